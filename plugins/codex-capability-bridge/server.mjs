@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "6EXyW69F8Uw";
+var BUILD_ID = "AYVJf1ORCu8";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -4598,15 +4598,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join95 } = pathsOf(machine);
+  const { join: join94 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join95(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join94(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join95(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join95(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join95(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join94(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join94(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join94(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -8023,11 +8023,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join95 } = pathsOf(machine);
+  const { dirname: dirname37, join: join94 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join95(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join94(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -8472,7 +8472,7 @@ import {
   openSync as openSync4,
   statSync as statSync4,
   utimesSync as utimesSync2,
-  writeFileSync as writeFileSync6
+  writeFileSync as writeFileSync7
 } from "node:fs";
 import { join as join34, posix as posix6 } from "node:path";
 
@@ -8592,9 +8592,9 @@ function withCrlf(stored2) {
 }
 
 // src/workspace/git.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync13, writeFileSync as writeFileSync6 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join32, resolve as resolve11 } from "node:path";
+import { dirname as dirname14, join as join32, resolve as resolve11 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -8677,16 +8677,6 @@ async function gitVersion(cwd) {
   if (result.code === 0) return result.stdout.toString().trim();
   throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
 }
-async function refuseUnusable(folder) {
-  const found = await Repository.find(folder);
-  if (found instanceof BridgeError) throw found;
-}
-async function gitWarnings(folder) {
-  const found = await Repository.find(folder).catch(() => void 0);
-  if (!(found instanceof BridgeError)) return [];
-  const message = `${found.message} So the repository is taken as a plain folder.`;
-  return [{ code: "git_unusable", message, next: found.next }];
-}
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
     this.root = root;
@@ -8758,6 +8748,20 @@ var Repository = class _Repository {
   }
   async text(args, options) {
     return (await this.bytes(args, options)).toString().trim();
+  }
+  /** The lines that git prints. There are none where it fails. */
+  async lines(...args) {
+    const { code, stdout } = await this.attempt(args);
+    return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
+  }
+  /** The id of the tree that holds nothing. */
+  emptyTree() {
+    return this.text(["hash-object", "-t", "tree", "--stdin"]);
+  }
+  /** Lets a build in `copy`, a copy of the working tree, ask git for its version.  */
+  linkFrom(copy2) {
+    writeFileSync6(join32(copy2, ".git"), `gitdir: ${dirname14(this.indexFile)}
+`);
   }
   /** The folders of all its worktrees, the main one included. */
   async worktrees() {
@@ -8973,16 +8977,12 @@ var headSchema = stored({
   stashes: texts,
   index: optional(anyText)
 });
-async function linesOf(repository, ...args) {
-  const { code, stdout } = await repository.attempt(args);
-  return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
-}
 async function readHead(repository) {
   const stats = linkStats(repository.indexFile);
   const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
-    linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
-    linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
-    linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
+    repository.lines("rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
+    repository.lines("rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
+    repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--")
   ]);
   const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
   return { commit, branch, moves: Number(moves), stashes, index: stats && stampOf(stats) };
@@ -8991,7 +8991,7 @@ async function headMoves(repository, then, now) {
   if (!now.commit) return [];
   const count2 = Math.max(now.moves - then.moves, 0);
   const log = ["log", "--walk-reflogs", `--max-count=${count2 + 1}`, "--format=%H %gs", "HEAD"];
-  const entries = await linesOf(repository, ...log, "--");
+  const entries = await repository.lines(...log, "--");
   const commits = entries.map((entry2) => entry2.split(" ")[0] ?? "");
   const isLogged = commits[0] === now.commit && commits[count2] === then.commit;
   if (!isLogged) return [{ from: then.commit, to: now.commit }];
@@ -9001,8 +9001,8 @@ async function headMoves(repository, then, now) {
     isCommit: /^\w+ commit(?: \((?:amend|initial)\))?:/.test(entries[index] ?? "")
   }));
 }
-async function rewritesIn(repository, moves) {
-  const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+async function filesOf(repository, moves) {
+  const nothing = await repository.emptyTree();
   const all = [];
   for (const { from = nothing, to } of moves) {
     const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
@@ -9012,17 +9012,13 @@ async function rewritesIn(repository, moves) {
 }
 async function rewritesBetween(repository, then, now) {
   const moves = await headMoves(repository, then, now);
-  return rewritesIn(
-    repository,
-    moves.filter(({ isCommit }) => !isCommit)
-  );
+  const rewriting = moves.filter(({ isCommit }) => !isCommit);
+  return filesOf(repository, rewriting);
 }
-async function committedSince(repository, then) {
-  const moves = await headMoves(repository, then, await readHead(repository));
-  const rewrites = await rewritesIn(
-    repository,
-    moves.filter(({ isCommit }) => isCommit)
-  );
+async function committedBetween(repository, then, now) {
+  const moves = await headMoves(repository, then, now);
+  const commits = moves.filter(({ isCommit }) => isCommit);
+  const rewrites = await filesOf(repository, commits);
   const objects = await repository.objects(rewrites.map(({ to }) => to));
   const hashes = /* @__PURE__ */ new Map();
   for (const { path: path2, to } of rewrites) {
@@ -9032,7 +9028,7 @@ async function committedSince(repository, then) {
   return hashes;
 }
 async function wasCloned(repository) {
-  const entries = await linesOf(repository, "log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
+  const entries = await repository.lines("log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
   return !!entries.at(-1)?.startsWith("clone:");
 }
 
@@ -9196,7 +9192,7 @@ var Survey = class {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path2, file);
         if (!bytes) continue;
-        writeFileSync6(pack, bytes);
+        writeFileSync7(pack, bytes);
         Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
         offset += bytes.length;
       }
@@ -9220,7 +9216,7 @@ async function takeBaseline(root, folder, options) {
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
   const marker = join34(folder, "taken");
-  writeFileSync6(marker, "");
+  writeFileSync7(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
     root,
@@ -9603,7 +9599,8 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     changes,
     newFolders: onlyNew(above),
     newUnsearched: onlyNew(newUnsearched),
-    allUnsearched: [...newUnsearched]
+    allUnsearched: [...newUnsearched],
+    repositories
   };
 }
 
@@ -9613,10 +9610,10 @@ import { join as join37 } from "node:path";
 
 // src/workspace/copies.ts
 import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join36, resolve as resolve12 } from "node:path";
+import { basename as basename7, dirname as dirname15, join as join36, resolve as resolve12 } from "node:path";
 function temporaryBeside(path2) {
   return join36(
-    dirname14(path2),
+    dirname15(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
@@ -9628,12 +9625,12 @@ function removeEmptyTree(folder) {
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync11(dirname14(path2), { recursive: true });
+  mkdirSync11(dirname15(path2), { recursive: true });
   removeFile(temporary);
   try {
     if (state.kind === "link") {
       const target = blobs.read(hash);
-      const original = resolve12(dirname14(path2), target.toString());
+      const original = resolve12(dirname15(path2), target.toString());
       if (!makeLink(target, temporary, original)) throw cannotLink(path2);
     } else {
       const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
@@ -9660,15 +9657,15 @@ function freePlace(folder, path2, holdsIt) {
 function saveCopy(folder, path2, state, blobs) {
   const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
   const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
+  mkdirSync11(dirname15(copy2), PRIVATE_FOLDER);
   const mode = state.kind === "link" ? 384 : state.mode | 256;
   writeOut(copy2, { ...state, kind: "file", mode }, blobs);
   return copy2;
 }
 function saveFolder(folder, path2, from) {
   const copy2 = freePlace(folder, path2);
-  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname14(from));
+  mkdirSync11(dirname15(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname15(from));
   makeWritable(from);
   renameSync4(from, copy2);
   return copy2;
@@ -9891,7 +9888,7 @@ import { join as join40 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join39, resolve as resolve13 } from "node:path";
+import { basename as basename8, dirname as dirname16, join as join39, resolve as resolve13 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9905,7 +9902,7 @@ function storageOf(folder) {
   const own = named3 && resolve13(folder, named3);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve13(own, readText(join39(own, "commondir"))?.trim() ?? "."));
-  return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
+  return basename8(common) === ".git" ? [common, dirname16(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -10237,7 +10234,7 @@ import { join as join48 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname16, join as join43 } from "node:path";
+import { dirname as dirname17, join as join43 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -10275,7 +10272,7 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join43(dirname16(repository.root), "found-"));
+  const folder = mkdtempSync4(join43(dirname17(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
       if (before) writeOut(join43(folder, path2), before, blobs);
@@ -10487,11 +10484,11 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync17, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join47 } from "node:path";
+import { dirname as dirname19, join as join47 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join45 } from "node:path";
+import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { basename as basename10, dirname as dirname18, join as join45 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -10515,17 +10512,17 @@ function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
     const wanted = isFile ? path2 : realPath(join45(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
+    mkdirSync13(isFile ? dirname18(path2) : wanted, { recursive: true });
     if (!isFile) continue;
-    writeFileSync7(path2, "", { flag: "wx" });
+    writeFileSync8(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
   }
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname17(path2))) continue;
+    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname18(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname17(path2)) !== dirname17(path2)) continue;
+    if (!stats || realPath(dirname18(path2)) !== dirname18(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
     else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
@@ -10607,46 +10604,48 @@ async function stashedEdits(repository, stashes, root, measured) {
   });
   return [...new Set(edited.map(({ path: path2 }) => path2))];
 }
-async function setGitsWorkApart(baseline, measured, blobs, edited = /* @__PURE__ */ new Set()) {
+async function setGitsWorkApart(baseline, { changes: measured, repositories }, blobs, edited = /* @__PURE__ */ new Set()) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
+  const heads = /* @__PURE__ */ new Map();
   const warnings = [];
   const bytesOf = (state) => state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : void 0;
   for (const { folder, head } of baseline.repositories) {
-    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
+    const repository = repositories.get(folder);
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
     const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
     const byPath = new Map(own.map((change) => [inRepository(change), change]));
     const now = await readHead(repository);
+    heads.set(folder, now);
     const stashes = await stashesUsable(repository, head, now);
     const madeHere = stashes.filter(
       ({ id, branch }) => !head.stashes.includes(id) && [head.branch, now.branch].includes(branch)
     );
     const stashed = await stashedEdits(repository, madeHere, baseline.root, measured);
     if (measured.length === 0 && stashed.length === 0) continue;
-    const deed = await whatGitDid(repository, head, now, stashes, {
+    const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf(byPath.get(path2)?.before), bytesOf(byPath.get(path2)?.after)],
       covers: (path2) => isInside(baseline.root, join46(repository.root, path2)),
       wasEdited: (path2) => edited.has(join46(repository.root, path2))
     });
-    if (!deed) continue;
+    if (!doing) continue;
     for (const change of own) {
-      if (deed.brought.has(inRepository(change))) brought.add(change.path);
-      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+      if (doing.brought.has(inRepository(change))) brought.add(change.path);
+      if (doing.mixed.has(inRepository(change))) mixed.add(change.path);
     }
     const sentences = [
-      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
-      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      `${doing.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
+      doing.brought.size > 0 && "The files that git changed are not counted as the task's.",
       stashed.length > 0 && `The stash took edits that were made during the task, and may be its work: ${listSome(stashed)}. "git stash pop" brings them back, and undo does not cover them.`,
-      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
+      doing.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...doing.mixed])}.`
     ];
     warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
   }
   const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
-  return { changes, brought: [...brought], warnings };
+  return { changes, brought: [...brought], heads, warnings };
 }
 
 // src/delegation/run/attribution.ts
@@ -10661,7 +10660,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync17(dirname18(path2)) ? realPath(path2) : path2;
+  return existsSync17(dirname19(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -10695,7 +10694,7 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const kept2 = [];
   const { changes, brought, warnings } = await setGitsWorkApart(
     baseline,
-    measured.changes,
+    measured,
     blobsOf(store, taskId2),
     edited
   );
@@ -12347,10 +12346,10 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname19, join as join50, resolve as resolve14 } from "node:path";
+import { dirname as dirname20, join as join50, resolve as resolve14 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
-  const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname20(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named3 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named3 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve14(folder));
@@ -12460,7 +12459,7 @@ function callerFor(given2, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync14 } from "node:fs";
-import { dirname as dirname20 } from "node:path";
+import { dirname as dirname21 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -12477,7 +12476,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync14(dirname20(file), PRIVATE_FOLDER);
+    mkdirSync14(dirname21(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -12490,7 +12489,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync15, unlinkSync as unlinkSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { mkdirSync as mkdirSync15, unlinkSync as unlinkSync3, writeFileSync as writeFileSync9 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -12551,7 +12550,7 @@ var Notice = class {
     const text3 = JSON.stringify({ format: FORMAT, ...handover2 });
     const file = this.store.noticeFile(this.taskId, "handover");
     try {
-      writeFileSync8(file, text3, { flag: "wx", mode: 384 });
+      writeFileSync9(file, text3, { flag: "wx", mode: 384 });
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST" || errorCode(error) === "ENOENT") return false;
@@ -13183,11 +13182,11 @@ import { join as join52, relative } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync17 } from "node:fs";
-import { dirname as dirname22 } from "node:path";
+import { dirname as dirname23 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants8, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join51 } from "node:path";
+import { basename as basename13, dirname as dirname22, join as join51 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -13261,8 +13260,8 @@ async function copyFiles(from, to, paths2) {
     const original = from.absolute(path2);
     const copy2 = join51(to, path2);
     if (!info) continue;
-    if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
-    made.add(dirname21(copy2));
+    if (!made.has(dirname22(copy2))) mkdirSync16(dirname22(copy2), { recursive: true });
+    made.add(dirname22(copy2));
     if (info.kind === "link")
       linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
     else {
@@ -13348,27 +13347,53 @@ async function mirrorTree(user, root, options) {
   return { ...mirror, packageForm };
 }
 
+// src/workspace/repository-lookup.ts
+var RepositoryLookup = class {
+  constructor(folder) {
+    this.folder = folder;
+  }
+  folder;
+  answer;
+  /** Undefined where there is none, or git cannot serve it. */
+  async open() {
+    const found = await this.find();
+    return found instanceof Repository ? found : void 0;
+  }
+  /** For work that needs a repository: throws where there is one that git cannot serve. */
+  async openOrRefuse() {
+    const found = await this.find();
+    if (found instanceof BridgeError) throw found;
+    return found;
+  }
+  /** For work that can go on without the repository, as it can without git. */
+  async warnings() {
+    const found = await this.find().catch(() => void 0);
+    if (!(found instanceof BridgeError)) return [];
+    const message = `${found.message} So the repository is taken as a plain folder.`;
+    return [{ code: "git_unusable", message, next: found.next }];
+  }
+  find() {
+    this.answer ??= Repository.find(this.folder);
+    return this.answer;
+  }
+};
+
 // src/workspace/worktree.ts
-async function isolatableRepository(cwd) {
+async function isolatableRepository(git) {
+  const cwd = git.folder;
   const refusal2 = (reason, cure) => invalid(
     `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
     `${cure}, or leave "isolate" out: work in place can be undone too.`
   );
-  const repository = await Repository.open(cwd);
-  if (!repository) await refuseUnusable(cwd);
+  const repository = await git.openOrRefuse();
   if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
   const [head, namesake, ignored] = await Promise.all([
     repository.commit("HEAD"),
     repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt([
-      "check-ignore",
-      "--quiet",
-      "--",
-      `./${relativePath(repository.root, cwd)}`
-    ])
+    ignoredAmong(repository, cwd === repository.root ? [] : [cwd])
   ]);
   if (!head) throw refusal2("has no commit yet", "Make a first commit");
-  if (ignored && ignored.code === 0) {
+  if (ignored.length > 0) {
     throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
   }
   if (namesake) {
@@ -13378,8 +13403,8 @@ async function isolatableRepository(cwd) {
   return repository;
 }
 async function createWorktree({ source, root, branch }, options) {
-  const user = await isolatableRepository(source);
-  mkdirSync17(dirname22(root), PRIVATE_FOLDER);
+  const user = await isolatableRepository(new RepositoryLookup(source));
+  mkdirSync17(dirname23(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -13440,7 +13465,7 @@ function intoCopy(copy2, access, projectRoot, store) {
   const top = isInside(copy2.source, projectRoot) ? projectRoot : copy2.source;
   return { access: confined(copy2, access, store), projectRoot: intoWorktree(copy2, top) };
 }
-async function planIsolation(request, earlier, taskId2, authority, store) {
+async function planIsolation(request, earlier, taskId2, authority, git, store) {
   const open2 = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
   if (open2 && request.isolate === false) {
     throw invalid(
@@ -13461,7 +13486,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
   }
   const { id, source, root, branch } = open2 ?? {
     id: taskId2,
-    source: (await isolatableRepository(authority.cwd)).root,
+    source: (await isolatableRepository(git)).root,
     root: store.worktreeFile(taskId2, "tree"),
     branch: `${BRANCH_FOLDER}/${taskId2}`
   };
@@ -13487,14 +13512,14 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname24, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
   return tails2.map((tail) => join53(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
-  return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
+  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname24(from));
+  return movedToo ? widen({ from: dirname24(from), to: dirname24(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
   return isAbsolute8(path2) && isInside(from, path2) ? join53(to, relative2(from, path2)) : path2;
@@ -14499,7 +14524,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 import { join as join77 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
 import { join as join60 } from "node:path";
 var CACHES = {
@@ -14578,7 +14603,7 @@ function shareCargoConfig(cargoHome) {
   const copy2 = join60(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
-  unlessThrows(() => writeFileSync9(copy2, text3, { flag: "wx" }));
+  unlessThrows(() => writeFileSync10(copy2, text3, { flag: "wx" }));
 }
 
 // src/delegation/checks/outcome.ts
@@ -14615,7 +14640,7 @@ import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join61, relative as relative3 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname25, isAbsolute as isAbsolute9, join as join61, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
   const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join61(root, relative3(source, path2));
@@ -14631,7 +14656,7 @@ function editableRoots(environment) {
       const mapping = /^MAPPING\b.*$/m.exec(readText(join61(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname25(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -14673,7 +14698,7 @@ var QUOTED = /['‘"`]([^'‘’"`]+)['’"`]/g;
 var WORD_BEFORE_REASON = /(\S+?)(?:: | \()(?:read-only file|operation not)/i;
 var PHRASE_BEFORE_REASON = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i;
 var PROSE = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i;
-function linesOf2(output) {
+function linesOf(output) {
   return output.split("\n").map((line) => line.slice(0, LINE_CHARS));
 }
 function isReport(line) {
@@ -14742,7 +14767,7 @@ function mayLackRoom(output) {
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   const { access } = site;
-  const lines2 = linesOf2(output);
+  const lines2 = linesOf(output);
   const reports = lines2.filter(isReport);
   const isReported = (pattern) => reports.some((line) => pattern.test(line));
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
@@ -14763,7 +14788,7 @@ function unheededWrites(output, access, tops) {
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
   };
-  return complaintsIn(linesOf2(output)).filter(matters).map(({ line }) => line.trim());
+  return complaintsIn(linesOf(output)).filter(matters).map(({ line }) => line.trim());
 }
 
 // src/delegation/checks/resolve.ts
@@ -15299,8 +15324,8 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
-import { basename as basename16, dirname as dirname25, join as join64, relative as relative4 } from "node:path";
+import { existsSync as existsSync26, mkdirSync as mkdirSync19 } from "node:fs";
+import { basename as basename16, dirname as dirname26, join as join64, relative as relative4 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15312,12 +15337,12 @@ function openedWhole(access, root, cwd) {
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname25(path2);
+    const folder = dirname26(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname25(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname26(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -15343,7 +15368,7 @@ async function worktreeSite(store, work, access) {
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename16(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname26(path2)} (without ${basename16(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access) {
@@ -15359,8 +15384,7 @@ async function throwawaySite(store, taskId2, access) {
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join64(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
-`);
+  user.linkFrom(root);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -15369,12 +15393,11 @@ async function throwawaySite(store, taskId2, access) {
     mirrored: { source, root }
   };
 }
-async function buildsBesideSources(cwd) {
+async function buildsBesideSources(repository, cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
     (name2) => existsSync26(join64(cwd, name2))
   );
-  const repository = hasMakefile ? await Repository.open(cwd) : void 0;
-  if (!repository) return false;
+  if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
   const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
@@ -15420,7 +15443,7 @@ async function checkInPlace(checks, sweep) {
   const repository = allowsCopy(checks) ? await Repository.open(access.cwd) : void 0;
   if (!repository) return runAt({ access });
   const isDueInPlace = (check, earlier) => isConfined(check) || !lackRoom(earlier);
-  const startsInCopy = await buildsBesideSources(access.cwd);
+  const startsInCopy = await buildsBesideSources(repository, access.cwd);
   const inPlace2 = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
   if (!startsInCopy && !lackRoom(inPlace2.outcomes)) return inPlace2;
   task.report("Copying the project for the checks");
@@ -15490,7 +15513,7 @@ async function runRound(checks, sweep) {
 // src/delegation/checks/write-advice.ts
 import { existsSync as existsSync27 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename17, dirname as dirname26 } from "node:path";
+import { basename as basename17, dirname as dirname27 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
@@ -15498,10 +15521,10 @@ function hasRandomName(path2) {
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname26(random), isFolder: true };
+  if (random) return { path: dirname27(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname26(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname26(path2), isFolder: true };
+  if (act === "write" && dirname27(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname27(path2), isFolder: true };
 }
 function quoted(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -15651,7 +15674,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join65, parse as parse6, resolve as resolve20 } from "node:path";
+import { dirname as dirname28, join as join65, parse as parse6, resolve as resolve20 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15702,8 +15725,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname27(path2)) !== dirname27(path2)) return "failed";
-      mkdirSync20(dirname27(path2), { recursive: true });
+      if (realPath(dirname28(path2)) !== dirname28(path2)) return "failed";
+      mkdirSync20(dirname28(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -15730,7 +15753,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname27(path2)) !== dirname27(path2))
+      if (realPath(dirname28(path2)) !== dirname28(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -15873,7 +15896,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join66 } from "node:path";
+import { basename as basename18, dirname as dirname29, join as join66 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15896,8 +15919,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join66(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename18(dirname29(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join66(dirname29(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15922,7 +15945,7 @@ var ImageShelf = class {
     const wanted = join66(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
+    mkdirSync21(dirname29(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -16547,7 +16570,7 @@ import { isAbsolute as isAbsolute10, resolve as resolve22 } from "node:path";
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { dirname as dirname29 } from "node:path";
+import { dirname as dirname30 } from "node:path";
 var MAX_FILE_BYTES = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES };
@@ -16560,7 +16583,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname29(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname30(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -16823,13 +16846,9 @@ async function diffToReview(changes, blobs, folder) {
 var SHARED_REMOTES = ["upstream", "origin"];
 var USUAL_DEFAULTS = ["main", "master", "trunk", "develop"];
 var PLAIN_NAME = /^\w[\w./-]*$/;
-async function linesOf3(repository, ...args) {
-  const { stdout } = await repository.attempt(args);
-  return stdout.toString().split("\n").filter(Boolean);
-}
 async function readBranches(repository) {
   const format = "--format=%(refname) %(upstream) %(symref)";
-  const lines2 = await linesOf3(repository, "for-each-ref", format, "refs/heads", "refs/remotes");
+  const lines2 = await repository.lines("for-each-ref", format, "refs/heads", "refs/remotes");
   return new Map(
     lines2.map((line) => {
       const [name2 = "", upstream = "", target = ""] = line.split(" ");
@@ -16838,7 +16857,7 @@ async function readBranches(repository) {
   );
 }
 async function readRemotes(repository) {
-  const all = await linesOf3(repository, "remote");
+  const all = await repository.lines("remote");
   const shared = SHARED_REMOTES.filter((remote) => all.includes(remote));
   return shared.length > 0 ? shared : all;
 }
@@ -16897,7 +16916,7 @@ async function forkPoints(repository, base) {
     throw invalid("This branch has no commit yet.", next);
   }
   const tips = await tipsOf(repository, base);
-  const points = await linesOf3(repository, "merge-base", "--all", "HEAD", ...tips);
+  const points = await repository.lines("merge-base", "--all", "HEAD", ...tips);
   if (points.length > 0) return points;
   throw invalid(
     `"${base}" and HEAD have no commit in common.`,
@@ -16945,7 +16964,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/delegation/kinds/review/whole-files.ts
-import { basename as basename20, dirname as dirname30, resolve as resolve23 } from "node:path";
+import { basename as basename20, dirname as dirname31, resolve as resolve23 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -16993,7 +17012,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname30(path2)), basename20(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname31(path2)), basename20(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -17073,10 +17092,9 @@ async function readRange(repository, range, scope) {
 }
 
 // src/delegation/kinds/review/repository.ts
-async function repositoryOf({ cwd, paths: paths2 = [] }) {
-  const repository = await Repository.open(cwd);
+async function repositoryOf({ cwd, paths: paths2 = [], git }) {
+  const repository = await git.openOrRefuse();
   if (!repository) {
-    await refuseUnusable(cwd);
     throw invalid(
       `${cwd} is not in a git repository, so it has no diff.`,
       'Give "paths" or "text" instead.'
@@ -17089,12 +17107,9 @@ async function repositoryOf({ cwd, paths: paths2 = [] }) {
     'Review it in a call of its own, with its repository as "cwd".'
   );
 }
-function emptyTree(repository) {
-  return repository.text(["hash-object", "-t", "tree", "--stdin"]);
-}
 async function ofUncommitted(scope) {
   const repository = await repositoryOf(scope);
-  const start2 = await repository.commit("HEAD") ?? await emptyTree(repository);
+  const start2 = await repository.commit("HEAD") ?? await repository.emptyTree();
   return { subject: "the uncommitted changes", ...await readRange(repository, { start: start2 }, scope) };
 }
 async function ofBranch(base, scope) {
@@ -17111,7 +17126,7 @@ async function ofBranch(base, scope) {
 async function firstParent(repository, id) {
   const [header = ""] = (await repository.text(["cat-file", "commit", id])).split("\n\n");
   const parent = /^parent (\w+)$/m.exec(header)?.[1];
-  if (!parent) return emptyTree(repository);
+  if (!parent) return repository.emptyTree();
   if (await repository.commit(parent)) return parent;
   throw invalid(
     `This shallow clone lacks the parent of ${id.slice(0, 12)}, so what that commit changed is not known.`,
@@ -17137,13 +17152,14 @@ function refuseSeveralTargets({ base, commit, taskId: taskId2, text: text3, path
     "Keep one of them."
   );
 }
-async function gatherMaterial(target, cwd, roots2, denials) {
+async function gatherMaterial(target, place, roots2) {
+  const { cwd } = place;
   refuseSeveralTargets(target);
   const { base, commit, text: text3, change } = target;
   if (text3 !== void 0) return { subject: "this plan", text: text3, excerpts: [], warnings: [] };
   const resolving = target.paths?.map((name2) => roots2.resolveInside(cwd, name2, "The path"));
   const paths2 = resolving && await Promise.all(resolving);
-  const scope = { cwd, paths: paths2, denials };
+  const scope = { ...place, paths: paths2 };
   if (change) return ofGivenChange(change, scope);
   if (commit !== void 0) return ofCommit(commit, scope);
   if (base !== void 0) return ofBranch(base, scope);
@@ -17245,7 +17261,7 @@ async function interpret(answers, spec, workplace) {
   record({ type: "interpreted", answer: paragraphs(answers.with(found.index, summary)), findings });
 }
 var reviewKind = {
-  async prepare({ request, authority, caller, denials }) {
+  async prepare({ request, authority, caller, denials, git }) {
     const { review, task: focus } = request;
     if (!review) return void 0;
     const { cwd, projectRoot } = authority;
@@ -17254,7 +17270,7 @@ var reviewKind = {
       const next = advise`Leave out the images, or ${option("reviewer")}.`;
       throw invalid("A native review takes no images.", next);
     }
-    const material = await gatherMaterial(review, cwd, caller.roots, denials);
+    const material = await gatherMaterial(review, { cwd, denials, git }, caller.roots);
     const { subject, commits = [] } = material;
     const left = review.change?.left && withoutDenied(review.change.left, denials);
     const { task, warnings } = promptFor(material, {
@@ -17963,16 +17979,14 @@ var Relay = class {
 };
 
 // src/delegation/race/trial.ts
-import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname31, join as join78 } from "node:path";
+import { mkdirSync as mkdirSync25 } from "node:fs";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync25(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join78(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
-`);
+  user.linkFrom(root);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
   if (!overlay) return site;
@@ -18083,7 +18097,7 @@ var Race = class {
     task.enterPhase("isolate");
     task.append({ type: "standings", attempts: task.recorder.result.attempts });
     task.report("Taking a snapshot");
-    const user = await isolatableRepository(isolation.source);
+    const user = await isolatableRepository(new RepositoryLookup(isolation.source));
     const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, "snapshot"), {
       excluded: store.home,
       denied: plan.terms.access.denied
@@ -18498,7 +18512,7 @@ import { resolve as resolve27 } from "node:path";
 import { homedir as homedir16 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join79 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join78 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18506,7 +18520,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join79(folder, ".mcp.json"));
+      const declared = readUserJson(join78(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18620,7 +18634,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join82 } from "node:path";
+import { join as join81 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18662,13 +18676,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join81, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join80, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join80, resolve as resolve25 } from "node:path";
+import { basename as basename21, join as join79, resolve as resolve25 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join80(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join79(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18691,14 +18705,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join80(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join80(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join79(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join79(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join80(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join79(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18708,17 +18722,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join81(folder, ".git"));
-    return statsOf(join81(folder, ".git"));
+    disk.folders.add(join80(folder, ".git"));
+    return statsOf(join80(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join81(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join80(folder, name2, "skills"));
   return [
-    ...from("system", [join81(codexHome, "skills", ".system")]),
-    ...from("user", [join81(codexHome, "skills"), join81(userHome, ".agents", "skills")]),
+    ...from("system", [join80(codexHome, "skills", ".system")]),
+    ...from("user", [join80(codexHome, "skills"), join80(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18792,14 +18806,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join82(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join82(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join81(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join81(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join84 } from "node:path";
+import { basename as basename22, dirname as dirname33, join as join83 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -19087,7 +19101,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join83, resolve as resolve26 } from "node:path";
+import { join as join82, resolve as resolve26 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -19095,7 +19109,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join83(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join82(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -19127,7 +19141,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join84(options.codexHome, "config.toml"),
+    join83(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -19840,7 +19854,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join85 } from "node:path";
+import { dirname as dirname35, join as join84 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19854,7 +19868,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join85(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join84(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19918,13 +19932,13 @@ import { resolve as resolve28 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join86, sep as sep12 } from "node:path";
+import { basename as basename24, dirname as dirname36, join as join85, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join86(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync29(join86(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join85(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync29(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19933,14 +19947,15 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join86(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join85(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
   }
   return found;
 }
-async function holdingTracked(repository, folders) {
+async function holdingTracked(git, folders) {
+  const repository = folders.length > 0 ? await git.open() : void 0;
   const inside = folders.filter((folder) => repository && isInside(repository.root, folder));
   if (!repository || inside.length === 0) return [];
   const pathspecs = inside.map((folder) => literal(relativePath(repository.root, folder)));
@@ -19951,14 +19966,15 @@ async function holdingTracked(repository, folders) {
   };
   return inside.filter(holds);
 }
-async function findKnownScratch(top, cwd, focus) {
+async function findKnownScratch(top, git, focus) {
+  const cwd = git.folder;
   const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
   const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
   const candidates = /* @__PURE__ */ new Set([
     ...near.flatMap((folder) => candidatesIn(folder, true)),
     ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false))
   ]);
-  const repository = await Repository.open(cwd).catch(() => void 0);
+  const repository = await git.open().catch(() => void 0);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
   const isInNested = (path2) => ancestors(path2).find(isRepositoryRoot) !== repository.root;
   const own = [...candidates].filter((path2) => !isInNested(path2));
@@ -19967,17 +19983,16 @@ async function findKnownScratch(top, cwd, focus) {
       repository,
       own.map((folder) => folder + sep12)
     ),
-    holdingTracked(repository, own)
+    holdingTracked(git, own)
   ]);
   const isIgnored = (folder) => ignored.includes(folder + sep12) || marksItself(folder);
   return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
 }
 
 // src/delegation/plan/scratch.ts
-async function resolveNamed(names2, authority) {
+async function resolveNamed(names2, authority, git) {
   const paths2 = names2.map((name2) => authority.resolveRequested(name2, "scratchPaths").path);
-  const repository = paths2.length > 0 ? await Repository.open(authority.cwd) : void 0;
-  const tracked = await holdingTracked(repository, paths2);
+  const tracked = await holdingTracked(git, paths2);
   for (const [index, path2] of paths2.entries()) {
     const refusal2 = (why) => invalid(
       `"${names2[index]}" cannot be scratch, as it ${why}.`,
@@ -19989,7 +20004,7 @@ async function resolveNamed(names2, authority) {
   }
   return paths2;
 }
-async function fromSettings({ settings }, authority) {
+async function fromSettings({ settings }, authority, git) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
     (name2) => realPath(resolve28(projectRoot, expandHome(name2)))
@@ -19997,22 +20012,21 @@ async function fromSettings({ settings }, authority) {
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
   const all = [.../* @__PURE__ */ new Set([...own, ...allowed])];
-  const repository = all.length > 0 ? await Repository.open(authority.cwd) : void 0;
-  const tracked = await holdingTracked(repository, all);
+  const tracked = await holdingTracked(git, all);
   const isFit = (path2) => !isInside(path2, projectRoot) && !tracked.includes(path2) && !authority.isNeverWritable(path2) && !linkStats(path2)?.isFile();
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named: named3, access, isIsolated } = request;
+  const { taskId: taskId2, named: named3, access, isIsolated, git } = request;
   const { store, settings } = caller;
-  const { cwd, projectRoot } = authority;
+  const { projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
   const byName = named3 === void 0 && (writes || isIsolated);
-  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named3 ?? [], authority);
+  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, git, granted) : [];
+  const asked = await resolveNamed(named3 ?? [], authority, git);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
-  const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
+  const configured = writes ? await fromSettings(caller, authority, git) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
   const paths2 = [
     .../* @__PURE__ */ new Set([...[...known, ...asked].filter(isAllowed), ...configured.paths])
@@ -20078,6 +20092,7 @@ async function planTask(request, caller) {
   const defaults = followUp?.thread.defaults;
   const place = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
   const { cwd, projectRoot } = place;
+  const git = new RepositoryLookup(cwd);
   const authority = await authorityFor(
     request.writablePaths ?? defaults?.writablePaths,
     caller,
@@ -20090,11 +20105,17 @@ async function planTask(request, caller) {
   refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
-  const isolated = await planIsolation(request, followUp?.latest, taskId2, authority, store);
+  const isolated = await planIsolation(request, followUp?.latest, taskId2, authority, git, store);
   const { isolation } = isolated;
   const whereItWorks = (path2) => intoWorktree(isolation, path2);
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
-  const forScratch = { taskId: taskId2, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
+  const forScratch = {
+    taskId: taskId2,
+    named: scratchPaths,
+    access: grant.access,
+    isIsolated: !!isolation,
+    git
+  };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
   const denials = denialsFor(settings, projectRoot, cwd);
   const hidden = await planDenials(denials, grant.access);
@@ -20121,6 +20142,7 @@ async function planTask(request, caller) {
     authority,
     granted,
     denials,
+    git,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks
@@ -20194,7 +20216,7 @@ async function planTask(request, caller) {
       ...isolated.warnings,
       ...wanted.warnings,
       ...rules?.warnings ?? [],
-      ...await gitWarnings(cwd)
+      ...await git.warnings()
     ],
     callerData: request.callerData
   };
@@ -20246,7 +20268,7 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join87 } from "node:path";
+import { join as join86 } from "node:path";
 
 // src/delegation/race/diff.ts
 function shownAttempt({ winner, attempts }) {
@@ -20302,10 +20324,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join87(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join86(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join87(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join86(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -20334,7 +20356,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join87(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join86(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -21905,19 +21927,19 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join89 } from "node:path";
+import { join as join88 } from "node:path";
 
 // src/delegation/query/so-far.ts
-import { join as join88 } from "node:path";
+import { join as join87 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join88(folder, "blobs"));
+    const blobs = new Blobs(join87(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join88(baseline.root, path2);
+      const absolute = join87(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -21940,7 +21962,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join89(work.root, change.path))
+      path: relativePath(from, join88(work.root, change.path))
     }));
     return { changes, holderId: worktreeId, root: from };
   }
@@ -21979,7 +22001,7 @@ function wholeWindow(text3) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join89(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join88(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -22189,7 +22211,7 @@ function diagnoseGit(cwd) {
     }
     const fault = tooOld(banner);
     if (fault) throw fault;
-    await refuseUnusable(cwd);
+    await new RepositoryLookup(cwd).openOrRefuse();
     return ok(banner);
   });
 }
@@ -23182,7 +23204,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync31 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join90 } from "node:path";
+import { isAbsolute as isAbsolute13, join as join89 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -23202,7 +23224,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join90(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join89(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -23292,10 +23314,10 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync4 } from "node:fs";
-import { join as join91 } from "node:path";
+import { join as join90 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join91(gateFolder, "turn-"));
+  return mkdtempSync6(join90(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -23307,13 +23329,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
-import { join as join94 } from "node:path";
-
-// src/delegation/gate/authors-work.ts
 import { join as join93 } from "node:path";
 
-// src/delegation/gate/worktrees.ts
+// src/delegation/gate/authors-work.ts
 import { join as join92 } from "node:path";
+
+// src/delegation/gate/worktrees.ts
+import { join as join91 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23321,7 +23343,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join92(repository.root, ".git"));
+  const link = repository && linkStats(join91(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23331,7 +23353,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join93(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join92(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23339,40 +23361,51 @@ function byRepository(root, changes) {
   }
   return groups;
 }
-async function isCommitted(repository, then, root) {
-  const versions2 = await committedSince(repository, then);
+async function visibleIn(repository, root, changes) {
+  const fileOf = ({ path: path2 }) => join92(root, path2);
+  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
+  return changes.filter((change) => !ignored.has(fileOf(change)));
+}
+async function isCommitted(repository, then, now, root) {
+  const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join93(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join92(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
-async function writtenIn(folder, changes, { root, repositories }, isGits) {
-  const known = repositories.find((each) => join93(root, each.folder) === folder);
-  const repository = known || folder !== root ? await Repository.open(folder) : void 0;
+async function writtenInNew(folder, root, changes) {
+  const repository = folder === root ? void 0 : await Repository.open(folder);
   if (!repository) return changes;
-  const fileOf = ({ path: path2 }) => join93(root, path2);
-  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
-  const visible = changes.filter((change) => !ignored.has(fileOf(change)));
-  if (known?.head && visible.some(isGits)) {
-    const isAuthors = await isCommitted(repository, known.head, root);
-    return visible.filter((change) => !isGits(change) || isAuthors(change));
-  }
-  if (known || !await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join93(folder, path2)));
-  return visible.filter((change) => edited.has(fileOf(change)));
+  const visible = await visibleIn(repository, root, changes);
+  if (!await wasCloned(repository)) return visible;
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join92(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join92(root, path2)));
 }
-async function authorsWork(baseline, measured, blobs) {
+async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
   const differing = measured.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join93(root, path2)));
-  const brought = new Set((await setGitsWorkApart(baseline, edits, blobs)).brought);
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join92(root, path2)));
+  const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
+  const brought = new Set(sorted.brought);
+  const isGits = ({ path: path2 }) => brought.has(path2);
+  const writtenIn = async (folder, changes) => {
+    const name2 = relativePath(root, folder);
+    const repository = repositories.get(name2);
+    if (!repository) return writtenInNew(folder, root, changes);
+    const visible = await visibleIn(repository, root, changes);
+    const then = baseline.repositories.find((each) => each.folder === name2)?.head;
+    const now = sorted.heads.get(name2);
+    if (!then || !now || !visible.some(isGits)) return visible;
+    const isAuthors = await isCommitted(repository, then, now, root);
+    return visible.filter((change) => !isGits(change) || isAuthors(change));
+  };
   const work = [];
   for (const [folder, changes] of byRepository(root, edits))
-    work.push(await writtenIn(folder, changes, baseline, ({ path: path2 }) => brought.has(path2)));
+    work.push(await writtenIn(folder, changes));
   return work.flat();
 }
 
@@ -23413,9 +23446,9 @@ async function dropTurn(store, sessionId) {
 async function changesOf2({
   baseline
 }) {
-  const blobs = new Blobs(join94(baseline.folder, "blobs"));
+  const blobs = new Blobs(join93(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
-  const changes = await authorsWork(baseline, measured.changes, blobs);
+  const changes = await authorsWork(baseline, measured, blobs);
   if (changes.length === 0) return { paths: [], diff: "", isText: false };
   const diff = await diffToReview(changes, blobs, baseline.folder);
   const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];

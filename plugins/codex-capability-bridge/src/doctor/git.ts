@@ -1,7 +1,8 @@
 import { type Diagnosis, diagnose, ok } from '../agents/diagnosis.ts';
 import { toBridgeError } from '../base/errors.ts';
-import { gitVersion, refuseUnusable } from '../workspace/git.ts';
+import { gitVersion } from '../workspace/git.ts';
 import { tooOld } from '../workspace/git-faults.ts';
+import { RepositoryLookup } from '../workspace/repository-lookup.ts';
 
 export function diagnoseGit(cwd: string): Promise<Diagnosis> {
   return diagnose('Git', async () => {
@@ -15,7 +16,7 @@ export function diagnoseGit(cwd: string): Promise<Diagnosis> {
     }
     const fault = tooOld(banner);
     if (fault) throw fault;
-    await refuseUnusable(cwd);
+    await new RepositoryLookup(cwd).openOrRefuse();
     return ok(banner);
   });
 }

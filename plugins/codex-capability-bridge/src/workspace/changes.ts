@@ -59,6 +59,8 @@ export interface ChangeSet {
 export interface Measured extends ChangeSet {
   /** With the older ones too, which were moved in or have become ignored. */
   allUnsearched: string[];
+  /** Those of the baseline that are still there, by their folders. */
+  repositories: Map<string, Repository>;
 }
 
 export function pathsOf(files: { path: string }[]): string[] {
@@ -289,5 +291,6 @@ export async function measureChanges(
     newFolders: onlyNew(above),
     newUnsearched: onlyNew(newUnsearched),
     allUnsearched: [...newUnsearched],
+    repositories,
   };
 }

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { type Env, setValue } from '../base/config.ts';
-import { BridgeError, invalid, type Warning } from '../base/errors.ts';
+import { BridgeError, invalid } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { targetStats } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
@@ -97,20 +97,6 @@ export async function gitVersion(cwd: string): Promise<string> {
   throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
 }
 
-/** For work that needs a repository, before it says that there is none. */
-export async function refuseUnusable(folder: string): Promise<void> {
-  const found = await Repository.find(folder);
-  if (found instanceof BridgeError) throw found;
-}
-
-/** For work that can go on without the repository, as it can without git. */
-export async function gitWarnings(folder: string): Promise<Warning[]> {
-  const found = await Repository.find(folder).catch(() => undefined);
-  if (!(found instanceof BridgeError)) return [];
-  const message = `${found.message} So the repository is taken as a plain folder.`;
-  return [{ code: 'git_unusable', message, next: found.next }];
-}
-
 export class Repository {
   private constructor(
     readonly root: string,
@@ -188,6 +174,22 @@ export class Repository {
 
   async text(args: string[], options?: GitOptions): Promise<string> {
     return (await this.bytes(args, options)).toString().trim();
+  }
+
+  /** The lines that git prints. There are none where it fails. */
+  async lines(...args: string[]): Promise<string[]> {
+    const { code, stdout } = await this.attempt(args);
+    return code === 0 ? stdout.toString().split('\n').filter(Boolean) : [];
+  }
+
+  /** The id of the tree that holds nothing. */
+  emptyTree(): Promise<string> {
+    return this.text(['hash-object', '-t', 'tree', '--stdin']);
+  }
+
+  /** Lets a build in `copy`, a copy of the working tree, ask git for its version.  */
+  linkFrom(copy: string): void {
+    writeFileSync(join(copy, '.git'), `gitdir: ${dirname(this.indexFile)}\n`);
   }
 
   /** The folders of all its worktrees, the main one included. */

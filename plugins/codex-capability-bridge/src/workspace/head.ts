@@ -35,17 +35,12 @@ interface Move {
   isCommit?: boolean;
 }
 
-async function linesOf(repository: Repository, ...args: string[]): Promise<string[]> {
-  const { code, stdout } = await repository.attempt(args);
-  return code === 0 ? stdout.toString().split('\n').filter(Boolean) : [];
-}
-
 export async function readHead(repository: Repository): Promise<Head> {
   const stats = linkStats(repository.indexFile);
   const [[commit, name = ''], [moves = 0], stashes] = await Promise.all([
-    linesOf(repository, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
-    linesOf(repository, 'rev-list', '--walk-reflogs', '--count', 'HEAD', '--'),
-    linesOf(repository, 'rev-list', '--walk-reflogs', 'refs/stash', '--'),
+    repository.lines('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
+    repository.lines('rev-list', '--walk-reflogs', '--count', 'HEAD', '--'),
+    repository.lines('rev-list', '--walk-reflogs', 'refs/stash', '--'),
   ]);
   const branch = name.replace(/^(refs\/heads\/|HEAD$)/, '');
   return { commit, branch, moves: Number(moves), stashes, index: stats && stampOf(stats) };
@@ -56,7 +51,7 @@ async function headMoves(repository: Repository, then: Head, now: Head): Promise
   if (!now.commit) return [];
   const count = Math.max(now.moves - then.moves, 0);
   const log = ['log', '--walk-reflogs', `--max-count=${count + 1}`, '--format=%H %gs', 'HEAD'];
-  const entries = await linesOf(repository, ...log, '--');
+  const entries = await repository.lines(...log, '--');
   const commits = entries.map((entry) => entry.split(' ')[0] ?? '');
   const isLogged = commits[0] === now.commit && commits[count] === then.commit;
   if (!isLogged) return [{ from: then.commit, to: now.commit }];
@@ -67,8 +62,8 @@ async function headMoves(repository: Repository, then: Head, now: Head): Promise
   }));
 }
 
-async function rewritesIn(repository: Repository, moves: Move[]): Promise<Rewrite[]> {
-  const nothing = await repository.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+async function filesOf(repository: Repository, moves: Move[]): Promise<Rewrite[]> {
+  const nothing = await repository.emptyTree();
   const all: Rewrite[][] = [];
   for (const { from = nothing, to } of moves) {
     const { stdout } = await repository.attempt(['diff-tree', '-r', '-z', from, to, '--']);
@@ -84,22 +79,19 @@ export async function rewritesBetween(
   now: Head,
 ): Promise<Rewrite[]> {
   const moves = await headMoves(repository, then, now);
-  return rewritesIn(
-    repository,
-    moves.filter(({ isCommit }) => !isCommit),
-  );
+  const rewriting = moves.filter(({ isCommit }) => !isCommit);
+  return filesOf(repository, rewriting);
 }
 
-/** The hashes with which each file was committed since `then`. Undefined is its removal. */
-export async function committedSince(
+/** The hashes with which each file was committed in that time. Undefined is its removal. */
+export async function committedBetween(
   repository: Repository,
   then: Head,
+  now: Head,
 ): Promise<Map<string, (string | undefined)[]>> {
-  const moves = await headMoves(repository, then, await readHead(repository));
-  const rewrites = await rewritesIn(
-    repository,
-    moves.filter(({ isCommit }) => isCommit),
-  );
+  const moves = await headMoves(repository, then, now);
+  const commits = moves.filter(({ isCommit }) => isCommit);
+  const rewrites = await filesOf(repository, commits);
   const objects = await repository.objects(rewrites.map(({ to }) => to));
   const hashes = new Map<string, (string | undefined)[]>();
   for (const { path, to } of rewrites) {
@@ -111,6 +103,6 @@ export async function committedSince(
 
 /** Whether its files came from elsewhere, as those of a submodule do. */
 export async function wasCloned(repository: Repository): Promise<boolean> {
-  const entries = await linesOf(repository, 'log', '--walk-reflogs', '--format=%gs', 'HEAD', '--');
+  const entries = await repository.lines('log', '--walk-reflogs', '--format=%gs', 'HEAD', '--');
   return !!entries.at(-1)?.startsWith('clone:');
 }

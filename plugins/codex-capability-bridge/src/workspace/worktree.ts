@@ -2,34 +2,29 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
-import { relativePath } from '../base/paths.ts';
 import { BRANCH_FOLDER, openWorktree, type Worktree } from './branch.ts';
-import { Repository, refuseUnusable } from './git.ts';
+import type { Repository } from './git.ts';
+import { ignoredAmong } from './git-status.ts';
 import { type Mirror, type MirrorOptions, mirrorTree } from './mirror.ts';
+import { RepositoryLookup } from './repository-lookup.ts';
 
-/** The repository that `cwd` can be isolated from. */
-export async function isolatableRepository(cwd: string): Promise<Repository> {
+/** The repository that a folder can be isolated from. */
+export async function isolatableRepository(git: RepositoryLookup): Promise<Repository> {
+  const cwd = git.folder;
   const refusal = (reason: string, cure: string): BridgeError =>
     invalid(
       `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
       `${cure}, or leave "isolate" out: work in place can be undone too.`,
     );
-  const repository = await Repository.open(cwd);
-  if (!repository) await refuseUnusable(cwd);
+  const repository = await git.openOrRefuse();
   if (!repository) throw refusal('is not in one', 'Run "git init" and make a first commit');
   const [head, namesake, ignored] = await Promise.all([
     repository.commit('HEAD'),
     repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root &&
-      repository.attempt([
-        'check-ignore',
-        '--quiet',
-        '--',
-        `./${relativePath(repository.root, cwd)}`,
-      ]),
+    ignoredAmong(repository, cwd === repository.root ? [] : [cwd]),
   ]);
   if (!head) throw refusal('has no commit yet', 'Make a first commit');
-  if (ignored && ignored.code === 0) {
+  if (ignored.length > 0) {
     throw refusal(`is ignored by ${repository.root}`, 'Make it a repository of its own');
   }
   if (namesake) {
@@ -44,7 +39,7 @@ export async function createWorktree(
   { source, root, branch }: Worktree,
   options: MirrorOptions,
 ): Promise<Mirror> {
-  const user = await isolatableRepository(source);
+  const user = await isolatableRepository(new RepositoryLookup(source));
   mkdirSync(dirname(root), PRIVATE_FOLDER);
   await user.bytes([
     'worktree',

@@ -65,7 +65,7 @@ export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<Chec
   // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
   // waits for the copy, where that build will have worked.
   const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !lackRoom(earlier);
-  const startsInCopy = await buildsBesideSources(access.cwd);
+  const startsInCopy = await buildsBesideSources(repository, access.cwd);
   const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
   if (!startsInCopy && !lackRoom(inPlace.outcomes)) return inPlace;
 

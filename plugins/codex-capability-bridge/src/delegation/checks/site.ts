@@ -1,6 +1,6 @@
 // Where checks run: in the user's folder, in a worktree, or in a throwaway copy.
 
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { isFolder, linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
 import { ancestors, isInside } from '../../base/paths.ts';
@@ -101,6 +101,7 @@ export async function throwawaySite(
   taskId: string,
   access: Access,
 ): Promise<Site | undefined> {
+  // Opened anew, so that a filter which a check has configured is switched off too.
   const user = await Repository.open(access.cwd);
   if (!user) return undefined;
   const source = user.root;
@@ -114,8 +115,7 @@ export async function throwawaySite(
     each,
     { ...each, path: inMirror({ source, root }, each.path) },
   ]);
-  // A build may ask git for its version. The repository stays read-only.
-  writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
+  user.linkFrom(root);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -126,12 +126,11 @@ export async function throwawaySite(
 }
 
 /** Whether the project compiles beside its sources, so that a check would litter the grant. */
-export async function buildsBesideSources(cwd: string): Promise<boolean> {
+export async function buildsBesideSources(repository: Repository, cwd: string): Promise<boolean> {
   const hasMakefile = ['Makefile', 'makefile', 'GNUmakefile'].some((name) =>
     existsSync(join(cwd, name)),
   );
-  const repository = hasMakefile ? await Repository.open(cwd) : undefined;
-  if (!repository) return false;
+  if (!hasMakefile) return false;
   const sources = await repository.bytes(['ls-files', '-z', '--', '*.c', '*.cc', '*.cpp', '*.f90']);
   const [first] = splitNul(sources);
   const object = first && join(repository.root, first.replace(/\.\w+$/, '.o'));

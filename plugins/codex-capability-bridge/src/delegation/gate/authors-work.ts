@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
 import type { Baseline } from '../../workspace/baseline.ts';
 import { type Blobs, sameBytes } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
+import type { Change, Measured } from '../../workspace/changes.ts';
 import { isRepositoryRoot, Repository } from '../../workspace/git.ts';
 import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
-import { committedSince, type Head, wasCloned } from '../../workspace/head.ts';
+import { committedBetween, type Head, wasCloned } from '../../workspace/head.ts';
 import { isStandIn } from '../run/attribution.ts';
 import { setGitsWorkApart } from '../run/gits-work.ts';
 import { worktreesBelow } from './worktrees.ts';
@@ -25,45 +25,45 @@ function byRepository(root: string, changes: Change[]): Map<string, Change[]> {
   return groups;
 }
 
+/** Leaves out what the repository ignores. `root` is the folder at which the paths of `changes` start. */
+async function visibleIn(
+  repository: Repository,
+  root: string,
+  changes: Change[],
+): Promise<Change[]> {
+  const fileOf = ({ path }: Change): string => join(root, path);
+  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
+  return changes.filter((change) => !ignored.has(fileOf(change)));
+}
+
 /** A rebase or a merge rewrites the author's commits too, which does not make them git's work. */
 async function isCommitted(
   repository: Repository,
   then: Head,
+  now: Head,
   root: string,
 ): Promise<(change: Change) => boolean> {
-  const versions = await committedSince(repository, then);
+  const versions = await committedBetween(repository, then, now);
   return ({ path, before }) => {
     const hashes = versions.get(relativePath(repository.root, join(root, path))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
 
-/** `isGits` tells what a pull or a switch of branch has rewritten. */
-async function writtenIn(
-  folder: string,
-  changes: Change[],
-  { root, repositories }: Baseline,
-  isGits: (change: Change) => boolean,
-): Promise<Change[]> {
-  const known = repositories.find((each) => join(root, each.folder) === folder);
-  const repository = known || folder !== root ? await Repository.open(folder) : undefined;
+/** In a repository that the turn has cloned, only what differs from the clone is the author's. */
+async function writtenInNew(folder: string, root: string, changes: Change[]): Promise<Change[]> {
+  const repository = folder === root ? undefined : await Repository.open(folder);
   if (!repository) return changes;
-  const fileOf = ({ path }: Change): string => join(root, path);
-  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
-  const visible = changes.filter((change) => !ignored.has(fileOf(change)));
-  if (known?.head && visible.some(isGits)) {
-    const isAuthors = await isCommitted(repository, known.head, root);
-    return visible.filter((change) => !isGits(change) || isAuthors(change));
-  }
-  if (known || !(await wasCloned(repository))) return visible;
+  const visible = await visibleIn(repository, root, changes);
+  if (!(await wasCloned(repository))) return visible;
   const edited = new Set((await readStatus(repository, '.')).map(({ path }) => join(folder, path)));
-  return visible.filter((change) => edited.has(fileOf(change)));
+  return visible.filter(({ path }) => edited.has(join(root, path)));
 }
 
 /** Ignored files stay out as in any review: they hold logs, build output and keys. */
 export async function authorsWork(
   baseline: Baseline,
-  measured: Change[],
+  { changes: measured, repositories }: Measured,
   blobs: Blobs,
 ): Promise<Change[]> {
   const { root } = baseline;
@@ -73,9 +73,23 @@ export async function authorsWork(
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
   const edits = differing.filter(({ path }) => !isInsideAny(worktrees, join(root, path)));
-  const brought = new Set((await setGitsWorkApart(baseline, edits, blobs)).brought);
+  const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
+  const brought = new Set(sorted.brought);
+  const isGits = ({ path }: Change): boolean => brought.has(path);
+
+  const writtenIn = async (folder: string, changes: Change[]): Promise<Change[]> => {
+    const name = relativePath(root, folder);
+    const repository = repositories.get(name);
+    if (!repository) return writtenInNew(folder, root, changes);
+    const visible = await visibleIn(repository, root, changes);
+    const then = baseline.repositories.find((each) => each.folder === name)?.head;
+    const now = sorted.heads.get(name);
+    if (!then || !now || !visible.some(isGits)) return visible;
+    const isAuthors = await isCommitted(repository, then, now, root);
+    return visible.filter((change) => !isGits(change) || isAuthors(change));
+  };
   const work: Change[][] = [];
   for (const [folder, changes] of byRepository(root, edits))
-    work.push(await writtenIn(folder, changes, baseline, ({ path }) => brought.has(path)));
+    work.push(await writtenIn(folder, changes));
   return work.flat();
 }

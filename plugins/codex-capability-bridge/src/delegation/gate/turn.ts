@@ -65,7 +65,7 @@ export async function changesOf({
 }: Turn): Promise<{ paths: string[]; diff: string; isText: boolean }> {
   const blobs = new Blobs(join(baseline.folder, 'blobs'));
   const measured = await measureChanges(baseline, blobs);
-  const changes = await authorsWork(baseline, measured.changes, blobs);
+  const changes = await authorsWork(baseline, measured, blobs);
   if (changes.length === 0) return { paths: [], diff: '', isText: false };
   const diff = await diffToReview(changes, blobs, baseline.folder);
   const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];

@@ -9,6 +9,7 @@ import type { EventBody, ImageFailure } from '../../tasks/events.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Access, WritablePath } from '../../workspace/access.ts';
 import type { Denials } from '../../workspace/denials.ts';
+import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import type { Authority } from '../plan/policy.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 
@@ -20,6 +21,8 @@ export interface Planning {
   /** The agent's grant, in the user's folder. */
   granted: WritablePath[];
   denials: Denials;
+  /** Of the working folder. */
+  git: RepositoryLookup;
   /** The skill that this task runs, and the one that its thread ran last. */
   skillName?: string;
   threadSkillName?: string;

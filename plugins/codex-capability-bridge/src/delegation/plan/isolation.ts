@@ -7,6 +7,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
 import { BRANCH_FOLDER } from '../../workspace/branch.ts';
+import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
 import type { TaskRequest } from '../request.ts';
 import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
@@ -82,6 +83,7 @@ export async function planIsolation(
   earlier: TaskRecord | undefined,
   taskId: string,
   authority: Authority,
+  git: RepositoryLookup,
   store: Store,
 ): Promise<PlannedIsolation> {
   const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : undefined;
@@ -107,7 +109,7 @@ export async function planIsolation(
 
   const { id, source, root, branch } = open ?? {
     id: taskId,
-    source: (await isolatableRepository(authority.cwd)).root,
+    source: (await isolatableRepository(git)).root,
     root: store.worktreeFile(taskId, 'tree'),
     branch: `${BRANCH_FOLDER}/${taskId}`,
   };

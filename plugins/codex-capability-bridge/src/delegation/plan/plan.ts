@@ -3,7 +3,7 @@ import { randomHex } from '../../base/ids.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
-import { gitWarnings } from '../../workspace/git.ts';
+import { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
 import { quoteConversation, withQuote } from '../conversation/quote.ts';
@@ -62,6 +62,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const defaults = followUp?.thread.defaults;
   const place = await roots.workingFolder(followUp?.thread.cwd ?? request.cwd);
   const { cwd, projectRoot } = place;
+  const git = new RepositoryLookup(cwd);
   const authority = await authorityFor(
     request.writablePaths ?? defaults?.writablePaths,
     caller,
@@ -75,11 +76,17 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
-  const isolated = await planIsolation(request, followUp?.latest, taskId, authority, store);
+  const isolated = await planIsolation(request, followUp?.latest, taskId, authority, git, store);
   const { isolation } = isolated;
   const whereItWorks = (path: string): string => intoWorktree(isolation, path);
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
-  const forScratch = { taskId, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
+  const forScratch = {
+    taskId,
+    named: scratchPaths,
+    access: grant.access,
+    isIsolated: !!isolation,
+    git,
+  };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
   const denials = denialsFor(settings, projectRoot, cwd);
   const hidden = await planDenials(denials, grant.access);
@@ -106,6 +113,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     authority,
     granted,
     denials,
+    git,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks,
@@ -184,7 +192,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...isolated.warnings,
       ...wanted.warnings,
       ...(rules?.warnings ?? []),
-      ...(await gitWarnings(cwd)),
+      ...(await git.warnings()),
     ],
     callerData: request.callerData,
   };

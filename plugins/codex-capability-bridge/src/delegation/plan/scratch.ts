@@ -14,7 +14,7 @@ import {
   type WritablePath,
   writablePathsOf,
 } from '../../workspace/access.ts';
-import { Repository } from '../../workspace/git.ts';
+import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { findKnownScratch, holdingTracked } from '../../workspace/scratch/find.ts';
 import type { Caller } from '../request.ts';
 import type { Authority } from './policy.ts';
@@ -25,6 +25,7 @@ export interface ScratchRequest {
   named?: string[];
   access: Access;
   isIsolated: boolean;
+  git: RepositoryLookup;
 }
 
 interface PlannedScratch {
@@ -34,10 +35,13 @@ interface PlannedScratch {
   warnings: Warning[];
 }
 
-async function resolveNamed(names: string[], authority: Authority): Promise<string[]> {
+async function resolveNamed(
+  names: string[],
+  authority: Authority,
+  git: RepositoryLookup,
+): Promise<string[]> {
   const paths = names.map((name) => authority.resolveRequested(name, 'scratchPaths').path);
-  const repository = paths.length > 0 ? await Repository.open(authority.cwd) : undefined;
-  const tracked = await holdingTracked(repository, paths);
+  const tracked = await holdingTracked(git, paths);
   for (const [index, path] of paths.entries()) {
     const refusal = (why: string): BridgeError =>
       invalid(
@@ -55,6 +59,7 @@ async function resolveNamed(names: string[], authority: Authority): Promise<stri
 async function fromSettings(
   { settings }: Caller,
   authority: Authority,
+  git: RepositoryLookup,
 ): Promise<{ paths: string[]; unfit: string[] }> {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map((name) =>
@@ -66,8 +71,7 @@ async function fromSettings(
     .map(realPath)
     .filter((path) => authority.allowsAsScratch(path));
   const all = [...new Set([...own, ...allowed])];
-  const repository = all.length > 0 ? await Repository.open(authority.cwd) : undefined;
-  const tracked = await holdingTracked(repository, all);
+  const tracked = await holdingTracked(git, all);
   const isFit = (path: string): boolean =>
     !isInside(path, projectRoot) &&
     !tracked.includes(path) &&
@@ -81,17 +85,17 @@ export async function planScratch(
   authority: Authority,
   caller: Caller,
 ): Promise<PlannedScratch> {
-  const { taskId, named, access, isIsolated } = request;
+  const { taskId, named, access, isIsolated, git } = request;
   const { store, settings } = caller;
-  const { cwd, projectRoot } = authority;
+  const { projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
   const byName = named === undefined && (writes || isIsolated);
-  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named ?? [], authority);
+  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, git, granted) : [];
+  const asked = await resolveNamed(named ?? [], authority, git);
   const isAllowed = (path: string): boolean =>
     isIsolated ? !settings.policy.readonly : authority.allows(path);
-  const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
+  const configured = writes ? await fromSettings(caller, authority, git) : { paths: [], unfit: [] };
   // A folder that is granted by name, or holds what is, stays work.
   const isWork = (folder: string): boolean => granted.some((path) => isInside(folder, path));
   const paths = [

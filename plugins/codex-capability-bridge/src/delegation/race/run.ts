@@ -8,6 +8,7 @@ import type { Attempt, TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
 import { takeSnapshot } from '../../workspace/mirror.ts';
+import { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
 import type { Plan } from '../plan/shape.ts';
 import { endingOf, nextStepOf } from '../run/ending.ts';
@@ -92,7 +93,7 @@ class Race {
     task.enterPhase('isolate');
     task.append({ type: 'standings', attempts: task.recorder.result.attempts });
     task.report('Taking a snapshot');
-    const user = await isolatableRepository(isolation.source);
+    const user = await isolatableRepository(new RepositoryLookup(isolation.source));
     const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, 'snapshot'), {
       excluded: store.home,
       denied: plan.terms.access.denied,

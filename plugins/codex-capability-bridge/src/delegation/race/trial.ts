@@ -1,7 +1,6 @@
 // A trial runs a race's checks in a throwaway copy of its snapshot, so no attempt's work is touched.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { removeTree } from '../../base/removal.ts';
 import { whenAborted } from '../../base/time.ts';
@@ -42,8 +41,7 @@ async function layOut(track: Track, overlay?: Overlay): Promise<Site> {
   const { id, root } = isolation;
   mkdirSync(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  // A build may ask git for its version. The repository stays read-only.
-  writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
+  user.linkFrom(root);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
   if (!overlay) return site;

@@ -118,7 +118,7 @@ export async function attribute(
   const kept: Change[] = [];
   const { changes, brought, warnings } = await setGitsWorkApart(
     baseline,
-    measured.changes,
+    measured,
     blobsOf(store, taskId),
     edited,
   );

@@ -6,10 +6,10 @@ import { isInside, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import type { Baseline } from '../../workspace/baseline.ts';
 import { type Blobs, type FileState, hashOf } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
-import { Repository } from '../../workspace/git.ts';
+import type { Change, Measured } from '../../workspace/changes.ts';
+import type { Repository } from '../../workspace/git.ts';
 import { stashesUsable, whatGitDid } from '../../workspace/gits-doing.ts';
-import { readHead } from '../../workspace/head.ts';
+import { type Head, readHead } from '../../workspace/head.ts';
 import type { Stash } from '../../workspace/stashes.ts';
 import { Tree } from '../../workspace/tree.ts';
 
@@ -17,6 +17,8 @@ interface Sorted {
   changes: Change[];
   /** The paths that only git changed. */
   brought: string[];
+  /** Where HEAD stands now, by the folder of each repository. */
+  heads: Map<string, Head>;
   warnings: Warning[];
 }
 
@@ -43,56 +45,61 @@ async function stashedEdits(
   return [...new Set(edited.map(({ path }) => path))];
 }
 
-/** Takes out of `measured` what a switch of branch, a pull or a stash did during the task. `edited` has the absolute paths that the agent says it wrote. */
+/**
+ * Takes out of `measured` what a switch of branch, a pull or a stash did during the task.
+ * `edited` has the absolute paths that the agent says it wrote.
+ */
 export async function setGitsWorkApart(
   baseline: Baseline,
-  measured: Change[],
+  { changes: measured, repositories }: Pick<Measured, 'changes' | 'repositories'>,
   blobs: Blobs,
   edited: ReadonlySet<string> = new Set(),
 ): Promise<Sorted> {
   const tree = new Tree(baseline.root);
   const brought = new Set<string>();
   const mixed = new Set<string>();
+  const heads = new Map<string, Head>();
   const warnings: Warning[] = [];
   const bytesOf = (state?: FileState | null): Buffer | undefined =>
     state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : undefined;
   for (const { folder, head } of baseline.repositories) {
-    const repository = tree.isFolder(folder) && (await Repository.open(tree.absolute(folder)));
+    const repository = repositories.get(folder);
     if (!repository || !head) continue;
     const own = measured.filter(({ path }) => isInside(folder, path));
     const inRepository = ({ path }: Change): string =>
       relativePath(repository.root, tree.absolute(path));
     const byPath = new Map(own.map((change) => [inRepository(change), change]));
     const now = await readHead(repository);
+    heads.set(folder, now);
     const stashes = await stashesUsable(repository, head, now);
     const madeHere = stashes.filter(
       ({ id, branch }) => !head.stashes.includes(id) && [head.branch, now.branch].includes(branch),
     );
     const stashed = await stashedEdits(repository, madeHere, baseline.root, measured);
     if (measured.length === 0 && stashed.length === 0) continue;
-    const deed = await whatGitDid(repository, head, now, stashes, {
+    const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path, { after }]) => [path, after ? after.hash : null])),
       editOf: (path) => [bytesOf(byPath.get(path)?.before), bytesOf(byPath.get(path)?.after)],
       covers: (path) => isInside(baseline.root, join(repository.root, path)),
       wasEdited: (path) => edited.has(join(repository.root, path)),
     });
-    if (!deed) continue;
+    if (!doing) continue;
     for (const change of own) {
-      if (deed.brought.has(inRepository(change))) brought.add(change.path);
-      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+      if (doing.brought.has(inRepository(change))) brought.add(change.path);
+      if (doing.mixed.has(inRepository(change))) mixed.add(change.path);
     }
     const sentences = [
-      `${deed.what} during the task${folder === '.' ? '' : `, in ${folder}`}.`,
-      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      `${doing.what} during the task${folder === '.' ? '' : `, in ${folder}`}.`,
+      doing.brought.size > 0 && "The files that git changed are not counted as the task's.",
       stashed.length > 0 &&
         `The stash took edits that were made during the task, and may be its work: ${listSome(stashed)}. "git stash pop" brings them back, and undo does not cover them.`,
-      deed.mixed.size > 0 &&
-        `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`,
+      doing.mixed.size > 0 &&
+        `Both git and the task changed these, so undo leaves them: ${listSome([...doing.mixed])}.`,
     ];
     warnings.push({ code: 'head_moved', message: sentences.filter(Boolean).join(' ') });
   }
   const changes = measured
     .filter(({ path }) => !brought.has(path))
     .map((change) => (mixed.has(change.path) ? { ...change, isMixed: true } : change));
-  return { changes, brought: [...brought], warnings };
+  return { changes, brought: [...brought], heads, warnings };
 }

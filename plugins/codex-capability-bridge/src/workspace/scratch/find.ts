@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { ancestors, isInside, relativePath } from '../../base/paths.ts';
-import { isRepositoryRoot, literal, Repository, splitNul } from '../git.ts';
+import { isRepositoryRoot, literal, splitNul } from '../git.ts';
 import { ignoredAmong } from '../git-status.ts';
+import type { RepositoryLookup } from '../repository-lookup.ts';
 import { ifReadable, isUsuallyIgnored } from '../tree.ts';
 import { candidatesIn, hasKnownName, isPackage } from './known.ts';
 
@@ -42,10 +43,8 @@ function packagesBelow(top: string): string[] {
 }
 
 /** Those of `folders` that hold a tracked file. */
-export async function holdingTracked(
-  repository: Repository | undefined,
-  folders: string[],
-): Promise<string[]> {
+export async function holdingTracked(git: RepositoryLookup, folders: string[]): Promise<string[]> {
+  const repository = folders.length > 0 ? await git.open() : undefined;
   const inside = folders.filter((folder) => repository && isInside(repository.root, folder));
   if (!repository || inside.length === 0) return [];
   const pathspecs = inside.map((folder) => literal(relativePath(repository.root, folder)));
@@ -59,20 +58,21 @@ export async function holdingTracked(
 
 /**
  * The known build and cache folders below `top` that hold nothing tracked, and that git ignores or
- * that ignore themselves. `focus` are the paths that the task is about.
+ * that ignore themselves. `git` is of the task's folder, and `focus` are the paths that it is about.
  */
 export async function findKnownScratch(
   top: string,
-  cwd: string,
+  git: RepositoryLookup,
   focus: string[],
 ): Promise<string[]> {
+  const cwd = git.folder;
   const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
   const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
   const candidates = new Set([
     ...near.flatMap((folder) => candidatesIn(folder, true)),
     ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false)),
   ]);
-  const repository = await Repository.open(cwd).catch(() => undefined);
+  const repository = await git.open().catch(() => undefined);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
   const isInNested = (path: string): boolean =>
     ancestors(path).find(isRepositoryRoot) !== repository.root;
@@ -82,7 +82,7 @@ export async function findKnownScratch(
       repository,
       own.map((folder) => folder + sep),
     ),
-    holdingTracked(repository, own),
+    holdingTracked(git, own),
   ]);
   const isIgnored = (folder: string): boolean =>
     ignored.includes(folder + sep) || marksItself(folder);

@@ -13,14 +13,9 @@ const PLAIN_NAME = /^\w[\w./-]*$/;
 /** By their full names. */
 type Branches = Map<string, { upstream: string; target: string }>;
 
-async function linesOf(repository: Repository, ...args: string[]): Promise<string[]> {
-  const { stdout } = await repository.attempt(args);
-  return stdout.toString().split('\n').filter(Boolean);
-}
-
 async function readBranches(repository: Repository): Promise<Branches> {
   const format = '--format=%(refname) %(upstream) %(symref)';
-  const lines = await linesOf(repository, 'for-each-ref', format, 'refs/heads', 'refs/remotes');
+  const lines = await repository.lines('for-each-ref', format, 'refs/heads', 'refs/remotes');
   return new Map(
     lines.map((line) => {
       const [name = '', upstream = '', target = ''] = line.split(' ');
@@ -31,7 +26,7 @@ async function readBranches(repository: Repository): Promise<Branches> {
 
 /** The shared ones, or else whichever there are. */
 async function readRemotes(repository: Repository): Promise<string[]> {
-  const all = await linesOf(repository, 'remote');
+  const all = await repository.lines('remote');
   const shared = SHARED_REMOTES.filter((remote) => all.includes(remote));
   return shared.length > 0 ? shared : all;
 }
@@ -101,7 +96,7 @@ export async function forkPoints(repository: Repository, base: string): Promise<
     throw invalid('This branch has no commit yet.', next);
   }
   const tips = await tipsOf(repository, base);
-  const points = await linesOf(repository, 'merge-base', '--all', 'HEAD', ...tips);
+  const points = await repository.lines('merge-base', '--all', 'HEAD', ...tips);
   if (points.length > 0) return points;
   throw invalid(
     `"${base}" and HEAD have no commit in common.`,

@@ -1,10 +1,10 @@
 import { invalid } from '../../../base/errors.ts';
-import type { Denials } from '../../../workspace/denials.ts';
 import type { Roots } from '../../../workspace/roots.ts';
 import type { ReviewTarget } from '../../request.ts';
 import { ofGivenChange } from './given-change.ts';
 import type { Material } from './material.ts';
 import { ofBranch, ofCommit, ofUncommitted } from './repository.ts';
+import type { Scope } from './scope.ts';
 import { ofWholeFiles } from './whole-files.ts';
 
 /** `paths` narrows any of the others but `text`. */
@@ -21,16 +21,16 @@ export function refuseSeveralTargets({ base, commit, taskId, text, paths }: Revi
 /** Picks the source of what is to be reviewed. */
 export async function gatherMaterial(
   target: ReviewTarget,
-  cwd: string,
+  place: Omit<Scope, 'paths'>,
   roots: Roots,
-  denials: Denials,
 ): Promise<Material> {
+  const { cwd } = place;
   refuseSeveralTargets(target);
   const { base, commit, text, change } = target;
   if (text !== undefined) return { subject: 'this plan', text, excerpts: [], warnings: [] };
   const resolving = target.paths?.map((name) => roots.resolveInside(cwd, name, 'The path'));
   const paths = resolving && (await Promise.all(resolving));
-  const scope = { cwd, paths, denials };
+  const scope = { ...place, paths };
   if (change) return ofGivenChange(change, scope);
   if (commit !== undefined) return ofCommit(commit, scope);
   if (base !== undefined) return ofBranch(base, scope);

@@ -56,7 +56,7 @@ async function interpret(answers: string[], spec: Spec, workplace: Workplace): P
 }
 
 export const reviewKind: Kind<Spec> = {
-  async prepare({ request, authority, caller, denials }) {
+  async prepare({ request, authority, caller, denials, git }) {
     const { review, task: focus } = request;
     if (!review) return undefined;
     const { cwd, projectRoot } = authority;
@@ -65,7 +65,7 @@ export const reviewKind: Kind<Spec> = {
       const next = advise`Leave out the images, or ${option('reviewer')}.`;
       throw invalid('A native review takes no images.', next);
     }
-    const material = await gatherMaterial(review, cwd, caller.roots, denials);
+    const material = await gatherMaterial(review, { cwd, denials, git }, caller.roots);
     const { subject, commits = [] } = material;
     const left = review.change?.left && withoutDenied(review.change.left, denials);
     const { task, warnings } = promptFor(material, {

@@ -2,16 +2,15 @@
 
 import { invalid, warningIf } from '../../../base/errors.ts';
 import { isInside } from '../../../base/paths.ts';
-import { Repository, refuseUnusable } from '../../../workspace/git.ts';
+import type { Repository } from '../../../workspace/git.ts';
 import { forkPoints, unknownRevision } from './fork-point.ts';
 import type { Material } from './material.ts';
 import { readRange } from './range.ts';
 import { narrowed, type Scope } from './scope.ts';
 
-async function repositoryOf({ cwd, paths = [] }: Scope): Promise<Repository> {
-  const repository = await Repository.open(cwd);
+async function repositoryOf({ cwd, paths = [], git }: Scope): Promise<Repository> {
+  const repository = await git.openOrRefuse();
   if (!repository) {
-    await refuseUnusable(cwd);
     throw invalid(
       `${cwd} is not in a git repository, so it has no diff.`,
       'Give "paths" or "text" instead.',
@@ -25,13 +24,9 @@ async function repositoryOf({ cwd, paths = [] }: Scope): Promise<Repository> {
   );
 }
 
-function emptyTree(repository: Repository): Promise<string> {
-  return repository.text(['hash-object', '-t', 'tree', '--stdin']);
-}
-
 export async function ofUncommitted(scope: Scope): Promise<Material> {
   const repository = await repositoryOf(scope);
-  const start = (await repository.commit('HEAD')) ?? (await emptyTree(repository));
+  const start = (await repository.commit('HEAD')) ?? (await repository.emptyTree());
   return { subject: 'the uncommitted changes', ...(await readRange(repository, { start }, scope)) };
 }
 
@@ -51,7 +46,7 @@ export async function ofBranch(base: string, scope: Scope): Promise<Material> {
 async function firstParent(repository: Repository, id: string): Promise<string> {
   const [header = ''] = (await repository.text(['cat-file', 'commit', id])).split('\n\n');
   const parent = /^parent (\w+)$/m.exec(header)?.[1];
-  if (!parent) return emptyTree(repository);
+  if (!parent) return repository.emptyTree();
   if (await repository.commit(parent)) return parent;
   throw invalid(
     `This shallow clone lacks the parent of ${id.slice(0, 12)}, so what that commit changed is not known.`,

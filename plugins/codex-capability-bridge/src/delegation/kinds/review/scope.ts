@@ -3,6 +3,7 @@ import { linkStats } from '../../../base/files.ts';
 import { isInsideAny, relativePath } from '../../../base/paths.ts';
 import { listSome } from '../../../base/text.ts';
 import type { Denials } from '../../../workspace/denials.ts';
+import type { RepositoryLookup } from '../../../workspace/repository-lookup.ts';
 import type { Excerpt, Material } from './material.ts';
 
 /** The part of a change that is reviewed. */
@@ -11,6 +12,7 @@ export interface Scope {
   /** Absolute. Only where the caller named some. */
   paths?: string[];
   denials: Denials;
+  git: RepositoryLookup;
 }
 
 export function noSuchPath(path: string, cwd: string): BridgeError {
