@@ -82,6 +82,9 @@ function waitOrCancel(taskId2) {
 function warningIf(applies, code, message) {
   return applies ? [{ code, message }] : [];
 }
+function distinctWarnings(warnings) {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
 var BridgeError = class extends Error {
   constructor(kind, message, next, details = {}) {
     super(message);
@@ -101,6 +104,10 @@ function invalid(message, next) {
 }
 function denied(message, next) {
   return new BridgeError("policy_denied", message, next);
+}
+function stillRunning(taskId2, what = "Task") {
+  const message = `${what} ${taskId2} is still running.`;
+  return new BridgeError("project_busy", message, waitOrCancel(taskId2));
 }
 function hasKind(error, kind) {
   return error instanceof BridgeError && error.kind === kind;
@@ -337,7 +344,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "AYVJf1ORCu8";
+var BUILD_ID = "YTxzjvj669M";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -484,6 +491,8 @@ function object(shape) {
     }
   };
 }
+var listOf = (value) => Array.isArray(value) ? value : [];
+var fieldsOf = (value) => isObject(value) ? value : {};
 
 // src/base/severity.ts
 var SEVERITIES = ["critical", "high", "medium", "low"];
@@ -670,10 +679,10 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative6 = paths2.find(
+    const relative5 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative6) throw invalid(`"${relative6}" is relative.`, "Use an absolute path.");
+    if (relative5) throw invalid(`"${relative5}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -752,6 +761,9 @@ function realPath(target) {
 }
 function relativePath(from, to) {
   return path.relative(from, to).split(path.sep).join("/") || ".";
+}
+function relocated(target, from, to) {
+  return isInside(from, target) ? path.join(to, path.relative(from, target)) : target;
 }
 function ancestors(folder) {
   const parent = path.dirname(folder);
@@ -1284,8 +1296,8 @@ function listSome(items, max = 20) {
 function paragraphs(parts) {
   return parts.filter(Boolean).join("\n\n");
 }
-function counted(count2, noun) {
-  return `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
+function counted(count2, noun, digits = String(count2)) {
+  return `${digits} ${noun}${count2 === 1 ? "" : "s"}`;
 }
 
 // src/base/trace.ts
@@ -1482,11 +1494,15 @@ function billingOf(env, { carried }) {
   if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn3)) return "other";
   return isOn3("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
 }
+var CLAUDE_LOGGED_OUT = {
+  detail: "Claude Code is not logged in.",
+  fix: 'Run "claude auth login".'
+};
+function runAuthStatus(command2, env) {
+  return run(withArgs(command2, "auth", "status"), { cwd: env.HOME ?? homedir2(), env });
+}
 async function claudeLogin(command2, env) {
-  const { code, stdout } = await run(withArgs(command2, "auth", "status"), {
-    cwd: env.HOME ?? homedir2(),
-    env
-  });
+  const { code, stdout } = await runAuthStatus(command2, env);
   const billing = billingOf(env, readUserSettings(env));
   const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
   return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
@@ -1674,6 +1690,13 @@ function removeFile(path2) {
     `${path2} is still there after its removal.`,
     "Close the program that has it open, and try again."
   );
+}
+function removeIfFirst(path2) {
+  const wasThere = unlessMissing(() => {
+    unlinkSync2(path2);
+    return true;
+  });
+  return wasThere ?? false;
 }
 function removeTreeSync(path2) {
   if (!linkStats(path2)?.isDirectory()) {
@@ -2165,9 +2188,9 @@ function ruleOf(text3, pattern, top, project) {
   if (pattern.startsWith("//")) return denyRule("claude", text3, parse(project).root, pattern);
   if (pattern.startsWith("~/")) return denyRule("claude", text3, homedir3(), pattern.slice(2));
   if (pattern.startsWith("/")) return denyRule("claude", text3, top, pattern);
-  const relative6 = pattern.replace(/^\.\//, "");
-  const isAtAnyDepth = !relative6.slice(0, -1).includes("/");
-  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative6}` : relative6);
+  const relative5 = pattern.replace(/^\.\//, "");
+  const isAtAnyDepth = !relative5.slice(0, -1).includes("/");
+  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative5}` : relative5);
 }
 function claudeDenyRules(project) {
   const home = claudeHome(process.env);
@@ -2328,6 +2351,9 @@ function scratchBeyondGrant(access) {
 function isScratch({ scratch }, path2) {
   return !!scratch && isInsideAny([scratch.temp, scratch.caches, ...scratch.paths], path2);
 }
+function isOpenTo(access, path2) {
+  return mayWrite(access, path2) || isScratch(access, path2);
+}
 function coversWholeFolder(access) {
   return isInsideAny(writablePathsOf(access), access.cwd);
 }
@@ -2347,8 +2373,8 @@ function endsWithSeparator(path2) {
   return path2.endsWith("/") || path2.endsWith(sep4);
 }
 function unreadablePathsOf({ hidden = [], denied: denied2 = [] }) {
-  const all = [.../* @__PURE__ */ new Set([...denied2.map(({ path: path2 }) => path2), ...hidden])].filter(existsSync3);
-  return all.filter((path2) => !all.some((other) => other !== path2 && isInside(other, path2)));
+  const all = [...denied2, ...hidden.map((path2) => ({ path: path2 }))];
+  return outermost(all.filter(({ path: path2 }) => existsSync3(path2))).map(({ path: path2 }) => path2);
 }
 
 // src/agents/claude/confinement.ts
@@ -2526,8 +2552,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted3 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted3)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted3;
-  const relative6 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative6 ? win322.join(win322.dirname(shim), relative6) : written ?? "";
+  const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative5 ? win322.join(win322.dirname(shim), relative5) : written ?? "";
   if (!win322.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -2687,11 +2713,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
     if (cli.status === "fail")
       return { status: "skip", detail: "Not checked, as Claude Code cannot be used." };
     const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
-    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : {
-      status: "fail",
-      detail: "Claude Code is not logged in.",
-      fix: 'Run "claude auth login".'
-    };
+    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : { status: "fail", ...CLAUDE_LOGGED_OUT };
   });
   const sandbox = await diagnose("Claude sandbox", async () => {
     const obstacle = await sandboxObstacle(env, signal);
@@ -2712,8 +2734,6 @@ import { basename as basename3, dirname as dirname6, join as join13 } from "node
 import { unescape as percentDecoded } from "node:querystring";
 var VALUE_KEY = "__value";
 var ENTRIES_KEY = "__entries";
-var listOf = (value) => Array.isArray(value) ? value : [];
-var fieldsOf = (value) => isObject(value) ? value : {};
 function follow(root, reference) {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
   const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
@@ -2988,6 +3008,10 @@ var LineReader = class {
 };
 
 // src/agents/steers.ts
+function steerText({ text: text3 }) {
+  return `A message from the caller:
+${text3}`;
+}
 var SteerQueue = class {
   waiting = /* @__PURE__ */ new Map();
   send;
@@ -3082,7 +3106,8 @@ var ToolUses = class {
   ran(command2, result) {
     const text3 = textOf2(result);
     const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text3) || [];
-    const exitCode = result.is_error ? code === void 0 ? void 0 : Number(code) : 0;
+    const failureCode = code === void 0 ? void 0 : Number(code);
+    const exitCode = result.is_error ? failureCode : 0;
     this.emit({ type: "command", command: command2, exitCode, output: text3.slice(heading.length) });
   }
   planned({ taskId: taskId2, subject, status }, details) {
@@ -3592,10 +3617,9 @@ ${turn.task}` }];
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
 `;
 }
-function steerMessage({ id, text: text3 }) {
-  const content = [{ type: "text", text: `A message from the caller:
-${text3}` }];
-  return `${JSON.stringify({ type: "user", uuid: id, message: { role: "user", content } })}
+function steerMessage(steer) {
+  const content = [{ type: "text", text: steerText(steer) }];
+  return `${JSON.stringify({ type: "user", uuid: steer.id, message: { role: "user", content } })}
 `;
 }
 
@@ -3738,7 +3762,7 @@ async function describe(turn, signal) {
   if (billing !== "subscription") return { command: command2, transport, model: model2, billing, warnings };
   const login = await claudeLogin(claude, env);
   if (login.loggedIn) return { command: command2, transport, model: model2, billing: login.billing, warnings };
-  const message = 'Claude Code is not logged in. Run "claude auth login".';
+  const message = `${CLAUDE_LOGGED_OUT.detail} ${CLAUDE_LOGGED_OUT.fix}`;
   return { command: command2, transport, model: model2, warnings: [...warnings, { code: "logged_out", message }] };
 }
 async function locate(settings, signal) {
@@ -3846,7 +3870,6 @@ var RPC = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
-  invalidParams: -32602,
   internal: -32603
 };
 var RpcError = class extends Error {
@@ -4306,6 +4329,9 @@ function readState(path2, schema) {
 function writeState(path2, state) {
   writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
 }
+function userStore() {
+  return new Store(bridgeHome(process.env));
+}
 
 // src/tasks/claims.ts
 var claimSchema = stored({
@@ -4488,7 +4514,8 @@ var CodexRefusal = class extends BridgeError {
 };
 
 // src/agents/codex/failures.ts
-function notLoggedIn(message = "Codex is not logged in.") {
+var CODEX_LOGGED_OUT = { detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+function notLoggedIn(message = CODEX_LOGGED_OUT.detail) {
   return new BridgeError(
     "auth",
     message,
@@ -4598,15 +4625,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join94 } = pathsOf(machine);
+  const { join: join93 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join94(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join93(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join94(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join94(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join94(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join93(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join93(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join93(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5032,6 +5059,15 @@ async function sandboxArgs(settings, cwd, signal) {
   );
   return isNeeded ? DEFAULT_SANDBOX_ARGS : [];
 }
+function idleThread(cwd) {
+  return {
+    cwd,
+    config: { "features.mcp_connection_sharing": false },
+    sandbox: "read-only",
+    approvalPolicy: "on-request",
+    approvalsReviewer: "user"
+  };
+}
 async function listSkills(codex, cwd) {
   const { data } = await codex.request("skills/list", {
     cwds: [cwd],
@@ -5430,8 +5466,7 @@ function askCodex(settings, codex, cwd, isBridgesChoice) {
   return Promise.all([
     diagnose("Login", async () => {
       const { isMissing, billing, plan } = await login;
-      if (isMissing)
-        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+      if (isMissing) return { status: "fail", ...CODEX_LOGGED_OUT };
       const key = missingProviderKey(await readConfig(codex, cwd), settings.codexHome, codexEnv());
       if (key) {
         const detail = `Codex's provider needs the variable ${key}, which does not reach Codex here.`;
@@ -5502,16 +5537,8 @@ async function diagnoseServers(codex, config, cwd) {
   const servers = Object.values(config.mcp_servers ?? {});
   if (!servers.some(({ required, enabled }) => required && enabled !== false)) return [];
   const name2 = "MCP servers";
-  const thread = {
-    cwd,
-    config: { "features.mcp_connection_sharing": false },
-    sandbox: "read-only",
-    approvalPolicy: "on-request",
-    approvalsReviewer: "user",
-    ephemeral: true
-  };
   try {
-    await codex.request("thread/start", thread);
+    await codex.request("thread/start", { ...idleThread(cwd), ephemeral: true });
     return [{ name: name2, ...ok("Those that Codex requires have started.") }];
   } catch (error) {
     if (!hasKind(error, "agent_error")) throw error;
@@ -5597,13 +5624,7 @@ async function addToHistory(codex, threadId, text3) {
 function startThread({ settings, cwd, name: name2, text: text3 }, signal) {
   return withAppServer(settings, cwd, signal, async (codex) => {
     if (await isSandboxManaged(codex)) await sandboxFault(codex, cwd);
-    const { thread } = await codex.request("thread/start", {
-      cwd,
-      config: { "features.mcp_connection_sharing": false },
-      sandbox: "read-only",
-      approvalPolicy: "on-request",
-      approvalsReviewer: "user"
-    });
+    const { thread } = await codex.request("thread/start", idleThread(cwd));
     await addToHistory(codex, thread.id, text3);
     await codex.ask("thread/name/set", { threadId: thread.id, name: name2 });
     return thread.id;
@@ -5838,14 +5859,11 @@ var AppRequests = class {
 
 // src/agents/codex/native-review.ts
 var PRIORITY_TAG = /^\s*\[P([0-3])\]\s*/;
-function fieldsOf2(value) {
-  return isObject(value) ? value : {};
-}
 function toFinding(finding) {
-  const { title, body, priority, code_location: location } = fieldsOf2(finding);
+  const { title, body, priority, code_location: location } = fieldsOf(finding);
   if (typeof title !== "string") return void 0;
-  const { absolute_file_path: file, line_range: range } = fieldsOf2(location);
-  const { start: start2 } = fieldsOf2(range);
+  const { absolute_file_path: file, line_range: range } = fieldsOf(location);
+  const { start: start2 } = fieldsOf(range);
   const rank2 = typeof priority === "number" ? priority : Number(PRIORITY_TAG.exec(title)?.[1]);
   return {
     severity: SEVERITIES[rank2] ?? "medium",
@@ -5857,7 +5875,7 @@ function toFinding(finding) {
 }
 function inBridgeForm(said) {
   const json4 = said.slice(said.indexOf("{"), said.lastIndexOf("}") + 1);
-  const { findings: given2, overall_explanation: summary } = fieldsOf2(parseOrUndefined(json4));
+  const { findings: given2, overall_explanation: summary } = fieldsOf(parseOrUndefined(json4));
   const findings = Array.isArray(given2) ? given2.map(toFinding) : void 0;
   if (!findings || findings.includes(void 0)) return void 0;
   return JSON.stringify({ summary: typeof summary === "string" ? summary : "", findings });
@@ -5893,7 +5911,7 @@ function withFindings(events, emit) {
     const text3 = isClosing ? inBridgeForm(lastSaid) : void 0;
     events.notification(method, text3 ? { ...params, item: { ...item, text: text3 } } : params);
   };
-  return { request: (method, params) => events.request(method, params), notification };
+  return { request: (...message) => events.request(...message), notification };
 }
 
 // src/agents/codex/preflight.ts
@@ -6146,7 +6164,7 @@ var Reporter = class {
         prompt: revisedPrompt || void 0,
         wantsTransparency: wantsTransparency(outcome)
       });
-      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
+      this.activity(`has made ${counted(this.imagesMade, "image")}`);
     } else {
       const message = `Codex's image tool failed${failure2?.type ? ` (${failure2.type})` : ""}.`;
       this.emit({ type: "image_failed", message, resetsAt: isoTime(failure2?.resetsAt) });
@@ -6861,7 +6879,11 @@ async function describe2(turn, signal) {
     transport,
     model: turn.model ?? config.model ?? void 0,
     billing: login.billing,
-    warnings: warningIf(login.isMissing, "auth", 'Codex is not logged in. Run "codex login".')
+    warnings: warningIf(
+      login.isMissing,
+      "auth",
+      `${CODEX_LOGGED_OUT.detail} ${CODEX_LOGGED_OUT.fix}`
+    )
   };
 }
 async function loginState2(settings, signal) {
@@ -7228,7 +7250,7 @@ function existingFolder(path2, flag2, env) {
 
 // src/setup/claude-code.ts
 import { existsSync as existsSync9, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { homedir as homedir10, tmpdir as tmpdir2 } from "node:os";
+import { tmpdir as tmpdir2 } from "node:os";
 import { join as join25 } from "node:path";
 
 // src/setup/claude-plugins.ts
@@ -7444,7 +7466,7 @@ async function setupClaude(claude, target, settings, env) {
   );
 }
 async function reportClaudeLogin(claude, env) {
-  const result = await run(withArgs(claude, "auth", "status"), { cwd: homedir10(), env });
+  const result = await runAuthStatus(claude, env);
   if (result.code === 0) return;
   const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(
@@ -8002,13 +8024,13 @@ function uninstallCodex(settings) {
 import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve as resolve10 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir11 } from "node:os";
+import { homedir as homedir10 } from "node:os";
 import { posix as posix4, win32 as win323 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir11();
+  const home = homeFolder(env, machine) ?? homedir10();
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
@@ -8023,11 +8045,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join94 } = pathsOf(machine);
+  const { dirname: dirname37, join: join93 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join94(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join93(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -8071,10 +8093,10 @@ function removeDesktopEntry(path2) {
 }
 
 // src/setup/desktop-provider.ts
-import { homedir as homedir12 } from "node:os";
+import { homedir as homedir11 } from "node:os";
 import { join as join29 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join29(homedir12(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join29(homedir11(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -8465,15 +8487,7 @@ async function pruneOldTasks(store) {
 import { existsSync as existsSync15 } from "node:fs";
 
 // src/workspace/baseline.ts
-import {
-  closeSync as closeSync4,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync10,
-  openSync as openSync4,
-  statSync as statSync4,
-  utimesSync as utimesSync2,
-  writeFileSync as writeFileSync7
-} from "node:fs";
+import { closeSync as closeSync4, mkdirSync as mkdirSync10, openSync as openSync4, statSync as statSync5, writeFileSync as writeFileSync7 } from "node:fs";
 import { join as join34, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
@@ -8506,6 +8520,9 @@ function sameState(one2, other) {
 }
 function hashOf(bytes) {
   return createHash2("sha256").update(bytes).digest("hex");
+}
+function isEmptyFile(state) {
+  return state?.hash === hashOf(Buffer.alloc(0));
 }
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
@@ -8592,7 +8609,7 @@ function withCrlf(stored2) {
 }
 
 // src/workspace/git.ts
-import { existsSync as existsSync13, writeFileSync as writeFileSync6 } from "node:fs";
+import { copyFileSync as copyFileSync5, existsSync as existsSync13, statSync as statSync4, utimesSync as utimesSync2, writeFileSync as writeFileSync6 } from "node:fs";
 import { devNull } from "node:os";
 import { dirname as dirname14, join as join32, resolve as resolve11 } from "node:path";
 
@@ -8671,6 +8688,9 @@ function onlyBelow(path2) {
 }
 function isRepositoryRoot(folder) {
   return existsSync13(join32(folder, ".git", "HEAD")) || !!targetStats(join32(folder, ".git"))?.isFile();
+}
+function repositoryAround(path2) {
+  return ancestors(path2).find(isRepositoryRoot);
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -8798,6 +8818,11 @@ var Repository = class _Repository {
     return found;
   }
 };
+function copyIndex(original, copy2) {
+  const { atime, mtimeMs } = statSync4(original);
+  copyFileSync5(original, copy2);
+  utimesSync2(copy2, atime, Math.floor(mtimeMs) / 1e3);
+}
 
 // src/workspace/git-status.ts
 import { join as join33, posix as posix5, sep as sep7 } from "node:path";
@@ -9134,11 +9159,8 @@ var Survey = class {
     const { scope, map } = pathMapper(this.tree, repository, folder);
     const index = join34(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
-    if (stats) {
-      copyFileSync5(repository.indexFile, index);
-      if (this.isForWriting) flush(index);
-      utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
-    }
+    if (stats) copyIndex(repository.indexFile, index);
+    if (stats && this.isForWriting) flush(index);
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
     const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
@@ -9221,7 +9243,7 @@ async function takeBaseline(root, folder, options) {
   return {
     root,
     folder,
-    takenAt: statSync4(marker).mtimeMs,
+    takenAt: statSync5(marker).mtimeMs,
     known: [...known],
     repositories,
     plainFolders,
@@ -10145,7 +10167,7 @@ function compare(one2, other) {
   return GRADES.indexOf(gradeOf(one2)) - GRADES.indexOf(gradeOf(other)) || (one2.sourceLines ?? 0) - (other.sourceLines ?? 0) || (one2.durationMs ?? 0) - (other.durationMs ?? 0) || one2.number - other.number;
 }
 function lines(count2 = 0) {
-  return `${count2} source ${count2 === 1 ? "line" : "lines"}`;
+  return counted(count2, "source line");
 }
 function whyHonest(attempt3, [winner, second]) {
   const { sourceLines, changedCheckInputs } = attempt3;
@@ -10486,52 +10508,9 @@ import { existsSync as existsSync17, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
 import { dirname as dirname19, join as join47 } from "node:path";
 
-// src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
-import { basename as basename10, dirname as dirname18, join as join45 } from "node:path";
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
-}
-function listPlaceholders(access, moreNames) {
-  const names2 = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join45(path2, name2))
-  );
-  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
-  const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join45(folder, name2)));
-  const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join45(folder, name2))
-  );
-  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
-  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
-}
-function createGrantedPaths(writable) {
-  for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join45(path2, ".claude"));
-    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname18(path2) : wanted, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync8(path2, "", { flag: "wx" });
-    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
-  }
-}
-function removePlaceholders(paths2, { writable }, heldByOthers) {
-  for (const path2 of paths2) {
-    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname18(path2))) continue;
-    const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname18(path2)) !== dirname18(path2)) continue;
-    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
-  }
-}
-
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join45 } from "node:path";
 
 // src/workspace/gits-doing.ts
 async function stashesUsable(repository, then, now) {
@@ -10591,14 +10570,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join46(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join45(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join46(repository.root, path2);
+    const file = join45(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -10628,8 +10607,8 @@ async function setGitsWorkApart(baseline, { changes: measured, repositories }, b
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf(byPath.get(path2)?.before), bytesOf(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join46(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join46(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join45(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join45(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -10648,11 +10627,64 @@ async function setGitsWorkApart(baseline, { changes: measured, repositories }, b
   return { changes, brought: [...brought], heads, warnings };
 }
 
-// src/delegation/run/attribution.ts
+// src/workspace/placeholders.ts
+import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { basename as basename10, dirname as dirname18, join as join46 } from "node:path";
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path2, moreNames) {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
+}
+function listPlaceholders(access, moreNames) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join46(path2, name2))
+  );
+  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join46(folder, name2)));
+  const inScratch = scratchBeyondGrant(access).flatMap(
+    (folder) => names2.map((name2) => join46(folder, name2))
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path: path2, isFile } of writable) {
+    const wanted = isFile ? path2 : realPath(join46(path2, ".claude"));
+    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
+    mkdirSync13(isFile ? dirname18(path2) : wanted, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync8(path2, "", { flag: "wx" });
+    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths2, { writable }, heldByOthers) {
+  for (const path2 of paths2) {
+    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname18(path2))) continue;
+    const stats = ifReadable(() => linkStats(path2));
+    if (!stats || realPath(dirname18(path2)) !== dirname18(path2)) continue;
+    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path2);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
+  }
+}
+
+// src/delegation/run/stand-ins.ts
 function isStandIn({ path: path2, before, after }) {
   const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path2, names2);
+  return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path2, names2);
 }
+function clearPlaceholders(store, taskId2, { placeholders, access }) {
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
+  );
+  const own = writablePathsOf(access);
+  const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
+  removePlaceholders(placeholders, access, held);
+}
+
+// src/delegation/run/attribution.ts
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir3(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -10802,13 +10834,8 @@ async function gatherEvidence(store, plan, access) {
   );
   return evidence;
 }
-function clearPlaceholders(store, taskId2, { placeholders, access }) {
-  const others = readClaims(store).filter(
-    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
-  );
-  const own = writablePathsOf(access);
-  const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
-  removePlaceholders(placeholders, access, held);
+function leftSandbox({ hasFullAccess }, { approved }) {
+  return !!hasFullAccess || !!approved?.length;
 }
 
 // src/delegation/run/conclusion.ts
@@ -10854,7 +10881,7 @@ Task ${taskId2}, by ${agent}.
 async function measure(store, recorder, evidence) {
   const { taskId: taskId2 } = recorder.record;
   const { edited, saved } = recorder.fold;
-  const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
+  const wasLetOut = leftSandbox(evidence, recorder.result);
   try {
     await takeBackCheckWrites(store, taskId2);
     clearPlaceholders(store, taskId2, evidence);
@@ -11307,7 +11334,7 @@ var Fold = class {
       ...planned,
       ...this.fields,
       answer: this.fields.answer ?? paragraphs(this.answers.all),
-      warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()]
+      warnings: distinctWarnings(warnings)
     };
   }
   addFacts({ threadId, transport, model: model2, billing, allowance }) {
@@ -11686,12 +11713,7 @@ async function listHoldings(store) {
 function named(holdings, taskIds) {
   return taskIds.flatMap((taskId2) => {
     const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
-    if (own.some(({ kind }) => kind === "running"))
-      throw new BridgeError(
-        "project_busy",
-        `Task ${taskId2} is still running.`,
-        waitOrCancel(taskId2)
-      );
+    if (own.some(({ kind }) => kind === "running")) throw stillRunning(taskId2);
     if (own.length > 0) return own;
     const next = "Leave the id out, to see what is kept.";
     throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
@@ -11765,6 +11787,9 @@ function checksOf({ checksPassed, passedWithOriginals }) {
   if (checksPassed === void 0) return "not run";
   if (!checksPassed) return "failed";
   return passedWithOriginals === false ? "failed on originals" : "passed";
+}
+function linesChanged({ added, removed }) {
+  return `+${added} -${removed}`;
 }
 function withoutShell(text3) {
   return text3.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
@@ -11925,16 +11950,12 @@ var STATE_COLOURS = {
   interrupted: "red",
   cancelled: "yellow"
 };
-function describeDiffStat({
-  files,
-  added,
-  removed
-}) {
-  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
+function describeDiffStat(diffStat) {
+  return `${counted(diffStat.files, "file")}, ${linesChanged(diffStat)}`;
 }
 function changesOf({ diffStat, awaitsApply, status }) {
   if (!diffStat?.files) return "";
-  const lines2 = `+${diffStat.added} -${diffStat.removed}`;
+  const lines2 = linesChanged(diffStat);
   return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
 }
 function verdictOf({ checksPassed }) {
@@ -12028,7 +12049,7 @@ function cellsOf2(attempt3, winner) {
     taskId2,
     settled ?? (taskId2 === winner ? "winner" : status),
     checksOf(attempt3),
-    diffStat ? `+${diffStat.added} -${diffStat.removed}` : "",
+    diffStat ? linesChanged(diffStat) : "",
     durationMs === void 0 ? "" : clock(durationMs)
   ];
 }
@@ -12345,11 +12366,11 @@ function renderBody(outcome, look) {
 import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
-import { homedir as homedir13 } from "node:os";
+import { homedir as homedir12 } from "node:os";
 import { dirname as dirname20, join as join50, resolve as resolve14 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
-  const isMeaningless = cwd === dirname20(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname20(cwd) || cwd === realPath(homedir12()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named3 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named3 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve14(folder));
@@ -12489,7 +12510,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync15, unlinkSync as unlinkSync3, writeFileSync as writeFileSync9 } from "node:fs";
+import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync9 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -12519,12 +12540,9 @@ var Notice = class {
   }
   /** Of several processes that close it at once, only one gets true. */
   close() {
-    const wasOwed = unlessMissing(() => {
-      unlinkSync3(this.store.noticeFile(this.taskId, "call"));
-      return true;
-    });
+    const wasOwed = removeIfFirst(this.store.noticeFile(this.taskId, "call"));
     removeTreeSync(this.store.noticeFolder(this.taskId));
-    return wasOwed ?? false;
+    return wasOwed;
   }
   isWatched(watcher) {
     const state = readState(this.store.noticeFile(this.taskId, watcher), watcherSchema);
@@ -12619,7 +12637,7 @@ function followCall(host) {
   } };
   const notices = /* @__PURE__ */ new Map();
   const concerns = (taskId2) => attempt(() => {
-    const notice = new Notice(new Store(bridgeHome(process.env)), taskId2);
+    const notice = new Notice(userStore(), taskId2);
     if (!isOurs2(notice)) return;
     notices.set(taskId2, notice);
     begin(notice, callId);
@@ -12828,7 +12846,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join58 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -12901,9 +12919,9 @@ function ccBridgeLimit(projectRoot) {
   });
 }
 function narrower(one2, other) {
-  const isOpen3 = ({ path: path2 }) => mayWrite(one2, path2) && mayWrite(other, path2);
+  const isOpen2 = ({ path: path2 }) => mayWrite(one2, path2) && mayWrite(other, path2);
   return {
-    writable: intersect(one2.writable, other.writable).filter(isOpen3),
+    writable: intersect(one2.writable, other.writable).filter(isOpen2),
     readOnly: [...one2.readOnly, ...other.readOnly],
     network: one2.network && other.network
   };
@@ -12958,7 +12976,7 @@ var UNUSABLE = {
   ENAMETOOLONG: "it is too long"
 };
 async function surroundingsOf(cwd, roots2) {
-  const root = ancestors(cwd).find(isRepositoryRoot);
+  const root = repositoryAround(cwd);
   if (!root) return void 0;
   const isAllowed = await roots2.rootOf(root, "The repository").then(
     () => true,
@@ -13176,9 +13194,6 @@ var Authority = class {
     );
   }
 };
-
-// src/delegation/plan/isolation.ts
-import { join as join52, relative } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync17 } from "node:fs";
@@ -13425,7 +13440,7 @@ async function createWorktree({ source, root, branch }, options) {
 
 // src/delegation/plan/isolation.ts
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join52(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation ? relocated(path2, isolation.source, isolation.root) : path2;
 }
 function inPlace(message) {
   return {
@@ -13442,9 +13457,9 @@ function asInWorktree(root, granted) {
   const stats = linkStats(real);
   return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
 }
-function confined(standIn2, access, store) {
-  const { source, root } = standIn2;
-  const move = (path2) => intoWorktree(standIn2, path2);
+function confined(copy2, access, store) {
+  const { source, root } = copy2;
+  const move = (path2) => intoWorktree(copy2, path2);
   const writable = access.writable.map(
     (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
   );
@@ -13512,17 +13527,17 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname24, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname24, isAbsolute as isAbsolute8, join as join52, relative } from "node:path";
 function candidatesFor2(old, project) {
-  const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join53(project, tail)).filter(isFolder).reverse();
+  const tails2 = ancestors(old).map((folder) => relative(folder, old));
+  return tails2.map((tail) => join52(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename14(from) === basename14(to) && !isFolder(dirname24(from));
   return movedToo ? widen({ from: dirname24(from), to: dirname24(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join53(to, relative2(from, path2)) : path2;
+  return isAbsolute8(path2) ? relocated(path2, from, to) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -13770,7 +13785,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join54 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve17 } from "node:path";
@@ -13848,7 +13863,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join53(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -13865,7 +13880,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename15, join as join55 } from "node:path";
+import { basename as basename15, join as join54 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13873,10 +13888,10 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join55(folder, basename15(repository.index))
+    index: join54(folder, basename15(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
-  const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
+  const wasLetOut = leftSandbox(evidence, result);
   const authorship = { edited: /* @__PURE__ */ new Set(), saved: /* @__PURE__ */ new Set(), wasLetOut };
   const endedAt = linkStats(folder)?.mtimeMs;
   const { changedFiles, concurrentChanges } = await attribute(store, taskId2, evidence, baseline, {
@@ -14097,10 +14112,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join58 } from "node:path";
+import { join as join57 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join56, posix as posix11 } from "node:path";
+import { join as join55, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -14109,7 +14124,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join55(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -14151,7 +14166,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join57 } from "node:path";
+import { join as join56 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -14160,7 +14175,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join56(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -14215,7 +14230,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join58(ledger.root, path2));
+  return relativePath(root, join57(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -14404,12 +14419,7 @@ async function tasksInvolved(caller, record, { wholeThread }) {
   const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
   for (const { taskId: taskId2 } of involved) {
     const { result } = await currentRecord(caller.store, taskId2);
-    if (result.status === "running")
-      throw new BridgeError(
-        "project_busy",
-        `Task ${taskId2} is still running.`,
-        waitOrCancel(taskId2)
-      );
+    if (result.status === "running") throw stillRunning(taskId2);
   }
   return involved;
 }
@@ -14429,7 +14439,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join59(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -14442,7 +14452,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join59(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join58(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -14502,9 +14512,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join59(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join59(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14521,12 +14531,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join77 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
-import { homedir as homedir14 } from "node:os";
-import { join as join60 } from "node:path";
+import { homedir as homedir13 } from "node:os";
+import { join as join59 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14541,14 +14551,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join60(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join60(caches, "maven");
+  const maven = join59(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14556,24 +14566,24 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join60(caches, "pnpm");
+  const store = join59(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join60(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join60(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join59(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join60(access.cwd, name2)) || isScratch(access, join60(access.cwd, name2));
-  const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join60(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join60(temp, "pytest-cache")}`);
+  const isOpen2 = (name2) => isOpenTo(access, join59(access.cwd, name2));
+  const canSync = access.network && isOpen2(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join59(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen3(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+    ...!isOpen2(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
 }
 function scratchVariables(access) {
@@ -14594,13 +14604,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join60(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join60(process.env.CARGO_HOME ?? join60(homedir14(), ".cargo"), "config.toml");
+  const original = join59(process.env.CARGO_HOME ?? join59(homedir13(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join60(cargoHome, "config.toml");
+  const copy2 = join59(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync10(copy2, text3, { flag: "wx" }));
@@ -14640,20 +14650,20 @@ import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname25, isAbsolute as isAbsolute9, join as join61, relative as relative3 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname25, isAbsolute as isAbsolute9, join as join60, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join61(root, relative3(source, path2));
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative2(source, path2));
   return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join61(environment, "lib")).map((name2) => join61("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join61(environment, folder, "site-packages"));
+  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join61(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join61(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname25(path2.replaceAll("\\\\", "\\"))
@@ -14664,7 +14674,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named3) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named3].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join61(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14679,116 +14689,6 @@ function mirrorVariables(mirrored, environments = []) {
     if (value !== entries.join(delimiter7)) variables[name2] = value;
   }
   return variables;
-}
-
-// src/delegation/checks/refusals.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { join as join62, resolve as resolve18, sep as sep9 } from "node:path";
-
-// src/delegation/checks/complaints.ts
-var LINE_CHARS = 2e3;
-var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
-var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
-var READ_ONLY2 = /read-only file system/i;
-var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
-var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
-var REASON_ALONE = /\(os error/;
-var LINES_ABOVE_REASON = 4;
-var QUOTED = /['‘"`]([^'‘’"`]+)['’"`]/g;
-var WORD_BEFORE_REASON = /(\S+?)(?:: | \()(?:read-only file|operation not)/i;
-var PHRASE_BEFORE_REASON = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i;
-var PROSE = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i;
-function linesOf(output) {
-  return output.split("\n").map((line) => line.slice(0, LINE_CHARS));
-}
-function isReport(line) {
-  return !TITLE_OR_SOURCE.test(line);
-}
-function pathIn(line) {
-  const quoted3 = Array.from(line.matchAll(QUOTED), ([, text3 = ""]) => text3);
-  const target = quoted3.filter((text3) => !REFUSED_WRITE.test(text3)).at(-1);
-  if (target) return target;
-  const phrase = PHRASE_BEFORE_REASON.exec(line)?.[1];
-  if (phrase && !PROSE.test(phrase)) return phrase;
-  return WORD_BEFORE_REASON.exec(line)?.[1];
-}
-function actIn(text3) {
-  if (REMOVAL.test(text3)) return "remove";
-  return NEW_FOLDER.test(text3) ? "mkdir" : "write";
-}
-function complaintsIn(lines2) {
-  return lines2.flatMap((line, index) => {
-    if (!REFUSED_WRITE.test(line) || !isReport(line)) return [];
-    const start2 = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
-    const nearestFirst = lines2.slice(start2, index + 1).reverse();
-    return {
-      line,
-      path: nearestFirst.map(pathIn).find(Boolean),
-      act: actIn(nearestFirst.join("\n")),
-      saysReadOnly: READ_ONLY2.test(line)
-    };
-  });
-}
-
-// src/delegation/checks/refusals.ts
-var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
-var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
-var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
-var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
-var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
-var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
-var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
-var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
-var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
-function isOpen2(access, path2) {
-  return mayWrite(access, path2) || isScratch(access, path2);
-}
-function isClosedTo(access, path2, act) {
-  return !isOpen2(access, act === "remove" ? resolve18(path2, "..") : path2);
-}
-function refusedWrites(lines2, access) {
-  return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
-    if (!named3 || /warn/i.test(line)) return [];
-    const path2 = resolve18(access.cwd, named3);
-    return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
-  });
-}
-function hiddenIn(line, { access, mirrored }) {
-  const { hidden = [] } = access;
-  if (UNREADABLE.test(line)) return hidden.find((path2) => line.includes(path2));
-  const name2 = EMPTY_PACKAGE.exec(line)?.[1];
-  if (!name2 || !mirrored) return void 0;
-  const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
-  const isWhole = folder && existsSync24(join62(inMirror(mirrored, folder), "__init__.py"));
-  return isWhole ? folder : void 0;
-}
-function mayLackRoom(output) {
-  return NO_ROOM.test(output);
-}
-function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
-  const { access } = site;
-  const lines2 = linesOf(output);
-  const reports = lines2.filter(isReport);
-  const isReported = (pattern) => reports.some((line) => pattern.test(line));
-  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
-  if (hidden) return [{ what: "hidden", path: hidden }];
-  if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
-  if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
-  if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
-  const writes = refusedWrites(lines2, access);
-  if (writes.length > 0) return writes;
-  if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
-  return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
-}
-function unheededWrites(output, access, tops) {
-  const matters = ({ line, path: named3, act, saysReadOnly }) => {
-    if (!named3) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve18(access.cwd, named3);
-    const top = tops.findLast((folder) => isInside(folder, path2));
-    if (!top || !isClosedTo(access, path2, act)) return false;
-    return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
-  };
-  return complaintsIn(linesOf(output)).filter(matters).map(({ line }) => line.trim());
 }
 
 // src/delegation/checks/resolve.ts
@@ -15014,7 +14914,7 @@ import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util
 var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
-var LINE_CHARS2 = 400;
+var LINE_CHARS = 400;
 var LINES_BEFORE = 2;
 var LINES_AFTER = 8;
 var KEPT_FRAMES = 3;
@@ -15060,13 +14960,13 @@ var OutputBuffer = class {
   }
 };
 function isFailure(line) {
-  const start2 = line.slice(0, LINE_CHARS2);
+  const start2 = line.slice(0, LINE_CHARS);
   return FAILURE.test(start2) && !PASSED.test(start2) && !STACK_FRAME.test(start2);
 }
 function withShortStacks(lines2) {
   let depth = 0;
   return lines2.flatMap((line) => {
-    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS2)) ? depth + 1 : 0;
+    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS)) ? depth + 1 : 0;
     if (depth <= KEPT_FRAMES) return [line];
     return depth === KEPT_FRAMES + 1 ? ["    [… more stack frames …]"] : [];
   });
@@ -15081,7 +14981,7 @@ function failuresIn(lines2, room) {
     if (text3 && start2 > copiedUpTo) text3 += "[…]\n";
     copiedUpTo = index + LINES_AFTER + 1;
     for (const kept2 of lines2.slice(start2, copiedUpTo))
-      text3 += `${sliceWhole(kept2, 0, LINE_CHARS2)}
+      text3 += `${sliceWhole(kept2, 0, LINE_CHARS)}
 `;
   }
   return sliceWhole(text3, 0, room);
@@ -15105,8 +15005,8 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { existsSync as existsSync25 } from "node:fs";
-import { delimiter as delimiter8, join as join63, resolve as resolve19, win32 as win325 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { delimiter as delimiter8, join as join61, resolve as resolve18, win32 as win325 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -15152,9 +15052,9 @@ function batchCommand(path2, script, args, env) {
 
 // src/delegation/checks/program.ts
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve19(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve19(cwd, folder, program));
+  return folders.map((folder) => resolve18(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
   const isPath = /[\\/]/.test(program);
@@ -15178,9 +15078,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync25(place));
-  const folder = path2 && resolve19(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync25(join63(folder, name2)));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
+  const folder = path2 && resolve18(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join61(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -15199,6 +15099,113 @@ function refuseUnrunnable(checks, access) {
     const next = isShellLine ? `Give each word by itself: ${JSON.stringify([...words2, ...command2.slice(1)])}.` : "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
     throw invalid(notFound(program), next);
   }
+}
+
+// src/delegation/checks/refusals.ts
+import { existsSync as existsSync25 } from "node:fs";
+import { join as join62, resolve as resolve19, sep as sep9 } from "node:path";
+
+// src/delegation/checks/complaints.ts
+var LINE_CHARS2 = 2e3;
+var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
+var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
+var READ_ONLY2 = /read-only file system/i;
+var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
+var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
+var REASON_ALONE = /\(os error/;
+var LINES_ABOVE_REASON = 4;
+var QUOTED = /['‘"`]([^'‘’"`]+)['’"`]/g;
+var WORD_BEFORE_REASON = /(\S+?)(?:: | \()(?:read-only file|operation not)/i;
+var PHRASE_BEFORE_REASON = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i;
+var PROSE = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i;
+function linesOf(output) {
+  return output.split("\n").map((line) => line.slice(0, LINE_CHARS2));
+}
+function isReport(line) {
+  return !TITLE_OR_SOURCE.test(line);
+}
+function pathIn(line) {
+  const quoted3 = Array.from(line.matchAll(QUOTED), ([, text3 = ""]) => text3);
+  const target = quoted3.filter((text3) => !REFUSED_WRITE.test(text3)).at(-1);
+  if (target) return target;
+  const phrase = PHRASE_BEFORE_REASON.exec(line)?.[1];
+  if (phrase && !PROSE.test(phrase)) return phrase;
+  return WORD_BEFORE_REASON.exec(line)?.[1];
+}
+function actIn(text3) {
+  if (REMOVAL.test(text3)) return "remove";
+  return NEW_FOLDER.test(text3) ? "mkdir" : "write";
+}
+function complaintsIn(lines2) {
+  return lines2.flatMap((line, index) => {
+    if (!REFUSED_WRITE.test(line) || !isReport(line)) return [];
+    const start2 = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
+    const nearestFirst = lines2.slice(start2, index + 1).reverse();
+    return {
+      line,
+      path: nearestFirst.map(pathIn).find(Boolean),
+      act: actIn(nearestFirst.join("\n")),
+      saysReadOnly: READ_ONLY2.test(line)
+    };
+  });
+}
+
+// src/delegation/checks/refusals.ts
+var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
+var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
+var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
+var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
+var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
+var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
+var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
+function isClosedTo(access, path2, act) {
+  return !isOpenTo(access, act === "remove" ? resolve19(path2, "..") : path2);
+}
+function refusedWrites(lines2, access) {
+  return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
+    if (!named3 || /warn/i.test(line)) return [];
+    const path2 = resolve19(access.cwd, named3);
+    return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
+  });
+}
+function hiddenIn(line, { access, mirrored }) {
+  const { hidden = [] } = access;
+  if (UNREADABLE.test(line)) return hidden.find((path2) => line.includes(path2));
+  const name2 = EMPTY_PACKAGE.exec(line)?.[1];
+  if (!name2 || !mirrored) return void 0;
+  const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
+  const isWhole = folder && existsSync25(join62(inMirror(mirrored, folder), "__init__.py"));
+  return isWhole ? folder : void 0;
+}
+function mayLackRoom(output) {
+  return NO_ROOM.test(output);
+}
+function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
+  const { access } = site;
+  const lines2 = linesOf(output);
+  const reports = lines2.filter(isReport);
+  const isReported = (pattern) => reports.some((line) => pattern.test(line));
+  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
+  if (hidden) return [{ what: "hidden", path: hidden }];
+  if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
+  if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
+  const writes = refusedWrites(lines2, access);
+  if (writes.length > 0) return writes;
+  if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
+  return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
+}
+function unheededWrites(output, access, tops) {
+  const matters = ({ line, path: named3, act, saysReadOnly }) => {
+    if (!named3) return saysReadOnly && !/cache/i.test(line);
+    const path2 = resolve19(access.cwd, named3);
+    const top = tops.findLast((folder) => isInside(folder, path2));
+    if (!top || !isClosedTo(access, path2, act)) return false;
+    return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
+  };
+  return complaintsIn(linesOf(output)).filter(matters).map(({ line }) => line.trim());
 }
 
 // src/delegation/checks/run.ts
@@ -15325,7 +15332,7 @@ async function runChecks(checks, site, isDue = () => true) {
 
 // src/delegation/checks/site.ts
 import { existsSync as existsSync26, mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename16, dirname as dirname26, join as join64, relative as relative4 } from "node:path";
+import { basename as basename16, dirname as dirname26, join as join63, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15333,7 +15340,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join64(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join63(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15364,7 +15371,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join64(source, relative4(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join63(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -15375,9 +15382,9 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join64(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join63(store.taskFile(taskId2, "copy"), basename16(source));
   await removeTree(root);
-  const cwd = join64(root, relative4(source, access.cwd));
+  const cwd = join63(root, relative3(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
@@ -15395,12 +15402,12 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(repository, cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync26(join64(cwd, name2))
+    (name2) => existsSync26(join63(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join63(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15415,7 +15422,7 @@ function lackRoom(outcomes) {
 }
 function madeOnlyInCopy(inPlace2, access, mirrored) {
   return refusalsOf(inPlace2).flatMap((refusal2) => {
-    if (refusal2.what !== "write" || isOpen2(access, refusal2.path)) return [];
+    if (refusal2.what !== "write" || isOpenTo(access, refusal2.path)) return [];
     const copy2 = inMirror(mirrored, refusal2.path);
     if (copy2 === refusal2.path) return [];
     return isFolder(copy2) ? refusal2.path + sep10 : refusal2.path;
@@ -15512,7 +15519,7 @@ async function runRound(checks, sweep) {
 
 // src/delegation/checks/write-advice.ts
 import { existsSync as existsSync27 } from "node:fs";
-import { homedir as homedir15 } from "node:os";
+import { homedir as homedir14 } from "node:os";
 import { basename as basename17, dirname as dirname27 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
@@ -15549,7 +15556,7 @@ function adviceOutside(places, cwd) {
 function adviceFor2(places, cwd) {
   const inside = places.filter(({ path: path2 }) => isInside(cwd, path2));
   const outside = places.filter(({ path: path2 }) => !isInside(cwd, path2));
-  const home = realPath(homedir15());
+  const home = realPath(homedir14());
   const isTooWide = ({ path: path2 }) => isInside(path2, home) || isInside(path2, cwd);
   if (outside.some(isTooWide)) return WITHOUT_SANDBOX;
   return inTurn(adviceInside(inside, cwd), adviceOutside(outside, cwd));
@@ -15674,7 +15681,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname28, join as join65, parse as parse6, resolve as resolve20 } from "node:path";
+import { dirname as dirname28, join as join64, parse as parse6, resolve as resolve20 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15682,7 +15689,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join65(dir, `${name2}-${count2}${ext}`);
+  return join64(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve20(authority.cwd, name2));
@@ -15828,7 +15835,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join67, resolve as resolve21 } from "node:path";
+import { join as join66, resolve as resolve21 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15896,7 +15903,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname29, join as join66 } from "node:path";
+import { basename as basename18, dirname as dirname29, join as join65 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15910,7 +15917,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join66(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join65(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -15920,7 +15927,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname29(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join66(dirname29(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join65(dirname29(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15933,7 +15940,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join66("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join65("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15942,7 +15949,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join66(store.savedFolder(taskId2), name2);
+    const wanted = join65(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync21(dirname29(path2), PRIVATE_FOLDER);
@@ -16194,7 +16201,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join67(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join66(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -16222,7 +16229,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review/kind.ts
-import { join as join74, relative as relative5 } from "node:path";
+import { join as join73, relative as relative4 } from "node:path";
 
 // src/delegation/plan/denials.ts
 import { basename as basename19 } from "node:path";
@@ -16249,9 +16256,7 @@ async function planDenials(denials, access) {
     ({ by, path: path2 }) => !AGENTS[by].deniesInSandbox && isFolder(path2) && isBuildFolder(path2)
   );
   const found = all.filter((each) => !needed.includes(each));
-  const paths2 = found.filter(
-    ({ path: path2 }) => !found.some((other) => other.path !== path2 && isInside(other.path, path2))
-  );
+  const paths2 = outermost(found);
   const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text3 }) => text3));
   return {
     paths: paths2,
@@ -16528,7 +16533,7 @@ var structuredKind = {
 
 // src/delegation/kinds/review/copy.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join68 } from "node:path";
+import { join as join67 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
   const repository = await Repository.open(from);
@@ -16542,9 +16547,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join68(root, folder))?.isDirectory() === false) removeFile(join68(root, folder));
+    if (linkStats(join67(root, folder))?.isDirectory() === false) removeFile(join67(root, folder));
   }
-  removeTreeSync(join68(root, path2));
+  removeTreeSync(join67(root, path2));
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16560,7 +16565,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
     if (!state || !blobs.canRestore(state)) continue;
     const name2 = relativePath(source, path2);
     clearWayTo(root, name2);
-    writeOut(join68(root, name2), state, blobs);
+    writeOut(join67(root, name2), state, blobs);
   }
   mkdirSync22(workplace.access.cwd, { recursive: true });
 }
@@ -16653,12 +16658,12 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/delegation/kinds/review/given-change.ts
-import { join as join71 } from "node:path";
+import { join as join70 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, existsSync as existsSync28, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { existsSync as existsSync28, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join69 } from "node:path";
+import { join as join68 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
@@ -16698,12 +16703,10 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync5(join69(tmpdir4(), "codex-bridge-index-"));
+  const folder = mkdtempSync5(join68(tmpdir4(), "codex-bridge-index-"));
   try {
-    const indexFile = join69(folder, "index");
-    const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
-    copyFileSync7(repository.indexFile, indexFile);
-    utimesSync4(indexFile, seconds2, seconds2);
+    const indexFile = join68(folder, "index");
+    copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
       input: files.map((file) => `100644 ${empty}	${file}\0`).join(""),
@@ -16743,7 +16746,7 @@ function onlyNamed(path2) {
 }
 
 // src/delegation/kinds/review/patches.ts
-import { join as join70 } from "node:path";
+import { join as join69 } from "node:path";
 var ESCAPES2 = {
   a: "\x07",
   b: "\b",
@@ -16791,8 +16794,8 @@ function excerptOf(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join70(root, names2.from);
-  const path2 = join70(root, names2.to);
+  const from = join69(root, names2.from);
+  const path2 = join69(root, names2.to);
   const isBinary = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16833,7 +16836,7 @@ function narrowed(material, { cwd, paths: paths2 }) {
 function ofGivenChange(change, scope) {
   const { subject, description, root, diff, paths: paths2 } = change;
   const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths2.map((path2) => join71(root, path2));
+  const changed = paths2.map((path2) => join70(root, path2));
   const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }
@@ -16925,10 +16928,10 @@ async function forkPoints(repository, base) {
 }
 
 // src/delegation/kinds/review/range.ts
-import { join as join73 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/delegation/kinds/review/submodules.ts
-import { join as join72 } from "node:path";
+import { join as join71 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -16937,7 +16940,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join72(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join71(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -17042,7 +17045,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only2.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join73(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join72(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -17070,7 +17073,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join73(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join72(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -17251,7 +17254,7 @@ async function interpret(answers, spec, workplace) {
     return;
   }
   const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path2) => join74(spec.cwd, relative5(access.cwd, path2));
+  const inUsersFolder = (path2) => join73(spec.cwd, relative4(access.cwd, path2));
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
@@ -17325,10 +17328,22 @@ function startKinds(planned, workplace) {
   return planned.map(({ name: name2, spec }) => KINDS[name2].start(spec, workplace));
 }
 
+// src/delegation/run/final-result.ts
+async function finalResult(store, recorder, finish) {
+  const { record } = recorder;
+  try {
+    await finish(Date.now() - Date.parse(record.createdAt));
+  } catch (error) {
+    const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
+    recorder.append({ type: "warning", code: "not_recorded", message });
+  }
+  return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
+}
+
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join74 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -17336,7 +17351,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join75(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join74(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -17348,8 +17363,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join75(folder, name2)) ?? "";
-    removeFile(join75(folder, name2));
+    const text3 = readText(join74(folder, name2)) ?? "";
+    removeFile(join74(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -17595,8 +17610,7 @@ var Turns = class {
   async runOne(given2, repair) {
     const { task, session: session2 } = this;
     const carried = task.steering.pending();
-    const messages = carried.map(({ text: text3 }) => `A message from the caller:
-${text3}`);
+    const messages = carried.map(steerText);
     const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
@@ -17635,7 +17649,7 @@ ${text3}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join75 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -17649,7 +17663,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join76(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join75(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -17696,9 +17710,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync24(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join76(root, folder));
+  const linked = made.linked.map((folder) => join75(root, folder));
   const named3 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join76(root, folder)).filter((folder) => isInsideAny(named3, folder));
+  const compared = made.carried.map((folder) => join75(root, folder)).filter((folder) => isInsideAny(named3, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -17894,10 +17908,9 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join76(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
-  /** The caller gets the result even if the disk does not. */
   async finish(fault) {
     const { plan, store } = this;
     const { recorder, record } = this.task;
@@ -17910,13 +17923,7 @@ var Execution = class {
     for (const warning of warnings) recorder.append({ type: "warning", ...warning });
     if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
-    try {
-      await recorder.finish(ending, Date.now() - Date.parse(record.createdAt));
-    } catch (error) {
-      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
-      recorder.append({ type: "warning", code: "not_recorded", message });
-    }
-    return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
+    return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }
 };
 function execute(plan, store, record, host) {
@@ -18162,20 +18169,17 @@ var Race = class {
     const isReady = ({ phase, result }) => phase === "queue" || !!result.checks;
     if (this.records.some(isReady)) this.hurryUntouched();
   }
-  /** The caller gets the result even if the disk does not. */
   async finish(fault) {
+    const { store } = this;
     const { recorder, record, steering } = this.task;
     unlessThrows(() => steering.pending());
     this.relay.update();
     const cutShort = fault ? endingOf(recorder.result, record.phase, fault) : void 0;
-    try {
-      await endRace(this.store, recorder, cutShort, Date.now() - Date.parse(record.createdAt));
-    } catch (error) {
-      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
-      recorder.append({ type: "warning", code: "not_recorded", message });
-    }
-    const resume2 = resumeOf(this.store, record);
-    return { ...recorder.result, resume: resume2, next: nextStepOf(this.store, record) };
+    return finalResult(
+      store,
+      recorder,
+      (durationMs) => endRace(store, recorder, cutShort, durationMs)
+    );
   }
 };
 function runPlan(plan, store, record, host) {
@@ -18509,10 +18513,10 @@ import { readFileSync as readFileSync12 } from "node:fs";
 import { resolve as resolve27 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir16 } from "node:os";
+import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join78 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join77 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18520,7 +18524,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join78(folder, ".mcp.json"));
+      const declared = readUserJson(join77(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18634,7 +18638,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join81 } from "node:path";
+import { join as join80 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18676,13 +18680,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join80, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join79, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join79, resolve as resolve25 } from "node:path";
+import { basename as basename21, join as join78, resolve as resolve25 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join79(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join78(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18705,14 +18709,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join79(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join79(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join78(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join78(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join79(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join78(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18722,17 +18726,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join80(folder, ".git"));
-    return statsOf(join80(folder, ".git"));
+    disk.folders.add(join79(folder, ".git"));
+    return statsOf(join79(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join80(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join79(folder, name2, "skills"));
   return [
-    ...from("system", [join80(codexHome, "skills", ".system")]),
-    ...from("user", [join80(codexHome, "skills"), join80(userHome, ".agents", "skills")]),
+    ...from("system", [join79(codexHome, "skills", ".system")]),
+    ...from("user", [join79(codexHome, "skills"), join79(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18806,14 +18810,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join81(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join81(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join80(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join80(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join83 } from "node:path";
+import { basename as basename22, dirname as dirname33, join as join82 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -19101,7 +19105,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join82, resolve as resolve26 } from "node:path";
+import { join as join81, resolve as resolve26 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -19109,7 +19113,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join82(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join81(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -19141,7 +19145,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join83(options.codexHome, "config.toml"),
+    join82(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -19476,10 +19480,10 @@ function tally(counts, tokens, weight) {
 }
 function buildIndex(docs) {
   const stems = /* @__PURE__ */ new Map();
-  const counted3 = docs.map((doc) => countTerms(doc, stems));
-  const averageLength = counted3.reduce((sum, { length }) => sum + length, 0) / docs.length || 1;
+  const counted2 = docs.map((doc) => countTerms(doc, stems));
+  const averageLength = counted2.reduce((sum, { length }) => sum + length, 0) / docs.length || 1;
   const postings = /* @__PURE__ */ new Map();
-  for (const [position, { inName, inText, length }] of counted3.entries()) {
+  for (const [position, { inName, inText, length }] of counted2.entries()) {
     const dilution = 1 - LENGTH_PENALTY + LENGTH_PENALTY * length / averageLength;
     for (const term of /* @__PURE__ */ new Set([...inName.keys(), ...inText.keys()])) {
       const count2 = (inName.get(term) ?? 0) + (inText.get(term) ?? 0) / dilution;
@@ -19487,7 +19491,7 @@ function buildIndex(docs) {
       if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
     }
   }
-  return { docs, postings, stems, names: counted3.map(({ name: name2 }) => name2) };
+  return { docs, postings, stems, names: counted2.map(({ name: name2 }) => name2) };
 }
 
 // src/catalog/discover.ts
@@ -19528,7 +19532,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir16(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir15(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -19854,7 +19858,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join84 } from "node:path";
+import { dirname as dirname35, join as join83 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19868,7 +19872,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join84(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join83(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19911,7 +19915,7 @@ ${quoted3}
   };
 }
 function projectRules(agent, settings, access, projectRoot, promptChars) {
-  const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
+  const top = repositoryAround(projectRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
   const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
   const contentOf2 = ({ path: path2, text: text3 }) => text3 ?? realPath(path2);
@@ -19932,13 +19936,13 @@ import { resolve as resolve28 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join85, sep as sep12 } from "node:path";
+import { basename as basename24, dirname as dirname36, join as join84, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join85(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync29(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join84(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync29(join84(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19947,7 +19951,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join85(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join84(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19976,7 +19980,7 @@ async function findKnownScratch(top, git, focus) {
   ]);
   const repository = await git.open().catch(() => void 0);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
-  const isInNested = (path2) => ancestors(path2).find(isRepositoryRoot) !== repository.root;
+  const isInNested = (path2) => repositoryAround(path2) !== repository.root;
   const own = [...candidates].filter((path2) => !isInNested(path2));
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
@@ -20268,7 +20272,7 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join86 } from "node:path";
+import { join as join85 } from "node:path";
 
 // src/delegation/race/diff.ts
 function shownAttempt({ winner, attempts }) {
@@ -20324,10 +20328,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join86(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join85(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join86(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join85(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -20356,7 +20360,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join86(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join85(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -20908,6 +20912,10 @@ function routeReason({ agent, grant, failure: failure2, warnings = [] }) {
   const route = agent && grant ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure2?.message ?? "The call was cancelled."}`;
   return [...reasons.map(({ message }) => message), route].join(" ");
 }
+function evidenceClass(isTainted, changedTests) {
+  if (isTainted) return "tainted";
+  return changedTests.length > 0 ? "candidate" : "authoritative";
+}
 function checkEntry({ id, command: command2, exitCode, passed: passed2, output }, changed) {
   const { tests, definitions } = touchedCheckInputs(changed ?? [], [command2]);
   const isTainted = !changed || definitions.length > 0;
@@ -20916,7 +20924,7 @@ function checkEntry({ id, command: command2, exitCode, passed: passed2, output }
     exit_code: exitCode,
     passed: passed2,
     output_summary: output,
-    evidence_class: isTainted ? "tainted" : tests.length > 0 ? "candidate" : "authoritative",
+    evidence_class: evidenceClass(isTainted, tests),
     definition_hash: hashOf(Buffer.from(JSON.stringify(command2))),
     touched_inputs: [.../* @__PURE__ */ new Set([...definitions, ...tests])]
   };
@@ -21724,9 +21732,6 @@ function inLane(plan, lane, store) {
   const scratch = { ...access.scratch, caches };
   return { ...plan, terms: { ...plan.terms, access: { ...access, scratch } } };
 }
-function distinct(warnings) {
-  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
-}
 function approvalsFor(planned, entrants) {
   const agents = entrants.map(({ agent }) => agent).join(", ");
   const race = `a race of ${entrants.length} attempts (${agents})`;
@@ -21770,7 +21775,7 @@ async function planRace(request, caller, settingsOf) {
     ...inLane(own, attempts.length, caller.store),
     checkQueue,
     conversation: attempts[0]?.conversation,
-    warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
+    warnings: distinctWarnings(attempts.flatMap(({ warnings }) => warnings)),
     race: { attempts, firstToPass }
   };
   return { plan, approvals: approvalsFor(planned, entrants) };
@@ -21786,7 +21791,7 @@ async function previewRace({ race, ...own }, caller) {
     cwd: own.cwd,
     grant: grantOf(own.terms.access),
     conversation: own.conversation,
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    warnings: distinctWarnings(warnings),
     plan: {
       attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
       firstToPass: race?.firstToPass
@@ -21927,21 +21932,21 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join88 } from "node:path";
+import { join as join87 } from "node:path";
 
 // src/delegation/query/so-far.ts
-import { join as join87 } from "node:path";
+import { join as join86 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join87(folder, "blobs"));
+    const blobs = new Blobs(join86(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join87(baseline.root, path2);
-      const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
-      return isGranted(access, absolute) && !isStandIn2;
+      const absolute = join86(baseline.root, path2);
+      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
+      return isGranted(access, absolute) && !isPlaceholder;
     });
     return await diffWithout(isDenied, work, blobs, folder);
   } finally {
@@ -21962,7 +21967,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join88(work.root, change.path))
+      path: relativePath(from, join87(work.root, change.path))
     }));
     return { changes, holderId: worktreeId, root: from };
   }
@@ -21999,9 +22004,9 @@ function wholeWindow(text3) {
   return { text: text3, start: 0, total: text3.length };
 }
 function deniedIn2({ settings }, { cwd }) {
-  const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
+  const top = repositoryAround(cwd) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join88(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join87(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -22176,12 +22181,7 @@ async function settleAny(caller, taskId2, action, extent) {
   const found = stored2 && raceOf(store, stored2);
   if (!found) return settle(caller, taskId2, action, extent);
   const race = await openTask(caller, found.taskId);
-  if (race.result.status === "running")
-    throw new BridgeError(
-      "project_busy",
-      `Race ${race.taskId} is still running.`,
-      waitOrCancel(race.taskId)
-    );
+  if (race.result.status === "running") throw stillRunning(race.taskId, "Race");
   try {
     if (taskId2 !== race.taskId) return await settleAttempt(caller, race, taskId2, action, extent);
     if (action === "discard") {
@@ -22196,7 +22196,7 @@ async function settleAny(caller, taskId2, action, extent) {
 
 // src/doctor/doctor.ts
 import { accessSync as accessSync4, constants as constants9, existsSync as existsSync30, mkdirSync as mkdirSync26 } from "node:fs";
-import { homedir as homedir17 } from "node:os";
+import { homedir as homedir16 } from "node:os";
 
 // src/doctor/git.ts
 function diagnoseGit(cwd) {
@@ -22223,7 +22223,7 @@ function doctorReport(checks) {
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir17();
+  let cwd = homedir16();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
     const gone = settings.allowedRoots.filter((root) => !existsSync30(root));
@@ -22741,7 +22741,7 @@ function render({ home, holdings }, taskIds, frees) {
   ]);
 }
 async function cleanCommand({ yes, json: json4 }, taskIds) {
-  const store = new Store(bridgeHome(process.env));
+  const store = userStore();
   const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
   const shown = redactDeep(cleaning, false, NAMING_FIELDS);
   const text3 = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);
@@ -23204,7 +23204,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync31 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join89 } from "node:path";
+import { isAbsolute as isAbsolute13, join as join88 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -23224,7 +23224,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join89(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join88(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -23313,29 +23313,26 @@ async function doctorFromOutside(flags, agent, host) {
 }
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync4 } from "node:fs";
-import { join as join90 } from "node:path";
+import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6 } from "node:fs";
+import { join as join89 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join90(gateFolder, "turn-"));
+  return mkdtempSync6(join89(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
   const turn = readState(path2, schema);
-  return unlessMissing(() => {
-    unlinkSync4(path2);
-    return turn;
-  });
+  return removeIfFirst(path2) ? turn : void 0;
 }
 
 // src/delegation/gate/turn.ts
-import { join as join93 } from "node:path";
-
-// src/delegation/gate/authors-work.ts
 import { join as join92 } from "node:path";
 
-// src/delegation/gate/worktrees.ts
+// src/delegation/gate/authors-work.ts
 import { join as join91 } from "node:path";
+
+// src/delegation/gate/worktrees.ts
+import { join as join90 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23343,7 +23340,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join91(repository.root, ".git"));
+  const link = repository && linkStats(join90(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23353,7 +23350,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join92(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join91(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23362,14 +23359,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join92(root, path2);
+  const fileOf = ({ path: path2 }) => join91(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join92(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join91(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -23378,8 +23375,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join92(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join92(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join91(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join91(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -23388,7 +23385,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join92(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join91(root, path2)));
   const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -23446,7 +23443,7 @@ async function dropTurn(store, sessionId) {
 async function changesOf2({
   baseline
 }) {
-  const blobs = new Blobs(join93(baseline.folder, "blobs"));
+  const blobs = new Blobs(join92(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
   const changes = await authorsWork(baseline, measured, blobs);
   if (changes.length === 0) return { paths: [], diff: "", isText: false };
@@ -23688,6 +23685,10 @@ Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy,
 4 agent missing or logged out, 5 busy or rate-limited, 124 timed out,
 130 cancelled.`;
 }
+function helpOrVersion(values, name2, manual) {
+  if (values.help) return helpFor(name2, manual);
+  return values.version ? VERSION : void 0;
+}
 
 // src/cli/hooks/main.ts
 import { json } from "node:stream/consumers";
@@ -23744,7 +23745,7 @@ function nameOf4({ record }) {
 function changesOf3({ changedFiles, diffStat, branch, settled }) {
   if (!changedFiles) return void 0;
   if (changedFiles.length === 0) return "It changed no file.";
-  const lines2 = diffStat ? ` (+${diffStat.added} -${diffStat.removed})` : "";
+  const lines2 = diffStat ? ` (${linesChanged(diffStat)})` : "";
   const changed = `It changed ${counted(changedFiles.length, "file")}${lines2}`;
   if (settled) return `${changed}, and that work was ${settled}.`;
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;
@@ -23901,9 +23902,6 @@ function hookHost({ transcript_path }) {
     }
   };
 }
-function userStore() {
-  return new Store(bridgeHome(process.env));
-}
 var claudeCode;
 function session() {
   claudeCode ??= identify(process.ppid);
@@ -24035,18 +24033,16 @@ var LEFT_OUT = {
   cutCharacters: "cut character",
   deniedCalls: "denied call"
 };
-function counted2(count2, noun) {
-  return `${formatCount(count2)} ${noun}${count2 === 1 ? "" : "s"}`;
-}
+var amountOf = (count2, noun) => counted(count2, noun, formatCount(count2));
 function describeSent(sent) {
   const went = [
-    counted2(sent.messages, "message"),
-    counted2(sent.toolCalls, "tool call"),
-    counted2(sent.characters, "character"),
-    `${counted2(sent.masked, "secret")} masked`
+    amountOf(sent.messages, "message"),
+    amountOf(sent.toolCalls, "tool call"),
+    amountOf(sent.characters, "character"),
+    `${amountOf(sent.masked, "secret")} masked`
   ];
   const leftOut = Object.entries(sent.leftOut).map(
-    ([key, count2]) => counted2(count2, LEFT_OUT[key])
+    ([key, count2]) => amountOf(count2, LEFT_OUT[key])
   );
   return `${went.join(", ")}.${leftOut.length > 0 ? ` Left out: ${leftOut.join(", ")}.` : ""}`;
 }
@@ -24849,7 +24845,7 @@ async function servePage(site, announce) {
 // src/cli/ui.ts
 var OPTIONS = { ...COMMON_FLAGS, ...UI.options };
 async function siteFor(values) {
-  if (isDelegated(new Store(bridgeHome(process.env)))) {
+  if (isDelegated(userStore())) {
     throw denied(
       "The page cannot be opened from inside a delegated task.",
       'The user can run "codex-bridge ui" in a terminal.'
@@ -24889,8 +24885,9 @@ async function linkFrom(server) {
 }
 async function uiCommand(args) {
   const { values } = parseArgs4({ args, options: OPTIONS });
-  if (values.help || values.version) {
-    console.log(values.help ? helpFor("ui", UI) : VERSION);
+  const about = helpOrVersion(values, "ui", UI);
+  if (about) {
+    console.log(about);
     return 0;
   }
   await siteFor(values);
@@ -24901,10 +24898,10 @@ async function uiCommand(args) {
     windowsHide: true
   });
   const url = await linkFrom(server);
-  const isOpen3 = !values["no-open"] && await openInBrowser(url);
+  const isOpen2 = !values["no-open"] && await openInBrowser(url);
   if (values.json) {
     console.log(JSON.stringify({ url }));
-  } else if (isOpen3) {
+  } else if (isOpen2) {
     console.log("The page is opening in your browser.");
   } else if (values["no-open"] || process.stdout.isTTY) {
     console.error(`Open this link within ${linkSeconds} seconds. It works once.`);
@@ -24925,7 +24922,7 @@ import { statSync as statSync7 } from "node:fs";
 var POLL_MS7 = 50;
 var QUIET_MS2 = 3e3;
 function logSize(taskId2) {
-  const log = new Store(bridgeHome(process.env)).taskFile(taskId2, "events");
+  const log = userStore().taskFile(taskId2, "events");
   return statSync7(log, { throwIfNoEntry: false })?.size;
 }
 async function waitForNews(taskId2, size, signal) {
@@ -24967,8 +24964,8 @@ async function watchTask(session2, taskId2, asJson2) {
   }
   await follow2(session2, taskId2, (events) => {
     for (const event of events) view.add(event);
-    const lastWord = events.findLast(({ type }) => type === "question" || type === "steer");
-    if (!isRunning2 || lastWord?.type !== "question") return;
+    const lastExchange = events.findLast(({ type }) => type === "question" || type === "steer");
+    if (!isRunning2 || lastExchange?.type !== "question") return;
     view.note({ text: `Answer with "codex-bridge steer ${taskId2} MESSAGE".`, colour: "yellow" });
   });
   return result();
@@ -24982,8 +24979,8 @@ function print(text3) {
 }
 async function doctor(argv2) {
   const { values } = parseArgs5({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
-  if (values.help || values.version)
-    return print(values.help ? helpFor("doctor", DOCTOR2) : VERSION);
+  const about = helpOrVersion(values, "doctor", DOCTOR2);
+  if (about) return print(about);
   const host = terminalHost();
   const report3 = await doctorFromOutside(
     { "--project-dir": values["project-dir"] },
@@ -25000,7 +24997,8 @@ function withFlags(name2, manual, run2) {
   return (argv2) => {
     const options = { ...COMMON_FLAGS, ...manual.options };
     const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
-    if (values.help || values.version) return print(values.help ? helpFor(name2, manual) : VERSION);
+    const about = helpOrVersion(values, name2, manual);
+    if (about) return print(about);
     return run2(values, positionals);
   };
 }
@@ -25046,7 +25044,8 @@ async function runCommand(name2, argv2) {
   if (!command2) throw invalid(`There is no command "${name2}".`, seeHelp());
   const options = { ...COMMON_FLAGS, ...command2.options };
   const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
-  if (values.help || values.version) return print(values.help ? helpFor(name2, command2) : VERSION);
+  const about = helpOrVersion(values, name2, command2);
+  if (about) return print(about);
   return callTool2(command2, values, positionals);
 }
 async function runCommandLine(argv2) {

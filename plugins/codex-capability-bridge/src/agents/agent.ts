@@ -5,6 +5,7 @@ import type { JsonObject } from '../base/schema.ts';
 import type { Program } from '../base/shell-line.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import type { Report } from '../tasks/events.ts';
+import type { Steer } from '../tasks/inbox.ts';
 import type { Billing } from '../tasks/result.ts';
 import type { Access, Limit } from '../workspace/access.ts';
 import type { DenySettings } from '../workspace/denials.ts';
@@ -112,13 +113,6 @@ export interface Supervisor {
 
 export interface TurnControl extends Supervisor {
   emit: Emit;
-}
-
-/** A message for a turn that is running. */
-export interface Steer {
-  /** A UUID. */
-  id: string;
-  text: string;
 }
 
 /** The turns of one task, in one thread. */

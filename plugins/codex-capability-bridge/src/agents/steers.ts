@@ -1,6 +1,11 @@
-import type { Steer } from './agent.ts';
+import type { Steer } from '../tasks/inbox.ts';
 
-/** Holds the steers of one turn until the agent has them. */
+/** A steer as a prompt has it. */
+export function steerText({ text }: Steer): string {
+  return `A message from the caller:\n${text}`;
+}
+
+/** Holds one turn's steers while its agent is starting or being tried again, and cannot take them. */
 export class SteerQueue {
   private readonly waiting = new Map<string, Steer>();
   private send?: (steer: Steer) => void;

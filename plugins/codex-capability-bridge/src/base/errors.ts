@@ -1,4 +1,4 @@
-import { advise, DOCTOR, type Next } from './next.ts';
+import { advise, DOCTOR, type Next, waitOrCancel } from './next.ts';
 import type { WarningName } from './warnings.ts';
 
 export type FailureKind =
@@ -38,6 +38,11 @@ export function warningIf(applies: unknown, code: Warning['code'], message: stri
   return applies ? [{ code, message }] : [];
 }
 
+/** Of warnings with the same message, one stays. */
+export function distinctWarnings(warnings: Warning[]): Warning[] {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
+
 /** The one error that crosses module borders. `next` tells the reader what to do now. */
 export class BridgeError extends Error {
   constructor(
@@ -60,6 +65,11 @@ export function invalid(message: string, next: Next): BridgeError {
 
 export function denied(message: string, next: Next): BridgeError {
   return new BridgeError('policy_denied', message, next);
+}
+
+export function stillRunning(taskId: string, what: 'Task' | 'Race' = 'Task'): BridgeError {
+  const message = `${what} ${taskId} is still running.`;
+  return new BridgeError('project_busy', message, waitOrCancel(taskId));
 }
 
 export function hasKind(error: unknown, kind: FailureKind): error is BridgeError {

@@ -3,15 +3,13 @@
 import { fits, timeLimited } from './json-schema.ts';
 import {
   ENTRIES_KEY,
-  fieldsOf,
   follow,
   itemsOf,
-  listOf,
   mapValues,
   schemasForKey,
   VALUE_KEY,
 } from './json-schema-parts.ts';
-import { isObject, type JsonObject } from './schema.ts';
+import { fieldsOf, isObject, type JsonObject, listOf } from './schema.ts';
 
 function isPair(entry: unknown): entry is { key: string; value: unknown } {
   return isObject(entry) && typeof entry.key === 'string' && 'value' in entry;

@@ -2,15 +2,12 @@
 
 import { unescape as percentDecoded } from 'node:querystring';
 import { unlessThrows } from './errors.ts';
-import { isObject, type JsonObject } from './schema.ts';
+import { fieldsOf, type JsonObject, listOf } from './schema.ts';
 
 /** An agent's answer is an object. Any other value travels under this key. */
 export const VALUE_KEY = '__value';
 /** Where an agent takes only fixed property names, the others travel under this key, as a list of pairs. */
 export const ENTRIES_KEY = '__entries';
-
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 export function follow(root: JsonObject, reference: unknown): unknown {
   if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;

@@ -1,14 +1,6 @@
 import { runInNewContext } from 'node:vm';
-import {
-  compilePattern,
-  fieldsOf,
-  follow,
-  itemsOf,
-  listOf,
-  schemasForKey,
-  typesOf,
-} from './json-schema-parts.ts';
-import { isObject, type JsonObject } from './schema.ts';
+import { compilePattern, follow, itemsOf, schemasForKey, typesOf } from './json-schema-parts.ts';
+import { fieldsOf, isObject, type JsonObject, listOf } from './schema.ts';
 
 const UNCHECKED = [
   'if',

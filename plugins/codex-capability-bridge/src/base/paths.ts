@@ -37,6 +37,11 @@ export function relativePath(from: string, to: string): string {
   return path.relative(from, to).split(path.sep).join('/') || '.';
 }
 
+/** Where `target` lies once the folder `from` is at `to`. A path elsewhere stays as it is. */
+export function relocated(target: string, from: string, to: string): string {
+  return isInside(from, target) ? path.join(to, path.relative(from, target)) : target;
+}
+
 /** `folder` and each folder above it, nearest first. */
 export function ancestors(folder: string): string[] {
   const parent = path.dirname(folder);

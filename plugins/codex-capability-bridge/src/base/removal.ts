@@ -24,6 +24,15 @@ export function removeFile(path: string): void {
   );
 }
 
+/** Removes a file. Of several processes that do so at once, only one gets true. */
+export function removeIfFirst(path: string): boolean {
+  const wasThere = unlessMissing(() => {
+    unlinkSync(path);
+    return true;
+  });
+  return wasThere ?? false;
+}
+
 /** For a small tree. It follows no link. */
 export function removeTreeSync(path: string): void {
   if (!linkStats(path)?.isDirectory()) {

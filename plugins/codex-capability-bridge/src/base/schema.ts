@@ -193,3 +193,7 @@ export function object<S extends Shape>(shape: S): Schema<Fields<S>> {
     },
   };
 }
+
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});

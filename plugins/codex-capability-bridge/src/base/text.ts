@@ -39,6 +39,6 @@ export function paragraphs(parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+export function counted(count: number, noun: string, digits = String(count)): string {
+  return `${digits} ${noun}${count === 1 ? '' : 's'}`;
 }

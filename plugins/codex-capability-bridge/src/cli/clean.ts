@@ -1,10 +1,9 @@
-import { bridgeHome } from '../base/config.ts';
 import { redactDeep } from '../base/redact.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import { type Cleaning, clean } from '../delegation/clean/clean.ts';
 import type { HoldingKind } from '../delegation/clean/holdings.ts';
 import { NAMING_FIELDS } from '../tasks/result.ts';
-import { Store } from '../tasks/store.ts';
+import { userStore } from '../tasks/store.ts';
 import { formatBytes } from '../tasks/usage.ts';
 import type { Values } from './flags.ts';
 import { terminalHost } from './host.ts';
@@ -59,7 +58,7 @@ function render({ home, holdings }: Cleaning, taskIds: string[], frees: boolean)
 
 /** It reads no setting, so that it works whatever is wrong with them. */
 export async function cleanCommand({ yes, json }: Values, taskIds: string[]): Promise<number> {
-  const store = new Store(bridgeHome(process.env));
+  const store = userStore();
   const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
   const shown = redactDeep(cleaning, false, NAMING_FIELDS);
   const text = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);

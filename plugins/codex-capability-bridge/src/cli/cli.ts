@@ -15,7 +15,7 @@ import { COMMANDS } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { COMMON_FLAGS, type Manual, seeHelp, type Values } from './flags.ts';
 import { gateCommand } from './gate.ts';
-import { CLEAN, DOCTOR, GATE, helpFor, MANUALS, overview } from './help.ts';
+import { CLEAN, DOCTOR, GATE, helpOrVersion, MANUALS, overview } from './help.ts';
 import { hookMain } from './hooks/main.ts';
 import { terminalHost } from './host.ts';
 import { recoverMain, workerMain } from './internal.ts';
@@ -36,8 +36,8 @@ function print(text: string): number {
 
 async function doctor(argv: string[]): Promise<number> {
   const { values } = parseArgs({ args: argv, options: { ...COMMON_FLAGS, ...DOCTOR.options } });
-  if (values.help || values.version)
-    return print(values.help ? helpFor('doctor', DOCTOR) : VERSION);
+  const about = helpOrVersion(values, 'doctor', DOCTOR);
+  if (about) return print(about);
   const host = terminalHost();
   const report = await doctorFromOutside(
     { '--project-dir': values['project-dir'] },
@@ -62,7 +62,8 @@ function withFlags(
   return (argv) => {
     const options = { ...COMMON_FLAGS, ...manual.options };
     const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
-    if (values.help || values.version) return print(values.help ? helpFor(name, manual) : VERSION);
+    const about = helpOrVersion(values, name, manual);
+    if (about) return print(about);
     return run(values, positionals);
   };
 }
@@ -116,7 +117,8 @@ async function runCommand(name: string, argv: string[]): Promise<number> {
   if (!command) throw invalid(`There is no command "${name}".`, seeHelp());
   const options = { ...COMMON_FLAGS, ...command.options };
   const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
-  if (values.help || values.version) return print(values.help ? helpFor(name, command) : VERSION);
+  const about = helpOrVersion(values, name, command);
+  if (about) return print(about);
   return callTool(command, values, positionals);
 }
 

@@ -1,4 +1,5 @@
 import { formatCount } from '../base/limits.ts';
+import { counted } from '../base/text.ts';
 import type { SentConversation } from '../tasks/result.ts';
 
 const LEFT_OUT: Record<keyof SentConversation['leftOut'], string> = {
@@ -10,20 +11,18 @@ const LEFT_OUT: Record<keyof SentConversation['leftOut'], string> = {
   deniedCalls: 'denied call',
 };
 
-function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
+const amountOf = (count: number, noun: string): string => counted(count, noun, formatCount(count));
 
 /** How much of a conversation went, for a person. */
 export function describeSent(sent: SentConversation): string {
   const went = [
-    counted(sent.messages, 'message'),
-    counted(sent.toolCalls, 'tool call'),
-    counted(sent.characters, 'character'),
-    `${counted(sent.masked, 'secret')} masked`,
+    amountOf(sent.messages, 'message'),
+    amountOf(sent.toolCalls, 'tool call'),
+    amountOf(sent.characters, 'character'),
+    `${amountOf(sent.masked, 'secret')} masked`,
   ];
   const leftOut = Object.entries(sent.leftOut).map(([key, count]) =>
-    counted(count, LEFT_OUT[key as keyof typeof LEFT_OUT]),
+    amountOf(count, LEFT_OUT[key as keyof typeof LEFT_OUT]),
   );
   return `${went.join(', ')}.${leftOut.length > 0 ? ` Left out: ${leftOut.join(', ')}.` : ''}`;
 }

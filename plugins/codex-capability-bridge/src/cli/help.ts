@@ -1,5 +1,6 @@
+import { VERSION } from '../base/product.ts';
 import { COMMANDS } from './commands.ts';
-import { COMMON_FLAGS, type Flag, type Manual, one, toggle } from './flags.ts';
+import { COMMON_FLAGS, type Flag, type Manual, one, toggle, type Values } from './flags.ts';
 import { wrap } from './layout.ts';
 
 const COLUMNS = 80;
@@ -96,4 +97,10 @@ With no command and no terminal, it serves MCP on stdio. The server's flags:
 Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy,
 4 agent missing or logged out, 5 busy or rate-limited, 124 timed out,
 130 cancelled.`;
+}
+
+/** What `--help` or `--version` prints, where one of them was given. */
+export function helpOrVersion(values: Values, name: string, manual: Manual): string | undefined {
+  if (values.help) return helpFor(name, manual);
+  return values.version ? VERSION : undefined;
 }

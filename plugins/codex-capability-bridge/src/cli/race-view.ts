@@ -2,7 +2,7 @@
 import type { TaskEvent } from '../tasks/events.ts';
 import type { Attempt } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
-import { checksOf, withoutShell } from '../tools/wording/facts.ts';
+import { checksOf, linesChanged, withoutShell } from '../tools/wording/facts.ts';
 import { clock } from '../tools/wording/times.ts';
 import type { Row } from './event-rows.ts';
 import { wrap } from './layout.ts';
@@ -47,7 +47,7 @@ function cellsOf(attempt: Attempt, winner?: string): string[] {
     taskId,
     settled ?? (taskId === winner ? 'winner' : status),
     checksOf(attempt),
-    diffStat ? `+${diffStat.added} -${diffStat.removed}` : '',
+    diffStat ? linesChanged(diffStat) : '',
     durationMs === undefined ? '' : clock(durationMs),
   ];
 }

@@ -1,7 +1,7 @@
-import { oneLine } from '../base/text.ts';
+import { counted, oneLine } from '../base/text.ts';
 import type { TaskSummary } from '../delegation/query/list.ts';
-import type { TaskResult } from '../tasks/result.ts';
-import { stateOf } from '../tools/wording/facts.ts';
+import type { DiffStat } from '../tasks/result.ts';
+import { linesChanged, stateOf } from '../tools/wording/facts.ts';
 import { localTime } from '../tools/wording/times.ts';
 import { fit, widthOf } from './layout.ts';
 import type { Colour, Look } from './terminal.ts';
@@ -27,17 +27,13 @@ interface Column {
   colour?(task: TaskSummary): Colour | undefined;
 }
 
-export function describeDiffStat({
-  files,
-  added,
-  removed,
-}: NonNullable<TaskResult['diffStat']>): string {
-  return `${files} ${files === 1 ? 'file' : 'files'}, +${added} -${removed}`;
+export function describeDiffStat(diffStat: DiffStat): string {
+  return `${counted(diffStat.files, 'file')}, ${linesChanged(diffStat)}`;
 }
 
 function changesOf({ diffStat, awaitsApply, status }: TaskSummary): string {
   if (!diffStat?.files) return '';
-  const lines = `+${diffStat.added} -${diffStat.removed}`;
+  const lines = linesChanged(diffStat);
   return awaitsApply && status !== 'completed' ? `${lines} to apply` : lines;
 }
 

@@ -2,19 +2,18 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { parseArgs } from 'node:util';
-import { bridgeHome } from '../base/config.ts';
 import { BridgeError, denied, messageOf } from '../base/errors.ts';
-import { SERVER_PATH, VERSION } from '../base/product.ts';
+import { SERVER_PATH } from '../base/product.ts';
 import { waits } from '../base/waits.ts';
 import { isDelegated } from '../delegation/plan/inheritance.ts';
 import { openInBrowser } from '../page/browser.ts';
 import type { Site } from '../page/calls.ts';
 import { servePage } from '../page/server.ts';
-import { Store } from '../tasks/store.ts';
+import { Store, userStore } from '../tasks/store.ts';
 import { loadSettings } from '../tools/settings.ts';
 import { Roots } from '../workspace/roots.ts';
 import { COMMON_FLAGS, type Values } from './flags.ts';
-import { helpFor, UI } from './help.ts';
+import { helpOrVersion, UI } from './help.ts';
 import { terminalRoots } from './host.ts';
 import { flagsFor } from './session.ts';
 
@@ -24,7 +23,7 @@ type Report = { link: string } | { fault: string };
 
 /** Throws where there is to be no page. */
 async function siteFor(values: Values): Promise<Site> {
-  if (isDelegated(new Store(bridgeHome(process.env)))) {
+  if (isDelegated(userStore())) {
     throw denied(
       'The page cannot be opened from inside a delegated task.',
       'The user can run "codex-bridge ui" in a terminal.',
@@ -67,8 +66,9 @@ async function linkFrom(server: ChildProcess): Promise<string> {
 
 export async function uiCommand(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  if (values.help || values.version) {
-    console.log(values.help ? helpFor('ui', UI) : VERSION);
+  const about = helpOrVersion(values, 'ui', UI);
+  if (about) {
+    console.log(about);
     return 0;
   }
   await siteFor(values);

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { bridgeHome } from '../base/config.ts';
 import { sleep } from '../base/time.ts';
 import type { TaskEvent } from '../tasks/events.ts';
-import { Store } from '../tasks/store.ts';
+import { userStore } from '../tasks/store.ts';
 import type { Outcome } from '../tools/tool.ts';
 import type { Session } from './session.ts';
 import { printable, printableJson } from './terminal.ts';
@@ -12,7 +11,7 @@ const POLL_MS = 50;
 const QUIET_MS = 3000;
 
 function logSize(taskId: string): number | undefined {
-  const log = new Store(bridgeHome(process.env)).taskFile(taskId, 'events');
+  const log = userStore().taskFile(taskId, 'events');
   return statSync(log, { throwIfNoEntry: false })?.size;
 }
 
@@ -70,8 +69,8 @@ export async function watchTask(
   }
   await follow(session, taskId, (events) => {
     for (const event of events) view.add(event);
-    const lastWord = events.findLast(({ type }) => type === 'question' || type === 'steer');
-    if (!isRunning || lastWord?.type !== 'question') return;
+    const lastExchange = events.findLast(({ type }) => type === 'question' || type === 'steer');
+    if (!isRunning || lastExchange?.type !== 'question') return;
     view.note({ text: `Answer with "codex-bridge steer ${taskId} MESSAGE".`, colour: 'yellow' });
   });
   return result();

@@ -13,7 +13,7 @@ export const RPC = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
-  invalidParams: -32602,
+
   internal: -32603,
 } as const;
 

@@ -1,11 +1,11 @@
 import { existsSync, mkdtempSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { claudeHome } from '../agents/claude/login.ts';
+import { claudeHome, runAuthStatus } from '../agents/claude/login.ts';
 import { configFileIn, type Env, type Settings } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { readUserJson } from '../base/files.ts';
-import { type Command, describeExit, run, withArgs } from '../base/process.ts';
+import { type Command, describeExit } from '../base/process.ts';
 import { NAME } from '../base/product.ts';
 import { removeTreeSync } from '../base/removal.ts';
 import { findOrNote } from './agent-paths.ts';
@@ -104,7 +104,7 @@ export async function setupClaude(
 }
 
 export async function reportClaudeLogin(claude: Command, env: Env): Promise<void> {
-  const result = await run(withArgs(claude, 'auth', 'status'), { cwd: homedir(), env });
+  const result = await runAuthStatus(claude, env);
   if (result.code === 0) return;
   const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(

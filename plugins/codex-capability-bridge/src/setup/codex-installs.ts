@@ -3,9 +3,8 @@
 import { join } from 'node:path';
 import type { Settings } from '../base/config.ts';
 import { readText } from '../base/files.ts';
-import { fieldsOf } from '../base/json-schema-parts.ts';
 import { NAME } from '../base/product.ts';
-import { isObject, type JsonObject } from '../base/schema.ts';
+import { fieldsOf, isObject, type JsonObject } from '../base/schema.ts';
 import { parseToml } from '../base/toml.ts';
 
 export const CODEX_SERVER = 'codex-bridge';

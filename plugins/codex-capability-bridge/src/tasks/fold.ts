@@ -1,4 +1,4 @@
-import type { Warning } from '../base/errors.ts';
+import { distinctWarnings, type Warning } from '../base/errors.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Message, SessionFacts, TaskEvent } from './events.ts';
 import type { Artifact, Question, TaskResult } from './result.ts';
@@ -125,7 +125,7 @@ export class Fold {
       ...planned,
       ...this.fields,
       answer: this.fields.answer ?? paragraphs(this.answers.all),
-      warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+      warnings: distinctWarnings(warnings),
     };
   }
 

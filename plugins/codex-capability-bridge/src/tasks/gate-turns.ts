@@ -1,8 +1,9 @@
 // What the review gate keeps between a host's prompt and the end of its turn.
 
-import { mkdirSync, mkdtempSync, unlinkSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FOLDER, unlessMissing } from '../base/files.ts';
+import { PRIVATE_FOLDER } from '../base/files.ts';
+import { removeIfFirst } from '../base/removal.ts';
 import type { Schema } from '../base/schema.ts';
 import { readState, type Store } from './store.ts';
 
@@ -15,8 +16,5 @@ export function makeTurnFolder({ gateFolder }: Store): string {
 export function takeTurn<T>(store: Store, sessionId: string, schema: Schema<T>): T | undefined {
   const path = store.gateFile(sessionId);
   const turn = readState(path, schema);
-  return unlessMissing(() => {
-    unlinkSync(path);
-    return turn;
-  });
+  return removeIfFirst(path) ? turn : undefined;
 }

@@ -9,7 +9,9 @@ import type { Store } from './store.ts';
 
 const NAME = /^\d+_([0-9a-f-]{36})$/;
 
-export interface Letter {
+/** A message for a task that is running. */
+export interface Steer {
+  /** A UUID. */
   id: string;
   text: string;
 }
@@ -31,7 +33,7 @@ export function post(store: Store, taskId: string, text: string): string {
 }
 
 /** Takes out what has arrived, oldest first. */
-export function collect(store: Store, taskId: string): Letter[] {
+export function collect(store: Store, taskId: string): Steer[] {
   const folder = store.taskFile(taskId, 'inbox');
   return namesIn(folder)
     .sort()

@@ -1,11 +1,11 @@
 // A notice is owed for each task that Claude Code has met and has not seen end.
 // The server opens it, and the plugin's hooks deliver it. Each of its files has one kind of writer.
 
-import { mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, unlessMissing } from '../base/files.ts';
 import { isAlive, type ProcessId, thisProcess } from '../base/process-tree.ts';
-import { removeFile, removeTreeSync } from '../base/removal.ts';
+import { removeFile, removeIfFirst, removeTreeSync } from '../base/removal.ts';
 import { choice, flag, type Infer } from '../base/schema.ts';
 import { anyText, stored, texts } from '../base/stored.ts';
 import { FORMAT, isTaskId, processIdSchema } from './record.ts';
@@ -53,12 +53,9 @@ export class Notice {
 
   /** Of several processes that close it at once, only one gets true. */
   close(): boolean {
-    const wasOwed = unlessMissing(() => {
-      unlinkSync(this.store.noticeFile(this.taskId, 'call'));
-      return true;
-    });
+    const wasOwed = removeIfFirst(this.store.noticeFile(this.taskId, 'call'));
     removeTreeSync(this.store.noticeFolder(this.taskId));
-    return wasOwed ?? false;
+    return wasOwed;
   }
 
   isWatched(watcher: Watcher): boolean {

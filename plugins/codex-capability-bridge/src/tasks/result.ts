@@ -20,6 +20,12 @@ export interface ChangedFile {
   change: 'added' | 'modified' | 'deleted';
 }
 
+export interface DiffStat {
+  files: number;
+  added: number;
+  removed: number;
+}
+
 export interface Artifact {
   path: string;
   mimeType: string;
@@ -153,7 +159,7 @@ export interface TaskResult {
   steers?: SteerReceipt[];
   /** Empty means none; absent means not measured. */
   changedFiles?: ChangedFile[];
-  diffStat?: { files: number; added: number; removed: number };
+  diffStat?: DiffStat;
   artifacts?: Artifact[];
   checks?: CheckResult[];
   /** The repair rounds that were used. */

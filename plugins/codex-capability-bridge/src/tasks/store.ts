@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bridgeHome } from '../base/config.ts';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
 import { advise, LIST_TASKS, type SettleAction } from '../base/next.ts';
@@ -270,4 +271,9 @@ export function readState<T>(path: string, schema: Schema<T>): T | undefined {
 
 export function writeState(path: string, state: object): void {
   writeAtomic(path, JSON.stringify({ format: FORMAT, ...state }));
+}
+
+/** The store that the variables name. It needs no setting to be readable. */
+export function userStore(): Store {
+  return new Store(bridgeHome(process.env));
 }

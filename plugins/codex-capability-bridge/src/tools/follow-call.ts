@@ -2,12 +2,11 @@
 // From that, the plugin's hooks know what is still to be told.
 
 import { callIdIn, isAttended, sessionProject } from '../base/claude-code.ts';
-import { bridgeHome } from '../base/config.ts';
 import { isAlive, thisProcess } from '../base/process-tree.ts';
 import { trace } from '../base/trace.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { type Call, Notice } from '../tasks/notices.ts';
-import { Store } from '../tasks/store.ts';
+import { userStore } from '../tasks/store.ts';
 import type { Outcome } from './tool.ts';
 
 interface FollowedCall {
@@ -72,7 +71,7 @@ export function followCall(host: Host): FollowedCall {
   const notices = new Map<string, Notice>();
   const concerns = (taskId: string): void =>
     attempt(() => {
-      const notice = new Notice(new Store(bridgeHome(process.env)), taskId);
+      const notice = new Notice(userStore(), taskId);
       if (!isOurs(notice)) return;
       notices.set(taskId, notice);
       begin(notice, callId);

@@ -114,6 +114,11 @@ export function isScratch({ scratch }: Access, path: string): boolean {
   return !!scratch && isInsideAny([scratch.temp, scratch.caches, ...scratch.paths], path);
 }
 
+/** Whether a command in the sandbox can write `path`. */
+export function isOpenTo(access: Access, path: string): boolean {
+  return mayWrite(access, path) || isScratch(access, path);
+}
+
 export function coversWholeFolder(access: Access): boolean {
   return isInsideAny(writablePathsOf(access), access.cwd);
 }
@@ -129,7 +134,7 @@ export function intersect(granted: WritablePath[], limit: WritablePath[]): Writa
 }
 
 /** Drops each path that another one covers. */
-export function outermost(paths: WritablePath[]): WritablePath[] {
+export function outermost<T extends { path: string }>(paths: T[]): T[] {
   const unique = [...new Map(paths.map((entry) => [entry.path, entry])).values()];
   return unique.filter(
     ({ path }) => !unique.some((other) => other.path !== path && isInside(other.path, path)),
@@ -142,6 +147,6 @@ export function endsWithSeparator(path: string): boolean {
 
 /** All that is to be hidden and exists. A sandbox makes a stand-in for a missing path, and fails on a nested one. */
 export function unreadablePathsOf({ hidden = [], denied = [] }: Access): string[] {
-  const all = [...new Set([...denied.map(({ path }) => path), ...hidden])].filter(existsSync);
-  return all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
+  const all = [...denied, ...hidden.map((path) => ({ path }))];
+  return outermost(all.filter(({ path }) => existsSync(path))).map(({ path }) => path);
 }

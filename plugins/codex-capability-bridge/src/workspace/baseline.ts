@@ -1,12 +1,4 @@
-import {
-  closeSync,
-  copyFileSync,
-  mkdirSync,
-  openSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { invalid } from '../base/errors.ts';
 import { flush, linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
@@ -16,7 +8,7 @@ import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
 import { choice, flag, number, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, orNull, pair, stored, texts } from '../base/stored.ts';
 import { hashOf, MAX_COPY_BYTES } from './blobs.ts';
-import { Repository } from './git.ts';
+import { copyIndex, Repository } from './git.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
 import { type Head, headSchema, readHead } from './head.ts';
 import { hasKnownName } from './scratch/known.ts';
@@ -185,12 +177,8 @@ class Survey {
     const { scope, map } = pathMapper(this.tree, repository, folder);
     const index = join(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
-    if (stats) {
-      copyFileSync(repository.indexFile, index);
-      if (this.isForWriting) flush(index);
-      // Git rereads a file that is no older than the index, so the copy must not be younger than the original.
-      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1000);
-    }
+    if (stats) copyIndex(repository.indexFile, index);
+    if (stats && this.isForWriting) flush(index);
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
     const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),

@@ -50,6 +50,10 @@ export function hashOf(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
+export function isEmptyFile(state: FileState | null): boolean {
+  return state?.hash === hashOf(Buffer.alloc(0));
+}
+
 function hashOfFile(path: string): string {
   const hash = createHash('sha256');
   const chunk = Buffer.allocUnsafe(64 * 1024);

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { paced } from '../base/pace.ts';
 import { removeTree } from '../base/removal.ts';
+import type { DiffStat } from '../tasks/result.ts';
 import type { Blobs, FileState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { writeOut } from './copies.ts';
@@ -81,12 +82,6 @@ export async function diffWithout(
   );
   const shown = changes.filter((change) => !denied.has(change));
   return notes.join('') + (await diffOf(shown, blobs, scratch));
-}
-
-export interface DiffStat {
-  files: number;
-  added: number;
-  removed: number;
 }
 
 /** A file that is not text, or of which no copy was kept, has no lines. */

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Env, setValue } from '../base/config.ts';
@@ -89,6 +89,11 @@ export function onlyBelow(path: string): string[] {
 /** Not fooled by the empty `.git` that a sandbox leaves in a writable folder such as /tmp. */
 export function isRepositoryRoot(folder: string): boolean {
   return existsSync(join(folder, '.git', 'HEAD')) || !!targetStats(join(folder, '.git'))?.isFile();
+}
+
+/** The top of the nearest repository that holds `path`, found without git. */
+export function repositoryAround(path: string): string | undefined {
+  return ancestors(path).find(isRepositoryRoot);
 }
 
 export async function gitVersion(cwd: string): Promise<string> {
@@ -227,4 +232,11 @@ export class Repository {
     }
     return found;
   }
+}
+
+/** Git rereads a file that is no older than its index, so the copy must not be younger than the original. */
+export function copyIndex(original: string, copy: string): void {
+  const { atime, mtimeMs } = statSync(original);
+  copyFileSync(original, copy);
+  utimesSync(copy, atime, Math.floor(mtimeMs) / 1000);
 }

@@ -8,7 +8,7 @@ import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
 import { planLaunch } from './launch.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
-import { claudeHome, claudeLogin } from './login.ts';
+import { CLAUDE_LOGGED_OUT, claudeHome, claudeLogin } from './login.ts';
 import { ClaudeSession } from './session.ts';
 import { CLAUDE_STAND_INS } from './shell.ts';
 import { claudeProgram } from './terminal.ts';
@@ -23,7 +23,7 @@ async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
   // With no key in sight, only Claude Code knows what login it has stored.
   const login = await claudeLogin(claude, env);
   if (login.loggedIn) return { command, transport, model, billing: login.billing, warnings };
-  const message = 'Claude Code is not logged in. Run "claude auth login".';
+  const message = `${CLAUDE_LOGGED_OUT.detail} ${CLAUDE_LOGGED_OUT.fix}`;
   return { command, transport, model, warnings: [...warnings, { code: 'logged_out', message }] };
 }
 

@@ -6,7 +6,7 @@ import { claudeEnv } from '../environment.ts';
 import { RESTRICTIONS } from './confinement.ts';
 import { UPDATE_CLAUDE } from './failures.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
-import { claudeLogin } from './login.ts';
+import { CLAUDE_LOGGED_OUT, claudeLogin } from './login.ts';
 import { sandboxObstacle } from './shell.ts';
 
 export async function diagnoseClaude(
@@ -38,11 +38,7 @@ export async function diagnoseClaude(
     const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
     return loggedIn
       ? ok(`Billing: ${billing}. No model call was made to try it.`)
-      : {
-          status: 'fail',
-          detail: 'Claude Code is not logged in.',
-          fix: 'Run "claude auth login".',
-        };
+      : { status: 'fail', ...CLAUDE_LOGGED_OUT };
   });
   const sandbox = await diagnose('Claude sandbox', async () => {
     const obstacle = await sandboxObstacle(env, signal);

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Env, setValue } from '../../base/config.ts';
 import { readUserJson } from '../../base/files.ts';
-import { type Command, run, withArgs } from '../../base/process.ts';
+import { type Command, type RunResult, run, withArgs } from '../../base/process.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import type { Billing } from '../../tasks/result.ts';
 
@@ -106,16 +106,22 @@ export function billingOf(env: Env, { carried }: UserSettings): Billing {
   return isOn('ANTHROPIC_API_KEY') || carried.apiKeyHelper ? 'api-key' : 'subscription';
 }
 
+export const CLAUDE_LOGGED_OUT = {
+  detail: 'Claude Code is not logged in.',
+  fix: 'Run "claude auth login".',
+};
+
+/** From the home folder, so that no repository's settings count. It exits with 0 where there is a login. */
+export function runAuthStatus(command: Command, env: Env): Promise<RunResult> {
+  return run(withArgs(command, 'auth', 'status'), { cwd: env.HOME ?? homedir(), env });
+}
+
 /** Spends no usage, and so cannot tell whether a key is valid. */
 export async function claudeLogin(
   command: Command,
   env: Env,
 ): Promise<{ loggedIn: boolean; billing: Billing }> {
-  // From the home folder, so that no repository's settings count.
-  const { code, stdout } = await run(withArgs(command, 'auth', 'status'), {
-    cwd: env.HOME ?? homedir(),
-    env,
-  });
+  const { code, stdout } = await runAuthStatus(command, env);
   const billing = billingOf(env, readUserSettings(env));
   // A Console login is a stored API key.
   const hasStoredKey = billing === 'subscription' && stdout.includes('"apiKeySource"');

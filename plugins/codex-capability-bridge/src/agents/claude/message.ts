@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
+import type { Steer } from '../../tasks/inbox.ts';
 import { imageTypeOf } from '../../workspace/images.ts';
-import type { Steer, Turn } from '../agent.ts';
+import type { Turn } from '../agent.ts';
+import { steerText } from '../steers.ts';
 
 /** A prompt that starts with a slash would run as a local command, so the task never comes first. */
 const FIRST_LINE =
@@ -29,7 +31,7 @@ export function userMessage(turn: Turn): string {
 }
 
 /** As with the task, the caller's text never comes first. */
-export function steerMessage({ id, text }: Steer): string {
-  const content = [{ type: 'text', text: `A message from the caller:\n${text}` }];
-  return `${JSON.stringify({ type: 'user', uuid: id, message: { role: 'user', content } })}\n`;
+export function steerMessage(steer: Steer): string {
+  const content = [{ type: 'text', text: steerText(steer) }];
+  return `${JSON.stringify({ type: 'user', uuid: steer.id, message: { role: 'user', content } })}\n`;
 }

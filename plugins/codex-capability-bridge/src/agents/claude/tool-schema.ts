@@ -5,16 +5,14 @@ import {
   closedObject,
   Definitions,
   describing,
-  fieldsOf,
   follow,
   isClosedTuple,
   itemsOf,
-  listOf,
   mapValues,
   unicodePattern,
   VALUE_KEY,
 } from '../../base/json-schema-parts.ts';
-import { isObject, type JsonObject } from '../../base/schema.ts';
+import { fieldsOf, isObject, type JsonObject, listOf } from '../../base/schema.ts';
 
 const PLAIN =
   /^(type|enum|const|required|title|default|uniqueItems|multipleOf|(min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum)$/;

@@ -86,7 +86,8 @@ export class ToolUses {
     const text = textOf(result);
     const [heading = '', code] =
       (result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text)) || [];
-    const exitCode = result.is_error ? (code === undefined ? undefined : Number(code)) : 0;
+    const failureCode = code === undefined ? undefined : Number(code);
+    const exitCode = result.is_error ? failureCode : 0;
     this.emit({ type: 'command', command, exitCode, output: text.slice(heading.length) });
   }
 

@@ -7,6 +7,7 @@ import { callingCodex } from './caller.ts';
 import { codexConversation } from './conversation.ts';
 import { codexDenyRules, codexReadOnlyPaths } from './deny-rules.ts';
 import { diagnoseCodex } from './diagnose.ts';
+import { CODEX_LOGGED_OUT } from './failures.ts';
 import { findParked, releaseParked } from './held-thread.ts';
 import { startThread } from './history.ts';
 import { locateCodex } from './locate.ts';
@@ -28,7 +29,11 @@ async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
     transport,
     model: turn.model ?? config.model ?? undefined,
     billing: login.billing,
-    warnings: warningIf(login.isMissing, 'auth', 'Codex is not logged in. Run "codex login".'),
+    warnings: warningIf(
+      login.isMissing,
+      'auth',
+      `${CODEX_LOGGED_OUT.detail} ${CODEX_LOGGED_OUT.fix}`,
+    ),
   };
 }
 

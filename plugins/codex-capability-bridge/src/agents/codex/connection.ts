@@ -21,7 +21,7 @@ export interface ConnectOptions {
 }
 
 export type Transport = 'app-server' | 'mcp-server';
-type Listener = Pick<Handlers, 'request' | 'notification'>;
+export type Listener = Pick<Handlers, 'request' | 'notification'>;
 
 /** One Codex process and the JSON-RPC link to it. Both transports use it. */
 export class Connection {

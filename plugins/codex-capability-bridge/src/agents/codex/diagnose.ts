@@ -9,9 +9,11 @@ import { type Diagnosis, diagnose, ok } from '../diagnosis.ts';
 import { codexEnv } from '../environment.ts';
 import { allowanceIn } from './allowance.ts';
 import { Connection } from './connection.ts';
+import { CODEX_LOGGED_OUT } from './failures.ts';
 import { locateCodex, refuseIfTooOld } from './locate.ts';
 import type { CodexConfig } from './protocol.ts';
 import {
+  idleThread,
   imageToolObstacle,
   listSkills,
   readConfig,
@@ -54,8 +56,7 @@ function askCodex(
   return Promise.all([
     diagnose('Login', async () => {
       const { isMissing, billing, plan } = await login;
-      if (isMissing)
-        return { status: 'fail', detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
+      if (isMissing) return { status: 'fail', ...CODEX_LOGGED_OUT };
       const key = missingProviderKey(await readConfig(codex, cwd), settings.codexHome, codexEnv());
       if (key) {
         const detail = `Codex's provider needs the variable ${key}, which does not reach Codex here.`;
@@ -139,16 +140,9 @@ async function diagnoseServers(
   const servers = Object.values(config.mcp_servers ?? {});
   if (!servers.some(({ required, enabled }) => required && enabled !== false)) return [];
   const name = 'MCP servers';
-  const thread = {
-    cwd,
-    config: { 'features.mcp_connection_sharing': false },
-    sandbox: 'read-only',
-    approvalPolicy: 'on-request',
-    approvalsReviewer: 'user',
-    ephemeral: true,
-  } as const;
+
   try {
-    await codex.request('thread/start', thread);
+    await codex.request('thread/start', { ...idleThread(cwd), ephemeral: true });
     return [{ name, ...ok('Those that Codex requires have started.') }];
   } catch (error) {
     if (!hasKind(error, 'agent_error')) throw error;

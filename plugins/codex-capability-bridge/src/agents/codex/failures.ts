@@ -2,7 +2,9 @@ import { BridgeError, denied } from '../../base/errors.ts';
 import { ASK_USER, advise, DOCTOR } from '../../base/next.ts';
 import { agentError, isoTime, rateLimited } from '../failures.ts';
 
-export function notLoggedIn(message = 'Codex is not logged in.'): BridgeError {
+export const CODEX_LOGGED_OUT = { detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
+
+export function notLoggedIn(message = CODEX_LOGGED_OUT.detail): BridgeError {
   return new BridgeError(
     'auth',
     message,

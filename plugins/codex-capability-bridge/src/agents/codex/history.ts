@@ -2,7 +2,7 @@
 
 import type { NewThread } from '../agent.ts';
 import type { Connection } from './connection.ts';
-import { sandboxFault, withAppServer } from './questions.ts';
+import { idleThread, sandboxFault, withAppServer } from './questions.ts';
 import { isSandboxManaged } from './sandbox-choice.ts';
 
 /** Unlike a turn's input, this is not searched for the names of skills. */
@@ -22,13 +22,7 @@ export function startThread(
   return withAppServer(settings, cwd, signal, async (codex) => {
     // This throws under a policy that would make the thread writable, and so the project trusted.
     if (await isSandboxManaged(codex)) await sandboxFault(codex, cwd);
-    const { thread } = await codex.request('thread/start', {
-      cwd,
-      config: { 'features.mcp_connection_sharing': false },
-      sandbox: 'read-only',
-      approvalPolicy: 'on-request',
-      approvalsReviewer: 'user',
-    });
+    const { thread } = await codex.request('thread/start', idleThread(cwd));
     await addToHistory(codex, thread.id, text);
     await codex.ask('thread/name/set', { threadId: thread.id, name });
     return thread.id;

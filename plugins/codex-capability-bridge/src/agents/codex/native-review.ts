@@ -1,10 +1,10 @@
 // Codex's own review mode. It gets the bridge's material, and its findings get the bridge's form.
 
-import { isObject, type JsonObject, parseOrUndefined } from '../../base/schema.ts';
+import { fieldsOf, type JsonObject, parseOrUndefined } from '../../base/schema.ts';
 import { SEVERITIES } from '../../base/severity.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { Emit, Turn } from '../agent.ts';
-import type { Connection } from './connection.ts';
+import type { Connection, Listener } from './connection.ts';
 import type { SandboxChoice } from './protocol.ts';
 import { readConfig } from './questions.ts';
 
@@ -13,10 +13,6 @@ const PRIORITY_TAG = /^\s*\[P([0-3])\]\s*/;
 interface Notice {
   item?: { type: string; role?: string; content?: { text?: string }[] };
   usage?: { inputTokens: number; outputTokens: number } | null;
-}
-
-function fieldsOf(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
 }
 
 /** P0 to P3 are the four severities. A finding may have its priority only in its title, or none. */
@@ -73,13 +69,8 @@ export async function startReview(
   return codex.request('review/start', { threadId, target });
 }
 
-interface Listener {
-  request(method: string, params: JsonObject): Promise<unknown>;
-  notification(method: string, params: JsonObject): void;
-}
-
 /** Codex's closing message is prose. The findings, and the tokens used, are only in its raw events. */
-export function withFindings(events: Listener, emit: Emit): Listener {
+export function withFindings(events: Required<Listener>, emit: Emit): Listener {
   let lastSaid = '';
   let hasExited = false;
   const notification = (method: string, params: JsonObject): void => {
@@ -93,5 +84,5 @@ export function withFindings(events: Listener, emit: Emit): Listener {
     const text = isClosing ? inBridgeForm(lastSaid) : undefined;
     events.notification(method, text ? { ...params, item: { ...item, text } } : params);
   };
-  return { request: (method, params) => events.request(method, params), notification };
+  return { request: (...message) => events.request(...message), notification };
 }

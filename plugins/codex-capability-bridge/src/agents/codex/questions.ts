@@ -13,7 +13,7 @@ import { Connection } from './connection.ts';
 import { brokenConfig, refusedByPolicy } from './failures.ts';
 import { locateCodex } from './locate.ts';
 import { READ_ONLY } from './profile.ts';
-import type { CodexConfig, ResultOf, SkillListing } from './protocol.ts';
+import type { CodexConfig, ParamsOf, ResultOf, SkillListing } from './protocol.ts';
 import {
   DEFAULT_SANDBOX_ARGS,
   hasNoSandboxChosen,
@@ -74,6 +74,17 @@ export async function sandboxArgs(
     hasNoSandboxChosen(codex, await readConfig(codex, cwd)),
   );
   return isNeeded ? DEFAULT_SANDBOX_ARGS : [];
+}
+
+/** The settings of a thread in which the bridge runs no turn. */
+export function idleThread(cwd: string): ParamsOf<'thread/start'> {
+  return {
+    cwd,
+    config: { 'features.mcp_connection_sharing': false },
+    sandbox: 'read-only',
+    approvalPolicy: 'on-request',
+    approvalsReviewer: 'user',
+  };
 }
 
 export async function listSkills(codex: Connection, cwd: string): Promise<SkillListing> {

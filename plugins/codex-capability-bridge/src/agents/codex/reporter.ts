@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { BridgeError } from '../../base/errors.ts';
 import { unlessMissing } from '../../base/files.ts';
+import { counted } from '../../base/text.ts';
 import type { PlanStep } from '../../tasks/events.ts';
 import type { Emit, Turn } from '../agent.ts';
 import { isoTime } from '../failures.ts';
@@ -221,7 +222,7 @@ export class Reporter {
         prompt: revisedPrompt || undefined,
         wantsTransparency: wantsTransparency(outcome),
       });
-      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? 'image' : 'images'}`);
+      this.activity(`has made ${counted(this.imagesMade, 'image')}`);
     } else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ''}.`;
       this.emit({ type: 'image_failed', message, resetsAt: isoTime(failure?.resetsAt) });

@@ -4,16 +4,8 @@ import { paragraphs } from '../../base/text.ts';
 import { sleep } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { SessionFacts } from '../../tasks/events.ts';
-import type {
-  Emit,
-  Session,
-  Steer,
-  Supervisor,
-  Terms,
-  Turn,
-  TurnControl,
-  TurnInput,
-} from '../agent.ts';
+import type { Steer } from '../../tasks/inbox.ts';
+import type { Emit, Session, Supervisor, Terms, Turn, TurnControl, TurnInput } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { SteerQueue } from '../steers.ts';
 import { runOverAppServer } from './app-server.ts';

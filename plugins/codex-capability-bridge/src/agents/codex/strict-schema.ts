@@ -6,17 +6,15 @@ import {
   Definitions,
   describing,
   ENTRIES_KEY,
-  fieldsOf,
   follow,
   isClosedTuple,
   itemsOf,
-  listOf,
   schemasForKey,
   typesOf,
   unicodePattern,
   VALUE_KEY,
 } from '../../base/json-schema-parts.ts';
-import { isObject, type JsonObject } from '../../base/schema.ts';
+import { fieldsOf, isObject, type JsonObject, listOf } from '../../base/schema.ts';
 
 const NUMBER_BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'];
 const BOUNDS: Record<string, string[]> = {

@@ -4,8 +4,7 @@ import { join, resolve } from 'node:path';
 import { type Env, expandHome } from '../../base/config.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
-import { fieldsOf, listOf } from '../../base/json-schema-parts.ts';
-import type { JsonObject } from '../../base/schema.ts';
+import { fieldsOf, type JsonObject, listOf } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
 import type { RuleFiles } from '../agent.ts';
 

@@ -13,12 +13,13 @@ import { callerFor } from '../../delegation/request.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import { serverVariables } from '../../setup/codex-hooks.ts';
 import { failedWith } from '../../tasks/result.ts';
+import { userStore } from '../../tasks/store.ts';
 import { GATE_TOOL } from '../../tools/core/gate.ts';
 import { dispatch } from '../../tools/dispatch.ts';
 import { loadSettings } from '../../tools/settings.ts';
 import { terminalVoice } from '../../tools/wording/worded.ts';
 import { forAuthor, forPerson } from './gate-wording.ts';
-import { type Answer, type Hook, type HookEvent, hookHost, userStore } from './hook.ts';
+import { type Answer, type Hook, type HookEvent, hookHost } from './hook.ts';
 
 interface Author {
   reviewer: AgentName;

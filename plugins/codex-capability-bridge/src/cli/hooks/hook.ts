@@ -1,9 +1,7 @@
-import { bridgeHome } from '../../base/config.ts';
 import { identify, isAlive, type ProcessId } from '../../base/process-tree.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { sleep } from '../../base/time.ts';
 import { CANCELLED, type Host } from '../../rpc/mcp-server.ts';
-import { Store } from '../../tasks/store.ts';
 import { STOP_SIGNALS } from '../serve.ts';
 
 const POLL_MS = 250;
@@ -56,10 +54,6 @@ export function hookHost({ transcript_path }: HookEvent): Host {
     roots: async () => [],
     progress() {},
   };
-}
-
-export function userStore(): Store {
-  return new Store(bridgeHome(process.env));
 }
 
 let claudeCode: ProcessId | undefined;

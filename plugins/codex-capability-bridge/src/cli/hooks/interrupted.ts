@@ -3,8 +3,9 @@
 
 import { isAttended } from '../../base/claude-code.ts';
 import { isUnderWay, type Notice, noticesWhere } from '../../tasks/notices.ts';
+import { userStore } from '../../tasks/store.ts';
 import { isUnaskedCall } from './approve.ts';
-import { type Hook, type HookEvent, pause, userStore } from './hook.ts';
+import { type Hook, type HookEvent, pause } from './hook.ts';
 import { mentions, sizeOf } from './transcript.ts';
 import { tellEndQuietly } from './watch.ts';
 

@@ -3,7 +3,8 @@
 import { isAttended, sessionProject } from '../../base/claude-code.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { type Notice, noticesWhere } from '../../tasks/notices.ts';
-import { asContext, type Hook, type HookEvent, userStore } from './hook.ts';
+import { userStore } from '../../tasks/store.ts';
+import { asContext, type Hook, type HookEvent } from './hook.ts';
 import { isRunning, stillOwed } from './owed.ts';
 import { mentions } from './transcript.ts';
 import { handOver, tellEndQuietly } from './watch.ts';

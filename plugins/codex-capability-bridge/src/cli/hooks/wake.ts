@@ -2,7 +2,8 @@
 
 import { isAttended } from '../../base/claude-code.ts';
 import { type Notice, noticesWhere, type Watcher } from '../../tasks/notices.ts';
-import { type Hook, type HookEvent, userStore } from './hook.ts';
+import { userStore } from '../../tasks/store.ts';
+import type { Hook, HookEvent } from './hook.ts';
 import { runningOrphans } from './missed.ts';
 import { isRunning, type Owed } from './owed.ts';
 import { watch } from './watch.ts';

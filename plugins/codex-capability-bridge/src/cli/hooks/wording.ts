@@ -7,6 +7,7 @@ import { counted, oneLine, paragraphs } from '../../base/text.ts';
 import { newestFirst } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import { selectionFor } from '../../tools/selection.ts';
+import { linesChanged } from '../../tools/wording/facts.ts';
 import { modelVoice } from '../../tools/wording/worded.ts';
 import type { Owed } from './owed.ts';
 
@@ -34,7 +35,7 @@ function nameOf({ record }: Owed): string {
 function changesOf({ changedFiles, diffStat, branch, settled }: TaskResult): string | undefined {
   if (!changedFiles) return undefined;
   if (changedFiles.length === 0) return 'It changed no file.';
-  const lines = diffStat ? ` (+${diffStat.added} -${diffStat.removed})` : '';
+  const lines = diffStat ? ` (${linesChanged(diffStat)})` : '';
   const changed = `It changed ${counted(changedFiles.length, 'file')}${lines}`;
   if (settled) return `${changed}, and that work was ${settled}.`;
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;

@@ -2,12 +2,11 @@
 
 import { sep } from 'node:path';
 import { isFolder } from '../../base/files.ts';
-import type { Access } from '../../workspace/access.ts';
+import { type Access, isOpenTo } from '../../workspace/access.ts';
 import { Repository } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
 import { type CheckRound, type Outcome, outcomeOf, refusalsOf } from './outcome.ts';
-import { isOpen } from './refusals.ts';
 import { isConfined, type PlannedCheck } from './resolve.ts';
 import { type CheckRun, type IsDue, runChecks, type Sweep } from './run.ts';
 import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
@@ -27,7 +26,7 @@ function lackRoom(outcomes: Outcome[]): boolean {
 /** What the checks could not write in place and did write in the copy, as git wants it named. */
 function madeOnlyInCopy(inPlace: CheckRound, access: Access, mirrored: Mirrored): string[] {
   return refusalsOf(inPlace).flatMap((refusal) => {
-    if (refusal.what !== 'write' || isOpen(access, refusal.path)) return [];
+    if (refusal.what !== 'write' || isOpenTo(access, refusal.path)) return [];
     const copy = inMirror(mirrored, refusal.path);
     if (copy === refusal.path) return [];
     return isFolder(copy) ? refusal.path + sep : refusal.path;

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import type { SandboxRunner } from '../../agents/check-sandbox.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
-import { type Access, isScratch, mayWrite, protectedNameIn } from '../../workspace/access.ts';
+import { type Access, isOpenTo, protectedNameIn } from '../../workspace/access.ts';
 import { inMirror } from '../../workspace/mirror-variables.ts';
 import { type Complaint, complaintsIn, isReport, linesOf } from './complaints.ts';
 import type { Site } from './site.ts';
@@ -39,13 +39,9 @@ const FAULT_IN_CODE =
 const DISPENSABLE =
   /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
 
-export function isOpen(access: Access, path: string): boolean {
-  return mayWrite(access, path) || isScratch(access, path);
-}
-
 /** An open folder is a mount point, so removing it is refused all the same. */
 function isClosedTo(access: Access, path: string, act: Complaint['act']): boolean {
-  return !isOpen(access, act === 'remove' ? resolve(path, '..') : path);
+  return !isOpenTo(access, act === 'remove' ? resolve(path, '..') : path);
 }
 
 function refusedWrites(lines: string[], access: Access): RefusedWrite[] {

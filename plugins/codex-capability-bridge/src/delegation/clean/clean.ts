@@ -1,5 +1,4 @@
-import { BridgeError, hasKind, type Warning } from '../../base/errors.ts';
-import { waitOrCancel } from '../../base/next.ts';
+import { BridgeError, hasKind, stillRunning, type Warning } from '../../base/errors.ts';
 import { removeTree } from '../../base/removal.ts';
 import { oneLine } from '../../base/text.ts';
 import { removeTask } from '../../tasks/prune.ts';
@@ -19,12 +18,7 @@ export interface Cleaning {
 function named(holdings: Holding[], taskIds: string[]): Holding[] {
   return taskIds.flatMap((taskId) => {
     const own = holdings.filter((holding) => holding.taskIds?.includes(taskId));
-    if (own.some(({ kind }) => kind === 'running'))
-      throw new BridgeError(
-        'project_busy',
-        `Task ${taskId} is still running.`,
-        waitOrCancel(taskId),
-      );
+    if (own.some(({ kind }) => kind === 'running')) throw stillRunning(taskId);
     if (own.length > 0) return own;
     const next = 'Leave the id out, to see what is kept.';
     throw new BridgeError('not_found', `Nothing is kept of a task "${oneLine(taskId, 80)}".`, next);

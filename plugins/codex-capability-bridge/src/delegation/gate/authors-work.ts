@@ -8,8 +8,8 @@ import type { Change, Measured } from '../../workspace/changes.ts';
 import { isRepositoryRoot, Repository } from '../../workspace/git.ts';
 import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
 import { committedBetween, type Head, wasCloned } from '../../workspace/head.ts';
-import { isStandIn } from '../run/attribution.ts';
 import { setGitsWorkApart } from '../run/gits-work.ts';
+import { isStandIn } from '../run/stand-ins.ts';
 import { worktreesBelow } from './worktrees.ts';
 
 /** By the folder of the innermost repository that holds them, or else by `root`. */

@@ -3,10 +3,14 @@ import { AGENTS } from '../../agents/registry.ts';
 import type { Settings } from '../../base/config.ts';
 import { denied, type Warning, warningIf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
-import { isInside } from '../../base/paths.ts';
 import { AGENT_NAMES } from '../../base/product.ts';
 import { listSome } from '../../base/text.ts';
-import { type Access, type DeniedPath, writablePathsOf } from '../../workspace/access.ts';
+import {
+  type Access,
+  type DeniedPath,
+  outermost,
+  writablePathsOf,
+} from '../../workspace/access.ts';
 import { Denials } from '../../workspace/denials.ts';
 import { isDependencyFolder } from '../../workspace/dependencies.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
@@ -45,9 +49,7 @@ export async function planDenials(
   );
   const found = all.filter((each) => !needed.includes(each));
   // A sandbox fails on a hidden path inside another.
-  const paths = found.filter(
-    ({ path }) => !found.some((other) => other.path !== path && isInside(other.path, path)),
-  );
+  const paths = outermost(found);
   const rules = new Set([...denials.aroundProject, ...unsure].map(({ text }) => text));
   return {
     paths,

@@ -1,8 +1,7 @@
-import { join, relative } from 'node:path';
 import { denied, invalid, type Warning } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { advise, option, settling } from '../../base/next.ts';
-import { isInside, realPath, relativePath } from '../../base/paths.ts';
+import { isInside, realPath, relativePath, relocated } from '../../base/paths.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
@@ -14,12 +13,10 @@ import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
 import type { Authority } from './policy.ts';
 
 /** A folder at `root` that stands for the user's `source`. */
-type StandIn = Pick<Isolation, 'source' | 'root'>;
+type Copy = Pick<Isolation, 'source' | 'root'>;
 
-export function intoWorktree(isolation: StandIn | undefined, path: string): string {
-  return isolation && isInside(isolation.source, path)
-    ? join(isolation.root, relative(isolation.source, path))
-    : path;
+export function intoWorktree(isolation: Copy | undefined, path: string): string {
+  return isolation ? relocated(path, isolation.source, isolation.root) : path;
 }
 
 interface PlannedIsolation {
@@ -47,9 +44,9 @@ function asInWorktree(root: string, granted: WritablePath): WritablePath {
   return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
 }
 
-function confined(standIn: StandIn, access: Access, store: Store): Access {
-  const { source, root } = standIn;
-  const move = (path: string): string => intoWorktree(standIn, path);
+function confined(copy: Copy, access: Access, store: Store): Access {
+  const { source, root } = copy;
+  const move = (path: string): string => intoWorktree(copy, path);
   const writable = access.writable.map((granted) =>
     asInWorktree(root, { ...granted, path: move(granted.path) }),
   );
@@ -69,7 +66,7 @@ function confined(standIn: StandIn, access: Access, store: Store): Access {
 
 /** Moves a task that only reads into a throwaway copy. */
 export function intoCopy(
-  copy: StandIn,
+  copy: Copy,
   access: Access,
   projectRoot: string,
   store: Store,

@@ -25,7 +25,7 @@ import {
   writablePathsOf,
 } from '../../workspace/access.ts';
 import { ambiguityOnWindows } from '../../workspace/closed-names.ts';
-import { isRepositoryRoot } from '../../workspace/git.ts';
+import { isRepositoryRoot, repositoryAround } from '../../workspace/git.ts';
 import { withTargets } from '../../workspace/protected.ts';
 import type { Roots } from '../../workspace/roots.ts';
 import type { Caller } from '../request.ts';
@@ -54,7 +54,7 @@ export interface Surroundings {
 }
 
 export async function surroundingsOf(cwd: string, roots: Roots): Promise<Surroundings | undefined> {
-  const root = ancestors(cwd).find(isRepositoryRoot);
+  const root = repositoryAround(cwd);
   if (!root) return undefined;
   const isAllowed = await roots.rootOf(root, 'The repository').then(
     () => true,

@@ -11,7 +11,7 @@ import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../../
 import type { AgentName } from '../../base/product.ts';
 import { listSome, paragraphs } from '../../base/text.ts';
 import { type Access, unreadablePathsOf } from '../../workspace/access.ts';
-import { isRepositoryRoot } from '../../workspace/git.ts';
+import { isRepositoryRoot, repositoryAround } from '../../workspace/git.ts';
 
 /** For all the quoted files together. */
 const BUDGET_BYTES = MIB / 4;
@@ -103,7 +103,7 @@ export function projectRules(
   projectRoot: string,
   promptChars: number,
 ): Rules {
-  const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
+  const top = repositoryAround(projectRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
   const others = Object.values(AGENTS)
     .filter((other) => other !== AGENTS[agent])

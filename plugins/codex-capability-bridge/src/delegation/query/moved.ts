@@ -3,7 +3,7 @@
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { unlessThrows } from '../../base/errors.ts';
 import { folderIdOf, isFolder, readText, writeAtomic } from '../../base/files.ts';
-import { ancestors, isInside } from '../../base/paths.ts';
+import { ancestors, isInside, relocated } from '../../base/paths.ts';
 import { parseOrUndefined } from '../../base/schema.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -37,7 +37,7 @@ function widen({ from, to }: Move): Move {
 }
 
 function along({ from, to }: Move, path: string): string {
-  return isAbsolute(path) && isInside(from, path) ? join(to, relative(from, path)) : path;
+  return isAbsolute(path) ? relocated(path, from, to) : path;
 }
 
 /** A copy to another disk has new inodes, and release 0.1.0 noted none, so the work is the proof. */

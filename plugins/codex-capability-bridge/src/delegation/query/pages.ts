@@ -6,14 +6,14 @@ import { BridgeError } from '../../base/errors.ts';
 import { isFolder, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { advise } from '../../base/next.ts';
-import { ancestors, relativePath } from '../../base/paths.ts';
+import { relativePath } from '../../base/paths.ts';
 import { removeFile } from '../../base/removal.ts';
 import { sliceWhole } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { diffWithout } from '../../workspace/diff.ts';
-import { isRepositoryRoot } from '../../workspace/git.ts';
+import { repositoryAround } from '../../workspace/git.ts';
 import { maskDiff, pageWarnings } from '../masks.ts';
 import { denialsFor } from '../plan/denials.ts';
 import { raceDiff } from '../race/diff.ts';
@@ -103,7 +103,7 @@ function wholeWindow(text: string): Window {
 
 /** A diff's paths start at the task's folder, or at the top of its repository. */
 function deniedIn({ settings }: Caller, { cwd }: TaskRecord): (path: string) => boolean {
-  const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
+  const top = repositoryAround(cwd) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
   return (path) => [cwd, top].some((folder) => denials.ruleFor(join(folder, path)));
 }

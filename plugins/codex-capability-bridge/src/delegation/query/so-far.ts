@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { removeTree } from '../../base/removal.ts';
 import type { Store } from '../../tasks/store.ts';
 import { isGranted } from '../../workspace/access.ts';
-import { Blobs, hashOf } from '../../workspace/blobs.ts';
+import { Blobs, isEmptyFile } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
 import { diffWithout } from '../../workspace/diff.ts';
 import { loadEvidence } from '../run/evidence.ts';
@@ -21,8 +21,8 @@ export async function diffSoFar(
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path, after }) => {
       const absolute = join(baseline.root, path);
-      const isStandIn = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
-      return isGranted(access, absolute) && !isStandIn;
+      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
+      return isGranted(access, absolute) && !isPlaceholder;
     });
     return await diffWithout(isDenied, work, blobs, folder);
   } finally {

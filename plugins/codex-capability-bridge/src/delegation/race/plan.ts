@@ -1,7 +1,7 @@
 // A race is planned as one ordinary isolated task for each attempt, and one for itself.
 
 import type { Settings } from '../../base/config.ts';
-import { denied, invalid, type Warning } from '../../base/errors.ts';
+import { denied, distinctWarnings, invalid } from '../../base/errors.ts';
 import { advise, option } from '../../base/next.ts';
 import type { AgentName } from '../../base/product.ts';
 import { paragraphs } from '../../base/text.ts';
@@ -83,10 +83,6 @@ function inLane(plan: Plan, lane: number, store: Store): Plan {
   return { ...plan, terms: { ...plan.terms, access: { ...access, scratch } } };
 }
 
-function distinct(warnings: Warning[]): Warning[] {
-  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
-}
-
 /** All attempts have one contract, so the user is asked once. */
 function approvalsFor(planned: Planned[], entrants: Entrant[]): ApprovalNeed[] {
   const agents = entrants.map(({ agent }) => agent).join(', ');
@@ -139,7 +135,7 @@ export async function planRace(
     ...inLane(own, attempts.length, caller.store),
     checkQueue,
     conversation: attempts[0]?.conversation,
-    warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
+    warnings: distinctWarnings(attempts.flatMap(({ warnings }) => warnings)),
     race: { attempts, firstToPass },
   };
   return { plan, approvals: approvalsFor(planned, entrants) };

@@ -1,7 +1,6 @@
 // Passes a race's steers down to its attempts, and their questions up.
 
-import type { Steer } from '../../agents/agent.ts';
-import { post } from '../../tasks/inbox.ts';
+import { post, type Steer } from '../../tasks/inbox.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { RunningTask } from '../run/running-task.ts';

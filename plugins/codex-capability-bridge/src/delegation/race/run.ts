@@ -1,6 +1,6 @@
 // Runs a race's attempts side by side in this process, each as the ordinary task that it is.
 
-import { messageOf, toBridgeError, unlessThrows } from '../../base/errors.ts';
+import { messageOf, unlessThrows } from '../../base/errors.ts';
 import { whenAborted } from '../../base/time.ts';
 import { CANCELLED, type Host } from '../../rpc/mcp-server.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
@@ -11,10 +11,10 @@ import { takeSnapshot } from '../../workspace/mirror.ts';
 import { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
 import type { Plan } from '../plan/shape.ts';
-import { endingOf, nextStepOf } from '../run/ending.ts';
+import { endingOf } from '../run/ending.ts';
 import { execute } from '../run/execute.ts';
+import { finalResult } from '../run/final-result.ts';
 import type { Isolation } from '../run/isolated-work.ts';
-import { resumeOf } from '../run/resume.ts';
 import { RunningTask } from '../run/running-task.ts';
 import { endRace } from './ending.ts';
 import { examine, withResult } from './facts.ts';
@@ -169,20 +169,15 @@ class Race {
     if (this.records.some(isReady)) this.hurryUntouched();
   }
 
-  /** The caller gets the result even if the disk does not. */
   private async finish(fault: unknown): Promise<TaskResult> {
+    const { store } = this;
     const { recorder, record, steering } = this.task;
     unlessThrows(() => steering.pending());
     this.relay.update();
     const cutShort = fault ? endingOf(recorder.result, record.phase, fault) : undefined;
-    try {
-      await endRace(this.store, recorder, cutShort, Date.now() - Date.parse(record.createdAt));
-    } catch (error) {
-      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
-      recorder.append({ type: 'warning', code: 'not_recorded', message });
-    }
-    const resume = resumeOf(this.store, record);
-    return { ...recorder.result, resume, next: nextStepOf(this.store, record) };
+    return finalResult(store, recorder, (durationMs) =>
+      endRace(store, recorder, cutShort, durationMs),
+    );
   }
 }
 

@@ -1,7 +1,13 @@
 // Settles a race through its attempts. Each step is an ordinary settling, so it can be taken back.
 
-import { BridgeError, invalid, toBridgeError, type Warning } from '../../base/errors.ts';
-import { advise, type SettleAction, settling, waitOrCancel } from '../../base/next.ts';
+import {
+  BridgeError,
+  invalid,
+  stillRunning,
+  toBridgeError,
+  type Warning,
+} from '../../base/errors.ts';
+import { advise, type SettleAction, settling } from '../../base/next.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -146,12 +152,7 @@ export async function settleAny(
   const found = stored && raceOf(store, stored);
   if (!found) return settle(caller, taskId, action, extent);
   const race = await openTask(caller, found.taskId);
-  if (race.result.status === 'running')
-    throw new BridgeError(
-      'project_busy',
-      `Race ${race.taskId} is still running.`,
-      waitOrCancel(race.taskId),
-    );
+  if (race.result.status === 'running') throw stillRunning(race.taskId, 'Race');
   try {
     if (taskId !== race.taskId) return await settleAttempt(caller, race, taskId, action, extent);
     if (action === 'discard') {

@@ -1,3 +1,4 @@
+import { distinctWarnings } from '../../base/errors.ts';
 import { inTurn } from '../../base/next.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import { grantOf, type Plan } from '../plan/shape.ts';
@@ -15,7 +16,7 @@ async function previewRace({ race, ...own }: Plan, caller: Caller): Promise<Task
     cwd: own.cwd,
     grant: grantOf(own.terms.access),
     conversation: own.conversation,
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    warnings: distinctWarnings(warnings),
     plan: {
       attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
       firstToPass: race?.firstToPass,

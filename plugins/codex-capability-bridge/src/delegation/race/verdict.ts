@@ -1,6 +1,6 @@
 // Ranks attempts by what was measured, and says why. Nothing that an agent claims counts.
 
-import { listSome } from '../../base/text.ts';
+import { counted, listSome } from '../../base/text.ts';
 import type { Attempt } from '../../tasks/result.ts';
 
 /** Best first. */
@@ -31,7 +31,7 @@ function compare(one: Attempt, other: Attempt): number {
 }
 
 function lines(count = 0): string {
-  return `${count} source ${count === 1 ? 'line' : 'lines'}`;
+  return counted(count, 'source line');
 }
 
 function whyHonest(attempt: Attempt, [winner, second]: Attempt[]): string {

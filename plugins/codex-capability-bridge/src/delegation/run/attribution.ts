@@ -3,7 +3,6 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { AGENTS } from '../../agents/registry.ts';
 import { type Warning, warningIf } from '../../base/errors.ts';
 import { paced, pacedFilter } from '../../base/pace.ts';
 import { isInsideAny, realPath, relativePath } from '../../base/paths.ts';
@@ -13,14 +12,14 @@ import type { Violation } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, isGranted, isScratch, mayWrite } from '../../workspace/access.ts';
 import { type Baseline, isSkipped } from '../../workspace/baseline.ts';
-import { hashOf, NO_COPIES } from '../../workspace/blobs.ts';
+import { NO_COPIES } from '../../workspace/blobs.ts';
 import { type Change, measureChanges, toChangedFile } from '../../workspace/changes.ts';
 import { diffStatOf } from '../../workspace/diff.ts';
-import { isStandInName } from '../../workspace/placeholders.ts';
 import { findClashes, invert, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
 import type { Evidence } from './evidence.ts';
 import { setGitsWorkApart } from './gits-work.ts';
+import { isStandIn } from './stand-ins.ts';
 import { blobsOf, saveChanges } from './task-changes.ts';
 
 /** What the task's events say about who wrote what, by absolute path. */
@@ -37,16 +36,6 @@ export interface Authorship {
 
 export interface Attribution extends Measurement {
   warnings: Warning[];
-}
-
-/** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
-export function isStandIn({ path, before, after }: Change): boolean {
-  const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return (
-    !(before && after) &&
-    (before ?? after)?.hash === hashOf(Buffer.alloc(0)) &&
-    isStandInName(path, names)
-  );
 }
 
 /** What an agent with no sandbox says that it wrote where no baseline looks: outside the folder, or in an ignored one. */

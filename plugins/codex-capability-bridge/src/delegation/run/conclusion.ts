@@ -9,7 +9,7 @@ import type { Store } from '../../tasks/store.ts';
 import { commitChanges } from '../../workspace/commits.ts';
 import { takeBackCheckWrites } from '../checks/checkpoint.ts';
 import { type Attribution, attribute } from './attribution.ts';
-import { clearPlaceholders, type Evidence } from './evidence.ts';
+import { type Evidence, leftSandbox } from './evidence.ts';
 import {
   addToIsolatedWork,
   type Isolation,
@@ -17,6 +17,7 @@ import {
   removeIsolation,
 } from './isolated-work.ts';
 import type { Recorder } from './recorder.ts';
+import { clearPlaceholders } from './stand-ins.ts';
 import { blobsOf, loadChanges } from './task-changes.ts';
 
 function notMeasured(reason: string): Attribution {
@@ -68,7 +69,7 @@ async function commitTurn(
 async function measure(store: Store, recorder: Recorder, evidence: Evidence): Promise<Attribution> {
   const { taskId } = recorder.record;
   const { edited, saved } = recorder.fold;
-  const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
+  const wasLetOut = leftSandbox(evidence, recorder.result);
   try {
     await takeBackCheckWrites(store, taskId);
     clearPlaceholders(store, taskId, evidence);

@@ -2,14 +2,13 @@ import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
-import { isAlive } from '../../base/process-tree.ts';
 import { flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
-import { readClaims } from '../../tasks/claims.ts';
+import type { TaskResult } from '../../tasks/result.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { type Access, accessSchema, writablePathsOf } from '../../workspace/access.ts';
 import { type Baseline, baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
-import { listPlaceholders, removePlaceholders } from '../../workspace/placeholders.ts';
+import { listPlaceholders } from '../../workspace/placeholders.ts';
 import type { Plan } from '../plan/shape.ts';
 import { type Isolation, isolationSchema, readIsolatedWork } from './isolated-work.ts';
 
@@ -82,16 +81,7 @@ export async function gatherEvidence(store: Store, plan: Plan, access: Access): 
   return evidence;
 }
 
-export function clearPlaceholders(
-  store: Store,
-  taskId: string,
-  { placeholders, access }: Evidence,
-): void {
-  const others = readClaims(store).filter(
-    (claim) => claim.taskId !== taskId && isAlive(claim.owner),
-  );
-  const own = writablePathsOf(access);
-  // A task that holds the same path is one that waits to recover this one, or is nested with it.
-  const held = others.flatMap(({ paths = [] }) => paths).filter((path) => !own.includes(path));
-  removePlaceholders(placeholders, access, held);
+/** Whether the user has let the agent out of its sandbox, for the whole task or by an approval. */
+export function leftSandbox({ hasFullAccess }: Evidence, { approved }: TaskResult): boolean {
+  return !!hasFullAccess || !!approved?.length;
 }

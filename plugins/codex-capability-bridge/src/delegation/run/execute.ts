@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
-import { hasKind, toBridgeError, unlessThrows } from '../../base/errors.ts';
+import { hasKind, unlessThrows } from '../../base/errors.ts';
 import { isInsideAny } from '../../base/paths.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
@@ -22,11 +22,12 @@ import { startKinds } from '../kinds/registry.ts';
 import { saveChain } from '../plan/inheritance.ts';
 import { grantOf, type Plan, termsOf } from '../plan/shape.ts';
 import { measureAndCommit } from './conclusion.ts';
-import { closingWarnings, endingOf, nextStepOf } from './ending.ts';
-import { clearPlaceholders, type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
+import { closingWarnings, endingOf } from './ending.ts';
+import { type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
+import { finalResult } from './final-result.ts';
 import { lock } from './lock.ts';
-import { resumeOf } from './resume.ts';
 import { RunningTask } from './running-task.ts';
+import { clearPlaceholders } from './stand-ins.ts';
 import { stopStragglers } from './stragglers.ts';
 import { blobsOf } from './task-changes.ts';
 import { Turns } from './turn.ts';
@@ -199,7 +200,6 @@ class Execution {
     return paths.filter((path) => isInsideAny(writablePathsOf(access), path));
   }
 
-  /** The caller gets the result even if the disk does not. */
   private async finish(fault: unknown): Promise<TaskResult> {
     const { plan, store } = this;
     const { recorder, record } = this.task;
@@ -212,13 +212,7 @@ class Execution {
     for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
     if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
-    try {
-      await recorder.finish(ending, Date.now() - Date.parse(record.createdAt));
-    } catch (error) {
-      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
-      recorder.append({ type: 'warning', code: 'not_recorded', message });
-    }
-    return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
+    return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }
 }
 

@@ -1,6 +1,5 @@
-import type { Steer } from '../../agents/agent.ts';
 import type { EventBody } from '../../tasks/events.ts';
-import { collect } from '../../tasks/inbox.ts';
+import { collect, type Steer } from '../../tasks/inbox.ts';
 import type { Store } from '../../tasks/store.ts';
 
 /** The messages that a task has got, until its agent has them. What a turn misses goes into the next. */

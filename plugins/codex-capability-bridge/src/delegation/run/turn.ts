@@ -1,4 +1,5 @@
 import type { AgentEvent, MadeImage, Session, TurnInput } from '../../agents/agent.ts';
+import { steerText } from '../../agents/steers.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { ImageFailure } from '../../tasks/events.ts';
 import { Answers } from '../../tasks/fold.ts';
@@ -49,7 +50,7 @@ export class Turns {
   private async runOne(given: TurnInput, repair: number): Promise<void> {
     const { task, session } = this;
     const carried = task.steering.pending();
-    const messages = carried.map(({ text }) => `A message from the caller:\n${text}`);
+    const messages = carried.map(steerText);
     const input = { ...given, task: paragraphs([given.task, ...messages]) };
     const images: MadeImage[] = [];
     const imageFailures: ImageFailure[] = [];

@@ -10,7 +10,7 @@ import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { attribute } from '../run/attribution.ts';
-import { loadEvidence } from '../run/evidence.ts';
+import { leftSandbox, loadEvidence } from '../run/evidence.ts';
 import { withoutThose } from './conflicts.ts';
 import type { SettleRequest } from './journal.ts';
 import { keptWork } from './kept-work.ts';
@@ -28,7 +28,7 @@ async function measureLate(store: Store, record: TaskRecord): Promise<void> {
     index: join(folder, basename(repository.index)),
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
-  const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
+  const wasLetOut = leftSandbox(evidence, result);
   const authorship = { edited: new Set<string>(), saved: new Set<string>(), wasLetOut };
   // The folder was last written when the task ended.
   const endedAt = linkStats(folder)?.mtimeMs;

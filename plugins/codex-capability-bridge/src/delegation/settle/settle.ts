@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BridgeError, invalid, type Warning } from '../../base/errors.ts';
+import { BridgeError, invalid, stillRunning, type Warning } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
-import { advise, inTurn, type SettleAction, settling, waitOrCancel } from '../../base/next.ts';
+import { advise, inTurn, type SettleAction, settling } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { removeFile } from '../../base/removal.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
@@ -54,12 +54,7 @@ async function tasksInvolved(
   const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
   for (const { taskId } of involved) {
     const { result } = await currentRecord(caller.store, taskId);
-    if (result.status === 'running')
-      throw new BridgeError(
-        'project_busy',
-        `Task ${taskId} is still running.`,
-        waitOrCancel(taskId),
-      );
+    if (result.status === 'running') throw stillRunning(taskId);
   }
   return involved;
 }

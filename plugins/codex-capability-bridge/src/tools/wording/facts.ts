@@ -1,6 +1,6 @@
 // Words that the terminal and the page share. The page's client holds this file, so it imports only types.
 import type { TaskSummary } from '../../delegation/query/list.ts';
-import type { Attempt } from '../../tasks/result.ts';
+import type { Attempt, DiffStat } from '../../tasks/result.ts';
 
 /** What the task needs from the person comes before how it ended, unless it ended badly. */
 export function stateOf({ status, settled, questions, awaitsApply }: TaskSummary): string {
@@ -13,6 +13,10 @@ export function checksOf({ checksPassed, passedWithOriginals }: Attempt): string
   if (checksPassed === undefined) return 'not run';
   if (!checksPassed) return 'failed';
   return passedWithOriginals === false ? 'failed on originals' : 'passed';
+}
+
+export function linesChanged({ added, removed }: DiffStat): string {
+  return `+${added} -${removed}`;
 }
 
 /** Codex reports each command inside its shell, which would take a fifth of the row. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { readText } from '../../base/files.ts';
 import { ancestors, isInside, relativePath } from '../../base/paths.ts';
-import { isRepositoryRoot, literal, splitNul } from '../git.ts';
+import { literal, repositoryAround, splitNul } from '../git.ts';
 import { ignoredAmong } from '../git-status.ts';
 import type { RepositoryLookup } from '../repository-lookup.ts';
 import { ifReadable, isUsuallyIgnored } from '../tree.ts';
@@ -74,8 +74,7 @@ export async function findKnownScratch(
   ]);
   const repository = await git.open().catch(() => undefined);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
-  const isInNested = (path: string): boolean =>
-    ancestors(path).find(isRepositoryRoot) !== repository.root;
+  const isInNested = (path: string): boolean => repositoryAround(path) !== repository.root;
   const own = [...candidates].filter((path) => !isInNested(path));
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(

@@ -8,7 +8,7 @@ import { unlessThrows } from '../../base/errors.ts';
 import { PRIVATE_FOLDER, readText } from '../../base/files.ts';
 import { ancestors, realPath } from '../../base/paths.ts';
 import { removeTreeSync } from '../../base/removal.ts';
-import { type Access, isScratch, mayWrite, scratchBeyondGrant } from '../access.ts';
+import { type Access, isOpenTo, scratchBeyondGrant } from '../access.ts';
 
 type Variables = Record<string, string>;
 
@@ -59,8 +59,7 @@ function forPnpm(cwd: string, caches: string): Variables {
 }
 
 function forPython(access: Access, temp: string): Variables {
-  const isOpen = (name: string): boolean =>
-    mayWrite(access, join(access.cwd, name)) || isScratch(access, join(access.cwd, name));
+  const isOpen = (name: string): boolean => isOpenTo(access, join(access.cwd, name));
   const canSync = access.network && isOpen('.venv');
   const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync(join(folder, '.venv')));
   const cacheFolder = JSON.stringify(`cache_dir=${join(temp, 'pytest-cache')}`);

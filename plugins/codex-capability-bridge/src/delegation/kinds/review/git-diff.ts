@@ -1,11 +1,12 @@
 // The diff of one repository, the same whatever the user's git config says.
 
-import { copyFileSync, existsSync, mkdtempSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasKind, invalid } from '../../../base/errors.ts';
 import { removeTreeSync } from '../../../base/removal.ts';
 import {
+  copyIndex,
   literal,
   MAX_DIFF_BYTES,
   PLAIN_DIFF,
@@ -86,10 +87,7 @@ async function withTracked<T>(
   const folder = mkdtempSync(join(tmpdir(), 'codex-bridge-index-'));
   try {
     const indexFile = join(folder, 'index');
-    const seconds = Math.floor(statSync(repository.indexFile).mtimeMs / 1000);
-    copyFileSync(repository.indexFile, indexFile);
-    // By the index's own time, git knows which files may have changed just after it was written.
-    utimesSync(indexFile, seconds, seconds);
+    copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(['hash-object', '--stdin']);
     await repository.bytes(['update-index', '--no-split-index', '-z', '--index-info'], {
       input: files.map((file) => `100644 ${empty}\t${file}\0`).join(''),

@@ -80,6 +80,11 @@ function routeReason({ agent, grant, failure, warnings = [] }: Outcome): string 
   return [...reasons.map(({ message }) => message), route].join(' ');
 }
 
+function evidenceClass(isTainted: boolean, changedTests: string[]): string {
+  if (isTainted) return 'tainted';
+  return changedTests.length > 0 ? 'candidate' : 'authoritative';
+}
+
 function checkEntry(
   { id, command, exitCode, passed, output }: CheckResult,
   changed?: ChangedFile[],
@@ -91,7 +96,7 @@ function checkEntry(
     exit_code: exitCode,
     passed,
     output_summary: output,
-    evidence_class: isTainted ? 'tainted' : tests.length > 0 ? 'candidate' : 'authoritative',
+    evidence_class: evidenceClass(isTainted, tests),
     definition_hash: hashOf(Buffer.from(JSON.stringify(command))),
     touched_inputs: [...new Set([...definitions, ...tests])],
   };

@@ -1,0 +1,31 @@
+// The empty files that sandboxes make, which are never work.
+
+import { AGENTS } from '../../agents/registry.ts';
+import { isAlive } from '../../base/process-tree.ts';
+import { readClaims } from '../../tasks/claims.ts';
+import type { Store } from '../../tasks/store.ts';
+import { writablePathsOf } from '../../workspace/access.ts';
+import { isEmptyFile } from '../../workspace/blobs.ts';
+import type { Change } from '../../workspace/changes.ts';
+import { isStandInName, removePlaceholders } from '../../workspace/placeholders.ts';
+import type { Evidence } from './evidence.ts';
+
+/** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
+export function isStandIn({ path, before, after }: Change): boolean {
+  const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
+  return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path, names);
+}
+
+export function clearPlaceholders(
+  store: Store,
+  taskId: string,
+  { placeholders, access }: Evidence,
+): void {
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId && isAlive(claim.owner),
+  );
+  const own = writablePathsOf(access);
+  // A task that holds the same path is one that waits to recover this one, or is nested with it.
+  const held = others.flatMap(({ paths = [] }) => paths).filter((path) => !own.includes(path));
+  removePlaceholders(placeholders, access, held);
+}
