@@ -2,14 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import {
-  configSchema,
-  FLAGS,
-  VARIABLES,
-} from '../plugins/codex-capability-bridge/src/base/config.ts';
+import { configSchema } from '../plugins/codex-capability-bridge/src/base/config-schema.ts';
+import { FLAGS, VARIABLES } from '../plugins/codex-capability-bridge/src/base/config-text.ts';
 import { WARNINGS } from '../plugins/codex-capability-bridge/src/base/warnings.ts';
 import { helpFor, MANUALS, overview } from '../plugins/codex-capability-bridge/src/cli/help.ts';
-
 import {
   CONTRACT_OPTIONS,
   RUN_OPTIONS,

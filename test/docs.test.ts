@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { configSchema } from '../plugins/codex-capability-bridge/src/base/config.ts';
+import { configSchema } from '../plugins/codex-capability-bridge/src/base/config-schema.ts';
 import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry.ts';
 import { TOOLCHAINS } from '../plugins/codex-capability-bridge/src/workspace/scratch/known.ts';
 import { REPO_ROOT } from './support/binaries.ts';

@@ -32,7 +32,64 @@ import { join as join3 } from "node:path";
 
 // src/base/config.ts
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
+
+// src/base/limits.ts
+var MIB = 1024 * 1024;
+var LIMITS = {
+  taskChars: 1e6,
+  /** Codex refuses more input than this in one turn. */
+  promptChars: 1048576,
+  hostLineBytes: 16 * MIB,
+  agentLineBytes: 64 * MIB,
+  answerChars: 2e4,
+  /** Claude Code cuts the middle out of an error of about 10,000 characters. */
+  errorChars: 8900,
+  /** Claude Code moves a result of over 50,000 characters into a file. */
+  resultChars: 48e3,
+  listEntries: 200,
+  /** With its previews. Claude Desktop refuses a result of over 1 MB. */
+  resultBytes: 1e6,
+  previews: 4,
+  previewSide: 768,
+  /** Of a PNG whose pixels are read. */
+  imagePixels: 4096 * 4096,
+  imageSide: 16384,
+  resizedSide: 4096,
+  /** How long one call of the image tool stops a default deadline. Its failures take five minutes. */
+  imageToolMs: 6 * 6e4,
+  /** Past this, a task's log keeps only the events that its result needs. */
+  eventLogBytes: 4 * MIB,
+  /** The longest delay that a Node timer holds. */
+  timerMs: 2 ** 31 - 1,
+  recordDays: 30
+};
+function formatCount(count2) {
+  return String(count2).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+// src/base/product.ts
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// .claude-plugin/plugin.json
+var plugin_default = {
+  name: "codex-capability-bridge",
+  version: "0.2.0",
+  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
+  author: {
+    name: "the codex-capability-bridge contributors"
+  },
+  license: "Apache-2.0"
+};
+
+// src/base/product.ts
+var NAME = plugin_default.name;
+var VERSION = plugin_default.version;
+var SERVER_PATH = fileURLToPath(import.meta.url);
+var PLUGIN_DIR = dirname(SERVER_PATH);
+var BUILD_ID = "P16207zGxSk";
+var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -157,195 +214,6 @@ function toBridgeError(error) {
       );
   }
 }
-
-// src/base/files.ts
-import {
-  closeSync,
-  fsyncSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  unlinkSync,
-  writeFileSync
-} from "node:fs";
-import { dirname } from "node:path";
-var PRIVATE_FOLDER = { recursive: true, mode: 448 };
-function unlessMissing(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
-    throw error;
-  }
-}
-function linkStats(path2) {
-  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
-}
-function targetStats(path2) {
-  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
-}
-function isFolder(path2) {
-  return !!targetStats(path2)?.isDirectory();
-}
-function stampOf({ ino, size, mtimeMs, ctimeMs }) {
-  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
-}
-function folderIdOf(path2) {
-  const stats = unlessThrows(() => statSync(path2));
-  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
-}
-function namesIn(folder) {
-  return unlessMissing(() => readdirSync(folder)) ?? [];
-}
-function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
-}
-function decodeUserText(bytes, source, keepBom = false) {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
-  } catch (error) {
-    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw invalid(`${source} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
-  }
-}
-function readUserText(path2, { keepBom = false } = {}) {
-  try {
-    return unlessMissing(() => decodeUserText(readFileSync(path2), path2, keepBom));
-  } catch (error) {
-    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
-    throw error;
-  }
-}
-function readUserJson(path2) {
-  const source = readUserText(path2);
-  if (!source?.trim()) return void 0;
-  try {
-    return JSON.parse(source);
-  } catch (error) {
-    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    const lines2 = source.slice(0, faultOffset(source)).split("\n");
-    throw invalid(
-      `${path2} is not valid JSON at line ${lines2.length}, column ${(lines2.at(-1)?.length ?? 0) + 1}: ${reason}`,
-      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
-    );
-  }
-}
-function faultOffset(source) {
-  const couldGoOn = (length) => {
-    try {
-      JSON.parse(source.slice(0, length));
-      return true;
-    } catch (error) {
-      const message = messageOf(error);
-      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
-    }
-  };
-  let low = 0;
-  let high = source.length;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (couldGoOn(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-function onceReleased(change, platform = process.platform) {
-  for (let attempt3 = 1; ; attempt3++) {
-    try {
-      change();
-      return;
-    } catch (error) {
-      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-      if (!isHeldOpen || attempt3 === 20) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
-    }
-  }
-}
-function renameOver(from, to, platform = process.platform, rename = renameSync) {
-  onceReleased(() => rename(from, to), platform);
-}
-function flush(path2) {
-  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
-  try {
-    fsyncSync(file);
-  } catch (error) {
-    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
-  } finally {
-    closeSync(file);
-  }
-}
-function writeAtomic(path2, data, mode = 384) {
-  const temporary = `${path2}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, data, { mode });
-    flush(temporary);
-    renameOver(temporary, path2);
-  } catch (error) {
-    unlessThrows(() => unlinkSync(temporary));
-    throw error;
-  }
-  unlessThrows(() => flush(dirname(path2)));
-}
-
-// src/base/limits.ts
-var MIB = 1024 * 1024;
-var LIMITS = {
-  taskChars: 1e6,
-  /** Codex refuses more input than this in one turn. */
-  promptChars: 1048576,
-  hostLineBytes: 16 * MIB,
-  agentLineBytes: 64 * MIB,
-  answerChars: 2e4,
-  /** Claude Code cuts the middle out of an error of about 10,000 characters. */
-  errorChars: 8900,
-  /** Claude Code moves a result of over 50,000 characters into a file. */
-  resultChars: 48e3,
-  listEntries: 200,
-  /** With its previews. Claude Desktop refuses a result of over 1 MB. */
-  resultBytes: 1e6,
-  previews: 4,
-  previewSide: 768,
-  /** Of a PNG whose pixels are read. */
-  imagePixels: 4096 * 4096,
-  imageSide: 16384,
-  resizedSide: 4096,
-  /** How long one call of the image tool stops a default deadline. Its failures take five minutes. */
-  imageToolMs: 6 * 6e4,
-  /** Past this, a task's log keeps only the events that its result needs. */
-  eventLogBytes: 4 * MIB,
-  /** The longest delay that a Node timer holds. */
-  timerMs: 2 ** 31 - 1,
-  recordDays: 30
-};
-function formatCount(count2) {
-  return String(count2).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-// src/base/product.ts
-import { dirname as dirname2 } from "node:path";
-import { fileURLToPath } from "node:url";
-
-// .claude-plugin/plugin.json
-var plugin_default = {
-  name: "codex-capability-bridge",
-  version: "0.2.0",
-  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
-  author: {
-    name: "the codex-capability-bridge contributors"
-  },
-  license: "Apache-2.0"
-};
-
-// src/base/product.ts
-var NAME = plugin_default.name;
-var VERSION = plugin_default.version;
-var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "YTxzjvj669M";
-var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
 function parseOrUndefined(json4) {
@@ -500,7 +368,7 @@ function isAtLeast(severity, lowest) {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(lowest);
 }
 
-// src/base/config.ts
+// src/base/config-schema.ts
 var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
 var checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
 var namedCheck = {
@@ -590,29 +458,140 @@ var configSchema = object({
   ),
   policy: optional(policySchema)
 });
-var VARIABLES = {
-  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
-  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
-  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
-  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
-  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
-  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
-  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
-  transport: ["CODEX_BRIDGE_TRANSPORT"],
-  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
-  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
-  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
-  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
-  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
-  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
-  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
-};
-var FLAGS = {
-  agents: ["--agents"],
-  tools: ["--tools"],
-  waitSeconds: ["--wait"],
-  projectDir: ["--project-dir"]
-};
+
+// src/base/files.ts
+import {
+  closeSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+  writeFileSync
+} from "node:fs";
+import { dirname as dirname2 } from "node:path";
+var PRIVATE_FOLDER = { recursive: true, mode: 448 };
+function unlessMissing(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
+    throw error;
+  }
+}
+function linkStats(path2) {
+  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
+}
+function targetStats(path2) {
+  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
+}
+function isFolder(path2) {
+  return !!targetStats(path2)?.isDirectory();
+}
+function stampOf({ ino, size, mtimeMs, ctimeMs }) {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+function folderIdOf(path2) {
+  const stats = unlessThrows(() => statSync(path2));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
+}
+function namesIn(folder) {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+function readText(path2) {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+}
+function decodeUserText(bytes, source, keepBom = false) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch (error) {
+    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw invalid(`${source} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+  }
+}
+function readUserText(path2, { keepBom = false } = {}) {
+  try {
+    return unlessMissing(() => decodeUserText(readFileSync(path2), path2, keepBom));
+  } catch (error) {
+    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
+    throw error;
+  }
+}
+function readUserJson(path2) {
+  const source = readUserText(path2);
+  if (!source?.trim()) return void 0;
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
+    const lines2 = source.slice(0, faultOffset(source)).split("\n");
+    throw invalid(
+      `${path2} is not valid JSON at line ${lines2.length}, column ${(lines2.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
+    );
+  }
+}
+function faultOffset(source) {
+  const couldGoOn = (length) => {
+    try {
+      JSON.parse(source.slice(0, length));
+      return true;
+    } catch (error) {
+      const message = messageOf(error);
+      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
+    }
+  };
+  let low = 0;
+  let high = source.length;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (couldGoOn(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+function onceReleased(change, platform = process.platform) {
+  for (let attempt3 = 1; ; attempt3++) {
+    try {
+      change();
+      return;
+    } catch (error) {
+      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+      if (!isHeldOpen || attempt3 === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
+    }
+  }
+}
+function renameOver(from, to, platform = process.platform, rename = renameSync) {
+  onceReleased(() => rename(from, to), platform);
+}
+function flush(path2) {
+  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+function writeAtomic(path2, data, mode = 384) {
+  const temporary = `${path2}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, data, { mode });
+    flush(temporary);
+    renameOver(temporary, path2);
+  } catch (error) {
+    unlessThrows(() => unlinkSync(temporary));
+    throw error;
+  }
+  unlessThrows(() => flush(dirname2(path2)));
+}
+
+// src/base/config.ts
 function setValue(value) {
   return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : void 0;
 }
@@ -633,42 +612,6 @@ function parseFrom(source, parse8) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
   }
-}
-function fromText(type, name2, text3) {
-  if (name2.endsWith("_JSON")) {
-    const value = parseOrUndefined(text3);
-    if (value === void 0)
-      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
-    return value;
-  }
-  const trimmed = text3.trim();
-  if (type === "array") {
-    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter);
-    return parts.map((part) => part.trim()).filter(Boolean);
-  }
-  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
-  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
-  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
-}
-function textLayer(names2, values) {
-  let layer = {};
-  for (const [key, candidates] of Object.entries(names2)) {
-    const name2 = candidates.find((candidate) => setValue(values[candidate]));
-    if (!name2) continue;
-    if (name2 === "--wait" && values[name2] === "none") {
-      layer = { ...layer, waitSeconds: void 0 };
-      continue;
-    }
-    const [outer = key, inner] = key.split(".");
-    const parent = inner ? policySchema : configSchema;
-    const type = parent.json.properties[inner ?? outer]?.type;
-    const parsed2 = parseFrom(name2, () => {
-      const value = fromText(type, name2, values[name2] ?? "");
-      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
-    });
-    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
-  }
-  return layer;
 }
 function configFileIn(home) {
   return join(home, "config.json");
@@ -838,40 +781,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve32) => {
+  return new Promise((resolve33) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve32();
+      resolve33();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve32 = () => {
+  let resolve33 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve32, reject2] = settlers;
+    [resolve33, reject2] = settlers;
   });
-  return { promise, resolve: resolve32, reject: reject2 };
+  return { promise, resolve: resolve33, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve32) => {
-    const timer = setTimeout(resolve32, ms, false);
+  return new Promise((resolve33) => {
+    const timer = setTimeout(resolve33, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve32(true);
+      resolve33(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve32, reject2) => {
+  return new Promise((resolve33, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve32, reject2).finally(stopListening);
+    promise.then(resolve33, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1334,8 +1277,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve32 } = deferred();
-    const failToStart = (startError) => resolve32({ code: null, signal: null, startError });
+    const { promise, resolve: resolve33 } = deferred();
+    const failToStart = (startError) => resolve33({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1349,7 +1292,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve32({ code, signal });
+        resolve33({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -3916,8 +3859,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve32, reject2) => {
-      this.pending.set(id, { resolve: resolve32, reject: reject2 });
+    return new Promise((resolve33, reject2) => {
+      this.pending.set(id, { resolve: resolve33, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3994,7 +3937,9 @@ var Peer = class {
   }
   refuseOversized({ bytes, head, tail }) {
     const found = /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
-    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
+    const written = found?.[1] ?? "";
+    const number2 = written ? Number(written) : null;
+    const id = written.startsWith('"') ? written.slice(1, -1) : number2;
     const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
     this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
   }
@@ -4595,7 +4540,7 @@ function stoppedByHook(event, reason) {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { delimiter as delimiter2, join as join18 } from "node:path";
+import { delimiter, join as join18 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -4625,15 +4570,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join93 } = pathsOf(machine);
+  const { join: join92 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join93(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join92(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join93(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join93(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join93(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join92(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join92(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join92(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4678,7 +4623,7 @@ async function installWithNpx(home, env, signal) {
     timeoutMs: NPX_TIMEOUT_MS
   });
   signal?.throwIfAborted();
-  const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
+  const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter)[0];
   const launcher = result.code === 0 && folder && join18(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
@@ -6942,6 +6887,68 @@ function callersIn(meta) {
 import { existsSync as existsSync10 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
+// src/base/config-text.ts
+import { delimiter as delimiter2 } from "node:path";
+var VARIABLES = {
+  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
+  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
+  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
+  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
+  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
+  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
+  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
+  transport: ["CODEX_BRIDGE_TRANSPORT"],
+  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
+  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
+  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
+  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
+  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
+  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
+  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
+};
+var FLAGS = {
+  agents: ["--agents"],
+  tools: ["--tools"],
+  waitSeconds: ["--wait"],
+  projectDir: ["--project-dir"]
+};
+function fromText(type, name2, text3) {
+  if (name2.endsWith("_JSON")) {
+    const value = parseOrUndefined(text3);
+    if (value === void 0)
+      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
+    return value;
+  }
+  const trimmed = text3.trim();
+  if (type === "array") {
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter2);
+    return parts.map((part) => part.trim()).filter(Boolean);
+  }
+  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
+  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
+  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
+}
+function textLayer(names2, values) {
+  let layer = {};
+  for (const [key, candidates] of Object.entries(names2)) {
+    const name2 = candidates.find((candidate) => setValue(values[candidate]));
+    if (!name2) continue;
+    if (name2 === "--wait" && values[name2] === "none") {
+      layer = { ...layer, waitSeconds: void 0 };
+      continue;
+    }
+    const [outer = key, inner] = key.split(".");
+    const parent = inner ? policySchema : configSchema;
+    const type = parent.json.properties[inner ?? outer]?.type;
+    const parsed2 = parseFrom(name2, () => {
+      const value = fromText(type, name2, values[name2] ?? "");
+      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
+    });
+    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
+  }
+  return layer;
+}
+
 // src/tools/wording/for-models.ts
 function callOf(tool, ...details) {
   const given2 = details.filter(Boolean);
@@ -8045,11 +8052,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join93 } = pathsOf(machine);
+  const { dirname: dirname37, join: join92 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join93(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join92(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -8486,10 +8493,6 @@ async function pruneOldTasks(store) {
 // src/delegation/run/isolated-work.ts
 import { existsSync as existsSync15 } from "node:fs";
 
-// src/workspace/baseline.ts
-import { closeSync as closeSync4, mkdirSync as mkdirSync10, openSync as openSync4, statSync as statSync5, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join34, posix as posix6 } from "node:path";
-
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
 import {
@@ -8607,6 +8610,9 @@ var Blobs = class {
 function withCrlf(stored2) {
   return Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
 }
+
+// src/workspace/stashes.ts
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/workspace/git.ts
 import { copyFileSync as copyFileSync5, existsSync as existsSync13, statSync as statSync4, utimesSync as utimesSync2, writeFileSync as writeFileSync6 } from "node:fs";
@@ -8824,122 +8830,7 @@ function copyIndex(original, copy2) {
   utimesSync2(copy2, atime, Math.floor(mtimeMs) / 1e3);
 }
 
-// src/workspace/git-status.ts
-import { join as join33, posix as posix5, sep as sep7 } from "node:path";
-function parseEntry(line) {
-  if (line[0] === "?" || line[0] === "!") {
-    const isFolder2 = line.endsWith("/");
-    return [
-      {
-        path: line.slice(2, isFolder2 ? -1 : void 0),
-        state: line[0] === "?" ? "untracked" : "ignored",
-        isFolder: isFolder2
-      }
-    ];
-  }
-  const fields = line.split(" ");
-  if (line[0] === "u")
-    return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
-  if (line[0] !== "1") return [];
-  const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
-  return [
-    {
-      path: fields.slice(8).join(" "),
-      state: line[3] === "." ? "staged" : "dirty",
-      isFolder: false,
-      indexed
-    }
-  ];
-}
-function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join33(root, folder)) || isDependencyFolder(join33(root, folder)));
-  const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
-  return [
-    ...entries.filter((entry2) => !isFolded(entry2)),
-    ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
-  ];
-}
-async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join33(repository.root, ".git"))) return [];
-  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
-  const env = { GIT_INDEX_FILE: indexFile };
-  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
-  if (others.length === 0) return [];
-  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
-  const tracked = await readIndex(repository, path2, false, indexFile);
-  return tracked.flatMap(({ path: old, mode, id }) => {
-    const name2 = byFolded.get(folded(old));
-    if (name2 === void 0) return [];
-    return [
-      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
-      { path: name2, state: "untracked", isFolder: false }
-    ];
-  });
-}
-async function readStatus(repository, path2, indexFile) {
-  const flags = [
-    "--porcelain=v2",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignored=matching",
-    "--ignore-submodules=all"
-  ];
-  const scope = onlyBelow(path2);
-  const [output, respelled] = await Promise.all([
-    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
-    readRespelled(repository, path2, indexFile)
-  ]);
-  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
-  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
-  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
-}
-var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
-  const scope = onlyBelow(path2);
-  const env = { GIT_INDEX_FILE: indexFile };
-  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
-  const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
-  return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
-    path: file,
-    mode,
-    id,
-    isHidden: tag !== "H" && tag !== "M"
-  }));
-}
-async function readRewritten(repository, withMixedLineEnds) {
-  const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
-  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
-  const [filtered, lineEnds] = await Promise.all([
-    repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
-    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
-  ]);
-  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
-  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
-}
-async function readIndexedSizes(repository, indexFile, paths2) {
-  const scope = paths2.length > 100 ? [] : ["--", ...paths2.map(literal)];
-  const listing = await repository.bytes(["ls-files", "-z", "--debug", ...scope], {
-    env: { GIT_INDEX_FILE: indexFile }
-  });
-  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
-  return new Map(
-    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(
-      ([, size]) => size
-    )
-  );
-}
-async function ignoredAmong(repository, paths2) {
-  if (paths2.length === 0) return [];
-  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
-  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
-  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
-  const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
-}
-
 // src/workspace/stashes.ts
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 function parseRewrites(output) {
   let files = [];
   const byCommit = /* @__PURE__ */ new Map([["", files]]);
@@ -9057,10 +8948,7 @@ async function wasCloned(repository) {
   return !!entries.at(-1)?.startsWith("clone:");
 }
 
-// src/workspace/baseline.ts
-var MAX_FILES_OUTSIDE_GIT = 2e4;
-var MAX_PACK_BYTES = 256 * MIB;
-var SMALL_INDEX_BYTES = MIB;
+// src/workspace/baseline-shape.ts
 var knownFileSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -9089,6 +8977,300 @@ var baselineSchema = stored({
   watched: texts,
   skipsKnownScratch: optional(flag())
 });
+
+// src/workspace/branch.ts
+import { existsSync as existsSync14, renameSync as renameSync3 } from "node:fs";
+var BRANCH_FOLDER = "codex-bridge";
+var BRIDGE_EMAIL = "codex-bridge@localhost";
+async function openWorktree(root) {
+  const repository = await Repository.open(root);
+  if (repository?.root === root) return repository;
+  throw new BridgeError(
+    "not_found",
+    `The worktree ${root} is gone or damaged.`,
+    advise`Discard its task with ${settling(void 0, "discard")}.`
+  );
+}
+async function registrationOf(user, root) {
+  const listing = await user.text(["worktree", "list", "--porcelain"]);
+  const heading = `worktree ${root.replaceAll("\\", "/")}
+`;
+  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
+}
+async function hasOthersCommits(user, ...range) {
+  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
+  const committers = stdout.toString().split("\n").slice(0, -1);
+  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
+}
+async function notOlder(user, branch) {
+  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
+  const { stdout } = await user.attempt(log);
+  const [, start2] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start2 ? [start2] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+}
+async function keepDetached(user, { root, branch }) {
+  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
+  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
+  const name2 = `${branch}-${head.slice(0, 7)}`;
+  await user.bytes(["branch", "--no-track", name2, head]);
+  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
+  return [{ code: "branch_kept", message }];
+}
+async function removeBranch(user, branch) {
+  const tip = await user.commit(`refs/heads/${branch}`);
+  if (!tip) return [];
+  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
+    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
+    return [{ code: "branch_kept", message }];
+  }
+  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
+  const reason = stderr.trim().replace(/^error: /, "");
+  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
+}
+async function removeWorktree(worktree) {
+  const { source, root, branch } = worktree;
+  const removed = `${root}.removed`;
+  await removeTree(removed);
+  if (existsSync14(root)) renameSync3(root, removed);
+  await removeTree(removed);
+  const user = existsSync14(source) ? await Repository.open(source) : void 0;
+  if (!user) return [];
+  const warnings = await keepDetached(user, worktree);
+  await user.attempt(["worktree", "remove", "--force", "--force", root]);
+  return [...warnings, ...await removeBranch(user, branch)];
+}
+
+// src/delegation/run/isolated-work.ts
+var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
+var isolationSchema = stored(isolationShape);
+var workSchema = stored({
+  ...isolationShape,
+  taskIds: many(taskIdSchema),
+  granted: many(writablePathSchema),
+  linked: texts,
+  packageForm: optional(choice(...PACKAGE_FORMS)),
+  carried: optional(many(innerPath)),
+  compared: optional(texts),
+  scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
+  baseline: optional(baselineSchema)
+});
+function readIsolatedWork(store, id) {
+  const file = store.worktreeFile(id, "state");
+  const work = readState(file, workSchema);
+  if (work || !existsSync15(file)) return work;
+  throw new BridgeError(
+    "not_found",
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
+  );
+}
+function addToIsolatedWork(store, work, granted) {
+  writeState(store.worktreeFile(work.id, "state"), {
+    ...work,
+    granted: outermost([...work.granted, ...granted])
+  });
+}
+async function removeIsolation(store, isolation) {
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
+}
+
+// src/delegation/run/recovery.ts
+import { existsSync as existsSync18 } from "node:fs";
+
+// src/tasks/worker.ts
+import { spawn as spawn2 } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+function startDetached(store, file, args) {
+  const env = { ...process.env, [TASK_TAG]: void 0 };
+  const child = spawn2(file, args, {
+    cwd: store.home,
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true
+  });
+  child.on("error", () => {
+  }).unref();
+  child.stdin?.on("error", () => {
+  });
+  return child;
+}
+async function startWorker(store) {
+  const pipe = newPipeName();
+  const args = [SERVER_PATH, "internal-worker", ...pipe ? [pipe] : []];
+  const child = startDetached(store, process.execPath, args);
+  await once(child, "spawn");
+  if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
+  return {
+    id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
+    send: (job) => new Promise((resolve33) => child.stdin?.end(JSON.stringify(job), resolve33))
+  };
+}
+function startGuardian(store, taskId2) {
+  if (process.platform === "win32") return () => {
+  };
+  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
+  const child = startDetached(store, "/bin/sh", [
+    "-c",
+    'read -r _ || exec "$@"',
+    "codex-bridge-guardian",
+    ...recover2
+  ]);
+  return () => child.stdin?.end("\n");
+}
+function noteChild(store, taskId2, pid) {
+  try {
+    appendFileSync(store.taskFile(taskId2, "children"), `${JSON.stringify(identify(pid))}
+`);
+  } catch {
+  }
+}
+async function stopOrphans(store, taskId2) {
+  const lines2 = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
+  const children = lines2.flatMap(
+    (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
+  );
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    const live = children.filter(isSameProcess);
+    for (const { pid } of live) killTree(pid, signal);
+    await waitWhile(() => live.some(isAlive), 1e3);
+  }
+  killTagged(taskId2);
+}
+
+// src/delegation/race/facts.ts
+import { basename as basename9, join as join42, posix as posix8 } from "node:path";
+
+// src/workspace/changes.ts
+import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
+import { join as join35 } from "node:path";
+
+// src/workspace/baseline.ts
+import { closeSync as closeSync4, mkdirSync as mkdirSync10, openSync as openSync4, statSync as statSync5, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join34, posix as posix6 } from "node:path";
+
+// src/workspace/git-status.ts
+import { join as join33, posix as posix5, sep as sep7 } from "node:path";
+function parseEntry(line) {
+  if (line[0] === "?" || line[0] === "!") {
+    const isFolder2 = line.endsWith("/");
+    return [
+      {
+        path: line.slice(2, isFolder2 ? -1 : void 0),
+        state: line[0] === "?" ? "untracked" : "ignored",
+        isFolder: isFolder2
+      }
+    ];
+  }
+  const fields = line.split(" ");
+  if (line[0] === "u")
+    return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
+  if (line[0] !== "1") return [];
+  const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
+  return [
+    {
+      path: fields.slice(8).join(" "),
+      state: line[3] === "." ? "staged" : "dirty",
+      isFolder: false,
+      indexed
+    }
+  ];
+}
+function foldSelfIgnoring(root, entries) {
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join33(root, folder)) || isDependencyFolder(join33(root, folder)));
+  const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
+  return [
+    ...entries.filter((entry2) => !isFolded(entry2)),
+    ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
+  ];
+}
+async function readRespelled(repository, path2, indexFile) {
+  if (!repository.ignoresCase && !answersToOtherCase(join33(repository.root, ".git"))) return [];
+  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
+  const env = { GIT_INDEX_FILE: indexFile };
+  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
+  if (others.length === 0) return [];
+  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
+  const tracked = await readIndex(repository, path2, false, indexFile);
+  return tracked.flatMap(({ path: old, mode, id }) => {
+    const name2 = byFolded.get(folded(old));
+    if (name2 === void 0) return [];
+    return [
+      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
+      { path: name2, state: "untracked", isFolder: false }
+    ];
+  });
+}
+async function readStatus(repository, path2, indexFile) {
+  const flags = [
+    "--porcelain=v2",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignored=matching",
+    "--ignore-submodules=all"
+  ];
+  const scope = onlyBelow(path2);
+  const [output, respelled] = await Promise.all([
+    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
+    readRespelled(repository, path2, indexFile)
+  ]);
+  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
+  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
+  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
+}
+var SUBMODULE_MODE = "160000";
+async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
+  const scope = onlyBelow(path2);
+  const env = { GIT_INDEX_FILE: indexFile };
+  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
+  const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
+  return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
+    path: file,
+    mode,
+    id,
+    isHidden: tag !== "H" && tag !== "M"
+  }));
+}
+async function readRewritten(repository, withMixedLineEnds) {
+  const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
+  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
+  const [filtered, lineEnds] = await Promise.all([
+    repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
+    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
+  ]);
+  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
+  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
+}
+async function readIndexedSizes(repository, indexFile, paths2) {
+  const scope = paths2.length > 100 ? [] : ["--", ...paths2.map(literal)];
+  const listing = await repository.bytes(["ls-files", "-z", "--debug", ...scope], {
+    env: { GIT_INDEX_FILE: indexFile }
+  });
+  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
+  return new Map(
+    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(
+      ([, size]) => size
+    )
+  );
+}
+async function ignoredAmong(repository, paths2) {
+  if (paths2.length === 0) return [];
+  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
+  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
+  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
+  const ignored = new Set(splitNul(stdout));
+  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
+}
+
+// src/workspace/baseline.ts
+var MAX_FILES_OUTSIDE_GIT = 2e4;
+var MAX_PACK_BYTES = 256 * MIB;
+var SMALL_INDEX_BYTES = MIB;
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
@@ -9254,176 +9436,7 @@ async function takeBaseline(root, folder, options) {
   };
 }
 
-// src/workspace/branch.ts
-import { existsSync as existsSync14, renameSync as renameSync3 } from "node:fs";
-var BRANCH_FOLDER = "codex-bridge";
-var BRIDGE_EMAIL = "codex-bridge@localhost";
-async function openWorktree(root) {
-  const repository = await Repository.open(root);
-  if (repository?.root === root) return repository;
-  throw new BridgeError(
-    "not_found",
-    `The worktree ${root} is gone or damaged.`,
-    advise`Discard its task with ${settling(void 0, "discard")}.`
-  );
-}
-async function registrationOf(user, root) {
-  const listing = await user.text(["worktree", "list", "--porcelain"]);
-  const heading = `worktree ${root.replaceAll("\\", "/")}
-`;
-  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
-}
-async function hasOthersCommits(user, ...range) {
-  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
-  const committers = stdout.toString().split("\n").slice(0, -1);
-  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
-}
-async function notOlder(user, branch) {
-  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
-  const { stdout } = await user.attempt(log);
-  const [, start2] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
-  return ["--not", ...start2 ? [start2] : [`--exclude=${branch}`, "--branches", "--remotes"]];
-}
-async function keepDetached(user, { root, branch }) {
-  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
-  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
-  const name2 = `${branch}-${head.slice(0, 7)}`;
-  await user.bytes(["branch", "--no-track", name2, head]);
-  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
-  return [{ code: "branch_kept", message }];
-}
-async function removeBranch(user, branch) {
-  const tip = await user.commit(`refs/heads/${branch}`);
-  if (!tip) return [];
-  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
-    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
-    return [{ code: "branch_kept", message }];
-  }
-  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
-  const reason = stderr.trim().replace(/^error: /, "");
-  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
-}
-async function removeWorktree(worktree) {
-  const { source, root, branch } = worktree;
-  const removed = `${root}.removed`;
-  await removeTree(removed);
-  if (existsSync14(root)) renameSync3(root, removed);
-  await removeTree(removed);
-  const user = existsSync14(source) ? await Repository.open(source) : void 0;
-  if (!user) return [];
-  const warnings = await keepDetached(user, worktree);
-  await user.attempt(["worktree", "remove", "--force", "--force", root]);
-  return [...warnings, ...await removeBranch(user, branch)];
-}
-
-// src/delegation/run/isolated-work.ts
-var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
-var isolationSchema = stored(isolationShape);
-var workSchema = stored({
-  ...isolationShape,
-  taskIds: many(taskIdSchema),
-  granted: many(writablePathSchema),
-  linked: texts,
-  packageForm: optional(choice(...PACKAGE_FORMS)),
-  carried: optional(many(innerPath)),
-  compared: optional(texts),
-  scratch: optional(many(innerPath)),
-  uncommitted: optional(many(innerPath)),
-  baseline: optional(baselineSchema)
-});
-function readIsolatedWork(store, id) {
-  const file = store.worktreeFile(id, "state");
-  const work = readState(file, workSchema);
-  if (work || !existsSync15(file)) return work;
-  throw new BridgeError(
-    "not_found",
-    `What the bridge noted of the worktree is damaged: ${file}`,
-    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
-  );
-}
-function addToIsolatedWork(store, work, granted) {
-  writeState(store.worktreeFile(work.id, "state"), {
-    ...work,
-    granted: outermost([...work.granted, ...granted])
-  });
-}
-async function removeIsolation(store, isolation) {
-  const warnings = await removeWorktree(isolation);
-  await removeTree(store.worktreeFolder(isolation.id));
-  return warnings;
-}
-
-// src/delegation/run/recovery.ts
-import { existsSync as existsSync18 } from "node:fs";
-
-// src/tasks/worker.ts
-import { spawn as spawn2 } from "node:child_process";
-import { once } from "node:events";
-import { appendFileSync } from "node:fs";
-function startDetached(store, file, args) {
-  const env = { ...process.env, [TASK_TAG]: void 0 };
-  const child = spawn2(file, args, {
-    cwd: store.home,
-    env,
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    windowsHide: true
-  });
-  child.on("error", () => {
-  }).unref();
-  child.stdin?.on("error", () => {
-  });
-  return child;
-}
-async function startWorker(store) {
-  const pipe = newPipeName();
-  const args = [SERVER_PATH, "internal-worker", ...pipe ? [pipe] : []];
-  const child = startDetached(store, process.execPath, args);
-  await once(child, "spawn");
-  if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
-  return {
-    id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
-    send: (job) => new Promise((resolve32) => child.stdin?.end(JSON.stringify(job), resolve32))
-  };
-}
-function startGuardian(store, taskId2) {
-  if (process.platform === "win32") return () => {
-  };
-  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
-  const child = startDetached(store, "/bin/sh", [
-    "-c",
-    'read -r _ || exec "$@"',
-    "codex-bridge-guardian",
-    ...recover2
-  ]);
-  return () => child.stdin?.end("\n");
-}
-function noteChild(store, taskId2, pid) {
-  try {
-    appendFileSync(store.taskFile(taskId2, "children"), `${JSON.stringify(identify(pid))}
-`);
-  } catch {
-  }
-}
-async function stopOrphans(store, taskId2) {
-  const lines2 = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
-  const children = lines2.flatMap(
-    (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
-  );
-  for (const signal of ["SIGTERM", "SIGKILL"]) {
-    const live = children.filter(isSameProcess);
-    for (const { pid } of live) killTree(pid, signal);
-    await waitWhile(() => live.some(isAlive), 1e3);
-  }
-  killTagged(taskId2);
-}
-
-// src/delegation/race/facts.ts
-import { basename as basename9, join as join42, posix as posix8 } from "node:path";
-
 // src/workspace/changes.ts
-import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
-import { join as join35 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -11010,7 +11023,8 @@ var McpServer = class {
   async elicit(message, signal) {
     const params = { message, requestedSchema: { type: "object", properties: {} } };
     const reply2 = await this.peer.request("elicitation/create", params, signal).catch(() => null);
-    return reply2?.action === "accept" ? "approved" : reply2?.action === "decline" ? "declined" : "unanswered";
+    if (reply2?.action === "accept") return "approved";
+    return reply2?.action === "decline" ? "declined" : "unanswered";
   }
   async elicitText(message, options, signal) {
     const description = options.length > 0 ? `Suggested: ${options.join(" / ")}` : void 0;
@@ -11646,7 +11660,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 // src/delegation/clean/holdings.ts
 import { existsSync as existsSync19 } from "node:fs";
 
-// src/tasks/usage.ts
+// src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
 import { join as join49 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
@@ -12845,7 +12859,7 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync21 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 import { join as join58 } from "node:path";
 
 // src/delegation/plan/approval.ts
@@ -12879,8 +12893,8 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync20 } from "node:fs";
-import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve16, win32 as win324 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve17, win32 as win324 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve15 } from "node:path";
@@ -12968,22 +12982,15 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
   };
 }
 
-// src/delegation/plan/policy.ts
+// src/delegation/plan/path-names.ts
+import { existsSync as existsSync20 } from "node:fs";
+import { resolve as resolve16 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
   ELOOP: "its links form a loop",
   ENAMETOOLONG: "it is too long"
 };
-async function surroundingsOf(cwd, roots2) {
-  const root = repositoryAround(cwd);
-  if (!root) return void 0;
-  const isAllowed = await roots2.rootOf(root, "The repository").then(
-    () => true,
-    () => false
-  );
-  return { root, isAllowed };
-}
 function writablePathOf(folder, name2) {
   try {
     const path2 = realPath(resolve16(folder, name2));
@@ -12998,6 +13005,24 @@ function refuseAmbiguous(name2, way) {
   const ambiguity = way.split("/").map(ambiguityOnWindows).find(Boolean);
   if (!ambiguity) return;
   throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
+}
+function refuseGlob(name2, path2, list2) {
+  if (!GLOB.test(name2) || existsSync20(path2)) return;
+  throw invalid(
+    `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
+    "Name the folder that holds those files."
+  );
+}
+
+// src/delegation/plan/policy.ts
+async function surroundingsOf(cwd, roots2) {
+  const root = repositoryAround(cwd);
+  if (!root) return void 0;
+  const isAllowed = await roots2.rootOf(root, "The repository").then(
+    () => true,
+    () => false
+  );
+  return { root, isAllowed };
 }
 var Authority = class {
   constructor(caller, cwd, projectRoot, repository) {
@@ -13021,7 +13046,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync20)
+      ...homes.filter(existsSync21)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -13064,7 +13089,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync20(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync21(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -13129,7 +13154,7 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve16(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve17(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -13164,12 +13189,7 @@ var Authority = class {
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync20(wanted.path)) {
-      throw invalid(
-        `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
-        "Name the folder that holds those files."
-      );
-    }
+    refuseGlob(name2, wanted.path, list2);
     this.checkPlace(name2, wanted.path);
     return wanted;
   }
@@ -13788,9 +13808,9 @@ async function adoptReleased(store, record, journal) {
 import { join as join53 } from "node:path";
 
 // src/delegation/settle/selection.ts
-import { resolve as resolve17 } from "node:path";
+import { resolve as resolve18 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve17(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve18(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -13802,8 +13822,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named3 = resolve17(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named3, resolve17(root, path2)));
+    const named3 = resolve18(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named3, resolve18(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -13817,7 +13837,7 @@ function selectorFor(request, root, changed) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve17(root, path2));
+  const absolute = paths2.map((path2) => resolve18(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -14468,7 +14488,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync21(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync22(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -14534,7 +14554,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 import { join as join76 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync23, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
 import { join as join59 } from "node:path";
 var CACHES = {
@@ -14570,14 +14590,14 @@ function forPnpm(cwd, caches) {
   const states = ancestors(cwd).map(
     (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join59(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync23(join59(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
   const isOpen2 = (name2) => isOpenTo(access, join59(access.cwd, name2));
   const canSync = access.network && isOpen2(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join59(folder, ".venv")));
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync23(join59(folder, ".venv")));
   const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
@@ -14649,12 +14669,12 @@ async function inQueue(name2, signal, work) {
 import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 import { delimiter as delimiter7, dirname as dirname25, isAbsolute as isAbsolute9, join as join60, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
   const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative2(source, path2));
-  return copy2 && existsSync23(copy2) ? copy2 : path2;
+  return copy2 && existsSync24(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
   const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
@@ -15005,8 +15025,8 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join61, resolve as resolve18, win32 as win325 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { delimiter as delimiter8, join as join61, resolve as resolve19, win32 as win325 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -15052,9 +15072,9 @@ function batchCommand(path2, script, args, env) {
 
 // src/delegation/checks/program.ts
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve19(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve18(cwd, folder, program));
+  return folders.map((folder) => resolve19(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
   const isPath = /[\\/]/.test(program);
@@ -15078,9 +15098,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve18(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join61(folder, name2)));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync25(place));
+  const folder = path2 && resolve19(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync25(join61(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -15102,8 +15122,8 @@ function refuseUnrunnable(checks, access) {
 }
 
 // src/delegation/checks/refusals.ts
-import { existsSync as existsSync25 } from "node:fs";
-import { join as join62, resolve as resolve19, sep as sep9 } from "node:path";
+import { existsSync as existsSync26 } from "node:fs";
+import { join as join62, resolve as resolve20, sep as sep9 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS2 = 2e3;
@@ -15161,12 +15181,12 @@ var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
 var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
 function isClosedTo(access, path2, act) {
-  return !isOpenTo(access, act === "remove" ? resolve19(path2, "..") : path2);
+  return !isOpenTo(access, act === "remove" ? resolve20(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
     if (!named3 || /warn/i.test(line)) return [];
-    const path2 = resolve19(access.cwd, named3);
+    const path2 = resolve20(access.cwd, named3);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -15176,7 +15196,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
-  const isWhole = folder && existsSync25(join62(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync26(join62(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -15200,7 +15220,7 @@ function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
 function unheededWrites(output, access, tops) {
   const matters = ({ line, path: named3, act, saysReadOnly }) => {
     if (!named3) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve19(access.cwd, named3);
+    const path2 = resolve20(access.cwd, named3);
     const top = tops.findLast((folder) => isInside(folder, path2));
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
@@ -15331,7 +15351,7 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync19 } from "node:fs";
+import { existsSync as existsSync27, mkdirSync as mkdirSync19 } from "node:fs";
 import { basename as basename16, dirname as dirname26, join as join63, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
@@ -15402,7 +15422,7 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(repository, cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync26(join63(cwd, name2))
+    (name2) => existsSync27(join63(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
@@ -15518,13 +15538,13 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/write-advice.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
 import { basename as basename17, dirname as dirname27 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename17(path2)) && !existsSync27(path2);
+  return RANDOM_NAME.test(basename17(path2)) && !existsSync28(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -15681,7 +15701,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname28, join as join64, parse as parse6, resolve as resolve20 } from "node:path";
+import { dirname as dirname28, join as join64, parse as parse6, resolve as resolve21 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15692,7 +15712,7 @@ function numbered(path2, count2) {
   return join64(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve20(authority.cwd, name2));
+  const path2 = realPath(resolve21(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -15835,7 +15855,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join66, resolve as resolve21 } from "node:path";
+import { join as join66, resolve as resolve22 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -16168,7 +16188,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve21(authority.cwd, name2));
+  const path2 = realPath(resolve22(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -16571,7 +16591,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
 }
 
 // src/delegation/kinds/review/findings.ts
-import { isAbsolute as isAbsolute10, resolve as resolve22 } from "node:path";
+import { isAbsolute as isAbsolute10, resolve as resolve23 } from "node:path";
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
@@ -16636,7 +16656,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named3, line) => {
-    const path2 = resolve22(cwd, named3);
+    const path2 = resolve23(cwd, named3);
     const file = isAbsolute10(named3) && isInside(root, path2) ? relativePath(cwd, path2) : named3;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
@@ -16661,7 +16681,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 import { join as join70 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { existsSync as existsSync28, mkdtempSync as mkdtempSync5 } from "node:fs";
+import { existsSync as existsSync29, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
 import { join as join68 } from "node:path";
 var DIFF = [
@@ -16719,7 +16739,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync28(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync29(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -16967,7 +16987,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/delegation/kinds/review/whole-files.ts
-import { basename as basename20, dirname as dirname31, resolve as resolve23 } from "node:path";
+import { basename as basename20, dirname as dirname31, resolve as resolve24 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -16976,7 +16996,7 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve23(tree.root, file);
+  const path2 = resolve24(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
@@ -18292,7 +18312,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/delegation/conversation/quote.ts
-import { resolve as resolve24 } from "node:path";
+import { resolve as resolve25 } from "node:path";
 
 // src/delegation/conversation/excerpt.ts
 var CONVERSATION_CHARS = 2e5;
@@ -18406,7 +18426,7 @@ function wordsIn(toolInput) {
 }
 function deniesIn({ cwd, projectRoot }, settings) {
   const denials = denialsFor(settings, projectRoot, cwd);
-  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve24(folder, expandHome(word2))));
+  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve25(folder, expandHome(word2))));
 }
 function framed(text3, from, isSequel) {
   const what = `the user's conversation with ${AGENTS[from].product}`;
@@ -18510,7 +18530,7 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { resolve as resolve27 } from "node:path";
+import { resolve as resolve28 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir15 } from "node:os";
@@ -18683,7 +18703,7 @@ function statsOf(path2) {
 import { dirname as dirname32, join as join79, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join78, resolve as resolve25 } from "node:path";
+import { basename as basename21, join as join78, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
   const path2 = MANIFEST_FOLDERS.map((name2) => join78(folder, name2, "plugin.json")).find(
@@ -18696,7 +18716,7 @@ function readManifest(folder, disk) {
   );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve25(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve26(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -19105,7 +19125,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join81, resolve as resolve26 } from "node:path";
+import { join as join81, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -19123,7 +19143,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve26(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve27(codexHome, expanded))),
           enabled
         });
       }
@@ -19414,9 +19434,10 @@ var SHORTEST_PART = 3;
 var INDEXED_CHARACTERS = 4e3;
 var EXCLUSION = /^\W*(?:(?:do not|don't|never) (?:use|trigger)|not for|skip (?:for|when|if)|不适用|不用于|不要用)/i;
 function phrasesOf(tokens) {
-  const terms = tokens.flatMap(
-    ({ term, kind }) => kind === "word" ? term : kind === "glossed" ? lexicon().translations.get(term)?.[0] ?? [] : []
-  );
+  const terms = tokens.flatMap(({ term, kind }) => {
+    if (kind === "word") return term;
+    return kind === "glossed" ? lexicon().translations.get(term)?.[0] ?? [] : [];
+  });
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
 function splitName({ name: name2, id }) {
@@ -19447,11 +19468,8 @@ function countTerms(doc, stems) {
     ...sentences
   ].entries()) {
     const tokens = tokenize(sentence, stems);
-    tally(
-      inText,
-      tokens,
-      EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest
-    );
+    const byPlace = at <= 1 ? WEIGHT.opening : WEIGHT.rest;
+    tally(inText, tokens, EXCLUSION.test(sentence) ? WEIGHT.exclusion : byPlace);
     all.push(...tokens);
   }
   const parts = tokenize(own, stems).flatMap((token) => partsOf2(token, all));
@@ -19833,7 +19851,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve27(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve28(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -19932,17 +19950,17 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve28 } from "node:path";
+import { resolve as resolve29 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
+import { existsSync as existsSync30, readdirSync as readdirSync11 } from "node:fs";
 import { basename as basename24, dirname as dirname36, join as join84, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
   const ignoresItself = /^\*\r?$/m.test(readText(join84(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync29(join84(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  return ignoresItself || existsSync30(join84(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -20011,7 +20029,7 @@ async function resolveNamed(names2, authority, git) {
 async function fromSettings({ settings }, authority, git) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve28(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve29(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -20624,7 +20642,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve29, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve30, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -20670,7 +20688,7 @@ var contractSchema = object({
 });
 function asGrantedPath(path2, cwd, warnings) {
   const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve29(cwd, path2))) return path2;
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve30(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -20698,7 +20716,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename26, resolve as resolve30 } from "node:path";
+import { basename as basename26, resolve as resolve31 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -20768,7 +20786,7 @@ function ownerOf(path2, stored2) {
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve30(flagValue);
+  const path2 = resolve31(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -21932,10 +21950,10 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join87 } from "node:path";
 
-// src/delegation/query/so-far.ts
+// src/delegation/query/diff.ts
 import { join as join86 } from "node:path";
+var ENDING_MS = 2e3;
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
@@ -21953,9 +21971,6 @@ async function diffSoFar(store, taskId2, isDenied) {
     await removeTree(folder);
   }
 }
-
-// src/delegation/query/pages.ts
-var ENDING_MS = 2e3;
 async function changesToShow(store, record) {
   const { taskId: taskId2, worktreeId, result } = record;
   const isRunning2 = result.status === "running";
@@ -21967,7 +21982,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join87(work.root, change.path))
+      path: relativePath(from, join86(work.root, change.path))
     }));
     return { changes, holderId: worktreeId, root: from };
   }
@@ -21982,6 +21997,28 @@ async function changesToShow(store, record) {
 async function diffRootOf(store, record) {
   return (await changesToShow(store, record)).root;
 }
+function deniedIn2({ settings }, { cwd }) {
+  const top = repositoryAround(cwd) ?? cwd;
+  const denials = denialsFor(settings, top, cwd);
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join86(folder, path2)));
+}
+async function plainDiff(caller, record) {
+  const { store } = caller;
+  const { taskId: taskId2 } = record;
+  if (record.result.attempts)
+    return raceDiff(store, record.result, (attempt3) => plainDiff(caller, attempt3));
+  const isDenied = deniedIn2(caller, record);
+  if (record.result.status === "running") {
+    const soFar = await diffSoFar(store, taskId2, isDenied).catch(() => void 0);
+    const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
+    if (latest.result.status !== "running") return plainDiff(caller, latest);
+    if (soFar !== void 0) return soFar;
+  }
+  const { changes, holderId } = await changesToShow(store, record);
+  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId2));
+}
+
+// src/delegation/query/pages.ts
 function readWindow(path2, offset) {
   const file = openSync6(path2, "r");
   try {
@@ -22002,26 +22039,6 @@ function endOf(store, taskId2, { text: text3, start: start2, total: total2 }) {
 }
 function wholeWindow(text3) {
   return { text: text3, start: 0, total: text3.length };
-}
-function deniedIn2({ settings }, { cwd }) {
-  const top = repositoryAround(cwd) ?? cwd;
-  const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join87(folder, path2)));
-}
-async function plainDiff(caller, record) {
-  const { store } = caller;
-  const { taskId: taskId2 } = record;
-  if (record.result.attempts)
-    return raceDiff(store, record.result, (attempt3) => plainDiff(caller, attempt3));
-  const isDenied = deniedIn2(caller, record);
-  if (record.result.status === "running") {
-    const soFar = await diffSoFar(store, taskId2, isDenied).catch(() => void 0);
-    const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
-    if (latest.result.status !== "running") return plainDiff(caller, latest);
-    if (soFar !== void 0) return soFar;
-  }
-  const { changes, holderId } = await changesToShow(store, record);
-  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId2));
 }
 async function diffWindow(caller, record, offset) {
   const { store, settings } = caller;
@@ -22195,7 +22212,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants9, existsSync as existsSync30, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants9, existsSync as existsSync31, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
 
 // src/doctor/git.ts
@@ -22226,7 +22243,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir16();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync30(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync31(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -22648,14 +22665,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve32) => {
+  const server = await new Promise((resolve33) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve32(started)
+      () => resolve33(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve32(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve33(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -23203,12 +23220,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync31 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join88 } from "node:path";
+import { existsSync as existsSync32 } from "node:fs";
+import { isAbsolute as isAbsolute13, join as join87 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync31(path2));
+  const gone = absolute.find((path2) => !existsSync32(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -23224,7 +23241,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join88(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join87(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -23314,10 +23331,10 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6 } from "node:fs";
-import { join as join89 } from "node:path";
+import { join as join88 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join89(gateFolder, "turn-"));
+  return mkdtempSync6(join88(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -23326,13 +23343,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
-import { join as join92 } from "node:path";
-
-// src/delegation/gate/authors-work.ts
 import { join as join91 } from "node:path";
 
-// src/delegation/gate/worktrees.ts
+// src/delegation/gate/authors-work.ts
 import { join as join90 } from "node:path";
+
+// src/delegation/gate/worktrees.ts
+import { join as join89 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23340,7 +23357,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join90(repository.root, ".git"));
+  const link = repository && linkStats(join89(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23350,7 +23367,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join91(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join90(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23359,14 +23376,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join91(root, path2);
+  const fileOf = ({ path: path2 }) => join90(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join91(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join90(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -23375,8 +23392,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join91(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join91(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join90(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join90(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -23385,7 +23402,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join91(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join90(root, path2)));
   const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -23443,7 +23460,7 @@ async function dropTurn(store, sessionId) {
 async function changesOf2({
   baseline
 }) {
-  const blobs = new Blobs(join92(baseline.folder, "blobs"));
+  const blobs = new Blobs(join91(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
   const changes = await authorsWork(baseline, measured, blobs);
   if (changes.length === 0) return { paths: [], diff: "", isText: false };
@@ -23712,7 +23729,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/gate.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 
 // src/tools/core/gate.ts
 var GATE_TOOL = defineTool({
@@ -23963,7 +23980,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync33(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
@@ -24452,10 +24469,10 @@ function openInBrowser(link) {
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
   const child = spawn3(file, args, { detached: true, stdio: "ignore", windowsHide: true });
-  return new Promise((resolve32) => {
-    setTimeout(resolve32, FAILURE_MS, true);
-    child.once("error", () => resolve32(false));
-    child.once("exit", (code) => resolve32(code === 0));
+  return new Promise((resolve33) => {
+    setTimeout(resolve33, FAILURE_MS, true);
+    child.once("error", () => resolve33(false));
+    child.once("exit", (code) => resolve33(code === 0));
   });
 }
 
@@ -24464,7 +24481,7 @@ import { once as once3 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve31 } from "node:path";
+import { resolve as resolve32 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -24518,7 +24535,7 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
-  return { ...args, paths: paths2.map((path2) => resolve31(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve32(root, String(path2))) };
 }
 async function answerCall(site, { tool, args, approved }, signal) {
   let question;
@@ -24871,10 +24888,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve32) => {
-    server.once("message", resolve32);
-    server.once("error", (error) => resolve32({ fault: error.message }));
-    server.once("close", () => resolve32({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve33) => {
+    server.once("message", resolve33);
+    server.once("error", (error) => resolve33({ fault: error.message }));
+    server.once("close", () => resolve33({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { PassThrough } from 'node:stream';
 import { test } from 'node:test';
 import { setImmediate as tick } from 'node:timers/promises';
-import { configSchema } from '../../plugins/codex-capability-bridge/src/base/config.ts';
+import { configSchema } from '../../plugins/codex-capability-bridge/src/base/config-schema.ts';
 import { BridgeError } from '../../plugins/codex-capability-bridge/src/base/errors.ts';
 import {
   firstMismatch,

@@ -4,11 +4,13 @@ import { delimiter, join, resolve } from 'node:path';
 import { test } from 'node:test';
 import {
   bridgeHome,
-  FLAGS,
   resolveSettings,
+} from '../../plugins/codex-capability-bridge/src/base/config.ts';
+import {
+  FLAGS,
   textLayer,
   VARIABLES,
-} from '../../plugins/codex-capability-bridge/src/base/config.ts';
+} from '../../plugins/codex-capability-bridge/src/base/config-text.ts';
 import { createBareWorld } from '../support/world.ts';
 
 async function settings(t, config, env = {}, flags = {}) {

@@ -40,7 +40,7 @@ export type Action =
   | { action: 'guide-model'; advice: string };
 
 export type Next = string | (string | Action)[];
-export type Wording = (action: Action) => string;
+type Wording = (action: Action) => string;
 
 export const DOCTOR: Action = { action: 'doctor' };
 export const LIST_TASKS: Action = { action: 'list' };

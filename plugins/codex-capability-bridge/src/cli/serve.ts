@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { shutDownAgents } from '../agents/registry.ts';
-import { FLAGS, type Flags, textLayer } from '../base/config.ts';
+import type { Flags } from '../base/config.ts';
+import { FLAGS, textLayer } from '../base/config-text.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { settlesWithin } from '../base/time.ts';
 import { McpServer } from '../rpc/mcp-server.ts';

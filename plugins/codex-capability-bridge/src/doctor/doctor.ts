@@ -5,7 +5,7 @@ import { AGENTS } from '../agents/registry.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type AgentName, VERSION } from '../base/product.ts';
 import type { Caller } from '../delegation/request.ts';
-import { formatBytes, sizeOf } from '../tasks/usage.ts';
+import { formatBytes, sizeOf } from '../tasks/disk-use.ts';
 import { diagnoseGit } from './git.ts';
 
 /** A home with large caches takes long to measure, and doctor must not. */

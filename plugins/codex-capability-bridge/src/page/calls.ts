@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Flags } from '../base/config.ts';
 import { inWords } from '../base/next.ts';
 import type { JsonObject } from '../base/schema.ts';
-import { diffRootOf } from '../delegation/query/pages.ts';
+import { diffRootOf } from '../delegation/query/diff.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import type { Store } from '../tasks/store.ts';
 import { dispatch } from '../tools/dispatch.ts';

@@ -159,12 +159,9 @@ export class McpServer {
     const reply = await this.peer
       .request<JsonObject | null>('elicitation/create', params, signal)
       .catch(() => null);
+    if (reply?.action === 'accept') return 'approved';
     // Headless Claude Code advertises elicitation and answers "cancel" at once.
-    return reply?.action === 'accept'
-      ? 'approved'
-      : reply?.action === 'decline'
-        ? 'declined'
-        : 'unanswered';
+    return reply?.action === 'decline' ? 'declined' : 'unanswered';
   }
 
   private async elicitText(

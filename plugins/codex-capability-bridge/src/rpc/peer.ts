@@ -9,7 +9,7 @@ import { LineReader, type OversizedLine } from './lines.ts';
 
 export type RequestId = string | number;
 
-export const RPC = {
+const RPC = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
@@ -170,11 +170,9 @@ export class Peer {
     const found =
       /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ??
       /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
-    const id = found?.[1]?.startsWith('"')
-      ? found[1].slice(1, -1)
-      : found
-        ? Number(found[1])
-        : null;
+    const written = found?.[1] ?? '';
+    const number = written ? Number(written) : null;
+    const id = written.startsWith('"') ? written.slice(1, -1) : number;
     const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
     this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
   }

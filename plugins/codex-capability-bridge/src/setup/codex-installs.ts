@@ -9,7 +9,7 @@ import { parseToml } from '../base/toml.ts';
 
 export const CODEX_SERVER = 'codex-bridge';
 
-export interface CodexInstalls {
+interface CodexInstalls {
   /** The table that setup wrote. */
   server?: JsonObject;
   /** As in `codex plugin remove`, where the plugin is switched on. */

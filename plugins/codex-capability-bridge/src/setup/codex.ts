@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { CLAUDE_LOGIN_VARIABLES } from '../agents/claude/login.ts';
-import { type Env, isGateOn, parseFrom, type Settings, VARIABLES } from '../base/config.ts';
+import { type Env, isGateOn, parseFrom, type Settings } from '../base/config.ts';
+import { VARIABLES } from '../base/config-text.ts';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../base/process.ts';

@@ -6,9 +6,8 @@ import {
   type Env,
   resolveSettings,
   type Settings,
-  textLayer,
-  VARIABLES,
 } from '../base/config.ts';
+import { textLayer, VARIABLES } from '../base/config-text.ts';
 import { invalid, toBridgeError } from '../base/errors.ts';
 import { choice } from '../base/schema.ts';
 import { terminalVoice } from '../tools/wording/worded.ts';

@@ -1,5 +1,6 @@
 import { delimiter, dirname, parse, resolve } from 'node:path';
-import { type Env, type Settings, VARIABLES } from '../base/config.ts';
+import type { Env, Settings } from '../base/config.ts';
+import { VARIABLES } from '../base/config-text.ts';
 import { BridgeError } from '../base/errors.ts';
 import { findOrNote, withAgentPath } from './agent-paths.ts';
 import {

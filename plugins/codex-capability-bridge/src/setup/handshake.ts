@@ -7,7 +7,7 @@ import { Peer } from '../rpc/peer.ts';
 
 const DEADLINE_MS = 30_000;
 
-export interface Handshake {
+interface Handshake {
   tools: string[];
   version: string;
 }

@@ -1,6 +1,7 @@
 import { delimiter, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type Config, configFileIn, type Env, readConfigFile } from '../base/config.ts';
+import { configFileIn, type Env, readConfigFile } from '../base/config.ts';
+import type { Config } from '../base/config-schema.ts';
 import { invalid } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { choice } from '../base/schema.ts';

@@ -28,7 +28,7 @@ const handoverSchema = stored({ session: processIdSchema, transcript: anyText })
 export type Call = Infer<typeof callSchema>;
 
 /** The session that has the notice, and that will show it to Claude with its next prompt. */
-export interface Handover {
+interface Handover {
   session: ProcessId;
   transcript: string;
 }

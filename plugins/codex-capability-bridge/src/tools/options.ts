@@ -1,4 +1,4 @@
-import { argv } from '../base/config.ts';
+import { argv } from '../base/config-schema.ts';
 import { invalid } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import {

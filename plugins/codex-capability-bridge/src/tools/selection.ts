@@ -1,4 +1,5 @@
-import { FLAGS, type Flags, resolveSettings, type Settings, textLayer } from '../base/config.ts';
+import { type Flags, resolveSettings, type Settings } from '../base/config.ts';
+import { FLAGS, textLayer } from '../base/config-text.ts';
 import { withShortNames } from './short-names.ts';
 import type { Tool } from './tool.ts';
 

@@ -1,11 +1,5 @@
-import {
-  FLAGS,
-  type Flags,
-  resolveSettings,
-  type Settings,
-  textLayer,
-  VARIABLES,
-} from '../base/config.ts';
+import { type Flags, resolveSettings, type Settings } from '../base/config.ts';
+import { FLAGS, textLayer, VARIABLES } from '../base/config-text.ts';
 import { toBridgeError, unlessThrows } from '../base/errors.ts';
 import type { AgentName } from '../base/product.ts';
 import { ccBridgeLayer } from './compat/cc-bridge/variables.ts';

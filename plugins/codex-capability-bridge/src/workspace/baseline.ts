@@ -5,80 +5,18 @@ import { flush, linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts'
 import { formatCount, MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
-import { choice, flag, number, optional, type Schema } from '../base/schema.ts';
-import { anyText, innerPath, many, orNull, pair, stored, texts } from '../base/stored.ts';
+import type { Baseline, KnownFile } from './baseline-shape.ts';
 import { hashOf, MAX_COPY_BYTES } from './blobs.ts';
 import { copyIndex, Repository } from './git.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
-import { type Head, headSchema, readHead } from './head.ts';
+import { readHead } from './head.ts';
 import { hasKnownName } from './scratch/known.ts';
-import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
+import { foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
 
 export const MAX_FILES_OUTSIDE_GIT = 20_000;
 const MAX_PACK_BYTES = 256 * MIB;
 /** Up to this size of index, about 10,000 files, each tracked file's exact mode and line ends are noted too. */
 const SMALL_INDEX_BYTES = MIB;
-
-export interface KnownFile extends FileInfo {
-  /** Where its bytes lie in the baseline's pack. */
-  offset?: number;
-  /** Of those bytes. Release 0.1.0 noted none. */
-  hash?: string;
-  /** Or the git object that holds them, and the folder of that repository. */
-  object?: { id: string; folder: string };
-}
-
-/**
- * A tree before a task. Clean tracked files cost nothing: a private copy of the index stands for them, which also
- * makes a commit or a `git add` during the task harmless. Only the other files are noted, and copied for undo.
- */
-export interface Baseline {
-  root: string;
-  /** Holds the pack and the index copies. */
-  folder: string;
-  /** By the file system's clock, which lags the process's. */
-  takenAt: number;
-  /** Null marks a path known to be absent. */
-  known: [path: string, file: KnownFile | null][];
-  repositories: { folder: string; index: string; hasIndex?: boolean; head?: Head }[];
-  plainFolders: string[];
-  unsearched: string[];
-  excluded: string[];
-  /** Paths that count even inside an ignored folder. */
-  watched: string[];
-  /** Whether ignored folders with the known names of scratch never count either. */
-  skipsKnownScratch?: boolean;
-}
-
-const knownFileSchema: Schema<KnownFile> = stored({
-  kind: choice('file', 'link'),
-  mode: number(),
-  size: number(),
-  stamp: anyText,
-  offset: optional(number()),
-  hash: optional(anyText),
-  object: optional(stored({ id: anyText, folder: innerPath })),
-});
-
-export const baselineSchema: Schema<Baseline> = stored({
-  root: anyText,
-  folder: anyText,
-  takenAt: number(),
-  known: many(pair(innerPath, orNull(knownFileSchema))),
-  repositories: many(
-    stored({
-      folder: innerPath,
-      index: anyText,
-      hasIndex: optional(flag()),
-      head: optional(headSchema),
-    }),
-  ),
-  plainFolders: many(innerPath),
-  unsearched: texts,
-  excluded: texts,
-  watched: texts,
-  skipsKnownScratch: optional(flag()),
-});
 
 interface BaselineOptions {
   /** `none` is enough for a task that cannot write. */

@@ -7,14 +7,8 @@ import { overlaps } from '../base/paths.ts';
 import { flag, optional, type Schema } from '../base/schema.ts';
 import { innerPath, orNull, stored } from '../base/stored.ts';
 import type { ChangedFile } from '../tasks/result.ts';
-import {
-  type Baseline,
-  isSkipped,
-  type KnownFile,
-  MAX_FILES_OUTSIDE_GIT,
-  pathMapper,
-  walkPlain,
-} from './baseline.ts';
+import { isSkipped, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
+import type { Baseline, KnownFile } from './baseline-shape.ts';
 import {
   type Blobs,
   type FileState,

@@ -33,7 +33,7 @@ const INSTALL_STATE = [
   '.pnpm-workspace-state-v1.json',
 ];
 
-export function isVirtualEnv(folder: string): boolean {
+function isVirtualEnv(folder: string): boolean {
   return existsSync(join(folder, 'pyvenv.cfg'));
 }
 

@@ -7,7 +7,7 @@ import { type Head, rewritesBetween } from './head.ts';
 import { type Edit, isMergeOf, type Rewrite, readStashes, type Stash } from './stashes.ts';
 
 /** By paths from the repository's root. */
-export interface GitsDoing {
+interface GitsDoing {
   /** As in "HEAD moved from main to fix". */
   what: string;
   /** Files that are as git left them. */
@@ -17,7 +17,7 @@ export interface GitsDoing {
 }
 
 /** What was measured, by paths from the repository's root. */
-export interface Seen {
+interface Seen {
   /** Of each changed file as it is now, or null where it is gone. */
   hashes: Map<string, string | null | undefined>;
   /** Of a changed file, as far as copies were kept. */

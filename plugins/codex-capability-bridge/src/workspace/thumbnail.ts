@@ -4,7 +4,7 @@ import { encodePng } from './png/encode.ts';
 import type { Raster, Size } from './png/format.ts';
 import { scale } from './png/scale.ts';
 
-export interface Thumbnail {
+interface Thumbnail {
   mimeType: string;
   bytes: Buffer;
 }

@@ -45,7 +45,7 @@ function firstCall(turn: Turn, profile: Profile, config: JsonObject): JsonObject
 }
 
 /** A turn has either ended, well or badly, or is stuck at a question that cannot be answered. */
-export interface McpTurnEnd {
+interface McpTurnEnd {
   failure?: BridgeError;
   stuckAt?: string;
 }

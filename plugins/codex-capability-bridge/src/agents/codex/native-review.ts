@@ -32,7 +32,7 @@ function toFinding(finding: unknown): JsonObject | undefined {
 }
 
 /** Undefined unless every finding can be read. Like Codex, it allows words around the JSON. */
-export function inBridgeForm(said: string): string | undefined {
+function inBridgeForm(said: string): string | undefined {
   const json = said.slice(said.indexOf('{'), said.lastIndexOf('}') + 1);
   const { findings: given, overall_explanation: summary } = fieldsOf(parseOrUndefined(json));
   const findings = Array.isArray(given) ? given.map(toFinding) : undefined;

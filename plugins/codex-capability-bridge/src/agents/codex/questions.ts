@@ -21,7 +21,7 @@ import {
   windowsSandboxFault,
 } from './windows-sandbox.ts';
 
-export interface Login {
+interface Login {
   isMissing: boolean;
   billing?: Billing;
   plan?: string;

@@ -72,7 +72,7 @@ export function exposureWarning(exposed: string[]): Warning {
   return { code: 'denial_not_enforced', message };
 }
 
-export function cannotHide(access: Access, fault: string): Error {
+function cannotHide(access: Access, fault: string): Error {
   return policyDenied(
     `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
     process.platform === 'win32'

@@ -31,7 +31,7 @@ export function codexRuleFiles(codexHome: string): RuleFiles {
 }
 
 /** Codex adds the variables of this file to those that it is started with. */
-export function dotEnvOf(codexHome: string): string {
+function dotEnvOf(codexHome: string): string {
   return join(codexHome, '.env');
 }
 

@@ -42,13 +42,10 @@ const EXCLUSION =
 
 /** English terms that follow each other, as terms of their own. */
 export function phrasesOf(tokens: Token[]): string[] {
-  const terms = tokens.flatMap(({ term, kind }) =>
-    kind === 'word'
-      ? term
-      : kind === 'glossed'
-        ? (lexicon().translations.get(term)?.[0] ?? [])
-        : [],
-  );
+  const terms = tokens.flatMap(({ term, kind }) => {
+    if (kind === 'word') return term;
+    return kind === 'glossed' ? (lexicon().translations.get(term)?.[0] ?? []) : [];
+  });
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
 
@@ -84,11 +81,8 @@ function countTerms(doc: Searchable, stems: Map<string, string>): Counted {
     ...sentences,
   ].entries()) {
     const tokens = tokenize(sentence, stems);
-    tally(
-      inText,
-      tokens,
-      EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest,
-    );
+    const byPlace = at <= 1 ? WEIGHT.opening : WEIGHT.rest;
+    tally(inText, tokens, EXCLUSION.test(sentence) ? WEIGHT.exclusion : byPlace);
     all.push(...tokens);
   }
   const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));

@@ -14,12 +14,8 @@ import {
   mayWrite,
   writablePathsOf,
 } from '../../workspace/access.ts';
-import {
-  type Baseline,
-  baselineSchema,
-  pathsBelow,
-  takeBaseline,
-} from '../../workspace/baseline.ts';
+import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
+import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { openWorktree } from '../../workspace/branch.ts';
 import { type Change, measureChanges } from '../../workspace/changes.ts';

@@ -2,9 +2,9 @@
 
 import { existsSync } from 'node:fs';
 import { paced } from '../../base/pace.ts';
+import { sizeOf } from '../../tasks/disk-use.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import { sizeOf } from '../../tasks/usage.ts';
 import { currentRecord } from '../run/recovery.ts';
 import { readLedger, standingSteps } from '../settle/ledger.ts';
 import { isOpen } from '../settle/work.ts';

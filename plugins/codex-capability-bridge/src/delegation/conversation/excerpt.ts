@@ -27,7 +27,7 @@ interface Piece {
   isWithheld?: boolean;
 }
 
-export interface ExcerptRules {
+interface ExcerptRules {
   redactEmails?: boolean;
   namesDeniedFile(toolInput: string): boolean;
 }

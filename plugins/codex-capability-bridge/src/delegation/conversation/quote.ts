@@ -17,7 +17,7 @@ import { CONVERSATION_CHARS, Excerpt } from './excerpt.ts';
 /** A call names its files before any long text that it carries. */
 const SEARCHED_CHARS = 4000;
 
-export interface Quote {
+interface Quote {
   text: string;
   sent: SentConversation;
   /** The id of its newest entry. */

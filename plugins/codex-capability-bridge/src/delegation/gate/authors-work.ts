@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
-import type { Baseline } from '../../workspace/baseline.ts';
+import type { Baseline } from '../../workspace/baseline-shape.ts';
 import { type Blobs, sameBytes } from '../../workspace/blobs.ts';
 import type { Change, Measured } from '../../workspace/changes.ts';
 import { isRepositoryRoot, Repository } from '../../workspace/git.ts';

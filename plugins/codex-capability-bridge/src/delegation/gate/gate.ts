@@ -11,7 +11,7 @@ import { readState, writeState } from '../../tasks/store.ts';
 import { isDelegated } from '../plan/inheritance.ts';
 import type { Caller, ReviewTarget } from '../request.ts';
 import { submit } from '../submit.ts';
-import { changesOf, dropTurn, openTurn, type Turn, turnSchema } from './turn.ts';
+import { changesOf, dropTurn, type GateTurn, openTurn, turnSchema } from './turn.ts';
 import { startOfNewWorktree } from './worktrees.ts';
 
 export const MAX_SEND_BACKS = 2;
@@ -29,7 +29,7 @@ interface HostTurn {
 }
 
 /** Why the gate decides as it does. A review that failed has no verdict. */
-export type Verdict =
+type Verdict =
   /** No change, or nothing in it that a reviewer may read. */
   | 'unchanged'
   | 'passed'
@@ -85,7 +85,7 @@ export function findingLine({ severity, title, file, line }: Finding): string {
   return oneLine(`${severity}: ${title}${place && ` (${place})`}`, TITLE_CHARS);
 }
 
-function focusOf({ findings }: Turn): string {
+function focusOf({ findings }: GateTurn): string {
   if (findings.length === 0) return '';
   return paragraphs([
     'the findings of the last review, which these changes answer. Read the files, and report again each that still holds.',
@@ -101,7 +101,7 @@ interface Subject {
 }
 
 /** `here` is the project that the session is in now. One review covers one folder. */
-async function subjectOf(turn: Turn, here: string): Promise<Subject> {
+async function subjectOf(turn: GateTurn, here: string): Promise<Subject> {
   const { root } = turn.baseline;
   const { paths, diff, isText } = await changesOf(turn);
   const subject = "the changes of another agent's turn";
@@ -113,7 +113,7 @@ async function subjectOf(turn: Turn, here: string): Promise<Subject> {
 }
 
 async function judge(
-  turn: Turn,
+  turn: GateTurn,
   { root, target }: Subject,
   reviewer: AgentName,
   lowest: Severity,
@@ -142,7 +142,11 @@ async function judge(
 }
 
 /** What the gate follows after a stop. */
-function sequelOf(turn: Turn, result: GateResult, hasQueued?: boolean): Omit<Turn, 'baseline'> {
+function sequelOf(
+  turn: GateTurn,
+  result: GateResult,
+  hasQueued?: boolean,
+): Omit<GateTurn, 'baseline'> {
   const { blocking, sendBacks = turn.sendBacks, taskId = turn.taskId } = result;
   const { turnId } = turn;
   if (blocking)

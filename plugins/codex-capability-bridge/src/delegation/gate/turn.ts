@@ -7,7 +7,8 @@ import { flag, type Infer, number, optional } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
 import { makeTurnFolder, takeTurn } from '../../tasks/gate-turns.ts';
 import { type Store, writeState } from '../../tasks/store.ts';
-import { baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
+import { takeBaseline } from '../../workspace/baseline.ts';
+import { baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { measureChanges, pathsOf } from '../../workspace/changes.ts';
 import { diffToReview } from '../kinds/review/given-change.ts';
@@ -29,14 +30,14 @@ export const turnSchema = stored({
   taskId: optional(anyText),
 });
 
-export type Turn = Infer<typeof turnSchema>;
+export type GateTurn = Infer<typeof turnSchema>;
 
 /** Notes the files as they are now, so that only what changes from here on is reviewed. */
 export async function openTurn(
   store: Store,
   sessionId: string,
   root: string,
-  turn: Omit<Turn, 'baseline'>,
+  turn: Omit<GateTurn, 'baseline'>,
 ): Promise<void> {
   const folder = makeTurnFolder(store);
   try {
@@ -62,7 +63,7 @@ export async function dropTurn(store: Store, sessionId: string): Promise<boolean
 /** What the turn has changed. `isText` is false where a reviewer would have nothing to read. */
 export async function changesOf({
   baseline,
-}: Turn): Promise<{ paths: string[]; diff: string; isText: boolean }> {
+}: GateTurn): Promise<{ paths: string[]; diff: string; isText: boolean }> {
   const blobs = new Blobs(join(baseline.folder, 'blobs'));
   const measured = await measureChanges(baseline, blobs);
   const changes = await authorsWork(baseline, measured, blobs);

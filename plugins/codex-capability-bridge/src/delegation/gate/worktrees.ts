@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { linkStats } from '../../base/files.ts';
 import { isInside } from '../../base/paths.ts';
-import type { Baseline } from '../../workspace/baseline.ts';
+import type { Baseline } from '../../workspace/baseline-shape.ts';
 import { Repository } from '../../workspace/git.ts';
 
 export async function worktreesBelow(root: string): Promise<string[]> {

@@ -17,7 +17,7 @@ export interface PlannedKind {
 }
 
 /** What all the kinds of one request add to its plan. */
-export interface Deliverables extends Omit<Prepared, 'spec'> {
+interface Deliverables extends Omit<Prepared, 'spec'> {
   kinds: PlannedKind[];
   ownWrites: WritablePath[];
   warnings: Warning[];

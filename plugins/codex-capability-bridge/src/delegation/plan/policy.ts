@@ -2,20 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, isAbsolute, parse, resolve, win32 } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
 import { configFileIn, needsAllowUnsafe } from '../../base/config.ts';
-import {
-  type BridgeError,
-  denied,
-  errorCode,
-  invalid,
-  messageOf,
-  type Warning,
-} from '../../base/errors.ts';
-import { targetStats } from '../../base/files.ts';
+import { type BridgeError, denied, type Warning } from '../../base/errors.ts';
 import { ASK_USER, advise } from '../../base/next.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import {
-  endsWithSeparator,
   intersect,
   mayWrite,
   outermost,
@@ -24,22 +15,13 @@ import {
   type WritablePath,
   writablePathsOf,
 } from '../../workspace/access.ts';
-import { ambiguityOnWindows } from '../../workspace/closed-names.ts';
 import { isRepositoryRoot, repositoryAround } from '../../workspace/git.ts';
 import { withTargets } from '../../workspace/protected.ts';
 import type { Roots } from '../../workspace/roots.ts';
 import type { Caller } from '../request.ts';
 import type { ApprovalNeed } from './approval.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
-
-/** What only a pattern looks like. Other odd names may be new files: web frameworks have `[id]`. */
-const GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
-
-const UNUSABLE: Record<string, string> = {
-  ENOTDIR: 'a part of it is a file, not a folder',
-  ELOOP: 'its links form a loop',
-  ENAMETOOLONG: 'it is too long',
-};
+import { refuseAmbiguous, refuseGlob, writablePathOf } from './path-names.ts';
 
 /** The most that anyone may write in a project: the local policy, intersected with what the caller has. */
 interface Ceiling {
@@ -48,7 +30,7 @@ interface Ceiling {
 }
 
 /** The repository that holds a task's folder, and whether the user has allowed all of it. */
-export interface Surroundings {
+interface Surroundings {
   root: string;
   isAllowed: boolean;
 }
@@ -61,25 +43,6 @@ export async function surroundingsOf(cwd: string, roots: Roots): Promise<Surroun
     () => false,
   );
   return { root, isAllowed };
-}
-
-/** A name that does not exist yet is a file, unless it ends with a separator. */
-function writablePathOf(folder: string, name: string): WritablePath {
-  try {
-    const path = realPath(resolve(folder, name));
-    const stats = targetStats(path);
-    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
-  } catch (error) {
-    const reason = UNUSABLE[errorCode(error) ?? ''] ?? messageOf(error);
-    throw invalid(`The writable path "${name}" cannot be used: ${reason}.`, 'Correct it.');
-  }
-}
-
-/** Such a name could stand for a path that the policy or the user's settings have closed. */
-function refuseAmbiguous(name: string, way: string): void {
-  const ambiguity = way.split('/').map(ambiguityOnWindows).find(Boolean);
-  if (!ambiguity) return;
-  throw invalid(`"${name}" is no plain path on Windows: ${ambiguity}.`, 'Use another name.');
 }
 
 /** Decides what may be written in one folder. Every write, an agent's or the bridge's own, passes here. */
@@ -271,12 +234,7 @@ export class Authority {
       );
     }
     const wanted = writablePathOf(this.cwd, name);
-    if (GLOB.test(name) && !existsSync(wanted.path)) {
-      throw invalid(
-        `"${name}" in ${list} looks like a glob, and a path is never one.`,
-        'Name the folder that holds those files.',
-      );
-    }
+    refuseGlob(name, wanted.path, list);
     this.checkPlace(name, wanted.path);
     return wanted;
   }

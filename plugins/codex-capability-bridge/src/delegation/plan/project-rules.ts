@@ -87,7 +87,7 @@ function quote(files: RuleFile[], cwd: string, promptChars: number): Rules {
   };
 }
 
-export interface Rules {
+interface Rules {
   text: string;
   warnings: Warning[];
 }

@@ -19,7 +19,7 @@ import { findKnownScratch, holdingTracked } from '../../workspace/scratch/find.t
 import type { Caller } from '../request.ts';
 import type { Authority } from './policy.ts';
 
-export interface ScratchRequest {
+interface ScratchRequest {
   taskId: string;
   /** The request's or its thread's own list, which replaces the known folders. */
   named?: string[];

@@ -7,7 +7,7 @@ import type { Caller, TaskRequest } from '../request.ts';
 import { currentRecord } from '../run/recovery.ts';
 
 /** The thread that a request goes on with, and its latest task. */
-export interface FollowUp {
+interface FollowUp {
   thread: Thread;
   latest: TaskRecord;
 }

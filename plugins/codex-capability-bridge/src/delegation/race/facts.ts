@@ -20,7 +20,7 @@ export function withResult(attempt: Attempt, result: TaskResult): Attempt {
   return { ...attempt, status, model, threadId, ...measured, failure };
 }
 
-export interface Examined {
+interface Examined {
   facts: Pick<Attempt, 'changedCheckInputs' | 'sourceLines'>;
   /** The work without what could sway a check, by paths from the top of the tree. */
   neutralChanges: Change[];

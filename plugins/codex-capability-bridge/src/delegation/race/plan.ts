@@ -15,7 +15,7 @@ import type { Caller, TaskRequest } from '../request.ts';
 const PORTS_NOTE =
   'Other work runs on this machine at the same time. Let any server that you start pick a free port.';
 
-export interface AttemptRequest {
+interface AttemptRequest {
   agent?: AgentName;
   model?: string;
   effort?: string;

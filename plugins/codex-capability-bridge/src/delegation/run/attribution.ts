@@ -11,7 +11,8 @@ import type { Measurement } from '../../tasks/events.ts';
 import type { Violation } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, isGranted, isScratch, mayWrite } from '../../workspace/access.ts';
-import { type Baseline, isSkipped } from '../../workspace/baseline.ts';
+import { isSkipped } from '../../workspace/baseline.ts';
+import type { Baseline } from '../../workspace/baseline-shape.ts';
 import { NO_COPIES } from '../../workspace/blobs.ts';
 import { type Change, measureChanges, toChangedFile } from '../../workspace/changes.ts';
 import { diffStatOf } from '../../workspace/diff.ts';
@@ -23,7 +24,7 @@ import { isStandIn } from './stand-ins.ts';
 import { blobsOf, saveChanges } from './task-changes.ts';
 
 /** What the task's events say about who wrote what, by absolute path. */
-export interface Authorship {
+interface Authorship {
   /** By the agent's own editing tools. */
   edited: ReadonlySet<string>;
   /** By the bridge itself. */

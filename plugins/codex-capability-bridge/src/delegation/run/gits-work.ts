@@ -4,7 +4,7 @@ import { unlessThrows, type Warning } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
-import type { Baseline } from '../../workspace/baseline.ts';
+import type { Baseline } from '../../workspace/baseline-shape.ts';
 import { type Blobs, type FileState, hashOf } from '../../workspace/blobs.ts';
 import type { Change, Measured } from '../../workspace/changes.ts';
 import type { Repository } from '../../workspace/git.ts';

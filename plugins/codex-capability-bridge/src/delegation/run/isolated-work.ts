@@ -7,7 +7,7 @@ import { anyText, innerPath, many, stored, texts } from '../../base/stored.ts';
 import { taskIdSchema } from '../../tasks/record.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { outermost, type WritablePath, writablePathSchema } from '../../workspace/access.ts';
-import { type Baseline, baselineSchema } from '../../workspace/baseline.ts';
+import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
 import { removeWorktree, type Worktree } from '../../workspace/branch.ts';
 import { PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
 

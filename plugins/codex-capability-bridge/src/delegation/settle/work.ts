@@ -9,7 +9,7 @@ import { isInside, isInsideAny, relativePath } from '../../base/paths.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { isGranted, protectedPathsOf } from '../../workspace/access.ts';
-import type { Baseline } from '../../workspace/baseline.ts';
+import type { Baseline } from '../../workspace/baseline-shape.ts';
 import type { Blobs, FileState } from '../../workspace/blobs.ts';
 import { BRANCH_FOLDER } from '../../workspace/branch.ts';
 import { type Change, type ChangeSet, measureChanges } from '../../workspace/changes.ts';

@@ -1,6 +1,6 @@
 // What the toolsets of other bridges have in common.
 
-import type { Config } from '../../base/config.ts';
+import type { Config } from '../../base/config-schema.ts';
 import type { Warning } from '../../base/errors.ts';
 import type { Next } from '../../base/next.ts';
 import { cutMiddle, listSome } from '../../base/text.ts';

@@ -3,7 +3,7 @@
 import { paced } from '../../base/pace.ts';
 import type { Raster, Size } from './format.ts';
 
-export interface Region extends Size {
+interface Region extends Size {
   left: number;
   top: number;
 }

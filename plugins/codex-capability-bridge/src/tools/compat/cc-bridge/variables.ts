@@ -1,4 +1,5 @@
-import { type Env, parseFrom, setValue, textLayer } from '../../../base/config.ts';
+import { type Env, parseFrom, setValue } from '../../../base/config.ts';
+import { textLayer } from '../../../base/config-text.ts';
 import type { AgentName } from '../../../base/product.ts';
 import { choice, number, type Schema } from '../../../base/schema.ts';
 import { SANDBOXES } from '../../options.ts';

@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { type Env, parseFrom, setValue, textLayer } from '../../../base/config.ts';
+import { type Env, parseFrom, setValue } from '../../../base/config.ts';
+import { textLayer } from '../../../base/config-text.ts';
 import { invalid } from '../../../base/errors.ts';
 import { readUserJson, targetStats } from '../../../base/files.ts';
 import { LIMITS } from '../../../base/limits.ts';

@@ -54,7 +54,7 @@ export function allowlistOf({
   }));
 }
 
-export function refusal(outcome: Outcome): Reply {
+function refusal(outcome: Outcome): Reply {
   return jsonReply({ error: describeFailure(outcome) || 'The call was cancelled.' }, true);
 }
 
