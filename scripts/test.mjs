@@ -15,7 +15,7 @@ const UNIT = inTests([
   'docs.test.ts',
   'base',
   'pipeline',
-  'abuse/fuzz.test.ts',
+  'abuse/fuzz',
   'install/toml-edit.test.ts',
   'rpc/lines.test.ts',
   'tasks/shorten.test.ts',
