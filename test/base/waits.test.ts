@@ -7,6 +7,7 @@ const DEFAULTS = {
   heartbeatMs: 20_000,
   cancelMs: 15_000,
   lockMs: 5000,
+  transcriptMs: 5000,
   retryMs: 1000,
   pageLinkMs: 120_000,
   pageIdleMs: 300_000,

@@ -54,7 +54,7 @@ async function authorityFor(
   return new Authority(caller, cwd, projectRoot, repository);
 }
 
-/** Turns a request into an authorised plan, or refuses it. It writes nothing and asks nobody. */
+/** Turns a request into an authorised plan, or refuses it. It changes nothing and asks nobody. */
 export async function planTask(request: TaskRequest, caller: Caller): Promise<Planned> {
   const { settings, store, roots } = caller;
   const taskId = request.taskId ?? randomHex(12);
