@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "P16207zGxSk";
+var BUILD_ID = "DQmF0z6uAsk";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1454,7 +1454,9 @@ async function claudeLogin(command2, env) {
 // src/agents/claude/transcript-rows.ts
 import { stripVTControlCharacters } from "node:util";
 var REMINDER = /^<system-reminder>.*?<\/system-reminder>/gms;
-var PROGRAM_OUTPUT = /^<(bash-std(?:out|err)|task-notification)>/;
+var SHELL_COMMAND = /^<bash-input>(.*)<\/bash-input>$/s;
+var SHELL_OUTPUT = /^<bash-std(?:out|err)>/;
+var TASK_NEWS = /^<task-notification>/;
 var LOCAL_COMMAND = /^<(?:command-name|local-command-\w+)>/;
 function parseRow(line) {
   const row = parseOrUndefined(new TextDecoder().decode(line));
@@ -1467,12 +1469,30 @@ function blocksOf(content) {
 function textOf({ text: text3 = "" }) {
   return stripVTControlCharacters(text3.replace(REMINDER, "")).trim();
 }
-function fromUser(block) {
+function resultsIn({ type, parentUuid, message }) {
+  return blocksOf(message?.content).flatMap((block) => {
+    if (block.tool_use_id) return [[block.tool_use_id, block]];
+    const isOutput = type === "user" && SHELL_OUTPUT.test(textOf(block));
+    return isOutput && parentUuid ? [[parentUuid, block]] : [];
+  });
+}
+function fromUser(block, shellOutput) {
   if (block.type === "tool_result") return [];
   if (block.type !== "text") return [{ kind: "attachment" }];
   const text3 = textOf(block);
-  const source = PROGRAM_OUTPUT.exec(text3)?.[1];
-  if (source) return [{ kind: "tool", name: source, input: "", output: text3 }];
+  if (SHELL_OUTPUT.test(text3)) return [];
+  const command2 = SHELL_COMMAND.exec(text3)?.[1];
+  if (command2 !== void 0)
+    return [
+      {
+        kind: "tool",
+        name: "shell",
+        input: command2,
+        output: shellOutput ? textOf(shellOutput) : ""
+      }
+    ];
+  if (TASK_NEWS.test(text3))
+    return [{ kind: "tool", name: "task-notification", input: "", output: text3 }];
   return text3 && !LOCAL_COMMAND.test(text3) ? [{ kind: "user", text: text3 }] : [];
 }
 function fromAssistant(block, result) {
@@ -1493,10 +1513,11 @@ function contentsOf(row, results) {
   if (row.isMeta || row.isApiErrorMessage) return [];
   const blocks = blocksOf(message?.content);
   if (row.isCompactSummary) return [{ kind: "summary", text: blocks.map(textOf).join("\n") }];
-  if (type === "user") return blocks.flatMap(fromUser);
+  if (type === "user") return blocks.flatMap((block) => fromUser(block, results.get(row.uuid)));
   if (type === "assistant")
     return blocks.flatMap((block) => fromAssistant(block, results.get(block.id)));
-  return attachment?.type === "queued_command" ? blocksOf(attachment.prompt).flatMap(fromUser) : [];
+  const queued = attachment?.type === "queued_command" ? blocksOf(attachment.prompt) : [];
+  return queued.flatMap((block) => fromUser(block));
 }
 
 // src/agents/claude/transcript.ts
@@ -1506,9 +1527,10 @@ async function* rowsFromEnd(path2, callId) {
     const row = parseRow(line);
     if (!row) continue;
     const blocks = blocksOf(row.message?.content);
-    for (const block of blocks) if (block.tool_use_id) results.set(block.tool_use_id, block);
+    for (const [id, result] of resultsIn(row)) results.set(id, result);
     const contents = makesCall(row, callId) ? [] : contentsOf(row, results);
     for (const { id } of blocks) results.delete(id);
+    results.delete(row.uuid);
     const entries = contents.map((content, index) => ({ ...content, id: `${row.uuid}/${index}` }));
     yield [row, entries.reverse()];
   }

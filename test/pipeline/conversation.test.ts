@@ -163,6 +163,19 @@ test('a call that names a denied file is left out', async (t) => {
   assert.deepEqual(result.conversation.leftOut, { deniedCalls: 5 });
 });
 
+test('a command that the user ran with "!" is a call, and can be left out as one', async (t) => {
+  const deny = ['Read(./private/**)'];
+  const files = { '.claude/settings.json': JSON.stringify({ permissions: { deny } }) };
+  const ran = (command, output) => [
+    user(`<bash-input>${command}</bash-input>`),
+    user(`<bash-stdout>${output}</bash-stdout><bash-stderr></bash-stderr>`),
+  ];
+  const rows = [...ran('cat private/plan.txt', 'DENIED'), ...ran('cat README', 'OPEN')];
+  const { text, result } = await send(t, rows, { files });
+  assert.equal(wordsOf(text), 'README OPEN');
+  assert.deepEqual(result.conversation.leftOut, { deniedCalls: 1 });
+});
+
 test("the denials of the caller's project hold for a task in another folder", async (t) => {
   const { w, delegate, inputs } = await inProcess(t);
   const settings = { permissions: { deny: ['Read(./private/**)'] } };

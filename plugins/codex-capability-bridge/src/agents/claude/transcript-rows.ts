@@ -31,8 +31,11 @@ export interface Row {
 }
 
 const REMINDER = /^<system-reminder>.*?<\/system-reminder>/gms;
-/** What Claude Code writes in the user's name: the output of a command, or news of a task. */
-const PROGRAM_OUTPUT = /^<(bash-std(?:out|err)|task-notification)>/;
+/** A command that the user ran with "!". Its output is the next row. */
+const SHELL_COMMAND = /^<bash-input>(.*)<\/bash-input>$/s;
+const SHELL_OUTPUT = /^<bash-std(?:out|err)>/;
+/** What Claude Code writes in the user's name when a task of its own ends. */
+const TASK_NEWS = /^<task-notification>/;
 /** One of Claude Code's own commands, such as /clear, or its output. */
 const LOCAL_COMMAND = /^<(?:command-name|local-command-\w+)>/;
 
@@ -51,12 +54,32 @@ function textOf({ text = '' }: Block): string {
   return stripVTControlCharacters(text.replace(REMINDER, '')).trim();
 }
 
-function fromUser(block: Block): Content[] {
+/** The results that a row holds: by the id of a tool's call, or of the row with the user's command. */
+export function resultsIn({ type, parentUuid, message }: Row): [string, Block][] {
+  return blocksOf(message?.content).flatMap((block): [string, Block][] => {
+    if (block.tool_use_id) return [[block.tool_use_id, block]];
+    const isOutput = type === 'user' && SHELL_OUTPUT.test(textOf(block));
+    return isOutput && parentUuid ? [[parentUuid, block]] : [];
+  });
+}
+
+function fromUser(block: Block, shellOutput?: Block): Content[] {
   if (block.type === 'tool_result') return [];
   if (block.type !== 'text') return [{ kind: 'attachment' }];
   const text = textOf(block);
-  const source = PROGRAM_OUTPUT.exec(text)?.[1];
-  if (source) return [{ kind: 'tool', name: source, input: '', output: text }];
+  if (SHELL_OUTPUT.test(text)) return [];
+  const command = SHELL_COMMAND.exec(text)?.[1];
+  if (command !== undefined)
+    return [
+      {
+        kind: 'tool',
+        name: 'shell',
+        input: command,
+        output: shellOutput ? textOf(shellOutput) : '',
+      },
+    ];
+  if (TASK_NEWS.test(text))
+    return [{ kind: 'tool', name: 'task-notification', input: '', output: text }];
   return text && !LOCAL_COMMAND.test(text) ? [{ kind: 'user', text }] : [];
 }
 
@@ -74,15 +97,16 @@ function fromAssistant(block: Block, result?: Block): Content[] {
   ];
 }
 
-/** What a row says, oldest first. `results` are those of tool calls, by the call's id. */
+/** What a row says, oldest first. `results` are those of the later rows. */
 export function contentsOf(row: Row, results: Map<string | undefined, Block>): Content[] {
   const { type, message, attachment } = row;
   if (row.isMeta || row.isApiErrorMessage) return [];
   const blocks = blocksOf(message?.content);
   if (row.isCompactSummary) return [{ kind: 'summary', text: blocks.map(textOf).join('\n') }];
-  if (type === 'user') return blocks.flatMap(fromUser);
+  if (type === 'user') return blocks.flatMap((block) => fromUser(block, results.get(row.uuid)));
   if (type === 'assistant')
     return blocks.flatMap((block) => fromAssistant(block, results.get(block.id)));
   // What the user typed while Claude was at work.
-  return attachment?.type === 'queued_command' ? blocksOf(attachment.prompt).flatMap(fromUser) : [];
+  const queued = attachment?.type === 'queued_command' ? blocksOf(attachment.prompt) : [];
+  return queued.flatMap((block) => fromUser(block));
 }

@@ -3,7 +3,14 @@
 
 import { linesFromEnd } from '../../base/lines-from-end.ts';
 import type { Entry } from '../conversation.ts';
-import { type Block, blocksOf, contentsOf, parseRow, type Row } from './transcript-rows.ts';
+import {
+  type Block,
+  blocksOf,
+  contentsOf,
+  parseRow,
+  type Row,
+  resultsIn,
+} from './transcript-rows.ts';
 
 /** Gives each row with its entries, both newest first. A tool's result joins its call. */
 async function* rowsFromEnd(path: string, callId?: string): AsyncGenerator<[Row, Entry[]]> {
@@ -12,10 +19,11 @@ async function* rowsFromEnd(path: string, callId?: string): AsyncGenerator<[Row,
     const row = parseRow(line);
     if (!row) continue;
     const blocks = blocksOf(row.message?.content);
-    for (const block of blocks) if (block.tool_use_id) results.set(block.tool_use_id, block);
+    for (const [id, result] of resultsIn(row)) results.set(id, result);
     // The call that asks for the conversation holds only the task, which is sent anyway.
     const contents = makesCall(row, callId) ? [] : contentsOf(row, results);
     for (const { id } of blocks) results.delete(id);
+    results.delete(row.uuid);
     const entries = contents.map((content, index) => ({ ...content, id: `${row.uuid}/${index}` }));
     yield [row, entries.reverse()];
   }
