@@ -32,7 +32,64 @@ import { join as join3 } from "node:path";
 
 // src/base/config.ts
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
+
+// src/base/limits.ts
+var MIB = 1024 * 1024;
+var LIMITS = {
+  taskChars: 1e6,
+  /** Codex refuses more input than this in one turn. */
+  promptChars: 1048576,
+  hostLineBytes: 16 * MIB,
+  agentLineBytes: 64 * MIB,
+  answerChars: 2e4,
+  /** Claude Code cuts the middle out of an error of about 10,000 characters. */
+  errorChars: 8900,
+  /** Claude Code moves a result of over 50,000 characters into a file. */
+  resultChars: 48e3,
+  listEntries: 200,
+  /** With its previews. Claude Desktop refuses a result of over 1 MB. */
+  resultBytes: 1e6,
+  previews: 4,
+  previewSide: 768,
+  /** Of a PNG whose pixels are read. */
+  imagePixels: 4096 * 4096,
+  imageSide: 16384,
+  resizedSide: 4096,
+  /** How long one call of the image tool stops a default deadline. Its failures take five minutes. */
+  imageToolMs: 6 * 6e4,
+  /** Past this, a task's log keeps only the events that its result needs. */
+  eventLogBytes: 4 * MIB,
+  /** The longest delay that a Node timer holds. */
+  timerMs: 2 ** 31 - 1,
+  recordDays: 30
+};
+function formatCount(count2) {
+  return String(count2).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+// src/base/product.ts
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// .claude-plugin/plugin.json
+var plugin_default = {
+  name: "codex-capability-bridge",
+  version: "0.2.0",
+  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
+  author: {
+    name: "the codex-capability-bridge contributors"
+  },
+  license: "Apache-2.0"
+};
+
+// src/base/product.ts
+var NAME = plugin_default.name;
+var VERSION = plugin_default.version;
+var SERVER_PATH = fileURLToPath(import.meta.url);
+var PLUGIN_DIR = dirname(SERVER_PATH);
+var BUILD_ID = "qyO0RMrCyx0";
+var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -82,6 +139,9 @@ function waitOrCancel(taskId2) {
 function warningIf(applies, code, message) {
   return applies ? [{ code, message }] : [];
 }
+function distinctWarnings(warnings) {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
 var BridgeError = class extends Error {
   constructor(kind, message, next, details = {}) {
     super(message);
@@ -101,6 +161,10 @@ function invalid(message, next) {
 }
 function denied(message, next) {
   return new BridgeError("policy_denied", message, next);
+}
+function stillRunning(taskId2, what = "Task") {
+  const message = `${what} ${taskId2} is still running.`;
+  return new BridgeError("project_busy", message, waitOrCancel(taskId2));
 }
 function hasKind(error, kind) {
   return error instanceof BridgeError && error.kind === kind;
@@ -150,195 +214,6 @@ function toBridgeError(error) {
       );
   }
 }
-
-// src/base/files.ts
-import {
-  closeSync,
-  fsyncSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  unlinkSync,
-  writeFileSync
-} from "node:fs";
-import { dirname } from "node:path";
-var PRIVATE_FOLDER = { recursive: true, mode: 448 };
-function unlessMissing(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
-    throw error;
-  }
-}
-function linkStats(path2) {
-  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
-}
-function targetStats(path2) {
-  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
-}
-function isFolder(path2) {
-  return !!targetStats(path2)?.isDirectory();
-}
-function stampOf({ ino, size, mtimeMs, ctimeMs }) {
-  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
-}
-function folderIdOf(path2) {
-  const stats = unlessThrows(() => statSync(path2));
-  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
-}
-function namesIn(folder) {
-  return unlessMissing(() => readdirSync(folder)) ?? [];
-}
-function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
-}
-function decodeUserText(bytes, source, keepBom = false) {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
-  } catch (error) {
-    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw invalid(`${source} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
-  }
-}
-function readUserText(path2, { keepBom = false } = {}) {
-  try {
-    return unlessMissing(() => decodeUserText(readFileSync(path2), path2, keepBom));
-  } catch (error) {
-    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
-    throw error;
-  }
-}
-function readUserJson(path2) {
-  const source = readUserText(path2);
-  if (!source?.trim()) return void 0;
-  try {
-    return JSON.parse(source);
-  } catch (error) {
-    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    const lines2 = source.slice(0, faultOffset(source)).split("\n");
-    throw invalid(
-      `${path2} is not valid JSON at line ${lines2.length}, column ${(lines2.at(-1)?.length ?? 0) + 1}: ${reason}`,
-      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
-    );
-  }
-}
-function faultOffset(source) {
-  const couldGoOn = (length) => {
-    try {
-      JSON.parse(source.slice(0, length));
-      return true;
-    } catch (error) {
-      const message = messageOf(error);
-      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
-    }
-  };
-  let low = 0;
-  let high = source.length;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (couldGoOn(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-function onceReleased(change, platform = process.platform) {
-  for (let attempt3 = 1; ; attempt3++) {
-    try {
-      change();
-      return;
-    } catch (error) {
-      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-      if (!isHeldOpen || attempt3 === 20) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
-    }
-  }
-}
-function renameOver(from, to, platform = process.platform, rename = renameSync) {
-  onceReleased(() => rename(from, to), platform);
-}
-function flush(path2) {
-  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
-  try {
-    fsyncSync(file);
-  } catch (error) {
-    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
-  } finally {
-    closeSync(file);
-  }
-}
-function writeAtomic(path2, data, mode = 384) {
-  const temporary = `${path2}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, data, { mode });
-    flush(temporary);
-    renameOver(temporary, path2);
-  } catch (error) {
-    unlessThrows(() => unlinkSync(temporary));
-    throw error;
-  }
-  unlessThrows(() => flush(dirname(path2)));
-}
-
-// src/base/limits.ts
-var MIB = 1024 * 1024;
-var LIMITS = {
-  taskChars: 1e6,
-  /** Codex refuses more input than this in one turn. */
-  promptChars: 1048576,
-  hostLineBytes: 16 * MIB,
-  agentLineBytes: 64 * MIB,
-  answerChars: 2e4,
-  /** Claude Code cuts the middle out of an error of about 10,000 characters. */
-  errorChars: 8900,
-  /** Claude Code moves a result of over 50,000 characters into a file. */
-  resultChars: 48e3,
-  listEntries: 200,
-  /** With its previews. Claude Desktop refuses a result of over 1 MB. */
-  resultBytes: 1e6,
-  previews: 4,
-  previewSide: 768,
-  /** Of a PNG whose pixels are read. */
-  imagePixels: 4096 * 4096,
-  imageSide: 16384,
-  resizedSide: 4096,
-  /** How long one call of the image tool stops a default deadline. Its failures take five minutes. */
-  imageToolMs: 6 * 6e4,
-  /** Past this, a task's log keeps only the events that its result needs. */
-  eventLogBytes: 4 * MIB,
-  /** The longest delay that a Node timer holds. */
-  timerMs: 2 ** 31 - 1,
-  recordDays: 30
-};
-function formatCount(count2) {
-  return String(count2).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-// src/base/product.ts
-import { dirname as dirname2 } from "node:path";
-import { fileURLToPath } from "node:url";
-
-// .claude-plugin/plugin.json
-var plugin_default = {
-  name: "codex-capability-bridge",
-  version: "0.2.0",
-  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
-  author: {
-    name: "the codex-capability-bridge contributors"
-  },
-  license: "Apache-2.0"
-};
-
-// src/base/product.ts
-var NAME = plugin_default.name;
-var VERSION = plugin_default.version;
-var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "CB9kpHte7bk";
-var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
 function parseOrUndefined(json4) {
@@ -484,6 +359,8 @@ function object(shape) {
     }
   };
 }
+var listOf = (value) => Array.isArray(value) ? value : [];
+var fieldsOf = (value) => isObject(value) ? value : {};
 
 // src/base/severity.ts
 var SEVERITIES = ["critical", "high", "medium", "low"];
@@ -491,7 +368,7 @@ function isAtLeast(severity, lowest) {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(lowest);
 }
 
-// src/base/config.ts
+// src/base/config-schema.ts
 var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
 var checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
 var namedCheck = {
@@ -581,29 +458,140 @@ var configSchema = object({
   ),
   policy: optional(policySchema)
 });
-var VARIABLES = {
-  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
-  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
-  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
-  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
-  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
-  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
-  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
-  transport: ["CODEX_BRIDGE_TRANSPORT"],
-  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
-  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
-  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
-  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
-  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
-  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
-  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
-};
-var FLAGS = {
-  agents: ["--agents"],
-  tools: ["--tools"],
-  waitSeconds: ["--wait"],
-  projectDir: ["--project-dir"]
-};
+
+// src/base/files.ts
+import {
+  closeSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+  writeFileSync
+} from "node:fs";
+import { dirname as dirname2 } from "node:path";
+var PRIVATE_FOLDER = { recursive: true, mode: 448 };
+function unlessMissing(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
+    throw error;
+  }
+}
+function linkStats(path2) {
+  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
+}
+function targetStats(path2) {
+  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
+}
+function isFolder(path2) {
+  return !!targetStats(path2)?.isDirectory();
+}
+function stampOf({ ino, size, mtimeMs, ctimeMs }) {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+function folderIdOf(path2) {
+  const stats = unlessThrows(() => statSync(path2));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
+}
+function namesIn(folder) {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+function readText(path2) {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+}
+function decodeUserText(bytes, source, keepBom = false) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch (error) {
+    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw invalid(`${source} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+  }
+}
+function readUserText(path2, { keepBom = false } = {}) {
+  try {
+    return unlessMissing(() => decodeUserText(readFileSync(path2), path2, keepBom));
+  } catch (error) {
+    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
+    throw error;
+  }
+}
+function readUserJson(path2) {
+  const source = readUserText(path2);
+  if (!source?.trim()) return void 0;
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
+    const lines2 = source.slice(0, faultOffset(source)).split("\n");
+    throw invalid(
+      `${path2} is not valid JSON at line ${lines2.length}, column ${(lines2.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
+    );
+  }
+}
+function faultOffset(source) {
+  const couldGoOn = (length) => {
+    try {
+      JSON.parse(source.slice(0, length));
+      return true;
+    } catch (error) {
+      const message = messageOf(error);
+      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
+    }
+  };
+  let low = 0;
+  let high = source.length;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (couldGoOn(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+function onceReleased(change, platform = process.platform) {
+  for (let attempt3 = 1; ; attempt3++) {
+    try {
+      change();
+      return;
+    } catch (error) {
+      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+      if (!isHeldOpen || attempt3 === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
+    }
+  }
+}
+function renameOver(from, to, platform = process.platform, rename = renameSync) {
+  onceReleased(() => rename(from, to), platform);
+}
+function flush(path2) {
+  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+function writeAtomic(path2, data, mode = 384) {
+  const temporary = `${path2}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, data, { mode });
+    flush(temporary);
+    renameOver(temporary, path2);
+  } catch (error) {
+    unlessThrows(() => unlinkSync(temporary));
+    throw error;
+  }
+  unlessThrows(() => flush(dirname2(path2)));
+}
+
+// src/base/config.ts
 function setValue(value) {
   return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : void 0;
 }
@@ -625,42 +613,6 @@ function parseFrom(source, parse8) {
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
   }
 }
-function fromText(type, name2, text3) {
-  if (name2.endsWith("_JSON")) {
-    const value = parseOrUndefined(text3);
-    if (value === void 0)
-      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
-    return value;
-  }
-  const trimmed = text3.trim();
-  if (type === "array") {
-    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter);
-    return parts.map((part) => part.trim()).filter(Boolean);
-  }
-  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
-  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
-  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
-}
-function textLayer(names2, values) {
-  let layer = {};
-  for (const [key, candidates] of Object.entries(names2)) {
-    const name2 = candidates.find((candidate) => setValue(values[candidate]));
-    if (!name2) continue;
-    if (name2 === "--wait" && values[name2] === "none") {
-      layer = { ...layer, waitSeconds: void 0 };
-      continue;
-    }
-    const [outer = key, inner] = key.split(".");
-    const parent = inner ? policySchema : configSchema;
-    const type = parent.json.properties[inner ?? outer]?.type;
-    const parsed2 = parseFrom(name2, () => {
-      const value = fromText(type, name2, values[name2] ?? "");
-      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
-    });
-    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
-  }
-  return layer;
-}
 function configFileIn(home) {
   return join(home, "config.json");
 }
@@ -670,10 +622,10 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative6 = paths2.find(
+    const relative5 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative6) throw invalid(`"${relative6}" is relative.`, "Use an absolute path.");
+    if (relative5) throw invalid(`"${relative5}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -753,6 +705,9 @@ function realPath(target) {
 function relativePath(from, to) {
   return path.relative(from, to).split(path.sep).join("/") || ".";
 }
+function relocated(target, from, to) {
+  return isInside(from, target) ? path.join(to, path.relative(from, target)) : target;
+}
 function ancestors(folder) {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
@@ -826,40 +781,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve32) => {
+  return new Promise((resolve33) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve32();
+      resolve33();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve32 = () => {
+  let resolve33 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve32, reject2] = settlers;
+    [resolve33, reject2] = settlers;
   });
-  return { promise, resolve: resolve32, reject: reject2 };
+  return { promise, resolve: resolve33, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve32) => {
-    const timer = setTimeout(resolve32, ms, false);
+  return new Promise((resolve33) => {
+    const timer = setTimeout(resolve33, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve32(true);
+      resolve33(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve32, reject2) => {
+  return new Promise((resolve33, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve32, reject2).finally(stopListening);
+    promise.then(resolve33, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1284,8 +1239,8 @@ function listSome(items, max = 20) {
 function paragraphs(parts) {
   return parts.filter(Boolean).join("\n\n");
 }
-function counted(count2, noun) {
-  return `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
+function counted(count2, noun, digits = String(count2)) {
+  return `${digits} ${noun}${count2 === 1 ? "" : "s"}`;
 }
 
 // src/base/trace.ts
@@ -1322,8 +1277,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve32 } = deferred();
-    const failToStart = (startError) => resolve32({ code: null, signal: null, startError });
+    const { promise, resolve: resolve33 } = deferred();
+    const failToStart = (startError) => resolve33({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1337,7 +1292,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve32({ code, signal });
+        resolve33({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1482,11 +1437,15 @@ function billingOf(env, { carried }) {
   if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn3)) return "other";
   return isOn3("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
 }
+var CLAUDE_LOGGED_OUT = {
+  detail: "Claude Code is not logged in.",
+  fix: 'Run "claude auth login".'
+};
+function runAuthStatus(command2, env) {
+  return run(withArgs(command2, "auth", "status"), { cwd: env.HOME ?? homedir2(), env });
+}
 async function claudeLogin(command2, env) {
-  const { code, stdout } = await run(withArgs(command2, "auth", "status"), {
-    cwd: env.HOME ?? homedir2(),
-    env
-  });
+  const { code, stdout } = await runAuthStatus(command2, env);
   const billing = billingOf(env, readUserSettings(env));
   const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
   return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
@@ -1495,7 +1454,9 @@ async function claudeLogin(command2, env) {
 // src/agents/claude/transcript-rows.ts
 import { stripVTControlCharacters } from "node:util";
 var REMINDER = /^<system-reminder>.*?<\/system-reminder>/gms;
-var PROGRAM_OUTPUT = /^<(bash-std(?:out|err)|task-notification)>/;
+var SHELL_COMMAND = /^<bash-input>(.*)<\/bash-input>$/s;
+var SHELL_OUTPUT = /^<bash-std(?:out|err)>/;
+var TASK_NEWS = /^<task-notification>/;
 var LOCAL_COMMAND = /^<(?:command-name|local-command-\w+)>/;
 function parseRow(line) {
   const row = parseOrUndefined(new TextDecoder().decode(line));
@@ -1508,12 +1469,30 @@ function blocksOf(content) {
 function textOf({ text: text3 = "" }) {
   return stripVTControlCharacters(text3.replace(REMINDER, "")).trim();
 }
-function fromUser(block) {
+function resultsIn({ type, parentUuid, message }) {
+  return blocksOf(message?.content).flatMap((block) => {
+    if (block.tool_use_id) return [[block.tool_use_id, block]];
+    const isOutput = type === "user" && SHELL_OUTPUT.test(textOf(block));
+    return isOutput && parentUuid ? [[parentUuid, block]] : [];
+  });
+}
+function fromUser(block, shellOutput) {
   if (block.type === "tool_result") return [];
   if (block.type !== "text") return [{ kind: "attachment" }];
   const text3 = textOf(block);
-  const source = PROGRAM_OUTPUT.exec(text3)?.[1];
-  if (source) return [{ kind: "tool", name: source, input: "", output: text3 }];
+  if (SHELL_OUTPUT.test(text3)) return [];
+  const command2 = SHELL_COMMAND.exec(text3)?.[1];
+  if (command2 !== void 0)
+    return [
+      {
+        kind: "tool",
+        name: "shell",
+        input: command2,
+        output: shellOutput ? textOf(shellOutput) : ""
+      }
+    ];
+  if (TASK_NEWS.test(text3))
+    return [{ kind: "tool", name: "task-notification", input: "", output: text3 }];
   return text3 && !LOCAL_COMMAND.test(text3) ? [{ kind: "user", text: text3 }] : [];
 }
 function fromAssistant(block, result) {
@@ -1534,10 +1513,11 @@ function contentsOf(row, results) {
   if (row.isMeta || row.isApiErrorMessage) return [];
   const blocks = blocksOf(message?.content);
   if (row.isCompactSummary) return [{ kind: "summary", text: blocks.map(textOf).join("\n") }];
-  if (type === "user") return blocks.flatMap(fromUser);
+  if (type === "user") return blocks.flatMap((block) => fromUser(block, results.get(row.uuid)));
   if (type === "assistant")
     return blocks.flatMap((block) => fromAssistant(block, results.get(block.id)));
-  return attachment?.type === "queued_command" ? blocksOf(attachment.prompt).flatMap(fromUser) : [];
+  const queued = attachment?.type === "queued_command" ? blocksOf(attachment.prompt) : [];
+  return queued.flatMap((block) => fromUser(block));
 }
 
 // src/agents/claude/transcript.ts
@@ -1547,9 +1527,10 @@ async function* rowsFromEnd(path2, callId) {
     const row = parseRow(line);
     if (!row) continue;
     const blocks = blocksOf(row.message?.content);
-    for (const block of blocks) if (block.tool_use_id) results.set(block.tool_use_id, block);
+    for (const [id, result] of resultsIn(row)) results.set(id, result);
     const contents = makesCall(row, callId) ? [] : contentsOf(row, results);
     for (const { id } of blocks) results.delete(id);
+    results.delete(row.uuid);
     const entries = contents.map((content, index) => ({ ...content, id: `${row.uuid}/${index}` }));
     yield [row, entries.reverse()];
   }
@@ -1674,6 +1655,13 @@ function removeFile(path2) {
     `${path2} is still there after its removal.`,
     "Close the program that has it open, and try again."
   );
+}
+function removeIfFirst(path2) {
+  const wasThere = unlessMissing(() => {
+    unlinkSync2(path2);
+    return true;
+  });
+  return wasThere ?? false;
 }
 function removeTreeSync(path2) {
   if (!linkStats(path2)?.isDirectory()) {
@@ -2165,9 +2153,9 @@ function ruleOf(text3, pattern, top, project) {
   if (pattern.startsWith("//")) return denyRule("claude", text3, parse(project).root, pattern);
   if (pattern.startsWith("~/")) return denyRule("claude", text3, homedir3(), pattern.slice(2));
   if (pattern.startsWith("/")) return denyRule("claude", text3, top, pattern);
-  const relative6 = pattern.replace(/^\.\//, "");
-  const isAtAnyDepth = !relative6.slice(0, -1).includes("/");
-  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative6}` : relative6);
+  const relative5 = pattern.replace(/^\.\//, "");
+  const isAtAnyDepth = !relative5.slice(0, -1).includes("/");
+  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative5}` : relative5);
 }
 function claudeDenyRules(project) {
   const home = claudeHome(process.env);
@@ -2328,6 +2316,9 @@ function scratchBeyondGrant(access) {
 function isScratch({ scratch }, path2) {
   return !!scratch && isInsideAny([scratch.temp, scratch.caches, ...scratch.paths], path2);
 }
+function isOpenTo(access, path2) {
+  return mayWrite(access, path2) || isScratch(access, path2);
+}
 function coversWholeFolder(access) {
   return isInsideAny(writablePathsOf(access), access.cwd);
 }
@@ -2347,8 +2338,8 @@ function endsWithSeparator(path2) {
   return path2.endsWith("/") || path2.endsWith(sep4);
 }
 function unreadablePathsOf({ hidden = [], denied: denied2 = [] }) {
-  const all = [.../* @__PURE__ */ new Set([...denied2.map(({ path: path2 }) => path2), ...hidden])].filter(existsSync3);
-  return all.filter((path2) => !all.some((other) => other !== path2 && isInside(other, path2)));
+  const all = [...denied2, ...hidden.map((path2) => ({ path: path2 }))];
+  return outermost(all.filter(({ path: path2 }) => existsSync3(path2))).map(({ path: path2 }) => path2);
 }
 
 // src/agents/claude/confinement.ts
@@ -2526,8 +2517,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted3 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted3)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted3;
-  const relative6 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative6 ? win322.join(win322.dirname(shim), relative6) : written ?? "";
+  const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative5 ? win322.join(win322.dirname(shim), relative5) : written ?? "";
   if (!win322.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -2687,11 +2678,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
     if (cli.status === "fail")
       return { status: "skip", detail: "Not checked, as Claude Code cannot be used." };
     const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
-    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : {
-      status: "fail",
-      detail: "Claude Code is not logged in.",
-      fix: 'Run "claude auth login".'
-    };
+    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : { status: "fail", ...CLAUDE_LOGGED_OUT };
   });
   const sandbox = await diagnose("Claude sandbox", async () => {
     const obstacle = await sandboxObstacle(env, signal);
@@ -2712,8 +2699,6 @@ import { basename as basename3, dirname as dirname6, join as join13 } from "node
 import { unescape as percentDecoded } from "node:querystring";
 var VALUE_KEY = "__value";
 var ENTRIES_KEY = "__entries";
-var listOf = (value) => Array.isArray(value) ? value : [];
-var fieldsOf = (value) => isObject(value) ? value : {};
 function follow(root, reference) {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
   const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
@@ -2988,6 +2973,10 @@ var LineReader = class {
 };
 
 // src/agents/steers.ts
+function steerText({ text: text3 }) {
+  return `A message from the caller:
+${text3}`;
+}
 var SteerQueue = class {
   waiting = /* @__PURE__ */ new Map();
   send;
@@ -3082,7 +3071,8 @@ var ToolUses = class {
   ran(command2, result) {
     const text3 = textOf2(result);
     const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text3) || [];
-    const exitCode = result.is_error ? code === void 0 ? void 0 : Number(code) : 0;
+    const failureCode = code === void 0 ? void 0 : Number(code);
+    const exitCode = result.is_error ? failureCode : 0;
     this.emit({ type: "command", command: command2, exitCode, output: text3.slice(heading.length) });
   }
   planned({ taskId: taskId2, subject, status }, details) {
@@ -3592,10 +3582,9 @@ ${turn.task}` }];
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
 `;
 }
-function steerMessage({ id, text: text3 }) {
-  const content = [{ type: "text", text: `A message from the caller:
-${text3}` }];
-  return `${JSON.stringify({ type: "user", uuid: id, message: { role: "user", content } })}
+function steerMessage(steer) {
+  const content = [{ type: "text", text: steerText(steer) }];
+  return `${JSON.stringify({ type: "user", uuid: steer.id, message: { role: "user", content } })}
 `;
 }
 
@@ -3738,7 +3727,7 @@ async function describe(turn, signal) {
   if (billing !== "subscription") return { command: command2, transport, model: model2, billing, warnings };
   const login = await claudeLogin(claude, env);
   if (login.loggedIn) return { command: command2, transport, model: model2, billing: login.billing, warnings };
-  const message = 'Claude Code is not logged in. Run "claude auth login".';
+  const message = `${CLAUDE_LOGGED_OUT.detail} ${CLAUDE_LOGGED_OUT.fix}`;
   return { command: command2, transport, model: model2, warnings: [...warnings, { code: "logged_out", message }] };
 }
 async function locate(settings, signal) {
@@ -3846,7 +3835,6 @@ var RPC = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
-  invalidParams: -32602,
   internal: -32603
 };
 var RpcError = class extends Error {
@@ -3893,8 +3881,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve32, reject2) => {
-      this.pending.set(id, { resolve: resolve32, reject: reject2 });
+    return new Promise((resolve33, reject2) => {
+      this.pending.set(id, { resolve: resolve33, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3971,7 +3959,9 @@ var Peer = class {
   }
   refuseOversized({ bytes, head, tail }) {
     const found = /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
-    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
+    const written = found?.[1] ?? "";
+    const number2 = written ? Number(written) : null;
+    const id = written.startsWith('"') ? written.slice(1, -1) : number2;
     const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
     this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
   }
@@ -4306,6 +4296,9 @@ function readState(path2, schema) {
 function writeState(path2, state) {
   writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
 }
+function userStore() {
+  return new Store(bridgeHome(process.env));
+}
 
 // src/tasks/claims.ts
 var claimSchema = stored({
@@ -4488,7 +4481,8 @@ var CodexRefusal = class extends BridgeError {
 };
 
 // src/agents/codex/failures.ts
-function notLoggedIn(message = "Codex is not logged in.") {
+var CODEX_LOGGED_OUT = { detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+function notLoggedIn(message = CODEX_LOGGED_OUT.detail) {
   return new BridgeError(
     "auth",
     message,
@@ -4568,7 +4562,7 @@ function stoppedByHook(event, reason) {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { delimiter as delimiter2, join as join18 } from "node:path";
+import { delimiter, join as join18 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -4598,15 +4592,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join95 } = pathsOf(machine);
+  const { join: join92 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join95(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join92(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join95(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join95(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join95(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join92(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join92(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join92(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4651,7 +4645,7 @@ async function installWithNpx(home, env, signal) {
     timeoutMs: NPX_TIMEOUT_MS
   });
   signal?.throwIfAborted();
-  const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
+  const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter)[0];
   const launcher = result.code === 0 && folder && join18(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
@@ -5037,6 +5031,15 @@ async function sandboxArgs(settings, cwd, signal) {
     async (codex) => hasNoSandboxChosen(codex, await readConfig(codex, cwd))
   );
   return isNeeded ? DEFAULT_SANDBOX_ARGS : [];
+}
+function idleThread(cwd) {
+  return {
+    cwd,
+    config: { "features.mcp_connection_sharing": false },
+    sandbox: "read-only",
+    approvalPolicy: "on-request",
+    approvalsReviewer: "user"
+  };
 }
 async function listSkills(codex, cwd) {
   const { data } = await codex.request("skills/list", {
@@ -5436,8 +5439,7 @@ function askCodex(settings, codex, cwd, isBridgesChoice) {
   return Promise.all([
     diagnose("Login", async () => {
       const { isMissing, billing, plan } = await login;
-      if (isMissing)
-        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+      if (isMissing) return { status: "fail", ...CODEX_LOGGED_OUT };
       const key = missingProviderKey(await readConfig(codex, cwd), settings.codexHome, codexEnv());
       if (key) {
         const detail = `Codex's provider needs the variable ${key}, which does not reach Codex here.`;
@@ -5508,16 +5510,8 @@ async function diagnoseServers(codex, config, cwd) {
   const servers = Object.values(config.mcp_servers ?? {});
   if (!servers.some(({ required, enabled }) => required && enabled !== false)) return [];
   const name2 = "MCP servers";
-  const thread = {
-    cwd,
-    config: { "features.mcp_connection_sharing": false },
-    sandbox: "read-only",
-    approvalPolicy: "on-request",
-    approvalsReviewer: "user",
-    ephemeral: true
-  };
   try {
-    await codex.request("thread/start", thread);
+    await codex.request("thread/start", { ...idleThread(cwd), ephemeral: true });
     return [{ name: name2, ...ok("Those that Codex requires have started.") }];
   } catch (error) {
     if (!hasKind(error, "agent_error")) throw error;
@@ -5603,13 +5597,7 @@ async function addToHistory(codex, threadId, text3) {
 function startThread({ settings, cwd, name: name2, text: text3 }, signal) {
   return withAppServer(settings, cwd, signal, async (codex) => {
     if (await isSandboxManaged(codex)) await sandboxFault(codex, cwd);
-    const { thread } = await codex.request("thread/start", {
-      cwd,
-      config: { "features.mcp_connection_sharing": false },
-      sandbox: "read-only",
-      approvalPolicy: "on-request",
-      approvalsReviewer: "user"
-    });
+    const { thread } = await codex.request("thread/start", idleThread(cwd));
     await addToHistory(codex, thread.id, text3);
     await codex.ask("thread/name/set", { threadId: thread.id, name: name2 });
     return thread.id;
@@ -5844,14 +5832,11 @@ var AppRequests = class {
 
 // src/agents/codex/native-review.ts
 var PRIORITY_TAG = /^\s*\[P([0-3])\]\s*/;
-function fieldsOf2(value) {
-  return isObject(value) ? value : {};
-}
 function toFinding(finding) {
-  const { title, body, priority, code_location: location } = fieldsOf2(finding);
+  const { title, body, priority, code_location: location } = fieldsOf(finding);
   if (typeof title !== "string") return void 0;
-  const { absolute_file_path: file, line_range: range } = fieldsOf2(location);
-  const { start: start2 } = fieldsOf2(range);
+  const { absolute_file_path: file, line_range: range } = fieldsOf(location);
+  const { start: start2 } = fieldsOf(range);
   const rank2 = typeof priority === "number" ? priority : Number(PRIORITY_TAG.exec(title)?.[1]);
   return {
     severity: SEVERITIES[rank2] ?? "medium",
@@ -5863,7 +5848,7 @@ function toFinding(finding) {
 }
 function inBridgeForm(said) {
   const json4 = said.slice(said.indexOf("{"), said.lastIndexOf("}") + 1);
-  const { findings: given2, overall_explanation: summary } = fieldsOf2(parseOrUndefined(json4));
+  const { findings: given2, overall_explanation: summary } = fieldsOf(parseOrUndefined(json4));
   const findings = Array.isArray(given2) ? given2.map(toFinding) : void 0;
   if (!findings || findings.includes(void 0)) return void 0;
   return JSON.stringify({ summary: typeof summary === "string" ? summary : "", findings });
@@ -5899,7 +5884,7 @@ function withFindings(events, emit) {
     const text3 = isClosing ? inBridgeForm(lastSaid) : void 0;
     events.notification(method, text3 ? { ...params, item: { ...item, text: text3 } } : params);
   };
-  return { request: (method, params) => events.request(method, params), notification };
+  return { request: (...message) => events.request(...message), notification };
 }
 
 // src/agents/codex/preflight.ts
@@ -6152,7 +6137,7 @@ var Reporter = class {
         prompt: revisedPrompt || void 0,
         wantsTransparency: wantsTransparency(outcome)
       });
-      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
+      this.activity(`has made ${counted(this.imagesMade, "image")}`);
     } else {
       const message = `Codex's image tool failed${failure2?.type ? ` (${failure2.type})` : ""}.`;
       this.emit({ type: "image_failed", message, resetsAt: isoTime(failure2?.resetsAt) });
@@ -6867,7 +6852,11 @@ async function describe2(turn, signal) {
     transport,
     model: turn.model ?? config.model ?? void 0,
     billing: login.billing,
-    warnings: warningIf(login.isMissing, "auth", 'Codex is not logged in. Run "codex login".')
+    warnings: warningIf(
+      login.isMissing,
+      "auth",
+      `${CODEX_LOGGED_OUT.detail} ${CODEX_LOGGED_OUT.fix}`
+    )
   };
 }
 async function loginState2(settings, signal) {
@@ -6925,6 +6914,68 @@ function callersIn(meta) {
 // src/setup/commands.ts
 import { existsSync as existsSync10 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
+
+// src/base/config-text.ts
+import { delimiter as delimiter2 } from "node:path";
+var VARIABLES = {
+  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
+  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
+  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
+  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
+  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
+  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
+  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
+  transport: ["CODEX_BRIDGE_TRANSPORT"],
+  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
+  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
+  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
+  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
+  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
+  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
+  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
+};
+var FLAGS = {
+  agents: ["--agents"],
+  tools: ["--tools"],
+  waitSeconds: ["--wait"],
+  projectDir: ["--project-dir"]
+};
+function fromText(type, name2, text3) {
+  if (name2.endsWith("_JSON")) {
+    const value = parseOrUndefined(text3);
+    if (value === void 0)
+      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
+    return value;
+  }
+  const trimmed = text3.trim();
+  if (type === "array") {
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter2);
+    return parts.map((part) => part.trim()).filter(Boolean);
+  }
+  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
+  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
+  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
+}
+function textLayer(names2, values) {
+  let layer = {};
+  for (const [key, candidates] of Object.entries(names2)) {
+    const name2 = candidates.find((candidate) => setValue(values[candidate]));
+    if (!name2) continue;
+    if (name2 === "--wait" && values[name2] === "none") {
+      layer = { ...layer, waitSeconds: void 0 };
+      continue;
+    }
+    const [outer = key, inner] = key.split(".");
+    const parent = inner ? policySchema : configSchema;
+    const type = parent.json.properties[inner ?? outer]?.type;
+    const parsed2 = parseFrom(name2, () => {
+      const value = fromText(type, name2, values[name2] ?? "");
+      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
+    });
+    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
+  }
+  return layer;
+}
 
 // src/tools/wording/for-models.ts
 function callOf(tool, ...details) {
@@ -7234,7 +7285,7 @@ function existingFolder(path2, flag2, env) {
 
 // src/setup/claude-code.ts
 import { existsSync as existsSync9, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { homedir as homedir10, tmpdir as tmpdir2 } from "node:os";
+import { tmpdir as tmpdir2 } from "node:os";
 import { join as join25 } from "node:path";
 
 // src/setup/claude-plugins.ts
@@ -7450,7 +7501,7 @@ async function setupClaude(claude, target, settings, env) {
   );
 }
 async function reportClaudeLogin(claude, env) {
-  const result = await run(withArgs(claude, "auth", "status"), { cwd: homedir10(), env });
+  const result = await runAuthStatus(claude, env);
   if (result.code === 0) return;
   const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(
@@ -8008,13 +8059,13 @@ function uninstallCodex(settings) {
 import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve as resolve10 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir11 } from "node:os";
+import { homedir as homedir10 } from "node:os";
 import { posix as posix4, win32 as win323 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir11();
+  const home = homeFolder(env, machine) ?? homedir10();
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
@@ -8029,11 +8080,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join95 } = pathsOf(machine);
+  const { dirname: dirname37, join: join92 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join95(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join92(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -8077,10 +8128,10 @@ function removeDesktopEntry(path2) {
 }
 
 // src/setup/desktop-provider.ts
-import { homedir as homedir12 } from "node:os";
+import { homedir as homedir11 } from "node:os";
 import { join as join29 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join29(homedir12(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join29(homedir11(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -8470,18 +8521,6 @@ async function pruneOldTasks(store) {
 // src/delegation/run/isolated-work.ts
 import { existsSync as existsSync15 } from "node:fs";
 
-// src/workspace/baseline.ts
-import {
-  closeSync as closeSync4,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync10,
-  openSync as openSync4,
-  statSync as statSync4,
-  utimesSync as utimesSync2,
-  writeFileSync as writeFileSync6
-} from "node:fs";
-import { join as join34, posix as posix6 } from "node:path";
-
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
 import {
@@ -8512,6 +8551,9 @@ function sameState(one2, other) {
 }
 function hashOf(bytes) {
   return createHash2("sha256").update(bytes).digest("hex");
+}
+function isEmptyFile(state) {
+  return state?.hash === hashOf(Buffer.alloc(0));
 }
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
@@ -8597,10 +8639,13 @@ function withCrlf(stored2) {
   return Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
 }
 
+// src/workspace/stashes.ts
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+
 // src/workspace/git.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { copyFileSync as copyFileSync5, existsSync as existsSync13, statSync as statSync4, utimesSync as utimesSync2, writeFileSync as writeFileSync6 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join32, resolve as resolve11 } from "node:path";
+import { dirname as dirname14, join as join32, resolve as resolve11 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -8678,20 +8723,13 @@ function onlyBelow(path2) {
 function isRepositoryRoot(folder) {
   return existsSync13(join32(folder, ".git", "HEAD")) || !!targetStats(join32(folder, ".git"))?.isFile();
 }
+function repositoryAround(path2) {
+  return ancestors(path2).find(isRepositoryRoot);
+}
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
   if (result.code === 0) return result.stdout.toString().trim();
   throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
-}
-async function refuseUnusable(folder) {
-  const found = await Repository.find(folder);
-  if (found instanceof BridgeError) throw found;
-}
-async function gitWarnings(folder) {
-  const found = await Repository.find(folder).catch(() => void 0);
-  if (!(found instanceof BridgeError)) return [];
-  const message = `${found.message} So the repository is taken as a plain folder.`;
-  return [{ code: "git_unusable", message, next: found.next }];
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -8765,6 +8803,20 @@ var Repository = class _Repository {
   async text(args, options) {
     return (await this.bytes(args, options)).toString().trim();
   }
+  /** The lines that git prints. There are none where it fails. */
+  async lines(...args) {
+    const { code, stdout } = await this.attempt(args);
+    return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
+  }
+  /** The id of the tree that holds nothing. */
+  emptyTree() {
+    return this.text(["hash-object", "-t", "tree", "--stdin"]);
+  }
+  /** Lets a build in `copy`, a copy of the working tree, ask git for its version.  */
+  linkFrom(copy2) {
+    writeFileSync6(join32(copy2, ".git"), `gitdir: ${dirname14(this.indexFile)}
+`);
+  }
   /** The folders of all its worktrees, the main one included. */
   async worktrees() {
     const listing = await this.text(["worktree", "list", "--porcelain"]);
@@ -8800,123 +8852,13 @@ var Repository = class _Repository {
     return found;
   }
 };
-
-// src/workspace/git-status.ts
-import { join as join33, posix as posix5, sep as sep7 } from "node:path";
-function parseEntry(line) {
-  if (line[0] === "?" || line[0] === "!") {
-    const isFolder2 = line.endsWith("/");
-    return [
-      {
-        path: line.slice(2, isFolder2 ? -1 : void 0),
-        state: line[0] === "?" ? "untracked" : "ignored",
-        isFolder: isFolder2
-      }
-    ];
-  }
-  const fields = line.split(" ");
-  if (line[0] === "u")
-    return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
-  if (line[0] !== "1") return [];
-  const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
-  return [
-    {
-      path: fields.slice(8).join(" "),
-      state: line[3] === "." ? "staged" : "dirty",
-      isFolder: false,
-      indexed
-    }
-  ];
-}
-function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join33(root, folder)) || isDependencyFolder(join33(root, folder)));
-  const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
-  return [
-    ...entries.filter((entry2) => !isFolded(entry2)),
-    ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
-  ];
-}
-async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join33(repository.root, ".git"))) return [];
-  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
-  const env = { GIT_INDEX_FILE: indexFile };
-  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
-  if (others.length === 0) return [];
-  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
-  const tracked = await readIndex(repository, path2, false, indexFile);
-  return tracked.flatMap(({ path: old, mode, id }) => {
-    const name2 = byFolded.get(folded(old));
-    if (name2 === void 0) return [];
-    return [
-      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
-      { path: name2, state: "untracked", isFolder: false }
-    ];
-  });
-}
-async function readStatus(repository, path2, indexFile) {
-  const flags = [
-    "--porcelain=v2",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignored=matching",
-    "--ignore-submodules=all"
-  ];
-  const scope = onlyBelow(path2);
-  const [output, respelled] = await Promise.all([
-    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
-    readRespelled(repository, path2, indexFile)
-  ]);
-  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
-  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
-  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
-}
-var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
-  const scope = onlyBelow(path2);
-  const env = { GIT_INDEX_FILE: indexFile };
-  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
-  const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
-  return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
-    path: file,
-    mode,
-    id,
-    isHidden: tag !== "H" && tag !== "M"
-  }));
-}
-async function readRewritten(repository, withMixedLineEnds) {
-  const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
-  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
-  const [filtered, lineEnds] = await Promise.all([
-    repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
-    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
-  ]);
-  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
-  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
-}
-async function readIndexedSizes(repository, indexFile, paths2) {
-  const scope = paths2.length > 100 ? [] : ["--", ...paths2.map(literal)];
-  const listing = await repository.bytes(["ls-files", "-z", "--debug", ...scope], {
-    env: { GIT_INDEX_FILE: indexFile }
-  });
-  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
-  return new Map(
-    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(
-      ([, size]) => size
-    )
-  );
-}
-async function ignoredAmong(repository, paths2) {
-  if (paths2.length === 0) return [];
-  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
-  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
-  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
-  const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
+function copyIndex(original, copy2) {
+  const { atime, mtimeMs } = statSync4(original);
+  copyFileSync5(original, copy2);
+  utimesSync2(copy2, atime, Math.floor(mtimeMs) / 1e3);
 }
 
 // src/workspace/stashes.ts
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 function parseRewrites(output) {
   let files = [];
   const byCommit = /* @__PURE__ */ new Map([["", files]]);
@@ -8979,16 +8921,12 @@ var headSchema = stored({
   stashes: texts,
   index: optional(anyText)
 });
-async function linesOf(repository, ...args) {
-  const { code, stdout } = await repository.attempt(args);
-  return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
-}
 async function readHead(repository) {
   const stats = linkStats(repository.indexFile);
   const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
-    linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
-    linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
-    linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
+    repository.lines("rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
+    repository.lines("rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
+    repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--")
   ]);
   const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
   return { commit, branch, moves: Number(moves), stashes, index: stats && stampOf(stats) };
@@ -8997,7 +8935,7 @@ async function headMoves(repository, then, now) {
   if (!now.commit) return [];
   const count2 = Math.max(now.moves - then.moves, 0);
   const log = ["log", "--walk-reflogs", `--max-count=${count2 + 1}`, "--format=%H %gs", "HEAD"];
-  const entries = await linesOf(repository, ...log, "--");
+  const entries = await repository.lines(...log, "--");
   const commits = entries.map((entry2) => entry2.split(" ")[0] ?? "");
   const isLogged = commits[0] === now.commit && commits[count2] === then.commit;
   if (!isLogged) return [{ from: then.commit, to: now.commit }];
@@ -9007,8 +8945,8 @@ async function headMoves(repository, then, now) {
     isCommit: /^\w+ commit(?: \((?:amend|initial)\))?:/.test(entries[index] ?? "")
   }));
 }
-async function rewritesIn(repository, moves) {
-  const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+async function filesOf(repository, moves) {
+  const nothing = await repository.emptyTree();
   const all = [];
   for (const { from = nothing, to } of moves) {
     const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
@@ -9018,17 +8956,13 @@ async function rewritesIn(repository, moves) {
 }
 async function rewritesBetween(repository, then, now) {
   const moves = await headMoves(repository, then, now);
-  return rewritesIn(
-    repository,
-    moves.filter(({ isCommit }) => !isCommit)
-  );
+  const rewriting = moves.filter(({ isCommit }) => !isCommit);
+  return filesOf(repository, rewriting);
 }
-async function committedSince(repository, then) {
-  const moves = await headMoves(repository, then, await readHead(repository));
-  const rewrites = await rewritesIn(
-    repository,
-    moves.filter(({ isCommit }) => isCommit)
-  );
+async function committedBetween(repository, then, now) {
+  const moves = await headMoves(repository, then, now);
+  const commits = moves.filter(({ isCommit }) => isCommit);
+  const rewrites = await filesOf(repository, commits);
   const objects = await repository.objects(rewrites.map(({ to }) => to));
   const hashes = /* @__PURE__ */ new Map();
   for (const { path: path2, to } of rewrites) {
@@ -9038,14 +8972,11 @@ async function committedSince(repository, then) {
   return hashes;
 }
 async function wasCloned(repository) {
-  const entries = await linesOf(repository, "log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
+  const entries = await repository.lines("log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
   return !!entries.at(-1)?.startsWith("clone:");
 }
 
-// src/workspace/baseline.ts
-var MAX_FILES_OUTSIDE_GIT = 2e4;
-var MAX_PACK_BYTES = 256 * MIB;
-var SMALL_INDEX_BYTES = MIB;
+// src/workspace/baseline-shape.ts
 var knownFileSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -9074,173 +9005,6 @@ var baselineSchema = stored({
   watched: texts,
   skipsKnownScratch: optional(flag())
 });
-function isSkipped(baseline, folder) {
-  if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
-  if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join34(baseline.root, folder));
-}
-function walkPlain(tree, folder, excluded) {
-  const found = tree.walk(
-    folder,
-    MAX_FILES_OUTSIDE_GIT,
-    (path2) => isUsuallyIgnored(path2) || excluded.includes(path2)
-  );
-  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
-  throw invalid(
-    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
-    'Run "git init" there, or use a smaller folder.'
-  );
-}
-function pathMapper(tree, repository, folder) {
-  const scope = relativePath(repository.root, tree.absolute(folder));
-  const asPrefix = (part) => part === "." ? "" : `${part}/`;
-  const from = asPrefix(scope);
-  const to = asPrefix(folder);
-  return {
-    scope,
-    map: (path2) => path2.startsWith(from) ? to + path2.slice(from.length) : void 0
-  };
-}
-var Survey = class {
-  constructor(tree, storage, copies, excluded) {
-    this.tree = tree;
-    this.storage = storage;
-    this.copies = copies;
-    this.excluded = excluded;
-  }
-  tree;
-  storage;
-  copies;
-  excluded;
-  known = /* @__PURE__ */ new Map();
-  repositories = [];
-  plainFolders = [];
-  unsearched = /* @__PURE__ */ new Set();
-  /** Only the index holds their objects, which `git gc` may therefore remove. */
-  staged = /* @__PURE__ */ new Set();
-  indexCopies = 0;
-  get isForWriting() {
-    return this.copies !== "none";
-  }
-  note(path2) {
-    if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
-      this.known.set(path2, this.tree.info(path2));
-  }
-  async addFolder(folder) {
-    const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
-    const isOwnRepository = folder === "." || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder)) {
-      await this.addPlain(folder);
-    }
-  }
-  async addPlain(folder) {
-    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
-    for await (const path2 of paced(files)) this.note(path2);
-    for (const path2 of skipped) this.unsearched.add(path2);
-    this.plainFolders.push(folder);
-  }
-  /** False where the repository ignores `folder` as a whole. */
-  async addRepository(repository, folder) {
-    const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join34(this.storage, `index-${this.indexCopies++}`);
-    const stats = targetStats(repository.indexFile);
-    if (stats) {
-      copyFileSync5(repository.indexFile, index);
-      if (this.isForWriting) flush(index);
-      utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
-    }
-    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
-    const [status, tracked, rewritten, head] = await Promise.all([
-      readStatus(repository, scope, index),
-      readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : [],
-      // Only a task's own baseline is asked what git did.
-      this.copies === "all" ? void 0 : readHead(repository)
-    ]);
-    if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
-    this.repositories.push({ folder, index, hasIndex: !!stats, head });
-    const nested = [];
-    for await (const entry2 of paced(tracked)) {
-      const path2 = map(entry2.path);
-      if (!path2) continue;
-      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path2);
-      if (entry2.mode === SUBMODULE_MODE) nested.push(path2);
-      else if (info)
-        this.known.set(path2, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
-      else if (foldersAbove(path2).some((above) => this.tree.info(above)))
-        this.known.set(path2, null);
-    }
-    for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
-    for await (const entry2 of paced(status)) {
-      const path2 = map(entry2.path);
-      if (!path2) continue;
-      if (entry2.state === "staged") this.staged.add(path2);
-      else if (!entry2.isFolder) this.note(path2);
-      else if (entry2.state === "ignored") this.unsearched.add(path2);
-      else nested.push(path2);
-    }
-    for (const path2 of nested) if (this.tree.isFolder(path2)) await this.addFolder(path2);
-    return true;
-  }
-  async watch(path2) {
-    if (![path2, ...foldersAbove(path2)].some((folder) => this.unsearched.has(folder))) return;
-    if (!linkStats(this.tree.absolute(path2))?.isDirectory()) this.note(path2);
-    else if (this.tree.walk(path2, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
-      await this.addPlain(posix6.normalize(path2));
-    }
-  }
-  /** Copies the bytes that git does not hold into one file, smallest first. */
-  async pack(maxFileBytes, maxBytes) {
-    const files = [...this.known].filter(
-      (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
-    );
-    const pack = openSync4(join34(this.storage, "pack"), "w", 384);
-    try {
-      let offset = 0;
-      files.sort((one2, other) => one2[1].size - other[1].size);
-      for await (const [path2, file] of paced(files)) {
-        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
-        const bytes = this.tree.bytes(path2, file);
-        if (!bytes) continue;
-        writeFileSync6(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
-        offset += bytes.length;
-      }
-    } finally {
-      closeSync4(pack);
-    }
-    flush(join34(this.storage, "pack"));
-  }
-};
-function pathsBelow(root, paths2) {
-  return paths2.filter((path2) => path2 !== root && isInside(root, path2)).map((path2) => relativePath(root, path2));
-}
-async function takeBaseline(root, folder, options) {
-  const { copies, watched = [] } = options;
-  const below2 = (paths2) => pathsBelow(root, paths2);
-  const excluded = below2(options.excluded ?? []);
-  mkdirSync10(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies, excluded);
-  await survey.addFolder(".");
-  for (const path2 of below2(watched)) await survey.watch(path2);
-  if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
-  if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join34(folder, "taken");
-  writeFileSync6(marker, "");
-  const { known, repositories, plainFolders, unsearched } = survey;
-  return {
-    root,
-    folder,
-    takenAt: statSync4(marker).mtimeMs,
-    known: [...known],
-    repositories,
-    plainFolders,
-    unsearched: [...unsearched],
-    excluded,
-    watched: below2(watched),
-    skipsKnownScratch: options.skipsKnownScratch
-  };
-}
 
 // src/workspace/branch.ts
 import { existsSync as existsSync14, renameSync as renameSync3 } from "node:fs";
@@ -9371,7 +9135,7 @@ async function startWorker(store) {
   if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
     id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
-    send: (job) => new Promise((resolve32) => child.stdin?.end(JSON.stringify(job), resolve32))
+    send: (job) => new Promise((resolve33) => child.stdin?.end(JSON.stringify(job), resolve33))
   };
 }
 function startGuardian(store, taskId2) {
@@ -9412,6 +9176,295 @@ import { basename as basename9, join as join42, posix as posix8 } from "node:pat
 // src/workspace/changes.ts
 import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
 import { join as join35 } from "node:path";
+
+// src/workspace/baseline.ts
+import { closeSync as closeSync4, mkdirSync as mkdirSync10, openSync as openSync4, statSync as statSync5, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join34, posix as posix6 } from "node:path";
+
+// src/workspace/git-status.ts
+import { join as join33, posix as posix5, sep as sep7 } from "node:path";
+function parseEntry(line) {
+  if (line[0] === "?" || line[0] === "!") {
+    const isFolder2 = line.endsWith("/");
+    return [
+      {
+        path: line.slice(2, isFolder2 ? -1 : void 0),
+        state: line[0] === "?" ? "untracked" : "ignored",
+        isFolder: isFolder2
+      }
+    ];
+  }
+  const fields = line.split(" ");
+  if (line[0] === "u")
+    return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
+  if (line[0] !== "1") return [];
+  const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
+  return [
+    {
+      path: fields.slice(8).join(" "),
+      state: line[3] === "." ? "staged" : "dirty",
+      isFolder: false,
+      indexed
+    }
+  ];
+}
+function foldSelfIgnoring(root, entries) {
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join33(root, folder)) || isDependencyFolder(join33(root, folder)));
+  const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
+  return [
+    ...entries.filter((entry2) => !isFolded(entry2)),
+    ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
+  ];
+}
+async function readRespelled(repository, path2, indexFile) {
+  if (!repository.ignoresCase && !answersToOtherCase(join33(repository.root, ".git"))) return [];
+  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
+  const env = { GIT_INDEX_FILE: indexFile };
+  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
+  if (others.length === 0) return [];
+  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
+  const tracked = await readIndex(repository, path2, false, indexFile);
+  return tracked.flatMap(({ path: old, mode, id }) => {
+    const name2 = byFolded.get(folded(old));
+    if (name2 === void 0) return [];
+    return [
+      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
+      { path: name2, state: "untracked", isFolder: false }
+    ];
+  });
+}
+async function readStatus(repository, path2, indexFile) {
+  const flags = [
+    "--porcelain=v2",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignored=matching",
+    "--ignore-submodules=all"
+  ];
+  const scope = onlyBelow(path2);
+  const [output, respelled] = await Promise.all([
+    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
+    readRespelled(repository, path2, indexFile)
+  ]);
+  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
+  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
+  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
+}
+var SUBMODULE_MODE = "160000";
+async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
+  const scope = onlyBelow(path2);
+  const env = { GIT_INDEX_FILE: indexFile };
+  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
+  const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
+  return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
+    path: file,
+    mode,
+    id,
+    isHidden: tag !== "H" && tag !== "M"
+  }));
+}
+async function readRewritten(repository, withMixedLineEnds) {
+  const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
+  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
+  const [filtered, lineEnds] = await Promise.all([
+    repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
+    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
+  ]);
+  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
+  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
+}
+async function readIndexedSizes(repository, indexFile, paths2) {
+  const scope = paths2.length > 100 ? [] : ["--", ...paths2.map(literal)];
+  const listing = await repository.bytes(["ls-files", "-z", "--debug", ...scope], {
+    env: { GIT_INDEX_FILE: indexFile }
+  });
+  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
+  return new Map(
+    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(
+      ([, size]) => size
+    )
+  );
+}
+async function ignoredAmong(repository, paths2) {
+  if (paths2.length === 0) return [];
+  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
+  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
+  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
+  const ignored = new Set(splitNul(stdout));
+  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
+}
+
+// src/workspace/baseline.ts
+var MAX_FILES_OUTSIDE_GIT = 2e4;
+var MAX_PACK_BYTES = 256 * MIB;
+var SMALL_INDEX_BYTES = MIB;
+function isSkipped(baseline, folder) {
+  if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
+  if (isInsideAny(baseline.excluded, folder)) return true;
+  return !!baseline.skipsKnownScratch && hasKnownName(join34(baseline.root, folder));
+}
+function walkPlain(tree, folder, excluded) {
+  const found = tree.walk(
+    folder,
+    MAX_FILES_OUTSIDE_GIT,
+    (path2) => isUsuallyIgnored(path2) || excluded.includes(path2)
+  );
+  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
+  throw invalid(
+    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
+    'Run "git init" there, or use a smaller folder.'
+  );
+}
+function pathMapper(tree, repository, folder) {
+  const scope = relativePath(repository.root, tree.absolute(folder));
+  const asPrefix = (part) => part === "." ? "" : `${part}/`;
+  const from = asPrefix(scope);
+  const to = asPrefix(folder);
+  return {
+    scope,
+    map: (path2) => path2.startsWith(from) ? to + path2.slice(from.length) : void 0
+  };
+}
+var Survey = class {
+  constructor(tree, storage, copies, excluded) {
+    this.tree = tree;
+    this.storage = storage;
+    this.copies = copies;
+    this.excluded = excluded;
+  }
+  tree;
+  storage;
+  copies;
+  excluded;
+  known = /* @__PURE__ */ new Map();
+  repositories = [];
+  plainFolders = [];
+  unsearched = /* @__PURE__ */ new Set();
+  /** Only the index holds their objects, which `git gc` may therefore remove. */
+  staged = /* @__PURE__ */ new Set();
+  indexCopies = 0;
+  get isForWriting() {
+    return this.copies !== "none";
+  }
+  note(path2) {
+    if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
+      this.known.set(path2, this.tree.info(path2));
+  }
+  async addFolder(folder) {
+    const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
+    const isOwnRepository = folder === "." || repository?.root === this.tree.absolute(folder);
+    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder)) {
+      await this.addPlain(folder);
+    }
+  }
+  async addPlain(folder) {
+    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
+    for await (const path2 of paced(files)) this.note(path2);
+    for (const path2 of skipped) this.unsearched.add(path2);
+    this.plainFolders.push(folder);
+  }
+  /** False where the repository ignores `folder` as a whole. */
+  async addRepository(repository, folder) {
+    const { scope, map } = pathMapper(this.tree, repository, folder);
+    const index = join34(this.storage, `index-${this.indexCopies++}`);
+    const stats = targetStats(repository.indexFile);
+    if (stats) copyIndex(repository.indexFile, index);
+    if (stats && this.isForWriting) flush(index);
+    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    const [status, tracked, rewritten, head] = await Promise.all([
+      readStatus(repository, scope, index),
+      readIndex(repository, scope, !isExact),
+      this.isForWriting ? readRewritten(repository, isExact) : [],
+      // Only a task's own baseline is asked what git did.
+      this.copies === "all" ? void 0 : readHead(repository)
+    ]);
+    if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
+    this.repositories.push({ folder, index, hasIndex: !!stats, head });
+    const nested = [];
+    for await (const entry2 of paced(tracked)) {
+      const path2 = map(entry2.path);
+      if (!path2) continue;
+      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path2);
+      if (entry2.mode === SUBMODULE_MODE) nested.push(path2);
+      else if (info)
+        this.known.set(path2, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
+      else if (foldersAbove(path2).some((above) => this.tree.info(above)))
+        this.known.set(path2, null);
+    }
+    for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
+    for await (const entry2 of paced(status)) {
+      const path2 = map(entry2.path);
+      if (!path2) continue;
+      if (entry2.state === "staged") this.staged.add(path2);
+      else if (!entry2.isFolder) this.note(path2);
+      else if (entry2.state === "ignored") this.unsearched.add(path2);
+      else nested.push(path2);
+    }
+    for (const path2 of nested) if (this.tree.isFolder(path2)) await this.addFolder(path2);
+    return true;
+  }
+  async watch(path2) {
+    if (![path2, ...foldersAbove(path2)].some((folder) => this.unsearched.has(folder))) return;
+    if (!linkStats(this.tree.absolute(path2))?.isDirectory()) this.note(path2);
+    else if (this.tree.walk(path2, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
+      await this.addPlain(posix6.normalize(path2));
+    }
+  }
+  /** Copies the bytes that git does not hold into one file, smallest first. */
+  async pack(maxFileBytes, maxBytes) {
+    const files = [...this.known].filter(
+      (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
+    );
+    const pack = openSync4(join34(this.storage, "pack"), "w", 384);
+    try {
+      let offset = 0;
+      files.sort((one2, other) => one2[1].size - other[1].size);
+      for await (const [path2, file] of paced(files)) {
+        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
+        const bytes = this.tree.bytes(path2, file);
+        if (!bytes) continue;
+        writeFileSync7(pack, bytes);
+        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
+        offset += bytes.length;
+      }
+    } finally {
+      closeSync4(pack);
+    }
+    flush(join34(this.storage, "pack"));
+  }
+};
+function pathsBelow(root, paths2) {
+  return paths2.filter((path2) => path2 !== root && isInside(root, path2)).map((path2) => relativePath(root, path2));
+}
+async function takeBaseline(root, folder, options) {
+  const { copies, watched = [] } = options;
+  const below2 = (paths2) => pathsBelow(root, paths2);
+  const excluded = below2(options.excluded ?? []);
+  mkdirSync10(folder, PRIVATE_FOLDER);
+  const survey = new Survey(new Tree(root), folder, copies, excluded);
+  await survey.addFolder(".");
+  for (const path2 of below2(watched)) await survey.watch(path2);
+  if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
+  if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
+  const marker = join34(folder, "taken");
+  writeFileSync7(marker, "");
+  const { known, repositories, plainFolders, unsearched } = survey;
+  return {
+    root,
+    folder,
+    takenAt: statSync5(marker).mtimeMs,
+    known: [...known],
+    repositories,
+    plainFolders,
+    unsearched: [...unsearched],
+    excluded,
+    watched: below2(watched),
+    skipsKnownScratch: options.skipsKnownScratch
+  };
+}
+
+// src/workspace/changes.ts
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -9609,7 +9662,8 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     changes,
     newFolders: onlyNew(above),
     newUnsearched: onlyNew(newUnsearched),
-    allUnsearched: [...newUnsearched]
+    allUnsearched: [...newUnsearched],
+    repositories
   };
 }
 
@@ -9619,10 +9673,10 @@ import { join as join37 } from "node:path";
 
 // src/workspace/copies.ts
 import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join36, resolve as resolve12 } from "node:path";
+import { basename as basename7, dirname as dirname15, join as join36, resolve as resolve12 } from "node:path";
 function temporaryBeside(path2) {
   return join36(
-    dirname14(path2),
+    dirname15(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
@@ -9634,12 +9688,12 @@ function removeEmptyTree(folder) {
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync11(dirname14(path2), { recursive: true });
+  mkdirSync11(dirname15(path2), { recursive: true });
   removeFile(temporary);
   try {
     if (state.kind === "link") {
       const target = blobs.read(hash);
-      const original = resolve12(dirname14(path2), target.toString());
+      const original = resolve12(dirname15(path2), target.toString());
       if (!makeLink(target, temporary, original)) throw cannotLink(path2);
     } else {
       const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
@@ -9666,15 +9720,15 @@ function freePlace(folder, path2, holdsIt) {
 function saveCopy(folder, path2, state, blobs) {
   const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
   const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
+  mkdirSync11(dirname15(copy2), PRIVATE_FOLDER);
   const mode = state.kind === "link" ? 384 : state.mode | 256;
   writeOut(copy2, { ...state, kind: "file", mode }, blobs);
   return copy2;
 }
 function saveFolder(folder, path2, from) {
   const copy2 = freePlace(folder, path2);
-  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname14(from));
+  mkdirSync11(dirname15(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname15(from));
   makeWritable(from);
   renameSync4(from, copy2);
   return copy2;
@@ -9897,7 +9951,7 @@ import { join as join40 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join39, resolve as resolve13 } from "node:path";
+import { basename as basename8, dirname as dirname16, join as join39, resolve as resolve13 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9911,7 +9965,7 @@ function storageOf(folder) {
   const own = named3 && resolve13(folder, named3);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve13(own, readText(join39(own, "commondir"))?.trim() ?? "."));
-  return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
+  return basename8(common) === ".git" ? [common, dirname16(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -10154,7 +10208,7 @@ function compare(one2, other) {
   return GRADES.indexOf(gradeOf(one2)) - GRADES.indexOf(gradeOf(other)) || (one2.sourceLines ?? 0) - (other.sourceLines ?? 0) || (one2.durationMs ?? 0) - (other.durationMs ?? 0) || one2.number - other.number;
 }
 function lines(count2 = 0) {
-  return `${count2} source ${count2 === 1 ? "line" : "lines"}`;
+  return counted(count2, "source line");
 }
 function whyHonest(attempt3, [winner, second]) {
   const { sourceLines, changedCheckInputs } = attempt3;
@@ -10243,7 +10297,7 @@ import { join as join48 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname16, join as join43 } from "node:path";
+import { dirname as dirname17, join as join43 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -10281,7 +10335,7 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join43(dirname16(repository.root), "found-"));
+  const folder = mkdtempSync4(join43(dirname17(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
       if (before) writeOut(join43(folder, path2), before, blobs);
@@ -10493,54 +10547,11 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync17, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join47 } from "node:path";
-
-// src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join45 } from "node:path";
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
-}
-function listPlaceholders(access, moreNames) {
-  const names2 = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join45(path2, name2))
-  );
-  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
-  const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join45(folder, name2)));
-  const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join45(folder, name2))
-  );
-  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
-  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
-}
-function createGrantedPaths(writable) {
-  for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join45(path2, ".claude"));
-    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync7(path2, "", { flag: "wx" });
-    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
-  }
-}
-function removePlaceholders(paths2, { writable }, heldByOthers) {
-  for (const path2 of paths2) {
-    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname17(path2))) continue;
-    const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname17(path2)) !== dirname17(path2)) continue;
-    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
-  }
-}
+import { dirname as dirname19, join as join47 } from "node:path";
 
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join45 } from "node:path";
 
 // src/workspace/gits-doing.ts
 async function stashesUsable(repository, then, now) {
@@ -10600,66 +10611,121 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join46(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join45(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join46(repository.root, path2);
+    const file = join45(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
   return [...new Set(edited.map(({ path: path2 }) => path2))];
 }
-async function setGitsWorkApart(baseline, measured, blobs, edited = /* @__PURE__ */ new Set()) {
+async function setGitsWorkApart(baseline, { changes: measured, repositories }, blobs, edited = /* @__PURE__ */ new Set()) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
+  const heads = /* @__PURE__ */ new Map();
   const warnings = [];
   const bytesOf = (state) => state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : void 0;
   for (const { folder, head } of baseline.repositories) {
-    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
+    const repository = repositories.get(folder);
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
     const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
     const byPath = new Map(own.map((change) => [inRepository(change), change]));
     const now = await readHead(repository);
+    heads.set(folder, now);
     const stashes = await stashesUsable(repository, head, now);
     const madeHere = stashes.filter(
       ({ id, branch }) => !head.stashes.includes(id) && [head.branch, now.branch].includes(branch)
     );
     const stashed = await stashedEdits(repository, madeHere, baseline.root, measured);
     if (measured.length === 0 && stashed.length === 0) continue;
-    const deed = await whatGitDid(repository, head, now, stashes, {
+    const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf(byPath.get(path2)?.before), bytesOf(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join46(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join46(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join45(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join45(repository.root, path2))
     });
-    if (!deed) continue;
+    if (!doing) continue;
     for (const change of own) {
-      if (deed.brought.has(inRepository(change))) brought.add(change.path);
-      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+      if (doing.brought.has(inRepository(change))) brought.add(change.path);
+      if (doing.mixed.has(inRepository(change))) mixed.add(change.path);
     }
     const sentences = [
-      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
-      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      `${doing.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
+      doing.brought.size > 0 && "The files that git changed are not counted as the task's.",
       stashed.length > 0 && `The stash took edits that were made during the task, and may be its work: ${listSome(stashed)}. "git stash pop" brings them back, and undo does not cover them.`,
-      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
+      doing.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...doing.mixed])}.`
     ];
     warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
   }
   const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
-  return { changes, brought: [...brought], warnings };
+  return { changes, brought: [...brought], heads, warnings };
+}
+
+// src/workspace/placeholders.ts
+import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { basename as basename10, dirname as dirname18, join as join46 } from "node:path";
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path2, moreNames) {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
+}
+function listPlaceholders(access, moreNames) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join46(path2, name2))
+  );
+  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join46(folder, name2)));
+  const inScratch = scratchBeyondGrant(access).flatMap(
+    (folder) => names2.map((name2) => join46(folder, name2))
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path: path2, isFile } of writable) {
+    const wanted = isFile ? path2 : realPath(join46(path2, ".claude"));
+    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
+    mkdirSync13(isFile ? dirname18(path2) : wanted, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync8(path2, "", { flag: "wx" });
+    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths2, { writable }, heldByOthers) {
+  for (const path2 of paths2) {
+    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname18(path2))) continue;
+    const stats = ifReadable(() => linkStats(path2));
+    if (!stats || realPath(dirname18(path2)) !== dirname18(path2)) continue;
+    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path2);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
+  }
+}
+
+// src/delegation/run/stand-ins.ts
+function isStandIn({ path: path2, before, after }) {
+  const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
+  return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path2, names2);
+}
+function clearPlaceholders(store, taskId2, { placeholders, access }) {
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
+  );
+  const own = writablePathsOf(access);
+  const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
+  removePlaceholders(placeholders, access, held);
 }
 
 // src/delegation/run/attribution.ts
-function isStandIn({ path: path2, before, after }) {
-  const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path2, names2);
-}
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir3(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -10667,7 +10733,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync17(dirname18(path2)) ? realPath(path2) : path2;
+  return existsSync17(dirname19(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -10701,7 +10767,7 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const kept2 = [];
   const { changes, brought, warnings } = await setGitsWorkApart(
     baseline,
-    measured.changes,
+    measured,
     blobsOf(store, taskId2),
     edited
   );
@@ -10809,13 +10875,8 @@ async function gatherEvidence(store, plan, access) {
   );
   return evidence;
 }
-function clearPlaceholders(store, taskId2, { placeholders, access }) {
-  const others = readClaims(store).filter(
-    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
-  );
-  const own = writablePathsOf(access);
-  const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
-  removePlaceholders(placeholders, access, held);
+function leftSandbox({ hasFullAccess }, { approved }) {
+  return !!hasFullAccess || !!approved?.length;
 }
 
 // src/delegation/run/conclusion.ts
@@ -10861,7 +10922,7 @@ Task ${taskId2}, by ${agent}.
 async function measure(store, recorder, evidence) {
   const { taskId: taskId2 } = recorder.record;
   const { edited, saved } = recorder.fold;
-  const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
+  const wasLetOut = leftSandbox(evidence, recorder.result);
   try {
     await takeBackCheckWrites(store, taskId2);
     clearPlaceholders(store, taskId2, evidence);
@@ -10990,7 +11051,8 @@ var McpServer = class {
   async elicit(message, signal) {
     const params = { message, requestedSchema: { type: "object", properties: {} } };
     const reply2 = await this.peer.request("elicitation/create", params, signal).catch(() => null);
-    return reply2?.action === "accept" ? "approved" : reply2?.action === "decline" ? "declined" : "unanswered";
+    if (reply2?.action === "accept") return "approved";
+    return reply2?.action === "decline" ? "declined" : "unanswered";
   }
   async elicitText(message, options, signal) {
     const description = options.length > 0 ? `Suggested: ${options.join(" / ")}` : void 0;
@@ -11314,7 +11376,7 @@ var Fold = class {
       ...planned,
       ...this.fields,
       answer: this.fields.answer ?? paragraphs(this.answers.all),
-      warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()]
+      warnings: distinctWarnings(warnings)
     };
   }
   addFacts({ threadId, transport, model: model2, billing, allowance }) {
@@ -11626,7 +11688,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 // src/delegation/clean/holdings.ts
 import { existsSync as existsSync19 } from "node:fs";
 
-// src/tasks/usage.ts
+// src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
 import { join as join49 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
@@ -11693,12 +11755,7 @@ async function listHoldings(store) {
 function named(holdings, taskIds) {
   return taskIds.flatMap((taskId2) => {
     const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
-    if (own.some(({ kind }) => kind === "running"))
-      throw new BridgeError(
-        "project_busy",
-        `Task ${taskId2} is still running.`,
-        waitOrCancel(taskId2)
-      );
+    if (own.some(({ kind }) => kind === "running")) throw stillRunning(taskId2);
     if (own.length > 0) return own;
     const next = "Leave the id out, to see what is kept.";
     throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
@@ -11772,6 +11829,9 @@ function checksOf({ checksPassed, passedWithOriginals }) {
   if (checksPassed === void 0) return "not run";
   if (!checksPassed) return "failed";
   return passedWithOriginals === false ? "failed on originals" : "passed";
+}
+function linesChanged({ added, removed }) {
+  return `+${added} -${removed}`;
 }
 function withoutShell(text3) {
   return text3.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
@@ -11932,16 +11992,12 @@ var STATE_COLOURS = {
   interrupted: "red",
   cancelled: "yellow"
 };
-function describeDiffStat({
-  files,
-  added,
-  removed
-}) {
-  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
+function describeDiffStat(diffStat) {
+  return `${counted(diffStat.files, "file")}, ${linesChanged(diffStat)}`;
 }
 function changesOf({ diffStat, awaitsApply, status }) {
   if (!diffStat?.files) return "";
-  const lines2 = `+${diffStat.added} -${diffStat.removed}`;
+  const lines2 = linesChanged(diffStat);
   return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
 }
 function verdictOf({ checksPassed }) {
@@ -12035,7 +12091,7 @@ function cellsOf2(attempt3, winner) {
     taskId2,
     settled ?? (taskId2 === winner ? "winner" : status),
     checksOf(attempt3),
-    diffStat ? `+${diffStat.added} -${diffStat.removed}` : "",
+    diffStat ? linesChanged(diffStat) : "",
     durationMs === void 0 ? "" : clock(durationMs)
   ];
 }
@@ -12352,11 +12408,11 @@ function renderBody(outcome, look) {
 import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
-import { homedir as homedir13 } from "node:os";
-import { dirname as dirname19, join as join50, resolve as resolve14 } from "node:path";
+import { homedir as homedir12 } from "node:os";
+import { dirname as dirname20, join as join50, resolve as resolve14 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
-  const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname20(cwd) || cwd === realPath(homedir12()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named3 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named3 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve14(folder));
@@ -12466,7 +12522,7 @@ function callerFor(given2, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync14 } from "node:fs";
-import { dirname as dirname20 } from "node:path";
+import { dirname as dirname21 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -12483,7 +12539,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync14(dirname20(file), PRIVATE_FOLDER);
+    mkdirSync14(dirname21(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -12496,7 +12552,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync15, unlinkSync as unlinkSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync9 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -12526,12 +12582,9 @@ var Notice = class {
   }
   /** Of several processes that close it at once, only one gets true. */
   close() {
-    const wasOwed = unlessMissing(() => {
-      unlinkSync3(this.store.noticeFile(this.taskId, "call"));
-      return true;
-    });
+    const wasOwed = removeIfFirst(this.store.noticeFile(this.taskId, "call"));
     removeTreeSync(this.store.noticeFolder(this.taskId));
-    return wasOwed ?? false;
+    return wasOwed;
   }
   isWatched(watcher) {
     const state = readState(this.store.noticeFile(this.taskId, watcher), watcherSchema);
@@ -12557,7 +12610,7 @@ var Notice = class {
     const text3 = JSON.stringify({ format: FORMAT, ...handover2 });
     const file = this.store.noticeFile(this.taskId, "handover");
     try {
-      writeFileSync8(file, text3, { flag: "wx", mode: 384 });
+      writeFileSync9(file, text3, { flag: "wx", mode: 384 });
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST" || errorCode(error) === "ENOENT") return false;
@@ -12626,7 +12679,7 @@ function followCall(host) {
   } };
   const notices = /* @__PURE__ */ new Map();
   const concerns = (taskId2) => attempt(() => {
-    const notice = new Notice(new Store(bridgeHome(process.env)), taskId2);
+    const notice = new Notice(userStore(), taskId2);
     if (!isOurs2(notice)) return;
     notices.set(taskId2, notice);
     begin(notice, callId);
@@ -12834,8 +12887,8 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync21 } from "node:fs";
-import { join as join59 } from "node:path";
+import { existsSync as existsSync22 } from "node:fs";
+import { join as join58 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -12868,8 +12921,8 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync20 } from "node:fs";
-import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve16, win32 as win324 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve17, win32 as win324 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve15 } from "node:path";
@@ -12908,9 +12961,9 @@ function ccBridgeLimit(projectRoot) {
   });
 }
 function narrower(one2, other) {
-  const isOpen3 = ({ path: path2 }) => mayWrite(one2, path2) && mayWrite(other, path2);
+  const isOpen2 = ({ path: path2 }) => mayWrite(one2, path2) && mayWrite(other, path2);
   return {
-    writable: intersect(one2.writable, other.writable).filter(isOpen3),
+    writable: intersect(one2.writable, other.writable).filter(isOpen2),
     readOnly: [...one2.readOnly, ...other.readOnly],
     network: one2.network && other.network
   };
@@ -12957,22 +13010,15 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
   };
 }
 
-// src/delegation/plan/policy.ts
+// src/delegation/plan/path-names.ts
+import { existsSync as existsSync20 } from "node:fs";
+import { resolve as resolve16 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
   ELOOP: "its links form a loop",
   ENAMETOOLONG: "it is too long"
 };
-async function surroundingsOf(cwd, roots2) {
-  const root = ancestors(cwd).find(isRepositoryRoot);
-  if (!root) return void 0;
-  const isAllowed = await roots2.rootOf(root, "The repository").then(
-    () => true,
-    () => false
-  );
-  return { root, isAllowed };
-}
 function writablePathOf(folder, name2) {
   try {
     const path2 = realPath(resolve16(folder, name2));
@@ -12987,6 +13033,24 @@ function refuseAmbiguous(name2, way) {
   const ambiguity = way.split("/").map(ambiguityOnWindows).find(Boolean);
   if (!ambiguity) return;
   throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
+}
+function refuseGlob(name2, path2, list2) {
+  if (!GLOB.test(name2) || existsSync20(path2)) return;
+  throw invalid(
+    `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
+    "Name the folder that holds those files."
+  );
+}
+
+// src/delegation/plan/policy.ts
+async function surroundingsOf(cwd, roots2) {
+  const root = repositoryAround(cwd);
+  if (!root) return void 0;
+  const isAllowed = await roots2.rootOf(root, "The repository").then(
+    () => true,
+    () => false
+  );
+  return { root, isAllowed };
 }
 var Authority = class {
   constructor(caller, cwd, projectRoot, repository) {
@@ -13010,7 +13074,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync20)
+      ...homes.filter(existsSync21)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -13053,7 +13117,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync20(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync21(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -13118,7 +13182,7 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve16(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve17(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -13153,12 +13217,7 @@ var Authority = class {
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync20(wanted.path)) {
-      throw invalid(
-        `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
-        "Name the folder that holds those files."
-      );
-    }
+    refuseGlob(name2, wanted.path, list2);
     this.checkPlace(name2, wanted.path);
     return wanted;
   }
@@ -13184,16 +13243,13 @@ var Authority = class {
   }
 };
 
-// src/delegation/plan/isolation.ts
-import { join as join52, relative } from "node:path";
-
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync17 } from "node:fs";
-import { dirname as dirname22 } from "node:path";
+import { dirname as dirname23 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants8, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join51 } from "node:path";
+import { basename as basename13, dirname as dirname22, join as join51 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -13267,8 +13323,8 @@ async function copyFiles(from, to, paths2) {
     const original = from.absolute(path2);
     const copy2 = join51(to, path2);
     if (!info) continue;
-    if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
-    made.add(dirname21(copy2));
+    if (!made.has(dirname22(copy2))) mkdirSync16(dirname22(copy2), { recursive: true });
+    made.add(dirname22(copy2));
     if (info.kind === "link")
       linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
     else {
@@ -13354,27 +13410,53 @@ async function mirrorTree(user, root, options) {
   return { ...mirror, packageForm };
 }
 
+// src/workspace/repository-lookup.ts
+var RepositoryLookup = class {
+  constructor(folder) {
+    this.folder = folder;
+  }
+  folder;
+  answer;
+  /** Undefined where there is none, or git cannot serve it. */
+  async open() {
+    const found = await this.find();
+    return found instanceof Repository ? found : void 0;
+  }
+  /** For work that needs a repository: throws where there is one that git cannot serve. */
+  async openOrRefuse() {
+    const found = await this.find();
+    if (found instanceof BridgeError) throw found;
+    return found;
+  }
+  /** For work that can go on without the repository, as it can without git. */
+  async warnings() {
+    const found = await this.find().catch(() => void 0);
+    if (!(found instanceof BridgeError)) return [];
+    const message = `${found.message} So the repository is taken as a plain folder.`;
+    return [{ code: "git_unusable", message, next: found.next }];
+  }
+  find() {
+    this.answer ??= Repository.find(this.folder);
+    return this.answer;
+  }
+};
+
 // src/workspace/worktree.ts
-async function isolatableRepository(cwd) {
+async function isolatableRepository(git) {
+  const cwd = git.folder;
   const refusal2 = (reason, cure) => invalid(
     `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
     `${cure}, or leave "isolate" out: work in place can be undone too.`
   );
-  const repository = await Repository.open(cwd);
-  if (!repository) await refuseUnusable(cwd);
+  const repository = await git.openOrRefuse();
   if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
   const [head, namesake, ignored] = await Promise.all([
     repository.commit("HEAD"),
     repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt([
-      "check-ignore",
-      "--quiet",
-      "--",
-      `./${relativePath(repository.root, cwd)}`
-    ])
+    ignoredAmong(repository, cwd === repository.root ? [] : [cwd])
   ]);
   if (!head) throw refusal2("has no commit yet", "Make a first commit");
-  if (ignored && ignored.code === 0) {
+  if (ignored.length > 0) {
     throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
   }
   if (namesake) {
@@ -13384,8 +13466,8 @@ async function isolatableRepository(cwd) {
   return repository;
 }
 async function createWorktree({ source, root, branch }, options) {
-  const user = await isolatableRepository(source);
-  mkdirSync17(dirname22(root), PRIVATE_FOLDER);
+  const user = await isolatableRepository(new RepositoryLookup(source));
+  mkdirSync17(dirname23(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -13406,7 +13488,7 @@ async function createWorktree({ source, root, branch }, options) {
 
 // src/delegation/plan/isolation.ts
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join52(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation ? relocated(path2, isolation.source, isolation.root) : path2;
 }
 function inPlace(message) {
   return {
@@ -13423,9 +13505,9 @@ function asInWorktree(root, granted) {
   const stats = linkStats(real);
   return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
 }
-function confined(standIn2, access, store) {
-  const { source, root } = standIn2;
-  const move = (path2) => intoWorktree(standIn2, path2);
+function confined(copy2, access, store) {
+  const { source, root } = copy2;
+  const move = (path2) => intoWorktree(copy2, path2);
   const writable = access.writable.map(
     (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
   );
@@ -13446,7 +13528,7 @@ function intoCopy(copy2, access, projectRoot, store) {
   const top = isInside(copy2.source, projectRoot) ? projectRoot : copy2.source;
   return { access: confined(copy2, access, store), projectRoot: intoWorktree(copy2, top) };
 }
-async function planIsolation(request, earlier, taskId2, authority, store) {
+async function planIsolation(request, earlier, taskId2, authority, git, store) {
   const open2 = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
   if (open2 && request.isolate === false) {
     throw invalid(
@@ -13467,7 +13549,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
   }
   const { id, source, root, branch } = open2 ?? {
     id: taskId2,
-    source: (await isolatableRepository(authority.cwd)).root,
+    source: (await isolatableRepository(git)).root,
     root: store.worktreeFile(taskId2, "tree"),
     branch: `${BRANCH_FOLDER}/${taskId2}`
   };
@@ -13493,17 +13575,17 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname24, isAbsolute as isAbsolute8, join as join52, relative } from "node:path";
 function candidatesFor2(old, project) {
-  const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join53(project, tail)).filter(isFolder).reverse();
+  const tails2 = ancestors(old).map((folder) => relative(folder, old));
+  return tails2.map((tail) => join52(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
-  return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
+  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname24(from));
+  return movedToo ? widen({ from: dirname24(from), to: dirname24(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join53(to, relative2(from, path2)) : path2;
+  return isAbsolute8(path2) ? relocated(path2, from, to) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -13751,12 +13833,12 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join54 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/delegation/settle/selection.ts
-import { resolve as resolve17 } from "node:path";
+import { resolve as resolve18 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve17(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve18(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -13768,8 +13850,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named3 = resolve17(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named3, resolve17(root, path2)));
+    const named3 = resolve18(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named3, resolve18(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -13783,7 +13865,7 @@ function selectorFor(request, root, changed) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve17(root, path2));
+  const absolute = paths2.map((path2) => resolve18(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -13829,7 +13911,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join53(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -13846,7 +13928,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename15, join as join55 } from "node:path";
+import { basename as basename15, join as join54 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13854,10 +13936,10 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join55(folder, basename15(repository.index))
+    index: join54(folder, basename15(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
-  const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
+  const wasLetOut = leftSandbox(evidence, result);
   const authorship = { edited: /* @__PURE__ */ new Set(), saved: /* @__PURE__ */ new Set(), wasLetOut };
   const endedAt = linkStats(folder)?.mtimeMs;
   const { changedFiles, concurrentChanges } = await attribute(store, taskId2, evidence, baseline, {
@@ -14078,10 +14160,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join58 } from "node:path";
+import { join as join57 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join56, posix as posix11 } from "node:path";
+import { join as join55, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -14090,7 +14172,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join55(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -14132,7 +14214,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join57 } from "node:path";
+import { join as join56 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -14141,7 +14223,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join56(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -14196,7 +14278,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join58(ledger.root, path2));
+  return relativePath(root, join57(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -14385,12 +14467,7 @@ async function tasksInvolved(caller, record, { wholeThread }) {
   const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
   for (const { taskId: taskId2 } of involved) {
     const { result } = await currentRecord(caller.store, taskId2);
-    if (result.status === "running")
-      throw new BridgeError(
-        "project_busy",
-        `Task ${taskId2} is still running.`,
-        waitOrCancel(taskId2)
-      );
+    if (result.status === "running") throw stillRunning(taskId2);
   }
   return involved;
 }
@@ -14410,7 +14487,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join59(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -14423,7 +14500,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join59(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join58(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -14439,7 +14516,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync21(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync22(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -14483,9 +14560,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join59(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join59(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14502,12 +14579,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join77 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
-import { homedir as homedir14 } from "node:os";
-import { join as join60 } from "node:path";
+import { existsSync as existsSync23, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
+import { homedir as homedir13 } from "node:os";
+import { join as join59 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14522,14 +14599,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join60(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join60(caches, "maven");
+  const maven = join59(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14537,24 +14614,24 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join60(caches, "pnpm");
+  const store = join59(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join60(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join60(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync23(join59(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join60(access.cwd, name2)) || isScratch(access, join60(access.cwd, name2));
-  const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join60(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join60(temp, "pytest-cache")}`);
+  const isOpen2 = (name2) => isOpenTo(access, join59(access.cwd, name2));
+  const canSync = access.network && isOpen2(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync23(join59(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen3(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+    ...!isOpen2(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
 }
 function scratchVariables(access) {
@@ -14575,16 +14652,16 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join60(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join60(process.env.CARGO_HOME ?? join60(homedir14(), ".cargo"), "config.toml");
+  const original = join59(process.env.CARGO_HOME ?? join59(homedir13(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join60(cargoHome, "config.toml");
+  const copy2 = join59(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
-  unlessThrows(() => writeFileSync9(copy2, text3, { flag: "wx" }));
+  unlessThrows(() => writeFileSync10(copy2, text3, { flag: "wx" }));
 }
 
 // src/delegation/checks/outcome.ts
@@ -14620,24 +14697,24 @@ async function inQueue(name2, signal, work) {
 import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join61, relative as relative3 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname25, isAbsolute as isAbsolute9, join as join60, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join61(root, relative3(source, path2));
-  return copy2 && existsSync23(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative2(source, path2));
+  return copy2 && existsSync24(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join61(environment, "lib")).map((name2) => join61("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join61(environment, folder, "site-packages"));
+  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join61(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join61(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname25(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -14645,7 +14722,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named3) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named3].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join61(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14660,116 +14737,6 @@ function mirrorVariables(mirrored, environments = []) {
     if (value !== entries.join(delimiter7)) variables[name2] = value;
   }
   return variables;
-}
-
-// src/delegation/checks/refusals.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { join as join62, resolve as resolve18, sep as sep9 } from "node:path";
-
-// src/delegation/checks/complaints.ts
-var LINE_CHARS = 2e3;
-var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
-var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
-var READ_ONLY2 = /read-only file system/i;
-var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
-var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
-var REASON_ALONE = /\(os error/;
-var LINES_ABOVE_REASON = 4;
-var QUOTED = /['‘"`]([^'‘’"`]+)['’"`]/g;
-var WORD_BEFORE_REASON = /(\S+?)(?:: | \()(?:read-only file|operation not)/i;
-var PHRASE_BEFORE_REASON = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i;
-var PROSE = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i;
-function linesOf2(output) {
-  return output.split("\n").map((line) => line.slice(0, LINE_CHARS));
-}
-function isReport(line) {
-  return !TITLE_OR_SOURCE.test(line);
-}
-function pathIn(line) {
-  const quoted3 = Array.from(line.matchAll(QUOTED), ([, text3 = ""]) => text3);
-  const target = quoted3.filter((text3) => !REFUSED_WRITE.test(text3)).at(-1);
-  if (target) return target;
-  const phrase = PHRASE_BEFORE_REASON.exec(line)?.[1];
-  if (phrase && !PROSE.test(phrase)) return phrase;
-  return WORD_BEFORE_REASON.exec(line)?.[1];
-}
-function actIn(text3) {
-  if (REMOVAL.test(text3)) return "remove";
-  return NEW_FOLDER.test(text3) ? "mkdir" : "write";
-}
-function complaintsIn(lines2) {
-  return lines2.flatMap((line, index) => {
-    if (!REFUSED_WRITE.test(line) || !isReport(line)) return [];
-    const start2 = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
-    const nearestFirst = lines2.slice(start2, index + 1).reverse();
-    return {
-      line,
-      path: nearestFirst.map(pathIn).find(Boolean),
-      act: actIn(nearestFirst.join("\n")),
-      saysReadOnly: READ_ONLY2.test(line)
-    };
-  });
-}
-
-// src/delegation/checks/refusals.ts
-var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
-var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
-var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
-var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
-var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
-var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
-var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
-var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
-var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
-function isOpen2(access, path2) {
-  return mayWrite(access, path2) || isScratch(access, path2);
-}
-function isClosedTo(access, path2, act) {
-  return !isOpen2(access, act === "remove" ? resolve18(path2, "..") : path2);
-}
-function refusedWrites(lines2, access) {
-  return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
-    if (!named3 || /warn/i.test(line)) return [];
-    const path2 = resolve18(access.cwd, named3);
-    return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
-  });
-}
-function hiddenIn(line, { access, mirrored }) {
-  const { hidden = [] } = access;
-  if (UNREADABLE.test(line)) return hidden.find((path2) => line.includes(path2));
-  const name2 = EMPTY_PACKAGE.exec(line)?.[1];
-  if (!name2 || !mirrored) return void 0;
-  const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
-  const isWhole = folder && existsSync24(join62(inMirror(mirrored, folder), "__init__.py"));
-  return isWhole ? folder : void 0;
-}
-function mayLackRoom(output) {
-  return NO_ROOM.test(output);
-}
-function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
-  const { access } = site;
-  const lines2 = linesOf2(output);
-  const reports = lines2.filter(isReport);
-  const isReported = (pattern) => reports.some((line) => pattern.test(line));
-  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
-  if (hidden) return [{ what: "hidden", path: hidden }];
-  if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
-  if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
-  if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
-  const writes = refusedWrites(lines2, access);
-  if (writes.length > 0) return writes;
-  if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
-  return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
-}
-function unheededWrites(output, access, tops) {
-  const matters = ({ line, path: named3, act, saysReadOnly }) => {
-    if (!named3) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve18(access.cwd, named3);
-    const top = tops.findLast((folder) => isInside(folder, path2));
-    if (!top || !isClosedTo(access, path2, act)) return false;
-    return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
-  };
-  return complaintsIn(linesOf2(output)).filter(matters).map(({ line }) => line.trim());
 }
 
 // src/delegation/checks/resolve.ts
@@ -14995,7 +14962,7 @@ import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util
 var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
-var LINE_CHARS2 = 400;
+var LINE_CHARS = 400;
 var LINES_BEFORE = 2;
 var LINES_AFTER = 8;
 var KEPT_FRAMES = 3;
@@ -15041,13 +15008,13 @@ var OutputBuffer = class {
   }
 };
 function isFailure(line) {
-  const start2 = line.slice(0, LINE_CHARS2);
+  const start2 = line.slice(0, LINE_CHARS);
   return FAILURE.test(start2) && !PASSED.test(start2) && !STACK_FRAME.test(start2);
 }
 function withShortStacks(lines2) {
   let depth = 0;
   return lines2.flatMap((line) => {
-    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS2)) ? depth + 1 : 0;
+    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS)) ? depth + 1 : 0;
     if (depth <= KEPT_FRAMES) return [line];
     return depth === KEPT_FRAMES + 1 ? ["    [… more stack frames …]"] : [];
   });
@@ -15062,7 +15029,7 @@ function failuresIn(lines2, room) {
     if (text3 && start2 > copiedUpTo) text3 += "[…]\n";
     copiedUpTo = index + LINES_AFTER + 1;
     for (const kept2 of lines2.slice(start2, copiedUpTo))
-      text3 += `${sliceWhole(kept2, 0, LINE_CHARS2)}
+      text3 += `${sliceWhole(kept2, 0, LINE_CHARS)}
 `;
   }
   return sliceWhole(text3, 0, room);
@@ -15087,7 +15054,7 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { delimiter as delimiter8, join as join63, resolve as resolve19, win32 as win325 } from "node:path";
+import { delimiter as delimiter8, join as join61, resolve as resolve19, win32 as win325 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -15161,7 +15128,7 @@ function commandOf(argv2, env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync25(place));
   const folder = path2 && resolve19(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync25(join63(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync25(join61(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -15180,6 +15147,113 @@ function refuseUnrunnable(checks, access) {
     const next = isShellLine ? `Give each word by itself: ${JSON.stringify([...words2, ...command2.slice(1)])}.` : "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
     throw invalid(notFound(program), next);
   }
+}
+
+// src/delegation/checks/refusals.ts
+import { existsSync as existsSync26 } from "node:fs";
+import { join as join62, resolve as resolve20, sep as sep9 } from "node:path";
+
+// src/delegation/checks/complaints.ts
+var LINE_CHARS2 = 2e3;
+var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
+var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
+var READ_ONLY2 = /read-only file system/i;
+var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
+var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
+var REASON_ALONE = /\(os error/;
+var LINES_ABOVE_REASON = 4;
+var QUOTED = /['‘"`]([^'‘’"`]+)['’"`]/g;
+var WORD_BEFORE_REASON = /(\S+?)(?:: | \()(?:read-only file|operation not)/i;
+var PHRASE_BEFORE_REASON = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i;
+var PROSE = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i;
+function linesOf(output) {
+  return output.split("\n").map((line) => line.slice(0, LINE_CHARS2));
+}
+function isReport(line) {
+  return !TITLE_OR_SOURCE.test(line);
+}
+function pathIn(line) {
+  const quoted3 = Array.from(line.matchAll(QUOTED), ([, text3 = ""]) => text3);
+  const target = quoted3.filter((text3) => !REFUSED_WRITE.test(text3)).at(-1);
+  if (target) return target;
+  const phrase = PHRASE_BEFORE_REASON.exec(line)?.[1];
+  if (phrase && !PROSE.test(phrase)) return phrase;
+  return WORD_BEFORE_REASON.exec(line)?.[1];
+}
+function actIn(text3) {
+  if (REMOVAL.test(text3)) return "remove";
+  return NEW_FOLDER.test(text3) ? "mkdir" : "write";
+}
+function complaintsIn(lines2) {
+  return lines2.flatMap((line, index) => {
+    if (!REFUSED_WRITE.test(line) || !isReport(line)) return [];
+    const start2 = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
+    const nearestFirst = lines2.slice(start2, index + 1).reverse();
+    return {
+      line,
+      path: nearestFirst.map(pathIn).find(Boolean),
+      act: actIn(nearestFirst.join("\n")),
+      saysReadOnly: READ_ONLY2.test(line)
+    };
+  });
+}
+
+// src/delegation/checks/refusals.ts
+var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
+var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
+var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
+var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
+var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
+var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
+var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
+function isClosedTo(access, path2, act) {
+  return !isOpenTo(access, act === "remove" ? resolve20(path2, "..") : path2);
+}
+function refusedWrites(lines2, access) {
+  return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
+    if (!named3 || /warn/i.test(line)) return [];
+    const path2 = resolve20(access.cwd, named3);
+    return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
+  });
+}
+function hiddenIn(line, { access, mirrored }) {
+  const { hidden = [] } = access;
+  if (UNREADABLE.test(line)) return hidden.find((path2) => line.includes(path2));
+  const name2 = EMPTY_PACKAGE.exec(line)?.[1];
+  if (!name2 || !mirrored) return void 0;
+  const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
+  const isWhole = folder && existsSync26(join62(inMirror(mirrored, folder), "__init__.py"));
+  return isWhole ? folder : void 0;
+}
+function mayLackRoom(output) {
+  return NO_ROOM.test(output);
+}
+function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
+  const { access } = site;
+  const lines2 = linesOf(output);
+  const reports = lines2.filter(isReport);
+  const isReported = (pattern) => reports.some((line) => pattern.test(line));
+  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
+  if (hidden) return [{ what: "hidden", path: hidden }];
+  if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
+  if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
+  const writes = refusedWrites(lines2, access);
+  if (writes.length > 0) return writes;
+  if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
+  return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
+}
+function unheededWrites(output, access, tops) {
+  const matters = ({ line, path: named3, act, saysReadOnly }) => {
+    if (!named3) return saysReadOnly && !/cache/i.test(line);
+    const path2 = resolve20(access.cwd, named3);
+    const top = tops.findLast((folder) => isInside(folder, path2));
+    if (!top || !isClosedTo(access, path2, act)) return false;
+    return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
+  };
+  return complaintsIn(linesOf(output)).filter(matters).map(({ line }) => line.trim());
 }
 
 // src/delegation/checks/run.ts
@@ -15305,8 +15379,8 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
-import { basename as basename16, dirname as dirname25, join as join64, relative as relative4 } from "node:path";
+import { existsSync as existsSync27, mkdirSync as mkdirSync19 } from "node:fs";
+import { basename as basename16, dirname as dirname26, join as join63, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15314,16 +15388,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join64(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join63(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname25(path2);
+    const folder = dirname26(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname25(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname26(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -15345,28 +15419,27 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join64(source, relative4(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join63(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename16(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname26(path2)} (without ${basename16(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join64(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join63(store.taskFile(taskId2, "copy"), basename16(source));
   await removeTree(root);
-  const cwd = join64(root, relative4(source, access.cwd));
+  const cwd = join63(root, relative3(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join64(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
-`);
+  user.linkFrom(root);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -15375,15 +15448,14 @@ async function throwawaySite(store, taskId2, access) {
     mirrored: { source, root }
   };
 }
-async function buildsBesideSources(cwd) {
+async function buildsBesideSources(repository, cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync26(join64(cwd, name2))
+    (name2) => existsSync27(join63(cwd, name2))
   );
-  const repository = hasMakefile ? await Repository.open(cwd) : void 0;
-  if (!repository) return false;
+  if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join63(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15398,7 +15470,7 @@ function lackRoom(outcomes) {
 }
 function madeOnlyInCopy(inPlace2, access, mirrored) {
   return refusalsOf(inPlace2).flatMap((refusal2) => {
-    if (refusal2.what !== "write" || isOpen2(access, refusal2.path)) return [];
+    if (refusal2.what !== "write" || isOpenTo(access, refusal2.path)) return [];
     const copy2 = inMirror(mirrored, refusal2.path);
     if (copy2 === refusal2.path) return [];
     return isFolder(copy2) ? refusal2.path + sep10 : refusal2.path;
@@ -15426,7 +15498,7 @@ async function checkInPlace(checks, sweep) {
   const repository = allowsCopy(checks) ? await Repository.open(access.cwd) : void 0;
   if (!repository) return runAt({ access });
   const isDueInPlace = (check, earlier) => isConfined(check) || !lackRoom(earlier);
-  const startsInCopy = await buildsBesideSources(access.cwd);
+  const startsInCopy = await buildsBesideSources(repository, access.cwd);
   const inPlace2 = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
   if (!startsInCopy && !lackRoom(inPlace2.outcomes)) return inPlace2;
   task.report("Copying the project for the checks");
@@ -15494,20 +15566,20 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/write-advice.ts
-import { existsSync as existsSync27 } from "node:fs";
-import { homedir as homedir15 } from "node:os";
-import { basename as basename17, dirname as dirname26 } from "node:path";
+import { existsSync as existsSync28 } from "node:fs";
+import { homedir as homedir14 } from "node:os";
+import { basename as basename17, dirname as dirname27 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename17(path2)) && !existsSync27(path2);
+  return RANDOM_NAME.test(basename17(path2)) && !existsSync28(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname26(random), isFolder: true };
+  if (random) return { path: dirname27(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname26(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname26(path2), isFolder: true };
+  if (act === "write" && dirname27(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname27(path2), isFolder: true };
 }
 function quoted(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -15532,7 +15604,7 @@ function adviceOutside(places, cwd) {
 function adviceFor2(places, cwd) {
   const inside = places.filter(({ path: path2 }) => isInside(cwd, path2));
   const outside = places.filter(({ path: path2 }) => !isInside(cwd, path2));
-  const home = realPath(homedir15());
+  const home = realPath(homedir14());
   const isTooWide = ({ path: path2 }) => isInside(path2, home) || isInside(path2, cwd);
   if (outside.some(isTooWide)) return WITHOUT_SANDBOX;
   return inTurn(adviceInside(inside, cwd), adviceOutside(outside, cwd));
@@ -15657,7 +15729,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join65, parse as parse6, resolve as resolve20 } from "node:path";
+import { dirname as dirname28, join as join64, parse as parse6, resolve as resolve21 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15665,10 +15737,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join65(dir, `${name2}-${count2}${ext}`);
+  return join64(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve20(authority.cwd, name2));
+  const path2 = realPath(resolve21(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -15708,8 +15780,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname27(path2)) !== dirname27(path2)) return "failed";
-      mkdirSync20(dirname27(path2), { recursive: true });
+      if (realPath(dirname28(path2)) !== dirname28(path2)) return "failed";
+      mkdirSync20(dirname28(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -15736,7 +15808,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname27(path2)) !== dirname27(path2))
+      if (realPath(dirname28(path2)) !== dirname28(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -15811,7 +15883,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join67, resolve as resolve21 } from "node:path";
+import { join as join66, resolve as resolve22 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15879,7 +15951,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join66 } from "node:path";
+import { basename as basename18, dirname as dirname29, join as join65 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15893,7 +15965,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join66(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join65(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -15902,8 +15974,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join66(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename18(dirname29(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join65(dirname29(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15916,7 +15988,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join66("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join65("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15925,10 +15997,10 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join66(store.savedFolder(taskId2), name2);
+    const wanted = join65(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
+    mkdirSync21(dirname29(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -16144,7 +16216,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve21(authority.cwd, name2));
+  const path2 = realPath(resolve22(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -16177,7 +16249,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join67(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join66(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -16205,7 +16277,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review/kind.ts
-import { join as join74, relative as relative5 } from "node:path";
+import { join as join73, relative as relative4 } from "node:path";
 
 // src/delegation/plan/denials.ts
 import { basename as basename19 } from "node:path";
@@ -16232,9 +16304,7 @@ async function planDenials(denials, access) {
     ({ by, path: path2 }) => !AGENTS[by].deniesInSandbox && isFolder(path2) && isBuildFolder(path2)
   );
   const found = all.filter((each) => !needed.includes(each));
-  const paths2 = found.filter(
-    ({ path: path2 }) => !found.some((other) => other.path !== path2 && isInside(other.path, path2))
-  );
+  const paths2 = outermost(found);
   const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text3 }) => text3));
   return {
     paths: paths2,
@@ -16511,7 +16581,7 @@ var structuredKind = {
 
 // src/delegation/kinds/review/copy.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join68 } from "node:path";
+import { join as join67 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
   const repository = await Repository.open(from);
@@ -16525,9 +16595,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join68(root, folder))?.isDirectory() === false) removeFile(join68(root, folder));
+    if (linkStats(join67(root, folder))?.isDirectory() === false) removeFile(join67(root, folder));
   }
-  removeTreeSync(join68(root, path2));
+  removeTreeSync(join67(root, path2));
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16543,17 +16613,17 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
     if (!state || !blobs.canRestore(state)) continue;
     const name2 = relativePath(source, path2);
     clearWayTo(root, name2);
-    writeOut(join68(root, name2), state, blobs);
+    writeOut(join67(root, name2), state, blobs);
   }
   mkdirSync22(workplace.access.cwd, { recursive: true });
 }
 
 // src/delegation/kinds/review/findings.ts
-import { isAbsolute as isAbsolute10, resolve as resolve22 } from "node:path";
+import { isAbsolute as isAbsolute10, resolve as resolve23 } from "node:path";
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { dirname as dirname29 } from "node:path";
+import { dirname as dirname30 } from "node:path";
 var MAX_FILE_BYTES = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES };
@@ -16566,7 +16636,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname29(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname30(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -16614,7 +16684,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named3, line) => {
-    const path2 = resolve22(cwd, named3);
+    const path2 = resolve23(cwd, named3);
     const file = isAbsolute10(named3) && isInside(root, path2) ? relativePath(cwd, path2) : named3;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
@@ -16636,12 +16706,12 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/delegation/kinds/review/given-change.ts
-import { join as join71 } from "node:path";
+import { join as join70 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, existsSync as existsSync28, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { existsSync as existsSync29, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join69 } from "node:path";
+import { join as join68 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
@@ -16681,12 +16751,10 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync5(join69(tmpdir4(), "codex-bridge-index-"));
+  const folder = mkdtempSync5(join68(tmpdir4(), "codex-bridge-index-"));
   try {
-    const indexFile = join69(folder, "index");
-    const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
-    copyFileSync7(repository.indexFile, indexFile);
-    utimesSync4(indexFile, seconds2, seconds2);
+    const indexFile = join68(folder, "index");
+    copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
       input: files.map((file) => `100644 ${empty}	${file}\0`).join(""),
@@ -16699,7 +16767,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync28(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync29(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -16726,7 +16794,7 @@ function onlyNamed(path2) {
 }
 
 // src/delegation/kinds/review/patches.ts
-import { join as join70 } from "node:path";
+import { join as join69 } from "node:path";
 var ESCAPES2 = {
   a: "\x07",
   b: "\b",
@@ -16774,8 +16842,8 @@ function excerptOf(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join70(root, names2.from);
-  const path2 = join70(root, names2.to);
+  const from = join69(root, names2.from);
+  const path2 = join69(root, names2.to);
   const isBinary = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16816,7 +16884,7 @@ function narrowed(material, { cwd, paths: paths2 }) {
 function ofGivenChange(change, scope) {
   const { subject, description, root, diff, paths: paths2 } = change;
   const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths2.map((path2) => join71(root, path2));
+  const changed = paths2.map((path2) => join70(root, path2));
   const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }
@@ -16829,13 +16897,9 @@ async function diffToReview(changes, blobs, folder) {
 var SHARED_REMOTES = ["upstream", "origin"];
 var USUAL_DEFAULTS = ["main", "master", "trunk", "develop"];
 var PLAIN_NAME = /^\w[\w./-]*$/;
-async function linesOf3(repository, ...args) {
-  const { stdout } = await repository.attempt(args);
-  return stdout.toString().split("\n").filter(Boolean);
-}
 async function readBranches(repository) {
   const format = "--format=%(refname) %(upstream) %(symref)";
-  const lines2 = await linesOf3(repository, "for-each-ref", format, "refs/heads", "refs/remotes");
+  const lines2 = await repository.lines("for-each-ref", format, "refs/heads", "refs/remotes");
   return new Map(
     lines2.map((line) => {
       const [name2 = "", upstream = "", target = ""] = line.split(" ");
@@ -16844,7 +16908,7 @@ async function readBranches(repository) {
   );
 }
 async function readRemotes(repository) {
-  const all = await linesOf3(repository, "remote");
+  const all = await repository.lines("remote");
   const shared = SHARED_REMOTES.filter((remote) => all.includes(remote));
   return shared.length > 0 ? shared : all;
 }
@@ -16903,7 +16967,7 @@ async function forkPoints(repository, base) {
     throw invalid("This branch has no commit yet.", next);
   }
   const tips = await tipsOf(repository, base);
-  const points = await linesOf3(repository, "merge-base", "--all", "HEAD", ...tips);
+  const points = await repository.lines("merge-base", "--all", "HEAD", ...tips);
   if (points.length > 0) return points;
   throw invalid(
     `"${base}" and HEAD have no commit in common.`,
@@ -16912,10 +16976,10 @@ async function forkPoints(repository, base) {
 }
 
 // src/delegation/kinds/review/range.ts
-import { join as join73 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/delegation/kinds/review/submodules.ts
-import { join as join72 } from "node:path";
+import { join as join71 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -16924,7 +16988,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join72(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join71(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -16951,7 +17015,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/delegation/kinds/review/whole-files.ts
-import { basename as basename20, dirname as dirname30, resolve as resolve23 } from "node:path";
+import { basename as basename20, dirname as dirname31, resolve as resolve24 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -16960,7 +17024,7 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve23(tree.root, file);
+  const path2 = resolve24(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
@@ -16999,7 +17063,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname30(path2)), basename20(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname31(path2)), basename20(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -17029,7 +17093,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only2.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join73(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join72(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -17057,7 +17121,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join73(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join72(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -17079,10 +17143,9 @@ async function readRange(repository, range, scope) {
 }
 
 // src/delegation/kinds/review/repository.ts
-async function repositoryOf({ cwd, paths: paths2 = [] }) {
-  const repository = await Repository.open(cwd);
+async function repositoryOf({ cwd, paths: paths2 = [], git }) {
+  const repository = await git.openOrRefuse();
   if (!repository) {
-    await refuseUnusable(cwd);
     throw invalid(
       `${cwd} is not in a git repository, so it has no diff.`,
       'Give "paths" or "text" instead.'
@@ -17095,12 +17158,9 @@ async function repositoryOf({ cwd, paths: paths2 = [] }) {
     'Review it in a call of its own, with its repository as "cwd".'
   );
 }
-function emptyTree(repository) {
-  return repository.text(["hash-object", "-t", "tree", "--stdin"]);
-}
 async function ofUncommitted(scope) {
   const repository = await repositoryOf(scope);
-  const start2 = await repository.commit("HEAD") ?? await emptyTree(repository);
+  const start2 = await repository.commit("HEAD") ?? await repository.emptyTree();
   return { subject: "the uncommitted changes", ...await readRange(repository, { start: start2 }, scope) };
 }
 async function ofBranch(base, scope) {
@@ -17117,7 +17177,7 @@ async function ofBranch(base, scope) {
 async function firstParent(repository, id) {
   const [header = ""] = (await repository.text(["cat-file", "commit", id])).split("\n\n");
   const parent = /^parent (\w+)$/m.exec(header)?.[1];
-  if (!parent) return emptyTree(repository);
+  if (!parent) return repository.emptyTree();
   if (await repository.commit(parent)) return parent;
   throw invalid(
     `This shallow clone lacks the parent of ${id.slice(0, 12)}, so what that commit changed is not known.`,
@@ -17143,13 +17203,14 @@ function refuseSeveralTargets({ base, commit, taskId: taskId2, text: text3, path
     "Keep one of them."
   );
 }
-async function gatherMaterial(target, cwd, roots2, denials) {
+async function gatherMaterial(target, place, roots2) {
+  const { cwd } = place;
   refuseSeveralTargets(target);
   const { base, commit, text: text3, change } = target;
   if (text3 !== void 0) return { subject: "this plan", text: text3, excerpts: [], warnings: [] };
   const resolving = target.paths?.map((name2) => roots2.resolveInside(cwd, name2, "The path"));
   const paths2 = resolving && await Promise.all(resolving);
-  const scope = { cwd, paths: paths2, denials };
+  const scope = { ...place, paths: paths2 };
   if (change) return ofGivenChange(change, scope);
   if (commit !== void 0) return ofCommit(commit, scope);
   if (base !== void 0) return ofBranch(base, scope);
@@ -17241,7 +17302,7 @@ async function interpret(answers, spec, workplace) {
     return;
   }
   const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path2) => join74(spec.cwd, relative5(access.cwd, path2));
+  const inUsersFolder = (path2) => join73(spec.cwd, relative4(access.cwd, path2));
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
@@ -17251,7 +17312,7 @@ async function interpret(answers, spec, workplace) {
   record({ type: "interpreted", answer: paragraphs(answers.with(found.index, summary)), findings });
 }
 var reviewKind = {
-  async prepare({ request, authority, caller, denials }) {
+  async prepare({ request, authority, caller, denials, git }) {
     const { review, task: focus } = request;
     if (!review) return void 0;
     const { cwd, projectRoot } = authority;
@@ -17260,7 +17321,7 @@ var reviewKind = {
       const next = advise`Leave out the images, or ${option("reviewer")}.`;
       throw invalid("A native review takes no images.", next);
     }
-    const material = await gatherMaterial(review, cwd, caller.roots, denials);
+    const material = await gatherMaterial(review, { cwd, denials, git }, caller.roots);
     const { subject, commits = [] } = material;
     const left = review.change?.left && withoutDenied(review.change.left, denials);
     const { task, warnings } = promptFor(material, {
@@ -17315,10 +17376,22 @@ function startKinds(planned, workplace) {
   return planned.map(({ name: name2, spec }) => KINDS[name2].start(spec, workplace));
 }
 
+// src/delegation/run/final-result.ts
+async function finalResult(store, recorder, finish) {
+  const { record } = recorder;
+  try {
+    await finish(Date.now() - Date.parse(record.createdAt));
+  } catch (error) {
+    const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
+    recorder.append({ type: "warning", code: "not_recorded", message });
+  }
+  return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
+}
+
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join74 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -17326,7 +17399,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join75(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join74(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -17338,8 +17411,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join75(folder, name2)) ?? "";
-    removeFile(join75(folder, name2));
+    const text3 = readText(join74(folder, name2)) ?? "";
+    removeFile(join74(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -17585,8 +17658,7 @@ var Turns = class {
   async runOne(given2, repair) {
     const { task, session: session2 } = this;
     const carried = task.steering.pending();
-    const messages = carried.map(({ text: text3 }) => `A message from the caller:
-${text3}`);
+    const messages = carried.map(steerText);
     const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
@@ -17625,7 +17697,7 @@ ${text3}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join75 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -17639,7 +17711,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join76(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join75(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -17686,9 +17758,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync24(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join76(root, folder));
+  const linked = made.linked.map((folder) => join75(root, folder));
   const named3 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join76(root, folder)).filter((folder) => isInsideAny(named3, folder));
+  const compared = made.carried.map((folder) => join75(root, folder)).filter((folder) => isInsideAny(named3, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -17884,10 +17956,9 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join76(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
-  /** The caller gets the result even if the disk does not. */
   async finish(fault) {
     const { plan, store } = this;
     const { recorder, record } = this.task;
@@ -17900,13 +17971,7 @@ var Execution = class {
     for (const warning of warnings) recorder.append({ type: "warning", ...warning });
     if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
-    try {
-      await recorder.finish(ending, Date.now() - Date.parse(record.createdAt));
-    } catch (error) {
-      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
-      recorder.append({ type: "warning", code: "not_recorded", message });
-    }
-    return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
+    return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }
 };
 function execute(plan, store, record, host) {
@@ -17969,16 +18034,14 @@ var Relay = class {
 };
 
 // src/delegation/race/trial.ts
-import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname31, join as join78 } from "node:path";
+import { mkdirSync as mkdirSync25 } from "node:fs";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync25(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join78(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
-`);
+  user.linkFrom(root);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
   if (!overlay) return site;
@@ -18089,7 +18152,7 @@ var Race = class {
     task.enterPhase("isolate");
     task.append({ type: "standings", attempts: task.recorder.result.attempts });
     task.report("Taking a snapshot");
-    const user = await isolatableRepository(isolation.source);
+    const user = await isolatableRepository(new RepositoryLookup(isolation.source));
     const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, "snapshot"), {
       excluded: store.home,
       denied: plan.terms.access.denied
@@ -18154,20 +18217,17 @@ var Race = class {
     const isReady = ({ phase, result }) => phase === "queue" || !!result.checks;
     if (this.records.some(isReady)) this.hurryUntouched();
   }
-  /** The caller gets the result even if the disk does not. */
   async finish(fault) {
+    const { store } = this;
     const { recorder, record, steering } = this.task;
     unlessThrows(() => steering.pending());
     this.relay.update();
     const cutShort = fault ? endingOf(recorder.result, record.phase, fault) : void 0;
-    try {
-      await endRace(this.store, recorder, cutShort, Date.now() - Date.parse(record.createdAt));
-    } catch (error) {
-      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
-      recorder.append({ type: "warning", code: "not_recorded", message });
-    }
-    const resume2 = resumeOf(this.store, record);
-    return { ...recorder.result, resume: resume2, next: nextStepOf(this.store, record) };
+    return finalResult(
+      store,
+      recorder,
+      (durationMs) => endRace(store, recorder, cutShort, durationMs)
+    );
   }
 };
 function runPlan(plan, store, record, host) {
@@ -18280,7 +18340,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/delegation/conversation/quote.ts
-import { resolve as resolve24 } from "node:path";
+import { resolve as resolve25 } from "node:path";
 
 // src/delegation/conversation/excerpt.ts
 var CONVERSATION_CHARS = 2e5;
@@ -18394,7 +18454,7 @@ function wordsIn(toolInput) {
 }
 function deniesIn({ cwd, projectRoot }, settings) {
   const denials = denialsFor(settings, projectRoot, cwd);
-  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve24(folder, expandHome(word2))));
+  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve25(folder, expandHome(word2))));
 }
 function framed(text3, from, isSequel) {
   const what = `the user's conversation with ${AGENTS[from].product}`;
@@ -18498,13 +18558,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { resolve as resolve27 } from "node:path";
+import { resolve as resolve28 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir16 } from "node:os";
+import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join79 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join77 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18512,7 +18572,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join79(folder, ".mcp.json"));
+      const declared = readUserJson(join77(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18626,7 +18686,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join82 } from "node:path";
+import { join as join80 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18668,13 +18728,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join81, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join79, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join80, resolve as resolve25 } from "node:path";
+import { basename as basename21, join as join78, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join80(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join78(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18684,7 +18744,7 @@ function readManifest(folder, disk) {
   );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve25(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve26(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -18697,14 +18757,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join80(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join80(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join78(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join78(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join80(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join78(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18714,17 +18774,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join81(folder, ".git"));
-    return statsOf(join81(folder, ".git"));
+    disk.folders.add(join79(folder, ".git"));
+    return statsOf(join79(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join81(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join79(folder, name2, "skills"));
   return [
-    ...from("system", [join81(codexHome, "skills", ".system")]),
-    ...from("user", [join81(codexHome, "skills"), join81(userHome, ".agents", "skills")]),
+    ...from("system", [join79(codexHome, "skills", ".system")]),
+    ...from("user", [join79(codexHome, "skills"), join79(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18798,14 +18858,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join82(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join82(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join80(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join80(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join84 } from "node:path";
+import { basename as basename22, dirname as dirname33, join as join82 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -19093,7 +19153,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join83, resolve as resolve26 } from "node:path";
+import { join as join81, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -19101,7 +19161,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join83(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join81(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -19111,7 +19171,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve26(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve27(codexHome, expanded))),
           enabled
         });
       }
@@ -19133,7 +19193,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join84(options.codexHome, "config.toml"),
+    join82(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -19402,9 +19462,10 @@ var SHORTEST_PART = 3;
 var INDEXED_CHARACTERS = 4e3;
 var EXCLUSION = /^\W*(?:(?:do not|don't|never) (?:use|trigger)|not for|skip (?:for|when|if)|不适用|不用于|不要用)/i;
 function phrasesOf(tokens) {
-  const terms = tokens.flatMap(
-    ({ term, kind }) => kind === "word" ? term : kind === "glossed" ? lexicon().translations.get(term)?.[0] ?? [] : []
-  );
+  const terms = tokens.flatMap(({ term, kind }) => {
+    if (kind === "word") return term;
+    return kind === "glossed" ? lexicon().translations.get(term)?.[0] ?? [] : [];
+  });
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
 function splitName({ name: name2, id }) {
@@ -19435,11 +19496,8 @@ function countTerms(doc, stems) {
     ...sentences
   ].entries()) {
     const tokens = tokenize(sentence, stems);
-    tally(
-      inText,
-      tokens,
-      EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest
-    );
+    const byPlace = at <= 1 ? WEIGHT.opening : WEIGHT.rest;
+    tally(inText, tokens, EXCLUSION.test(sentence) ? WEIGHT.exclusion : byPlace);
     all.push(...tokens);
   }
   const parts = tokenize(own, stems).flatMap((token) => partsOf2(token, all));
@@ -19468,10 +19526,10 @@ function tally(counts, tokens, weight) {
 }
 function buildIndex(docs) {
   const stems = /* @__PURE__ */ new Map();
-  const counted3 = docs.map((doc) => countTerms(doc, stems));
-  const averageLength = counted3.reduce((sum, { length }) => sum + length, 0) / docs.length || 1;
+  const counted2 = docs.map((doc) => countTerms(doc, stems));
+  const averageLength = counted2.reduce((sum, { length }) => sum + length, 0) / docs.length || 1;
   const postings = /* @__PURE__ */ new Map();
-  for (const [position, { inName, inText, length }] of counted3.entries()) {
+  for (const [position, { inName, inText, length }] of counted2.entries()) {
     const dilution = 1 - LENGTH_PENALTY + LENGTH_PENALTY * length / averageLength;
     for (const term of /* @__PURE__ */ new Set([...inName.keys(), ...inText.keys()])) {
       const count2 = (inName.get(term) ?? 0) + (inText.get(term) ?? 0) / dilution;
@@ -19479,7 +19537,7 @@ function buildIndex(docs) {
       if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
     }
   }
-  return { docs, postings, stems, names: counted3.map(({ name: name2 }) => name2) };
+  return { docs, postings, stems, names: counted2.map(({ name: name2 }) => name2) };
 }
 
 // src/catalog/discover.ts
@@ -19520,7 +19578,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir16(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir15(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -19821,7 +19879,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve27(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve28(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -19846,7 +19904,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join85 } from "node:path";
+import { dirname as dirname35, join as join83 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19860,7 +19918,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join85(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join83(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19903,7 +19961,7 @@ ${quoted3}
   };
 }
 function projectRules(agent, settings, access, projectRoot, promptChars) {
-  const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
+  const top = repositoryAround(projectRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
   const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
   const contentOf2 = ({ path: path2, text: text3 }) => text3 ?? realPath(path2);
@@ -19920,17 +19978,17 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve28 } from "node:path";
+import { resolve as resolve29 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join86, sep as sep12 } from "node:path";
+import { existsSync as existsSync30, readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename24, dirname as dirname36, join as join84, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join86(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync29(join86(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join84(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync30(join84(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19939,14 +19997,15 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join86(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join84(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
   }
   return found;
 }
-async function holdingTracked(repository, folders) {
+async function holdingTracked(git, folders) {
+  const repository = folders.length > 0 ? await git.open() : void 0;
   const inside = folders.filter((folder) => repository && isInside(repository.root, folder));
   if (!repository || inside.length === 0) return [];
   const pathspecs = inside.map((folder) => literal(relativePath(repository.root, folder)));
@@ -19957,33 +20016,33 @@ async function holdingTracked(repository, folders) {
   };
   return inside.filter(holds);
 }
-async function findKnownScratch(top, cwd, focus) {
+async function findKnownScratch(top, git, focus) {
+  const cwd = git.folder;
   const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
   const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
   const candidates = /* @__PURE__ */ new Set([
     ...near.flatMap((folder) => candidatesIn(folder, true)),
     ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false))
   ]);
-  const repository = await Repository.open(cwd).catch(() => void 0);
+  const repository = await git.open().catch(() => void 0);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
-  const isInNested = (path2) => ancestors(path2).find(isRepositoryRoot) !== repository.root;
+  const isInNested = (path2) => repositoryAround(path2) !== repository.root;
   const own = [...candidates].filter((path2) => !isInNested(path2));
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
       repository,
       own.map((folder) => folder + sep12)
     ),
-    holdingTracked(repository, own)
+    holdingTracked(git, own)
   ]);
   const isIgnored = (folder) => ignored.includes(folder + sep12) || marksItself(folder);
   return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
 }
 
 // src/delegation/plan/scratch.ts
-async function resolveNamed(names2, authority) {
+async function resolveNamed(names2, authority, git) {
   const paths2 = names2.map((name2) => authority.resolveRequested(name2, "scratchPaths").path);
-  const repository = paths2.length > 0 ? await Repository.open(authority.cwd) : void 0;
-  const tracked = await holdingTracked(repository, paths2);
+  const tracked = await holdingTracked(git, paths2);
   for (const [index, path2] of paths2.entries()) {
     const refusal2 = (why) => invalid(
       `"${names2[index]}" cannot be scratch, as it ${why}.`,
@@ -19995,30 +20054,29 @@ async function resolveNamed(names2, authority) {
   }
   return paths2;
 }
-async function fromSettings({ settings }, authority) {
+async function fromSettings({ settings }, authority, git) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve28(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve29(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
   const all = [.../* @__PURE__ */ new Set([...own, ...allowed])];
-  const repository = all.length > 0 ? await Repository.open(authority.cwd) : void 0;
-  const tracked = await holdingTracked(repository, all);
+  const tracked = await holdingTracked(git, all);
   const isFit = (path2) => !isInside(path2, projectRoot) && !tracked.includes(path2) && !authority.isNeverWritable(path2) && !linkStats(path2)?.isFile();
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named: named3, access, isIsolated } = request;
+  const { taskId: taskId2, named: named3, access, isIsolated, git } = request;
   const { store, settings } = caller;
-  const { cwd, projectRoot } = authority;
+  const { projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
   const byName = named3 === void 0 && (writes || isIsolated);
-  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named3 ?? [], authority);
+  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, git, granted) : [];
+  const asked = await resolveNamed(named3 ?? [], authority, git);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
-  const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
+  const configured = writes ? await fromSettings(caller, authority, git) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
   const paths2 = [
     .../* @__PURE__ */ new Set([...[...known, ...asked].filter(isAllowed), ...configured.paths])
@@ -20084,6 +20142,7 @@ async function planTask(request, caller) {
   const defaults = followUp?.thread.defaults;
   const place = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
   const { cwd, projectRoot } = place;
+  const git = new RepositoryLookup(cwd);
   const authority = await authorityFor(
     request.writablePaths ?? defaults?.writablePaths,
     caller,
@@ -20096,11 +20155,17 @@ async function planTask(request, caller) {
   refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
-  const isolated = await planIsolation(request, followUp?.latest, taskId2, authority, store);
+  const isolated = await planIsolation(request, followUp?.latest, taskId2, authority, git, store);
   const { isolation } = isolated;
   const whereItWorks = (path2) => intoWorktree(isolation, path2);
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
-  const forScratch = { taskId: taskId2, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
+  const forScratch = {
+    taskId: taskId2,
+    named: scratchPaths,
+    access: grant.access,
+    isIsolated: !!isolation,
+    git
+  };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
   const denials = denialsFor(settings, projectRoot, cwd);
   const hidden = await planDenials(denials, grant.access);
@@ -20127,6 +20192,7 @@ async function planTask(request, caller) {
     authority,
     granted,
     denials,
+    git,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks
@@ -20200,7 +20266,7 @@ async function planTask(request, caller) {
       ...isolated.warnings,
       ...wanted.warnings,
       ...rules?.warnings ?? [],
-      ...await gitWarnings(cwd)
+      ...await git.warnings()
     ],
     callerData: request.callerData
   };
@@ -20252,7 +20318,7 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join87 } from "node:path";
+import { join as join85 } from "node:path";
 
 // src/delegation/race/diff.ts
 function shownAttempt({ winner, attempts }) {
@@ -20308,10 +20374,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join87(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join85(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join87(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join85(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -20340,7 +20406,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join87(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join85(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -20604,7 +20670,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve29, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve30, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -20650,7 +20716,7 @@ var contractSchema = object({
 });
 function asGrantedPath(path2, cwd, warnings) {
   const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve29(cwd, path2))) return path2;
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve30(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -20678,7 +20744,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename26, resolve as resolve30 } from "node:path";
+import { basename as basename26, resolve as resolve31 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -20748,7 +20814,7 @@ function ownerOf(path2, stored2) {
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve30(flagValue);
+  const path2 = resolve31(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -20892,6 +20958,10 @@ function routeReason({ agent, grant, failure: failure2, warnings = [] }) {
   const route = agent && grant ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure2?.message ?? "The call was cancelled."}`;
   return [...reasons.map(({ message }) => message), route].join(" ");
 }
+function evidenceClass(isTainted, changedTests) {
+  if (isTainted) return "tainted";
+  return changedTests.length > 0 ? "candidate" : "authoritative";
+}
 function checkEntry({ id, command: command2, exitCode, passed: passed2, output }, changed) {
   const { tests, definitions } = touchedCheckInputs(changed ?? [], [command2]);
   const isTainted = !changed || definitions.length > 0;
@@ -20900,7 +20970,7 @@ function checkEntry({ id, command: command2, exitCode, passed: passed2, output }
     exit_code: exitCode,
     passed: passed2,
     output_summary: output,
-    evidence_class: isTainted ? "tainted" : tests.length > 0 ? "candidate" : "authoritative",
+    evidence_class: evidenceClass(isTainted, tests),
     definition_hash: hashOf(Buffer.from(JSON.stringify(command2))),
     touched_inputs: [.../* @__PURE__ */ new Set([...definitions, ...tests])]
   };
@@ -21708,9 +21778,6 @@ function inLane(plan, lane, store) {
   const scratch = { ...access.scratch, caches };
   return { ...plan, terms: { ...plan.terms, access: { ...access, scratch } } };
 }
-function distinct(warnings) {
-  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
-}
 function approvalsFor(planned, entrants) {
   const agents = entrants.map(({ agent }) => agent).join(", ");
   const race = `a race of ${entrants.length} attempts (${agents})`;
@@ -21754,7 +21821,7 @@ async function planRace(request, caller, settingsOf) {
     ...inLane(own, attempts.length, caller.store),
     checkQueue,
     conversation: attempts[0]?.conversation,
-    warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
+    warnings: distinctWarnings(attempts.flatMap(({ warnings }) => warnings)),
     race: { attempts, firstToPass }
   };
   return { plan, approvals: approvalsFor(planned, entrants) };
@@ -21770,7 +21837,7 @@ async function previewRace({ race, ...own }, caller) {
     cwd: own.cwd,
     grant: grantOf(own.terms.access),
     conversation: own.conversation,
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    warnings: distinctWarnings(warnings),
     plan: {
       attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
       firstToPass: race?.firstToPass
@@ -21911,30 +21978,27 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join89 } from "node:path";
 
-// src/delegation/query/so-far.ts
-import { join as join88 } from "node:path";
+// src/delegation/query/diff.ts
+import { join as join86 } from "node:path";
+var ENDING_MS = 2e3;
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join88(folder, "blobs"));
+    const blobs = new Blobs(join86(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join88(baseline.root, path2);
-      const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
-      return isGranted(access, absolute) && !isStandIn2;
+      const absolute = join86(baseline.root, path2);
+      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
+      return isGranted(access, absolute) && !isPlaceholder;
     });
     return await diffWithout(isDenied, work, blobs, folder);
   } finally {
     await removeTree(folder);
   }
 }
-
-// src/delegation/query/pages.ts
-var ENDING_MS = 2e3;
 async function changesToShow(store, record) {
   const { taskId: taskId2, worktreeId, result } = record;
   const isRunning2 = result.status === "running";
@@ -21946,7 +22010,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join89(work.root, change.path))
+      path: relativePath(from, join86(work.root, change.path))
     }));
     return { changes, holderId: worktreeId, root: from };
   }
@@ -21961,6 +22025,28 @@ async function changesToShow(store, record) {
 async function diffRootOf(store, record) {
   return (await changesToShow(store, record)).root;
 }
+function deniedIn2({ settings }, { cwd }) {
+  const top = repositoryAround(cwd) ?? cwd;
+  const denials = denialsFor(settings, top, cwd);
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join86(folder, path2)));
+}
+async function plainDiff(caller, record) {
+  const { store } = caller;
+  const { taskId: taskId2 } = record;
+  if (record.result.attempts)
+    return raceDiff(store, record.result, (attempt3) => plainDiff(caller, attempt3));
+  const isDenied = deniedIn2(caller, record);
+  if (record.result.status === "running") {
+    const soFar = await diffSoFar(store, taskId2, isDenied).catch(() => void 0);
+    const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
+    if (latest.result.status !== "running") return plainDiff(caller, latest);
+    if (soFar !== void 0) return soFar;
+  }
+  const { changes, holderId } = await changesToShow(store, record);
+  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId2));
+}
+
+// src/delegation/query/pages.ts
 function readWindow(path2, offset) {
   const file = openSync6(path2, "r");
   try {
@@ -21981,26 +22067,6 @@ function endOf(store, taskId2, { text: text3, start: start2, total: total2 }) {
 }
 function wholeWindow(text3) {
   return { text: text3, start: 0, total: text3.length };
-}
-function deniedIn2({ settings }, { cwd }) {
-  const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
-  const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join89(folder, path2)));
-}
-async function plainDiff(caller, record) {
-  const { store } = caller;
-  const { taskId: taskId2 } = record;
-  if (record.result.attempts)
-    return raceDiff(store, record.result, (attempt3) => plainDiff(caller, attempt3));
-  const isDenied = deniedIn2(caller, record);
-  if (record.result.status === "running") {
-    const soFar = await diffSoFar(store, taskId2, isDenied).catch(() => void 0);
-    const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
-    if (latest.result.status !== "running") return plainDiff(caller, latest);
-    if (soFar !== void 0) return soFar;
-  }
-  const { changes, holderId } = await changesToShow(store, record);
-  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId2));
 }
 async function diffWindow(caller, record, offset) {
   const { store, settings } = caller;
@@ -22160,12 +22226,7 @@ async function settleAny(caller, taskId2, action, extent) {
   const found = stored2 && raceOf(store, stored2);
   if (!found) return settle(caller, taskId2, action, extent);
   const race = await openTask(caller, found.taskId);
-  if (race.result.status === "running")
-    throw new BridgeError(
-      "project_busy",
-      `Race ${race.taskId} is still running.`,
-      waitOrCancel(race.taskId)
-    );
+  if (race.result.status === "running") throw stillRunning(race.taskId, "Race");
   try {
     if (taskId2 !== race.taskId) return await settleAttempt(caller, race, taskId2, action, extent);
     if (action === "discard") {
@@ -22179,8 +22240,8 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants9, existsSync as existsSync30, mkdirSync as mkdirSync26 } from "node:fs";
-import { homedir as homedir17 } from "node:os";
+import { accessSync as accessSync4, constants as constants9, existsSync as existsSync31, mkdirSync as mkdirSync26 } from "node:fs";
+import { homedir as homedir16 } from "node:os";
 
 // src/doctor/git.ts
 function diagnoseGit(cwd) {
@@ -22195,7 +22256,7 @@ function diagnoseGit(cwd) {
     }
     const fault = tooOld(banner);
     if (fault) throw fault;
-    await refuseUnusable(cwd);
+    await new RepositoryLookup(cwd).openOrRefuse();
     return ok(banner);
   });
 }
@@ -22207,10 +22268,10 @@ function doctorReport(checks) {
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir17();
+  let cwd = homedir16();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync30(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync31(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -22632,14 +22693,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve32) => {
+  const server = await new Promise((resolve33) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve32(started)
+      () => resolve33(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve32(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve33(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -22725,7 +22786,7 @@ function render({ home, holdings }, taskIds, frees) {
   ]);
 }
 async function cleanCommand({ yes, json: json4 }, taskIds) {
-  const store = new Store(bridgeHome(process.env));
+  const store = userStore();
   const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
   const shown = redactDeep(cleaning, false, NAMING_FIELDS);
   const text3 = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);
@@ -23187,12 +23248,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync31 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join90 } from "node:path";
+import { existsSync as existsSync32 } from "node:fs";
+import { isAbsolute as isAbsolute13, join as join87 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync31(path2));
+  const gone = absolute.find((path2) => !existsSync32(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -23208,7 +23269,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join90(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join87(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -23297,29 +23358,26 @@ async function doctorFromOutside(flags, agent, host) {
 }
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync4 } from "node:fs";
-import { join as join91 } from "node:path";
+import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6 } from "node:fs";
+import { join as join88 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join91(gateFolder, "turn-"));
+  return mkdtempSync6(join88(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
   const turn = readState(path2, schema);
-  return unlessMissing(() => {
-    unlinkSync4(path2);
-    return turn;
-  });
+  return removeIfFirst(path2) ? turn : void 0;
 }
 
 // src/delegation/gate/turn.ts
-import { join as join94 } from "node:path";
+import { join as join91 } from "node:path";
 
 // src/delegation/gate/authors-work.ts
-import { join as join93 } from "node:path";
+import { join as join90 } from "node:path";
 
 // src/delegation/gate/worktrees.ts
-import { join as join92 } from "node:path";
+import { join as join89 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23327,7 +23385,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join92(repository.root, ".git"));
+  const link = repository && linkStats(join89(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23337,7 +23395,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join93(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join90(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23345,40 +23403,51 @@ function byRepository(root, changes) {
   }
   return groups;
 }
-async function isCommitted(repository, then, root) {
-  const versions2 = await committedSince(repository, then);
+async function visibleIn(repository, root, changes) {
+  const fileOf = ({ path: path2 }) => join90(root, path2);
+  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
+  return changes.filter((change) => !ignored.has(fileOf(change)));
+}
+async function isCommitted(repository, then, now, root) {
+  const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join93(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join90(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
-async function writtenIn(folder, changes, { root, repositories }, isGits) {
-  const known = repositories.find((each) => join93(root, each.folder) === folder);
-  const repository = known || folder !== root ? await Repository.open(folder) : void 0;
+async function writtenInNew(folder, root, changes) {
+  const repository = folder === root ? void 0 : await Repository.open(folder);
   if (!repository) return changes;
-  const fileOf = ({ path: path2 }) => join93(root, path2);
-  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
-  const visible = changes.filter((change) => !ignored.has(fileOf(change)));
-  if (known?.head && visible.some(isGits)) {
-    const isAuthors = await isCommitted(repository, known.head, root);
-    return visible.filter((change) => !isGits(change) || isAuthors(change));
-  }
-  if (known || !await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join93(folder, path2)));
-  return visible.filter((change) => edited.has(fileOf(change)));
+  const visible = await visibleIn(repository, root, changes);
+  if (!await wasCloned(repository)) return visible;
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join90(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join90(root, path2)));
 }
-async function authorsWork(baseline, measured, blobs) {
+async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
   const differing = measured.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join93(root, path2)));
-  const brought = new Set((await setGitsWorkApart(baseline, edits, blobs)).brought);
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join90(root, path2)));
+  const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
+  const brought = new Set(sorted.brought);
+  const isGits = ({ path: path2 }) => brought.has(path2);
+  const writtenIn = async (folder, changes) => {
+    const name2 = relativePath(root, folder);
+    const repository = repositories.get(name2);
+    if (!repository) return writtenInNew(folder, root, changes);
+    const visible = await visibleIn(repository, root, changes);
+    const then = baseline.repositories.find((each) => each.folder === name2)?.head;
+    const now = sorted.heads.get(name2);
+    if (!then || !now || !visible.some(isGits)) return visible;
+    const isAuthors = await isCommitted(repository, then, now, root);
+    return visible.filter((change) => !isGits(change) || isAuthors(change));
+  };
   const work = [];
   for (const [folder, changes] of byRepository(root, edits))
-    work.push(await writtenIn(folder, changes, baseline, ({ path: path2 }) => brought.has(path2)));
+    work.push(await writtenIn(folder, changes));
   return work.flat();
 }
 
@@ -23419,9 +23488,9 @@ async function dropTurn(store, sessionId) {
 async function changesOf2({
   baseline
 }) {
-  const blobs = new Blobs(join94(baseline.folder, "blobs"));
+  const blobs = new Blobs(join91(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
-  const changes = await authorsWork(baseline, measured.changes, blobs);
+  const changes = await authorsWork(baseline, measured, blobs);
   if (changes.length === 0) return { paths: [], diff: "", isText: false };
   const diff = await diffToReview(changes, blobs, baseline.folder);
   const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];
@@ -23661,6 +23730,10 @@ Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy,
 4 agent missing or logged out, 5 busy or rate-limited, 124 timed out,
 130 cancelled.`;
 }
+function helpOrVersion(values, name2, manual) {
+  if (values.help) return helpFor(name2, manual);
+  return values.version ? VERSION : void 0;
+}
 
 // src/cli/hooks/main.ts
 import { json } from "node:stream/consumers";
@@ -23684,7 +23757,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/gate.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 
 // src/tools/core/gate.ts
 var GATE_TOOL = defineTool({
@@ -23717,7 +23790,7 @@ function nameOf4({ record }) {
 function changesOf3({ changedFiles, diffStat, branch, settled }) {
   if (!changedFiles) return void 0;
   if (changedFiles.length === 0) return "It changed no file.";
-  const lines2 = diffStat ? ` (+${diffStat.added} -${diffStat.removed})` : "";
+  const lines2 = diffStat ? ` (${linesChanged(diffStat)})` : "";
   const changed = `It changed ${counted(changedFiles.length, "file")}${lines2}`;
   if (settled) return `${changed}, and that work was ${settled}.`;
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;
@@ -23874,9 +23947,6 @@ function hookHost({ transcript_path }) {
     }
   };
 }
-function userStore() {
-  return new Store(bridgeHome(process.env));
-}
 var PARENT_PID = process.ppid;
 var claudeCode;
 function session() {
@@ -23939,7 +24009,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync33(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
@@ -24009,18 +24079,16 @@ var LEFT_OUT = {
   cutCharacters: "cut character",
   deniedCalls: "denied call"
 };
-function counted2(count2, noun) {
-  return `${formatCount(count2)} ${noun}${count2 === 1 ? "" : "s"}`;
-}
+var amountOf = (count2, noun) => counted(count2, noun, formatCount(count2));
 function describeSent(sent) {
   const went = [
-    counted2(sent.messages, "message"),
-    counted2(sent.toolCalls, "tool call"),
-    counted2(sent.characters, "character"),
-    `${counted2(sent.masked, "secret")} masked`
+    amountOf(sent.messages, "message"),
+    amountOf(sent.toolCalls, "tool call"),
+    amountOf(sent.characters, "character"),
+    `${amountOf(sent.masked, "secret")} masked`
   ];
   const leftOut = Object.entries(sent.leftOut).map(
-    ([key, count2]) => counted2(count2, LEFT_OUT[key])
+    ([key, count2]) => amountOf(count2, LEFT_OUT[key])
   );
   return `${went.join(", ")}.${leftOut.length > 0 ? ` Left out: ${leftOut.join(", ")}.` : ""}`;
 }
@@ -24431,10 +24499,10 @@ function openInBrowser(link) {
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
   const child = spawn3(file, args, { detached: true, stdio: "ignore", windowsHide: true });
-  return new Promise((resolve32) => {
-    setTimeout(resolve32, FAILURE_MS, true);
-    child.once("error", () => resolve32(false));
-    child.once("exit", (code) => resolve32(code === 0));
+  return new Promise((resolve33) => {
+    setTimeout(resolve33, FAILURE_MS, true);
+    child.once("error", () => resolve33(false));
+    child.once("exit", (code) => resolve33(code === 0));
   });
 }
 
@@ -24443,7 +24511,7 @@ import { once as once3 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve31 } from "node:path";
+import { resolve as resolve32 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -24497,7 +24565,7 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
-  return { ...args, paths: paths2.map((path2) => resolve31(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve32(root, String(path2))) };
 }
 async function answerCall(site, { tool, args, approved }, signal) {
   let question;
@@ -24824,7 +24892,7 @@ async function servePage(site, announce) {
 // src/cli/ui.ts
 var OPTIONS = { ...COMMON_FLAGS, ...UI.options };
 async function siteFor(values) {
-  if (isDelegated(new Store(bridgeHome(process.env)))) {
+  if (isDelegated(userStore())) {
     throw denied(
       "The page cannot be opened from inside a delegated task.",
       'The user can run "codex-bridge ui" in a terminal.'
@@ -24850,10 +24918,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve32) => {
-    server.once("message", resolve32);
-    server.once("error", (error) => resolve32({ fault: error.message }));
-    server.once("close", () => resolve32({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve33) => {
+    server.once("message", resolve33);
+    server.once("error", (error) => resolve33({ fault: error.message }));
+    server.once("close", () => resolve33({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(
@@ -24864,8 +24932,9 @@ async function linkFrom(server) {
 }
 async function uiCommand(args) {
   const { values } = parseArgs4({ args, options: OPTIONS });
-  if (values.help || values.version) {
-    console.log(values.help ? helpFor("ui", UI) : VERSION);
+  const about = helpOrVersion(values, "ui", UI);
+  if (about) {
+    console.log(about);
     return 0;
   }
   await siteFor(values);
@@ -24876,10 +24945,10 @@ async function uiCommand(args) {
     windowsHide: true
   });
   const url = await linkFrom(server);
-  const isOpen3 = !values["no-open"] && await openInBrowser(url);
+  const isOpen2 = !values["no-open"] && await openInBrowser(url);
   if (values.json) {
     console.log(JSON.stringify({ url }));
-  } else if (isOpen3) {
+  } else if (isOpen2) {
     console.log("The page is opening in your browser.");
   } else if (values["no-open"] || process.stdout.isTTY) {
     console.error(`Open this link within ${linkSeconds} seconds. It works once.`);
@@ -24900,7 +24969,7 @@ import { statSync as statSync7 } from "node:fs";
 var POLL_MS7 = 50;
 var QUIET_MS2 = 3e3;
 function logSize(taskId2) {
-  const log = new Store(bridgeHome(process.env)).taskFile(taskId2, "events");
+  const log = userStore().taskFile(taskId2, "events");
   return statSync7(log, { throwIfNoEntry: false })?.size;
 }
 async function waitForNews(taskId2, size, signal) {
@@ -24942,8 +25011,8 @@ async function watchTask(session2, taskId2, asJson2) {
   }
   await follow2(session2, taskId2, (events) => {
     for (const event of events) view.add(event);
-    const lastWord = events.findLast(({ type }) => type === "question" || type === "steer");
-    if (!isRunning2 || lastWord?.type !== "question") return;
+    const lastExchange = events.findLast(({ type }) => type === "question" || type === "steer");
+    if (!isRunning2 || lastExchange?.type !== "question") return;
     view.note({ text: `Answer with "codex-bridge steer ${taskId2} MESSAGE".`, colour: "yellow" });
   });
   return result();
@@ -24957,8 +25026,8 @@ function print(text3) {
 }
 async function doctor(argv2) {
   const { values } = parseArgs5({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
-  if (values.help || values.version)
-    return print(values.help ? helpFor("doctor", DOCTOR2) : VERSION);
+  const about = helpOrVersion(values, "doctor", DOCTOR2);
+  if (about) return print(about);
   const host = terminalHost();
   const report3 = await doctorFromOutside(
     { "--project-dir": values["project-dir"] },
@@ -24975,7 +25044,8 @@ function withFlags(name2, manual, run2) {
   return (argv2) => {
     const options = { ...COMMON_FLAGS, ...manual.options };
     const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
-    if (values.help || values.version) return print(values.help ? helpFor(name2, manual) : VERSION);
+    const about = helpOrVersion(values, name2, manual);
+    if (about) return print(about);
     return run2(values, positionals);
   };
 }
@@ -25021,7 +25091,8 @@ async function runCommand(name2, argv2) {
   if (!command2) throw invalid(`There is no command "${name2}".`, seeHelp());
   const options = { ...COMMON_FLAGS, ...command2.options };
   const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
-  if (values.help || values.version) return print(values.help ? helpFor(name2, command2) : VERSION);
+  const about = helpOrVersion(values, name2, command2);
+  if (about) return print(about);
   return callTool2(command2, values, positionals);
 }
 async function runCommandLine(argv2) {
