@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "qyO0RMrCyx0";
+var BUILD_ID = "GD1SCdEb0Y8";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -10711,10 +10711,63 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
   }
 }
 
+// src/delegation/run/evidence.ts
+var evidenceSchema = stored({
+  access: accessSchema,
+  hasFullAccess: optional(flag()),
+  isolation: optional(isolationSchema),
+  placeholders: texts,
+  unguarded: texts,
+  baseline: optional(baselineSchema),
+  notMeasured: optional(anyText)
+});
+function saveEvidence(store, taskId2, evidence) {
+  writeState(store.taskFile(taskId2, "evidence"), evidence);
+}
+function loadEvidence(store, taskId2, file = "evidence") {
+  return readState(store.taskFile(taskId2, file), evidenceSchema);
+}
+async function gatherEvidence(store, plan, access) {
+  const { outputPath, isolation, hasFullAccess } = plan;
+  const granted = writablePathsOf(access);
+  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
+  const compared = (isolation && readIsolatedWork(store, isolation.id)?.compared) ?? [];
+  const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
+  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
+  const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
+  try {
+    evidence.baseline = await takeBaseline(
+      access.reach ?? access.cwd,
+      store.taskFile(plan.terms.taskId, "baseline"),
+      {
+        copies: canWrite ? "bounded" : "none",
+        watched,
+        excluded: [store.home, ...scratch],
+        skipsKnownScratch: access.scratch?.byName
+      }
+    );
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    evidence.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
+  }
+  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
+  evidence.unguarded = access.readOnly.filter(
+    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
+  );
+  return evidence;
+}
+function leftSandbox({ hasFullAccess }, { approved }) {
+  return !!hasFullAccess || !!approved?.length;
+}
+
 // src/delegation/run/stand-ins.ts
 function isStandIn({ path: path2, before, after }) {
   const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
   return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path2, names2);
+}
+function scratchOf(store, taskId2) {
+  const access = loadEvidence(store, taskId2)?.access;
+  return access ? scratchBeyondGrant(access) : [];
 }
 function clearPlaceholders(store, taskId2, { placeholders, access }) {
   const others = readClaims(store).filter(
@@ -10722,7 +10775,9 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
   );
   const own = writablePathsOf(access);
   const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
-  removePlaceholders(placeholders, access, held);
+  const inUse = others.flatMap((claim) => scratchOf(store, claim.taskId));
+  const unused = placeholders.filter((path2) => !inUse.includes(path2));
+  removePlaceholders(unused, access, held);
 }
 
 // src/delegation/run/attribution.ts
@@ -10828,55 +10883,6 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
     warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
   };
-}
-
-// src/delegation/run/evidence.ts
-var evidenceSchema = stored({
-  access: accessSchema,
-  hasFullAccess: optional(flag()),
-  isolation: optional(isolationSchema),
-  placeholders: texts,
-  unguarded: texts,
-  baseline: optional(baselineSchema),
-  notMeasured: optional(anyText)
-});
-function saveEvidence(store, taskId2, evidence) {
-  writeState(store.taskFile(taskId2, "evidence"), evidence);
-}
-function loadEvidence(store, taskId2, file = "evidence") {
-  return readState(store.taskFile(taskId2, file), evidenceSchema);
-}
-async function gatherEvidence(store, plan, access) {
-  const { outputPath, isolation, hasFullAccess } = plan;
-  const granted = writablePathsOf(access);
-  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const compared = (isolation && readIsolatedWork(store, isolation.id)?.compared) ?? [];
-  const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
-  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
-  const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
-  try {
-    evidence.baseline = await takeBaseline(
-      access.reach ?? access.cwd,
-      store.taskFile(plan.terms.taskId, "baseline"),
-      {
-        copies: canWrite ? "bounded" : "none",
-        watched,
-        excluded: [store.home, ...scratch],
-        skipsKnownScratch: access.scratch?.byName
-      }
-    );
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    evidence.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
-  }
-  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-  evidence.unguarded = access.readOnly.filter(
-    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
-  );
-  return evidence;
-}
-function leftSandbox({ hasFullAccess }, { approved }) {
-  return !!hasFullAccess || !!approved?.length;
 }
 
 // src/delegation/run/conclusion.ts

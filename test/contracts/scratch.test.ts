@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { bash, claudeWorld } from '../claude/helpers.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { needsOnLinux } from '../support/needs.ts';
+import { until } from '../support/wait.ts';
 import { changesOf, codesOf, connect, open, POSIX, treeOf, warningOf } from './helpers.ts';
 
 const files = {
@@ -105,6 +107,24 @@ test('an unused scratch folder is not left behind, and [] is no scratch', POSIX,
   assert.match(task.next, /^Add "target\/" to writablePaths, or to scratchPaths/);
   const followUp = await delegate([], { threadId: task.threadId, preview: true });
   assert.equal(followUp.grant.scratchPaths, undefined);
+});
+
+test('a task that ends leaves the scratch folder that another still needs', POSIX, async (t) => {
+  const { w, b } = await livedIn(t);
+  const turns = { first: deferred(), second: deferred() };
+  w.codexModel.setScript(({ afterTool, userTexts }) =>
+    afterTool ? { say: 'done' } : turns[userTexts.at(-1).match(/\w+$/)[0]].promise,
+  );
+  const begin = (task, path) => b.call('delegate_to_codex', { task, writablePaths: [path] });
+  const first = begin('first', 'src');
+  await until(() => w.codexModel.requests.length === 1);
+  const second = begin('second', 'lib');
+  await until(() => w.codexModel.requests.length === 2);
+  turns.first.resolve({ say: 'done' });
+  await first;
+  turns.second.resolve({ shell: 'echo x > target/made' });
+  await second;
+  assert.equal(w.read('target/made'), 'x\n');
 });
 
 test('a folder that is granted by name stays work', POSIX, async (t) => {

@@ -4,16 +4,22 @@ import { AGENTS } from '../../agents/registry.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
-import { writablePathsOf } from '../../workspace/access.ts';
+import { scratchBeyondGrant, writablePathsOf } from '../../workspace/access.ts';
 import { isEmptyFile } from '../../workspace/blobs.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { isStandInName, removePlaceholders } from '../../workspace/placeholders.ts';
-import type { Evidence } from './evidence.ts';
+import { type Evidence, loadEvidence } from './evidence.ts';
 
 /** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
 export function isStandIn({ path, before, after }: Change): boolean {
   const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
   return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path, names);
+}
+
+/** A task cannot make these folders again, since its sandbox closes the folder above them. */
+function scratchOf(store: Store, taskId: string): string[] {
+  const access = loadEvidence(store, taskId)?.access;
+  return access ? scratchBeyondGrant(access) : [];
 }
 
 export function clearPlaceholders(
@@ -27,5 +33,7 @@ export function clearPlaceholders(
   const own = writablePathsOf(access);
   // A task that holds the same path is one that waits to recover this one, or is nested with it.
   const held = others.flatMap(({ paths = [] }) => paths).filter((path) => !own.includes(path));
-  removePlaceholders(placeholders, access, held);
+  const inUse = others.flatMap((claim) => scratchOf(store, claim.taskId));
+  const unused = placeholders.filter((path) => !inUse.includes(path));
+  removePlaceholders(unused, access, held);
 }
