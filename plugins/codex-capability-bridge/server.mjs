@@ -194,7 +194,7 @@ function namesIn(folder) {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+  return unlessMissing(() => readFileSync(path2, "utf8").replace(/^\ufeff/, ""));
 }
 function decodeUserText(bytes, source, keepBom = false) {
   try {
@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "6EXyW69F8Uw";
+var BUILD_ID = "jeMdtN3ay+U";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -1238,21 +1238,28 @@ function masksIn(value) {
   return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
 }
 function isSecretField(key, value) {
+  if (typeof value !== "string") return false;
   const match = SECRET_KEY.exec(key);
-  if (!match || typeof value !== "string") return false;
+  if (!match) return false;
   const before = key.slice(0, match.index);
   const sample = value.slice(0, SAMPLE_CHARS);
   return isSecret({ before, name: match[0], operator: ":", value: sample, sample, isQuoted: true });
 }
-function redactDeep(value, emails = false, keep) {
-  if (typeof value === "string") return redact(value, emails);
-  if (Array.isArray(value)) return value.map((entry2) => redactDeep(entry2, emails, keep));
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, entry2]) => {
-    if (keep?.has(key)) return [key, entry2];
-    return [key, isSecretField(key, entry2) ? MASK : redactDeep(entry2, emails, keep)];
-  });
-  return Object.fromEntries(entries);
+function redactDeep(whole, emails = false, keep) {
+  const known = /* @__PURE__ */ new Map();
+  function mask(value) {
+    if (typeof value === "string") {
+      if (!known.has(value)) known.set(value, redact(value, emails));
+      return known.get(value);
+    }
+    if (Array.isArray(value)) return value.map(mask);
+    if (!isObject(value)) return value;
+    const copy2 = { ...value };
+    for (const key of Object.keys(copy2))
+      if (!keep?.has(key)) copy2[key] = isSecretField(key, copy2[key]) ? MASK : mask(copy2[key]);
+    return copy2;
+  }
+  return mask(whole);
 }
 
 // src/base/text.ts
@@ -4144,6 +4151,7 @@ var NOTICE_FILES = {
   questions: "questions.json",
   handover: "handover.json"
 };
+var LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
 function nameFor(text3) {
   return createHash("sha256").update(text3).digest("hex").slice(0, 16);
 }
@@ -4249,17 +4257,16 @@ var Store = class {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
   }
   read(taskId2) {
-    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
     if (!isTaskId(taskId2)) {
       throw invalid(
         `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem
+        LIST_THEM
       );
     }
     const path2 = this.taskFile(taskId2, "record");
     const text3 = readText(path2);
     if (text3 === void 0)
-      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+      throw new BridgeError("not_found", `There is no task ${taskId2}.`, LIST_THEM);
     const json4 = parseOrUndefined(text3);
     if (isObject(json4) && typeof json4.format === "number" && json4.format > FORMAT) {
       throw invalid(
@@ -13511,10 +13518,12 @@ async function holdsWork(store, record, cwd) {
   const blobs = blobsOf(store, taskId2);
   return written.every(({ path: path2, after }) => sameBytes(blobs.capture(tree, path2, NO_COPIES), after));
 }
+function isInPlace({ cwd, folderId }) {
+  return !!unlessThrows(() => isFolder(cwd)) && (!folderId || folderIdOf(cwd) === folderId);
+}
 async function findMove({ store, roots: roots2 }, record) {
+  if (isInPlace(record)) return void 0;
   const isGone = !unlessThrows(() => isFolder(record.cwd));
-  const isReplaced = !!record.folderId && folderIdOf(record.cwd) !== record.folderId;
-  if (!isGone && !isReplaced) return void 0;
   const project = await roots2.workingFolder().catch(() => void 0);
   if (!project || isInside(project.projectRoot, record.cwd)) return void 0;
   const candidates = [project.cwd, project.projectRoot].flatMap(
@@ -21886,11 +21895,14 @@ async function listTasks(caller) {
   const tasks = [];
   const damaged = [];
   const isOurs3 = /* @__PURE__ */ new Map();
+  const inPlace2 = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const found = store.tryRead(taskId2);
     if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
     if (!found) continue;
-    const move = await findMove(caller, found);
+    const folder = `${found.folderId}:${found.cwd}`;
+    if (!inPlace2.has(folder)) inPlace2.set(folder, isInPlace(found));
+    const move = !inPlace2.get(folder) && await findMove(caller, found);
     const stored2 = move ? await followMove(store, found, move) : found;
     const { cwd } = stored2;
     if (!isOurs3.has(cwd)) isOurs3.set(cwd, await roots2.isInProject(cwd));
@@ -22873,7 +22885,7 @@ async function readStandardInput() {
 
 // src/cli/task-ids.ts
 var PREFIX2 = /^[0-9a-f]{1,11}$/;
-var LIST_THEM = 'Run "codex-bridge tasks" to list them.';
+var LIST_THEM2 = 'Run "codex-bridge tasks" to list them.';
 async function tasksOf({ call }) {
   const { tasks = [], failure: failure2, next = "" } = await call("get_bridge_task", {});
   if (failure2) throw new BridgeError(failure2.kind, failure2.message, next);
@@ -22894,14 +22906,14 @@ async function wholeId(session2, word2) {
   const [match] = matches;
   if (!match) {
     const message = `No task of this project has an id that starts with "${word2}".`;
-    throw new BridgeError("not_found", message, LIST_THEM);
+    throw new BridgeError("not_found", message, LIST_THEM2);
   }
   if (matches.length > 1)
     throw invalid(`"${word2}" could be ${listSome(matches, 5)}.`, "Give more of the id.");
   return match;
 }
 async function findTaskId(session2, words2, { prefersRunning = false } = {}) {
-  if (words2.length > 1) throw invalid("Give one task id.", LIST_THEM);
+  if (words2.length > 1) throw invalid("Give one task id.", LIST_THEM2);
   const [word2] = words2;
   if (word2 !== void 0) return wholeId(session2, word2);
   return (await latestTask(session2, prefersRunning)).taskId;
@@ -22909,7 +22921,7 @@ async function findTaskId(session2, words2, { prefersRunning = false } = {}) {
 async function confirmTaskId(session2, word2, action) {
   if (word2 !== void 0) return wholeId(session2, word2);
   const { ask, signal } = session2.host;
-  if (!ask) throw invalid("Give one task id.", LIST_THEM);
+  if (!ask) throw invalid("Give one task id.", LIST_THEM2);
   const task = await latestTask(session2);
   const question = `The latest task is ${describeTask(task)}
 Do you want to ${action} it?`;
@@ -24513,22 +24525,29 @@ function stampAt(path2) {
   return stats && stampOf(stats);
 }
 function changedSince(seen, since) {
-  return [...seen].filter(([, { version }]) => version > since).map(([taskId2]) => taskId2);
+  return [...seen].filter(([, { version }]) => version > since).map(([key]) => key);
 }
 var NewsWatch = class {
   constructor(store) {
     this.store = store;
+    this.lookAtSettings();
     this.lookForNewTasks();
   }
   store;
   version = 0;
   records = /* @__PURE__ */ new Map();
   logs = /* @__PURE__ */ new Map();
+  settings = /* @__PURE__ */ new Map();
   running = /* @__PURE__ */ new Set();
   abandoned = /* @__PURE__ */ new Set();
   waitingTurn = [];
   listedAt = 0;
   ownersCheckedAt = 0;
+  /** Whether config.json has changed since that version. */
+  hasNewSettings(since) {
+    this.lookAtSettings();
+    return changedSince(this.settings, since).length > 0;
+  }
   /** Waits for up to `waitMs` for something that is newer than `since`. */
   async after(since, waitMs, signal) {
     const giveUpAt = performance.now() + waitMs;
@@ -24537,15 +24556,22 @@ var NewsWatch = class {
       await sleep(POLL_MS6, signal);
       this.look();
     }
+    const hasNewSettings = this.hasNewSettings(since);
     const records = changedSince(this.records, since);
-    return { version: this.version, records, logs: changedSince(this.logs, since) };
+    const logs = changedSince(this.logs, since);
+    return { version: this.version, records, logs, hasNewSettings };
   }
   look() {
+    this.lookAtSettings();
     if (performance.now() - this.listedAt > LIST_EVERY_MS) this.lookForNewTasks();
     if (performance.now() - this.ownersCheckedAt > QUIET_MS) this.lookForDeadOwners();
     if (this.waitingTurn.length === 0) this.waitingTurn = [...this.records.keys()];
     const due = [...this.running, ...this.waitingTurn.splice(-ENDED_PER_LOOK)];
     for (const taskId2 of due) this.lookAtTask(taskId2);
+  }
+  lookAtSettings() {
+    const file = configFileIn(this.store.home);
+    this.note(this.settings, file, stampAt(file));
   }
   lookForNewTasks() {
     this.listedAt = performance.now();
@@ -24570,10 +24596,10 @@ var NewsWatch = class {
     this.note(this.logs, taskId2, stampAt(store.taskFile(taskId2, "events")));
   }
   /** Whether the stamp is a new one. */
-  note(seen, taskId2, stamp2) {
-    if (seen.get(taskId2)?.stamp === stamp2) return false;
+  note(seen, key, stamp2) {
+    if (seen.get(key)?.stamp === stamp2) return false;
     this.version += 1;
-    seen.set(taskId2, { stamp: stamp2, version: this.version });
+    seen.set(key, { stamp: stamp2, version: this.version });
     return true;
   }
 };
@@ -24624,7 +24650,7 @@ var Api = class {
   }
   site;
   news;
-  /** Thousands of records take a while to read, so a page first shows the last list that was made. */
+  /** Thousands of records take a while to read, so a tab gets the last list that was made, and then the news. */
   listing;
   /** Undefined where there is no such thing. It throws for a request of the wrong shape. */
   async answer(path2, body, signal) {
@@ -24632,7 +24658,7 @@ var Api = class {
       case "/api/call":
         return asJson(await answerCall(this.site, CALL.parse(body, ""), signal));
       case "/api/list":
-        if (LIST.parse(body, "").isFresh) this.listing = this.list();
+        if (LIST.parse(body, "").isFresh || await this.isOutdated()) this.listing = this.list();
         return asJson(await this.listing);
       case "/api/news": {
         const { since, waits: waits2 } = NEWS.parse(body, "");
@@ -24643,6 +24669,11 @@ var Api = class {
       default:
         return void 0;
     }
+  }
+  /** Whether the news of single tasks cannot bring the last list up to date. */
+  async isOutdated() {
+    const { version, outcome } = await this.listing;
+    return !!outcome.failure || this.news.hasNewSettings(version);
   }
   async list() {
     const { version } = this.news;
@@ -25460,19 +25491,18 @@ async function follow(board, { onNews, onConnection }) {
   let isUp = true;
   for (; ; ) {
     try {
-      if (since === void 0) {
-        since = await board.load(false);
-        board.refresh();
-      }
+      since ??= await board.load(false);
       const waits = isUp && !document.hidden;
-      const { version, records, logs } = await postJson("news", { since, waits });
+      const news = await postJson("news", { since, waits });
+      const { version, records, logs, hasNewSettings } = news;
       since = version;
-      board.refresh(isUp ? records : void 0);
+      const isAllNew = !isUp || hasNewSettings;
+      board.refresh(isAllNew ? void 0 : records);
       const changes = {
         record: (taskId) => records.includes(taskId),
         log: (taskId) => logs.includes(taskId)
       };
-      onNews(isUp ? changes : EVERYTHING);
+      onNews(isAllNew ? EVERYTHING : changes);
       isUp = true;
     } catch {
       isUp = false;

@@ -5,6 +5,7 @@ import { CLAUDE, CODEX } from '../../test/support/binaries.ts';
 import { runOrExit, TYPESCRIPT } from '../lib/packages.mjs';
 import { changes } from './changes.ts';
 import { checks } from './checks.ts';
+import { page } from './page.ts';
 import { pictures } from './pictures.ts';
 import { race } from './race.ts';
 import { answers, changedFiles, diffs, events, records, skills } from './scale.ts';
@@ -19,6 +20,7 @@ const GROUPS = {
   race,
   startup,
   pictures,
+  page,
   changes,
   events,
   changedFiles,

@@ -10,31 +10,12 @@ import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { openPage } from './browser.ts';
+import { planOf, puppet } from './puppet.ts';
 
-const EVENT_TARGET_MS = 250;
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold';
 const SECRET = `ghp_${'a1B2'.repeat(9)}`;
 const DONE = { say: 'Done.' };
 const ISOLATED = { writablePaths: ['.'], isolate: true };
-const planOf = (step) => ({
-  tool: 'update_plan',
-  args: { plan: [{ step, status: 'in_progress' }] },
-});
-
-/** A model that takes each step when the test gives it. */
-function puppet(w) {
-  const waiting = [];
-  w.codexModel.setScript((request) => new Promise((answer) => waiting.push({ request, answer })));
-  // A steer may end the request that is open, so the step can wait for one that has `told`.
-  return async (step, told = '') => {
-    for (;;) {
-      const { request, answer } = await until(() => waiting.shift(), 'a request to the model');
-      const isReady = request.userTexts.join().includes(told);
-      answer(isReady ? step : planOf('Listen'));
-      if (isReady) return Date.now();
-    }
-  };
-}
 
 test('the page', needsOnLinux('chromium'), async (t) => {
   const pictures = [];
@@ -61,29 +42,15 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     return result;
   }
 
-  await t.test('a task appears, and its events show as they happen', async (t) => {
+  await t.test('a task appears, and its events show as they happen', async () => {
     await sees('codex-bridge run');
     const args = { task: 'Write two files', label: 'Two files', background: true, ...ISOLATED };
     await bridge.call('delegate_to_codex', { ...args, checks: [['cat', 'a.txt']] });
     await page.getByRole('link', { name: /running Two files/ }).click();
     await play(planOf('Begin'));
     await sees('Begin', '.plan');
-
-    await page.evaluate(() => {
-      window.shownAt = {};
-      new MutationObserver(() => {
-        window.shownAt[document.querySelector('.plan li')?.lastChild.data] ??= Date.now();
-      }).observe(document.body, { childList: true, subtree: true });
-    });
-    const delays = [];
-    for (const step of 'ABCDEFGHI') {
-      const playedAt = await play(planOf(`Step ${step}`));
-      await sees(`Step ${step}`, '.plan');
-      delays.push((await page.evaluate((key) => window.shownAt[key], `Step ${step}`)) - playedAt);
-    }
-    delays.sort((one, other) => one - other);
-    t.diagnostic(`From the model to the page: ${delays.join(', ')} ms`);
-    assert.ok(delays[4] <= EVENT_TARGET_MS, `The median of ${delays} ms`);
+    await play(planOf('Go on'));
+    await sees('Go on', '.plan');
   });
 
   await t.test('it is steered, and its question is answered', async () => {

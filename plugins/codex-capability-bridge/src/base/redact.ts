@@ -173,21 +173,29 @@ export function masksIn(value: unknown): number {
 }
 
 function isSecretField(key: string, value: unknown): boolean {
+  if (typeof value !== 'string') return false;
   const match = SECRET_KEY.exec(key);
-  if (!match || typeof value !== 'string') return false;
+  if (!match) return false;
   const before = key.slice(0, match.index);
   const sample = value.slice(0, SAMPLE_CHARS);
   return isSecret({ before, name: match[0], operator: ':', value: sample, sample, isQuoted: true });
 }
 
 /** Masks every string in a JSON value, but for those under the keys in `keep`. */
-export function redactDeep<T>(value: T, emails = false, keep?: ReadonlySet<string>): T {
-  if (typeof value === 'string') return redact(value, emails) as T;
-  if (Array.isArray(value)) return value.map((entry) => redactDeep(entry, emails, keep)) as T;
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, entry]) => {
-    if (keep?.has(key)) return [key, entry];
-    return [key, isSecretField(key, entry) ? MASK : redactDeep(entry, emails, keep)];
-  });
-  return Object.fromEntries(entries) as T;
+export function redactDeep<T>(whole: T, emails = false, keep?: ReadonlySet<string>): T {
+  // A long list repeats most of its strings.
+  const known = new Map<string, string>();
+  function mask(value: unknown): unknown {
+    if (typeof value === 'string') {
+      if (!known.has(value)) known.set(value, redact(value, emails));
+      return known.get(value);
+    }
+    if (Array.isArray(value)) return value.map(mask);
+    if (!isObject(value)) return value;
+    const copy = { ...value };
+    for (const key of Object.keys(copy))
+      if (!keep?.has(key)) copy[key] = isSecretField(key, copy[key]) ? MASK : mask(copy[key]);
+    return copy;
+  }
+  return mask(whole) as T;
 }

@@ -25,7 +25,7 @@ export function asJson(value: object): Content {
 
 export class Api {
   private readonly news: NewsWatch;
-  /** Thousands of records take a while to read, so a page first shows the last list that was made. */
+  /** Thousands of records take a while to read, so a tab gets the last list that was made, and then the news. */
   private listing: Promise<Listing>;
 
   constructor(private readonly site: Site) {
@@ -39,7 +39,7 @@ export class Api {
       case '/api/call':
         return asJson(await answerCall(this.site, CALL.parse(body, ''), signal));
       case '/api/list':
-        if (LIST.parse(body, '').isFresh) this.listing = this.list();
+        if (LIST.parse(body, '').isFresh || (await this.isOutdated())) this.listing = this.list();
         return asJson(await this.listing);
       case '/api/news': {
         const { since, waits } = NEWS.parse(body, '');
@@ -50,6 +50,12 @@ export class Api {
       default:
         return undefined;
     }
+  }
+
+  /** Whether the news of single tasks cannot bring the last list up to date. */
+  private async isOutdated(): Promise<boolean> {
+    const { version, outcome } = await this.listing;
+    return !!outcome.failure || this.news.hasNewSettings(version);
   }
 
   private async list(): Promise<Listing> {

@@ -1,4 +1,5 @@
-// Notices that a task's files have changed. What they now say, the page learns by calling the tools.
+// Notices that a task's files, or the settings, have changed. What they now say, the page learns by calling the tools.
+import { configFileIn } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { stampOf, targetStats } from '../base/files.ts';
 import { sleep } from '../base/time.ts';
@@ -24,13 +25,14 @@ function stampAt(path: string): string | undefined {
 }
 
 function changedSince(seen: Map<string, Seen>, since: number): string[] {
-  return [...seen].filter(([, { version }]) => version > since).map(([taskId]) => taskId);
+  return [...seen].filter(([, { version }]) => version > since).map(([key]) => key);
 }
 
 export class NewsWatch {
   version = 0;
   private readonly records = new Map<string, Seen>();
   private readonly logs = new Map<string, Seen>();
+  private readonly settings = new Map<string, Seen>();
   private readonly running = new Set<string>();
   private readonly abandoned = new Set<string>();
   private waitingTurn: string[] = [];
@@ -38,7 +40,14 @@ export class NewsWatch {
   private ownersCheckedAt = 0;
 
   constructor(private readonly store: Store) {
+    this.lookAtSettings();
     this.lookForNewTasks();
+  }
+
+  /** Whether config.json has changed since that version. */
+  hasNewSettings(since: number): boolean {
+    this.lookAtSettings();
+    return changedSince(this.settings, since).length > 0;
   }
 
   /** Waits for up to `waitMs` for something that is newer than `since`. */
@@ -49,16 +58,24 @@ export class NewsWatch {
       await sleep(POLL_MS, signal);
       this.look();
     }
+    const hasNewSettings = this.hasNewSettings(since);
     const records = changedSince(this.records, since);
-    return { version: this.version, records, logs: changedSince(this.logs, since) };
+    const logs = changedSince(this.logs, since);
+    return { version: this.version, records, logs, hasNewSettings };
   }
 
   private look(): void {
+    this.lookAtSettings();
     if (performance.now() - this.listedAt > LIST_EVERY_MS) this.lookForNewTasks();
     if (performance.now() - this.ownersCheckedAt > QUIET_MS) this.lookForDeadOwners();
     if (this.waitingTurn.length === 0) this.waitingTurn = [...this.records.keys()];
     const due = [...this.running, ...this.waitingTurn.splice(-ENDED_PER_LOOK)];
     for (const taskId of due) this.lookAtTask(taskId);
+  }
+
+  private lookAtSettings(): void {
+    const file = configFileIn(this.store.home);
+    this.note(this.settings, file, stampAt(file));
   }
 
   private lookForNewTasks(): void {
@@ -87,10 +104,10 @@ export class NewsWatch {
   }
 
   /** Whether the stamp is a new one. */
-  private note(seen: Map<string, Seen>, taskId: string, stamp: string | undefined): boolean {
-    if (seen.get(taskId)?.stamp === stamp) return false;
+  private note(seen: Map<string, Seen>, key: string, stamp: string | undefined): boolean {
+    if (seen.get(key)?.stamp === stamp) return false;
     this.version += 1;
-    seen.set(taskId, { stamp, version: this.version });
+    seen.set(key, { stamp, version: this.version });
     return true;
   }
 }

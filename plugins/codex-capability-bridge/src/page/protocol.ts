@@ -41,6 +41,8 @@ export interface News {
   version: number;
   records: string[];
   logs: string[];
+  /** Any call may now have another result. */
+  hasNewSettings: boolean;
 }
 
 export interface PictureRequest {

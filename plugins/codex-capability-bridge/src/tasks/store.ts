@@ -65,6 +65,8 @@ const NOTICE_FILES = {
   handover: 'handover.json',
 } as const;
 
+const LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
+
 /** A safe file name for any text. */
 function nameFor(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
@@ -204,17 +206,16 @@ export class Store {
   }
 
   read(taskId: string): TaskRecord {
-    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
     if (!isTaskId(taskId)) {
       throw invalid(
         `"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem,
+        LIST_THEM,
       );
     }
     const path = this.taskFile(taskId, 'record');
     const text = readText(path);
     if (text === undefined)
-      throw new BridgeError('not_found', `There is no task ${taskId}.`, listThem);
+      throw new BridgeError('not_found', `There is no task ${taskId}.`, LIST_THEM);
     const json = parseOrUndefined(text);
     if (isObject(json) && typeof json.format === 'number' && json.format > FORMAT) {
       throw invalid(

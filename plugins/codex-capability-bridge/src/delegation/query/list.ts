@@ -5,7 +5,7 @@ import { newestFirst, type TaskRecord } from '../../tasks/record.ts';
 import { isPicture, type TaskResult } from '../../tasks/result.ts';
 import type { Caller } from '../request.ts';
 import { currentRecord, isAbandoned } from '../run/recovery.ts';
-import { findMove, followMove } from './moved.ts';
+import { findMove, followMove, isInPlace } from './moved.ts';
 
 export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'cwd'> &
   Pick<
@@ -72,11 +72,14 @@ export async function listTasks(
   const tasks: TaskSummary[] = [];
   const damaged: string[] = [];
   const isOurs = new Map<string, boolean>();
+  const inPlace = new Map<string, boolean>();
   for await (const taskId of paced(store.ids())) {
     const found = store.tryRead(taskId);
     if (!found && store.has(taskId, 'record')) damaged.push(taskId);
     if (!found) continue;
-    const move = await findMove(caller, found);
+    const folder = `${found.folderId}:${found.cwd}`;
+    if (!inPlace.has(folder)) inPlace.set(folder, isInPlace(found));
+    const move = !inPlace.get(folder) && (await findMove(caller, found));
     const stored = move ? await followMove(store, found, move) : found;
     const { cwd } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));

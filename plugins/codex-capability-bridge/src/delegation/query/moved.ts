@@ -54,14 +54,17 @@ async function holdsWork(store: Store, record: TaskRecord, cwd: string): Promise
   return written.every(({ path, after }) => sameBytes(blobs.capture(tree, path, NO_COPIES), after));
 }
 
+export function isInPlace({ cwd, folderId }: TaskRecord): boolean {
+  return !!unlessThrows(() => isFolder(cwd)) && (!folderId || folderIdOf(cwd) === folderId);
+}
+
 /** For a task whose folder is gone or replaced: the move that took it into the caller's project. */
 export async function findMove(
   { store, roots }: Caller,
   record: TaskRecord,
 ): Promise<Move | undefined> {
+  if (isInPlace(record)) return undefined;
   const isGone = !unlessThrows(() => isFolder(record.cwd));
-  const isReplaced = !!record.folderId && folderIdOf(record.cwd) !== record.folderId;
-  if (!isGone && !isReplaced) return undefined;
   const project = await roots.workingFolder().catch(() => undefined);
   if (!project || isInside(project.projectRoot, record.cwd)) return undefined;
   const candidates = [project.cwd, project.projectRoot].flatMap((folder) =>

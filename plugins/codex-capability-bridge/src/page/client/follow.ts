@@ -26,19 +26,18 @@ export async function follow(board: Board, { onNews, onConnection }: Listener): 
   let isUp = true;
   for (;;) {
     try {
-      if (since === undefined) {
-        since = await board.load(false);
-        board.refresh();
-      }
+      since ??= await board.load(false);
       const waits: boolean = isUp && !document.hidden;
-      const { version, records, logs }: News = await postJson('news', { since, waits });
+      const news: News = await postJson('news', { since, waits });
+      const { version, records, logs, hasNewSettings } = news;
       since = version;
-      board.refresh(isUp ? records : undefined);
+      const isAllNew = !isUp || hasNewSettings;
+      board.refresh(isAllNew ? undefined : records);
       const changes: Changes = {
         record: (taskId) => records.includes(taskId),
         log: (taskId) => logs.includes(taskId),
       };
-      onNews(isUp ? changes : EVERYTHING);
+      onNews(isAllNew ? EVERYTHING : changes);
       isUp = true;
     } catch {
       isUp = false;
