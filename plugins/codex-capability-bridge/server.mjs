@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "jeMdtN3ay+U";
+var BUILD_ID = "pgr3wnA2z8U";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -11095,6 +11095,7 @@ function nextStepOf(store, record) {
 // src/tasks/event-log.ts
 import { appendFileSync as appendFileSync2, createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
+import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 var COMMAND_CHARS = 1e3;
@@ -11135,8 +11136,12 @@ function withShortCode(finding) {
   if (code.length <= CODE_CHARS) return finding;
   return { ...finding, code: `${sliceWhole(code, 0, CODE_CHARS)}…` };
 }
+function withoutColours(body) {
+  if (body.type !== "command") return body;
+  return { ...body, output: stripVTControlCharacters2(body.output) };
+}
 function masked(body, redactEmails) {
-  const event = redactDeep(body, redactEmails, NAMING_FIELDS);
+  const event = redactDeep(withoutColours(body), redactEmails, NAMING_FIELDS);
   switch (event.type) {
     case "activity":
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
@@ -14994,7 +14999,7 @@ function plannedFields(plan) {
 }
 
 // src/delegation/checks/output.ts
-import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
@@ -15020,7 +15025,7 @@ var OutputBuffer = class {
     if (end > 0) this.addLines(bytes.subarray(0, end));
   }
   text() {
-    return stripVTControlCharacters2(
+    return stripVTControlCharacters3(
       Buffer.concat([...this.head, ...this.tail, this.partial]).toString()
     );
   }
@@ -24503,6 +24508,21 @@ async function withWholePaths({ store }, call, args) {
   const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
   return { ...args, paths: paths2.map((path2) => resolve31(root, String(path2))) };
 }
+async function progressOf(store, taskId2) {
+  const record = store.read(taskId2);
+  const ledger = readLedger(store, record);
+  const progress = { inFolder: [], isOpen: isOpen(store, record) };
+  if (!ledger) return progress;
+  const root = await diffRootOf(store, record);
+  const paths2 = standingSteps(ledger).map(({ path: path2 }) => resolve31(ledger.root, path2));
+  return { ...progress, inFolder: paths2.map((path2) => relativePath(root, path2)) };
+}
+async function diffReply({ store }, call, args) {
+  const outcome = await callWhole(call, "get_bridge_task", args);
+  const { taskId: taskId2, status } = outcome;
+  if (!taskId2 || status === "running") return { outcome };
+  return { outcome, progress: await progressOf(store, taskId2).catch(() => void 0) };
+}
 async function answerCall(site, { tool, args, approved }, signal) {
   let question;
   const call = callsOf(site, signal, async (asked) => {
@@ -24510,7 +24530,7 @@ async function answerCall(site, { tool, args, approved }, signal) {
     question = asked;
     return "unanswered";
   });
-  if (args.detail === "diff") return { outcome: await callWhole(call, tool, args) };
+  if (args.detail === "diff") return diffReply(site, call, args);
   const outcome = await call(tool, await withWholePaths(site, call, args));
   return { outcome, question };
 }
@@ -25141,9 +25161,11 @@ async function postJson(name, body) {
   const response = await post(name, body);
   return response.json().catch(() => Promise.reject(new Unreachable()));
 }
+function callTool(call2) {
+  return postJson("call", call2);
+}
 async function getTask(args) {
-  const call2 = { tool: "get_bridge_task", args };
-  return (await postJson("call", call2)).outcome;
+  return (await callTool({ tool: "get_bridge_task", args })).outcome;
 }
 function remindKeeper() {
   (keeper?.installing ?? keeper?.waiting ?? keeper?.active)?.postMessage(secret);
@@ -25339,6 +25361,7 @@ var TONES = {
   "to apply": "ready",
   completed: "good",
   applied: "good",
+  "applied earlier": "good",
   winner: "good",
   failed: "bad",
   interrupted: "bad"
@@ -25935,6 +25958,7 @@ var SETTLING = {
     effect: "Your files go back to what they were before it. “Apply” brings it back."
   }
 };
+var RIVALS_GO = "The other attempts are discarded.";
 var UNANSWERED = {
   failure: {
     kind: "crashed",
@@ -25943,7 +25967,7 @@ var UNANSWERED = {
   next: "Look at the task once the page has reconnected."
 };
 async function call(request2) {
-  const reply = await postJson("call", request2).catch(() => void 0);
+  const reply = await callTool(request2).catch(() => void 0);
   if (!reply) return UNANSWERED;
   const { outcome, question } = reply;
   if (!question) return outcome;
@@ -25964,9 +25988,13 @@ var Actions = class {
   onDone;
   /** What came of the last one. */
   report = withProps(el("div", "report stack"), { role: "status", tabIndex: -1 });
-  /** A settling failed or did only a part, so advice may name any button. */
-  isUnfinished = false;
+  /** The next step after a settling that failed. */
+  advice = "";
   isBusy = false;
+  /** A button that a failure's next step names must be there, whatever the task's state. */
+  isAdvised(action) {
+    return this.advice.includes(`“${SETTLING[action].verb}”`);
+  }
   settleButton(settling) {
     const { action, label = SETTLING[action].verb, isPrimary } = settling;
     return button(label, () => this.settle(settling), isPrimary ? "primary" : "");
@@ -25998,7 +26026,7 @@ var Actions = class {
     if (!await confirmed(`${verb} ${what}?`, detail, verb)) return;
     const args = { taskId, action, paths: paths2, wholeThread };
     await this.run("settle_bridge_task", args, (outcome) => {
-      this.isUnfinished = !outcome.settled;
+      this.advice = outcome.failure && outcome.next || "";
       return failureOf(outcome) ?? settledNotice(action, outcome);
     });
   }
@@ -26104,7 +26132,7 @@ var Activity = class {
     const isBare = event.isCut && Object.keys(event).length <= 3;
     if (isBare) return;
     if (event.type === "plan") this.onPlan(event.steps);
-    if (event.type === "activity") fill(this.now, withoutShell(event.what));
+    if (event.type === "activity") fill(this.now, !event.attempt && withoutShell(event.what));
     if (event.type === "end") fill(this.now);
     const content = contentOf(event, (path) => pathFrom(this.cwd, path));
     if (!content) return;
@@ -26137,7 +26165,24 @@ function readHeader(file, line) {
   if (line.startsWith("new file")) file.change = "added";
   else if (line.startsWith("deleted file")) file.change = "deleted";
   else if (line.startsWith("Binary")) file.lines.push({ kind: "note", text: "Not a text file" });
-  else if (/^(old|new) mode/.test(line)) file.lines.push({ kind: "note", text: line });
+  else if (line.startsWith("new mode")) {
+    const text = line.endsWith("755") ? "Now executable" : "No longer executable";
+    file.lines.push({ kind: "note", text });
+  }
+}
+function textOf({ lines }) {
+  return lines.flatMap(({ kind, text }) => kind === "hunk" ? [] : text).join("\n");
+}
+function pairMoves(files) {
+  const deleted = files.filter(({ change, removed }) => change === "deleted" && removed > 0);
+  if (deleted.length === 0) return;
+  const byText = new Map(deleted.map((file) => [textOf(file), file]));
+  for (const file of files.filter(({ change, added }) => change === "added" && added > 0)) {
+    const source = byText.get(textOf(file));
+    if (!source || source.twin) continue;
+    source.twin = file.path;
+    file.twin = source.path;
+  }
 }
 function parseDiff(diff) {
   const files = [];
@@ -26169,6 +26214,7 @@ function parseDiff(diff) {
       file.lines.push({ kind: "note", text: line.replace(/^\\ /, "") });
     }
   }
+  pairMoves(files);
   return { files, notes };
 }
 function statOf(files) {
@@ -26198,49 +26244,55 @@ function lineOf({ kind, text, before, after }) {
   return line;
 }
 var DiffView = class {
-  /** With `onTick`, each file of an ended task has a box to tick. */
-  constructor(taskId, onTick) {
+  /** With `onChange`, each file of an ended task has a box to tick. It follows each tick and each new diff. */
+  constructor(taskId, onChange) {
     this.taskId = taskId;
-    this.onTick = onTick;
+    this.onChange = onChange;
     fill(this.element, this.notices.element, this.files);
   }
   taskId;
-  onTick;
+  onChange;
   element = el("div", "stack");
   total = el("span", "total");
   ticked = /* @__PURE__ */ new Set();
-  folded = /* @__PURE__ */ new Set();
+  paths = [];
+  /** The files whose work stands in the user's folder. */
+  inFolder = /* @__PURE__ */ new Set();
+  /** Undefined while the task runs. */
+  progress;
+  /** What the reader has folded or unfolded. */
+  isUnfolded = /* @__PURE__ */ new Map();
   notices = slot((outcome) => [failureOf(outcome), warningsOf(outcome)]);
   files = el("div", "diff", el("p", "dim", "Loading the changes…"));
   shown;
+  get isPartlyInFolder() {
+    const count = this.paths.filter((path) => this.inFolder.has(path)).length;
+    return count > 0 && count < this.paths.length;
+  }
   refresh = oneAtATime(async () => {
-    const {
-      diff = "",
-      status,
-      failure,
-      next,
-      warnings
-    } = await getTask({
-      taskId: this.taskId,
-      detail: "diff"
-    });
-    const isRunning = status === "running";
+    const args = { taskId: this.taskId, detail: "diff" };
+    const { outcome, progress } = await callTool({ tool: "get_bridge_task", args });
+    const { diff = "", status, failure, next, warnings } = outcome;
     this.notices.show({ failure, next, warnings });
     this.files.hidden = !!failure;
-    this.files.classList.toggle("running", isRunning);
-    if (diff !== this.shown) this.draw(String(diff));
-    if (isRunning) await sleep(RUNNING_PAUSE_MS);
+    const isNew = diff !== this.shown || JSON.stringify(progress) !== JSON.stringify(this.progress);
+    this.progress = progress;
+    this.inFolder = new Set(progress?.inFolder);
+    if (isNew) this.draw(String(diff));
+    if (status === "running") await sleep(RUNNING_PAUSE_MS);
   });
   draw(diff) {
     this.shown = diff;
     const { files, notes } = parseDiff(diff);
     const lineCount = files.reduce((sum, { lines }) => sum + lines.length, 0);
     const fileHeight = HEADING_HEIGHT + lineCount / files.length * LINE_HEIGHT;
-    const drawFile = (file) => this.fileOf(file, lineCount <= FEW_ROWS);
-    const paths2 = new Set(files.map(({ path }) => path));
+    this.paths = files.map(({ path }) => path);
+    const { isPartlyInFolder } = this;
+    const drawFile = (file) => this.fileOf(file, lineCount <= FEW_ROWS, this.markOf(file.path, isPartlyInFolder));
+    const paths2 = new Set(this.paths);
     for (const path of this.ticked) if (!paths2.has(path)) this.ticked.delete(path);
-    this.onTick?.();
-    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton(paths2));
+    this.onChange?.();
+    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton());
     fill(
       this.files,
       notes.length > 0 && notice("plain", ...notes),
@@ -26249,30 +26301,37 @@ var DiffView = class {
     );
   }
   /** With all files folded, the diff is a list of them. */
-  foldButton(paths2) {
+  foldButton() {
     const foldAll = () => {
-      const opens = this.folded.size > 0;
-      this.folded.clear();
-      if (!opens) for (const path of paths2) this.folded.add(path);
+      const opens = !this.files.querySelector("details[open]");
+      for (const path of this.paths) this.isUnfolded.set(path, opens);
       for (const details of this.files.querySelectorAll("details")) details.open = opens;
     };
     return button("Fold or unfold all", foldAll, "quiet");
   }
-  fileOf(file, isFew) {
-    const { path, change, lines } = file;
+  /** Only for a file that differs from the task's state. */
+  markOf(path, isPartlyInFolder) {
+    const isInFolder = this.inFolder.has(path);
+    if (this.progress?.isOpen) return isInFolder && badge("applied earlier");
+    return isPartlyInFolder && !isInFolder && badge("not applied");
+  }
+  fileOf(file, isFew, mark) {
+    const { path, change, twin, lines } = file;
+    const move = twin && `moved ${change === "added" ? "from" : "to"} ${twin}`;
     const heading = el(
       "summary",
       "",
       el("span", "path", path),
-      change && el("span", "dim", change),
+      change && el("span", move ? "dim move" : "dim", move ?? change),
+      mark,
       lineCounts(file)
     );
     const body = el("div", "lines", lazyRows(lines, LINE_HEIGHT, lineOf, isFew));
     const details = withProps(el("details", "", heading, body), {
-      open: !this.folded.has(path),
-      ontoggle: () => details.open ? this.folded.delete(path) : this.folded.add(path)
+      open: this.isUnfolded.get(path) ?? !move,
+      ontoggle: () => this.isUnfolded.set(path, details.open)
     });
-    if (this.onTick) heading.prepend(this.boxFor(path));
+    if (this.onChange && this.progress) heading.prepend(this.boxFor(path));
     return el("div", "file", details);
   }
   boxFor(path) {
@@ -26283,7 +26342,7 @@ var DiffView = class {
       onchange: () => {
         if (box.checked) this.ticked.add(path);
         else this.ticked.delete(path);
-        this.onTick?.();
+        this.onChange?.();
       }
     });
     return box;
@@ -26297,16 +26356,47 @@ function stepThroughFiles(direction) {
   next?.focus({ preventScroll: true });
 }
 
+// src/page/client/prose.ts
+var LINE_HEIGHT2 = 21;
+var FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+var INLINE = /(`[^`]{1,500}`|(?<![\w/*])\*\*[^\s*][^*]{0,500}\*\*(?![\w/*]))/;
+function kindOf(text) {
+  if (/^#{1,6} /.test(text)) return "heading";
+  return /^\s*\|.*\|\s*$/.test(text) ? "table" : "text";
+}
+function linesOf(prose2) {
+  let opening;
+  return prose2.split("\n").map((text) => {
+    const fence = FENCE.exec(text)?.[1];
+    if (!fence?.startsWith(opening ?? "")) return { kind: opening ? "code" : kindOf(text), text };
+    opening = opening ? void 0 : fence;
+    return { kind: "fence", text };
+  });
+}
+function spanOf(marked) {
+  const isCode = marked.startsWith("`");
+  const mark = isCode ? "`" : "**";
+  const inner = marked.slice(mark.length, -mark.length);
+  const content = isCode ? el("code", "", inner) : el("strong", "", inline(inner));
+  return [el("span", "mark", mark), content, el("span", "mark", mark)];
+}
+function inline(text) {
+  return text.split(INLINE).map((part, index) => index % 2 === 1 ? spanOf(part) : part);
+}
+function lineOf2({ kind, text }) {
+  if (kind === "text") return [inline(text), "\n"];
+  return el("div", `${kind}-line`, kind === "heading" ? inline(text) : text, "\n");
+}
+function prose(text, className = "") {
+  return el("div", `prose ${className}`, lazyRows(linesOf(text), LINE_HEIGHT2, lineOf2));
+}
+
 // src/page/client/task-parts.ts
-var TEXT_LINE_HEIGHT = 21;
 var STEP_MARKS = { done: "✓", running: "●", pending: "○" };
 var SEVERITY_TONES = { critical: "bad", high: "bad", medium: "attention", low: "plain" };
-function answerPart({ answer, output }) {
-  const lines = answer?.split("\n") ?? [];
-  const text = lazyRows(lines, TEXT_LINE_HEIGHT, (line) => `${line}
-`);
+function answerPart({ answer, output, isRunning }) {
   return [
-    answer && section("Answer", el("div", "card answer", text)),
+    answer && section(isRunning ? "Said so far" : "Answer", prose(answer, "card answer")),
     output !== void 0 && section("Output", el("pre", "card", JSON.stringify(output, null, 2)))
   ];
 }
@@ -26338,7 +26428,7 @@ function findingOf(finding) {
     "card finding",
     el("h3", "", rank, title),
     (file || code) && el("div", "source-line", source),
-    el("p", "", detail)
+    prose(detail)
   );
 }
 function findingsPart(findings) {
@@ -26378,7 +26468,7 @@ function timeOf({ status, durationMs }) {
   return status !== "running" && durationMs !== void 0 && clock(durationMs);
 }
 function paths(list) {
-  return !!list?.length && el("code", "", list.join("\n"));
+  return !!list?.length && el("code", "", list.join(", "));
 }
 function grantOf({ writablePaths }) {
   if (writablePaths.length === 0) return "nothing";
@@ -26432,7 +26522,7 @@ function cardOf({ attempt, isWinner, isOpen, doing, question }, actions) {
     what: `attempt ${number}`,
     label: `Apply attempt ${number}`,
     isPrimary: isWinner,
-    more: "The other attempts are discarded."
+    more: RIVALS_GO
   });
   const state = settled ?? (question ? "asking" : status);
   const heading = el(
@@ -26525,12 +26615,13 @@ function steering(taskId, actions) {
   form.hidden = true;
   return {
     element: el("div", "slot", questions.element, form, receipts.element),
-    show({ status, questions: open, steers = [] }) {
+    show({ status, questions: open, steers = [], agent }) {
       const isRunning = status === "running";
       questions.show({ questions: open, status });
       receipts.show(isRunning ? steers : []);
       form.hidden = !isRunning && !box.value;
-      box.placeholder = open?.length ? "Answer in your own words" : "Steer the agent";
+      const steer = agent ? "Steer the agent" : "Steer every attempt";
+      box.placeholder = open?.length ? "Answer in your own words" : steer;
     }
   };
 }
@@ -26554,14 +26645,14 @@ function headingOf(task, state, listed) {
   ];
 }
 function buttonsOf(offer, actions) {
-  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges, isUnfinished } = offer;
+  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges } = offer;
   if (status === "running") return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
   const mayHaveChanges = hasChanges || status === "failed" || status === "interrupted";
   const isInFolder = settled === "applied" || !settled && !isIsolated && mayHaveChanges;
   const isAway = isOpen || settled === "undone" || settled === "discarded" && hasChanges;
-  const offersApply = (isAway || isUnfinished) && (!isRace || !!winner);
-  const offersUndo = isInFolder || isUnfinished;
+  const offersApply = (isAway || offer.needsApply) && (!isRace || !!winner);
+  const offersUndo = isInFolder || offer.needsUndo;
   const what = isRace ? "this race's work" : "this work";
   return [
     !isOpen && offer.hasOtherTurns && offersUndo && actions.settleButton({
@@ -26578,23 +26669,23 @@ function buttonsOf(offer, actions) {
       taskId,
       what: isRace ? "the winner" : what,
       isPrimary: isOpen,
-      more: isRace ? "The other attempts are discarded." : void 0
+      more: isRace || offer.hasRivals ? RIVALS_GO : void 0
     })
   ];
 }
 
 // src/page/client/task-view.ts
-function noticesOf(task) {
-  const hasAdvice = task.status === "cancelled" && !task.settled && task.next;
-  const advice = hasAdvice && el("p", "dim", sentence(hasAdvice));
-  return [failureOf(task), advice, warningsOf(task)];
+function noticesOf({ status, settled, failure, next, warnings }) {
+  const advice = settled ? void 0 : next;
+  const afterCancel = status === "cancelled" && advice && el("p", "dim", sentence(advice));
+  return [failureOf({ failure, next: advice }), afterCancel, warningsOf({ warnings })];
 }
 var TaskView = class {
   constructor(taskId) {
     this.taskId = taskId;
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
-    this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
+    this.diff = new DiffView(taskId, () => this.draw());
     const title = el("h2", "", "Changes");
     const bar = el("div", "changes-bar", title, this.diff.total, this.forTicked.element);
     this.changes = el("div", "changes", bar, this.diff.element);
@@ -26604,6 +26695,8 @@ var TaskView = class {
   step = stepThroughFiles;
   task;
   board;
+  /** The last turn of the thread to have ended. */
+  latestId;
   actions = new Actions(() => this.refresh());
   heading = slot((given) => headingOf(...given), "");
   buttons = slot((offer) => buttonsOf(offer, this.actions), "buttons");
@@ -26614,8 +26707,8 @@ var TaskView = class {
   checks = slot(checksPart);
   plan = slot(planPart);
   thread = slot(threadPart);
-  details = slot(detailsPart);
-  forTicked = slot((paths2) => this.buttonsFor(paths2), "buttons");
+  details = slot(detailsPart, "slot details");
+  forTicked = slot((choice) => this.buttonsFor(choice), "buttons");
   race = new RacePart(this.actions);
   steering;
   activity;
@@ -26628,11 +26721,20 @@ var TaskView = class {
   onBoard(board) {
     this.board = board;
     this.draw();
+    const ended = this.turns.filter(({ status }) => status !== "running");
+    const latestId = ended[0]?.taskId ?? this.taskId;
+    if (this.task?.branch && latestId !== this.latestId) this.diff.refresh();
+    this.latestId = latestId;
   }
   onNews(changes) {
     if (changes.record(this.taskId)) this.refresh();
     if (changes.log(this.taskId) && this.task) this.activity.refresh();
     this.race.onNews(changes);
+  }
+  /** Those of its thread, newest first. */
+  get turns() {
+    const threadId = this.task?.threadId;
+    return this.board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
   }
   refresh = oneAtATime(async () => {
     const task = await getTask({ taskId: this.taskId });
@@ -26669,13 +26771,14 @@ var TaskView = class {
     fill(this.element, top, lead, columns);
   }
   draw() {
-    const { task, board, taskId } = this;
+    const { task, board, taskId, turns, diff, actions } = this;
     if (!task) return;
     const { status = "", settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
-    const { agent, model, raceId, label, diffStat, threadId, winner } = task;
+    const { agent, model, raceId, label, diffStat, winner } = task;
     const listed = board?.get(taskId);
-    const turns = board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
     const isRace = !agent;
+    const hasRivals = !!raceId || turns.some((turn) => turn.raceId);
+    const isInFolder = (path) => diff.inFolder.has(path);
     const isIsolated = isRace || !!task.branch;
     const hasChanges = !!task.changedFiles?.length;
     const state = listed && board ? board.stateOf(listed) : settled ?? status;
@@ -26690,27 +26793,36 @@ var TaskView = class {
       isIsolated,
       hasChanges,
       hasOtherTurns: turns.length > 1,
-      isUnfinished: this.actions.isUnfinished
+      hasRivals,
+      needsApply: diff.isPartlyInFolder || actions.isAdvised("apply"),
+      needsUndo: diff.paths.some(isInFolder) || actions.isAdvised("undo")
     });
+    const paths2 = [...diff.ticked];
+    const offersApply = !!task.branch || !paths2.every(isInFolder) || actions.isAdvised("apply");
+    const offersUndo = paths2.some(isInFolder) || actions.isAdvised("undo");
+    this.forTicked.show({ paths: paths2, offersApply, offersUndo, hasRivals });
+    this.element.classList.toggle("ended", status !== "running");
     this.notices.show({ status: task.status, settled, failure, next, warnings });
     this.steering.show(task);
     this.race.show(task, board);
-    this.answer.show({ answer, output });
+    this.answer.show({ answer, output, isRunning: status === "running" });
     this.findings.show(task.findings);
     this.artifacts.show({ taskId, cwd, artifacts, settled });
     this.checks.show(task.checks);
-    this.thread.show({ turns: turns.reverse(), shownId: taskId });
+    this.thread.show({ turns: turns.toReversed(), shownId: taskId });
     this.details.show(task);
     const mayChange = status === "running" && !!task.grant?.writablePaths.length;
     this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
   }
-  buttonsFor(paths2) {
+  buttonsFor({ paths: paths2, offersApply, offersUndo, hasRivals }) {
     if (paths2.length === 0) return void 0;
+    const { actions, taskId } = this;
     const what = counted(paths2.length, "file");
-    const chosen = { taskId: this.taskId, what, paths: paths2 };
+    const chosen = { taskId, what, paths: paths2 };
+    const more = hasRivals ? "With its last file, the other attempts are discarded." : void 0;
     return [
-      this.actions.settleButton({ ...chosen, action: "undo", label: `Undo ${what}` }),
-      this.actions.settleButton({ ...chosen, action: "apply", label: `Apply ${what}` })
+      offersUndo && actions.settleButton({ ...chosen, action: "undo", label: `Undo ${what}` }),
+      offersApply && actions.settleButton({ ...chosen, action: "apply", label: `Apply ${what}`, more })
     ];
   }
 };
@@ -27264,9 +27376,26 @@ section {
   align-items: baseline;
   gap: 8px;
 }
-.answer,
-.finding p {
+.prose {
   white-space: pre-wrap;
+}
+.mark,
+.fence-line {
+  color: color-mix(in srgb, var(--dim) 55%, transparent);
+}
+.heading-line {
+  font-weight: 600;
+}
+.table-line,
+.fence-line,
+.code-line {
+  font: 12px / 18px var(--mono);
+  tab-size: 4;
+}
+.fence-line,
+.code-line {
+  padding-inline: 10px;
+  background: var(--raised);
 }
 .steer {
   display: flex;
@@ -27323,6 +27452,9 @@ summary::marker {
   border-radius: 8px;
   font-size: 13px;
 }
+.task section:has(> .activity):not(:has(.event, .now:not(:empty))) {
+  display: none;
+}
 .event {
   display: grid;
   grid-template-columns: minmax(40px, max-content) 1fr;
@@ -27366,11 +27498,14 @@ summary::marker {
 .plan .done span {
   color: var(--good);
 }
-.plan .running {
+.task:not(.ended) .plan .running {
   font-weight: 600;
 }
 .plan .running span {
   color: var(--accent);
+}
+.ended .plan .running span {
+  color: var(--dim);
 }
 .turns li {
   display: flex;
@@ -27414,11 +27549,10 @@ summary::marker {
     grid-template-columns: 1fr;
   }
   aside.stack {
+    display: contents;
+  }
+  .details > section {
     order: 1;
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(280px, 1fr));
-    align-items: start;
-    column-gap: 28px;
   }
 }
 
@@ -27482,7 +27616,7 @@ summary::marker {
 .file [open] > summary::before {
   content: "▾";
 }
-.file summary > :not(.path) {
+.file summary > :not(.path, .move) {
   flex: none;
 }
 .file .path {
@@ -27492,9 +27626,6 @@ summary::marker {
 }
 .file .counts {
   margin-left: auto;
-}
-.diff.running input {
-  display: none;
 }
 .line {
   display: flex;

@@ -101,9 +101,14 @@ test('no secret, another Origin or another Host gets nothing', needsOnLinux(), a
   const { taskId } = JSON.parse(other.stdout);
   const { outcome } = JSON.parse((await call('get_bridge_task', { taskId })).body);
   assert.equal(outcome.failure.kind, 'policy_denied');
+  const diff = JSON.parse((await call('get_bridge_task', { taskId, detail: 'diff' })).body);
+  assert.deepEqual(Object.keys(diff), ['outcome']);
   assertRefused(await send('/api/picture', secret, { taskId, index: 0 }), 404);
   const listing = JSON.parse((await send('/api/list', secret, { isFresh: true })).body);
   assert.deepEqual(listing.outcome.tasks, []);
+  w.write(join(w.bridgeHome, 'config.json'), '{"unknown":1}');
+  const afterwards = JSON.parse((await send('/api/list', secret, { isFresh: false })).body);
+  assert.match(afterwards.outcome.failure.message, /Unknown key/);
   assert.deepEqual(placesOf(w, secret), []);
 });
 

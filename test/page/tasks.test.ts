@@ -60,6 +60,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     await play({ shell: 'echo A > a.txt; echo B > pkg/b.txt' });
     await sees('pkg/b.txt', '.diff');
     assert.equal(await box.inputValue(), 'keep tabs');
+    assert.equal(await page.locator('.file input').count(), 0);
     await page.keyboard.press('Enter');
     await sees('Steer: keep tabs');
     await play(asks('Which port?', ['Port 80', 'Port 443']), 'keep tabs');
@@ -216,6 +217,12 @@ test('the page', needsOnLinux('chromium'), async (t) => {
       (await page.locator('.lane').all()).map((lane) => lane.boundingBox()),
     );
     assert.equal(boxes[0].y, boxes[1].y);
+    await page.getByRole('link', { name: /Attempt 2/ }).click();
+    await sees('part of a race');
+    await press('Apply');
+    await sees('The other attempts are discarded', 'dialog');
+    await confirm('Go back');
+    await page.goBack();
     await press('Apply attempt 2');
     await confirm('Apply');
     await sees('discarded', '.lane:nth-child(2)');

@@ -2,14 +2,17 @@
 import { resolve } from 'node:path';
 import type { Flags } from '../base/config.ts';
 import { inWords } from '../base/next.ts';
+import { relativePath } from '../base/paths.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { diffRootOf } from '../delegation/query/pages.ts';
+import { readLedger, standingSteps } from '../delegation/settle/ledger.ts';
+import { isOpen } from '../delegation/settle/work.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import type { Store } from '../tasks/store.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import { type Call, callWhole } from '../tools/whole.ts';
 import { forPage } from '../tools/wording/for-page.ts';
-import type { CallReply, CallRequest } from './protocol.ts';
+import type { CallReply, CallRequest, Progress } from './protocol.ts';
 
 /** What the page takes over from the command that opened it. */
 export interface Site {
@@ -43,6 +46,24 @@ async function withWholePaths({ store }: Site, call: Call, args: JsonObject): Pr
   return { ...args, paths: paths.map((path) => resolve(root, String(path))) };
 }
 
+async function progressOf(store: Store, taskId: string): Promise<Progress> {
+  const record = store.read(taskId);
+  const ledger = readLedger(store, record);
+  const progress = { inFolder: [], isOpen: isOpen(store, record) };
+  if (!ledger) return progress;
+  const root = await diffRootOf(store, record);
+  const paths = standingSteps(ledger).map(({ path }) => resolve(ledger.root, path));
+  return { ...progress, inFolder: paths.map((path) => relativePath(root, path)) };
+}
+
+async function diffReply({ store }: Site, call: Call, args: JsonObject): Promise<CallReply> {
+  const outcome = await callWhole(call, 'get_bridge_task', args);
+  // A refusal has no id.
+  const { taskId, status } = outcome;
+  if (!taskId || status === 'running') return { outcome };
+  return { outcome, progress: await progressOf(store, taskId).catch(() => undefined) };
+}
+
 export async function answerCall(
   site: Site,
   { tool, args, approved }: CallRequest,
@@ -54,7 +75,7 @@ export async function answerCall(
     question = asked;
     return 'unanswered';
   });
-  if (args.detail === 'diff') return { outcome: await callWhole(call, tool, args) };
+  if (args.detail === 'diff') return diffReply(site, call, args);
   const outcome = await call(tool, await withWholePaths(site, call, args));
   return { outcome, question };
 }

@@ -23,8 +23,18 @@ export interface CallRequest {
   approved?: string;
 }
 
+/** How far an ended task's work has been settled, by the bridge's ledger. */
+export interface Progress {
+  /** The files whose work stands in the user's folder, as the diff names them. */
+  inFolder: string[];
+  /** It still has its worktree, where a later turn may have changed those files again. */
+  isOpen: boolean;
+}
+
 export interface CallReply {
   outcome: Outcome;
+  /** Comes with the diff of an ended task. */
+  progress?: Progress;
   /** The policy asks this, and the call was refused for want of an answer. */
   question?: string;
 }

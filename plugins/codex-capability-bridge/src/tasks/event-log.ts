@@ -1,5 +1,6 @@
 import { appendFileSync, createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
 import { errorCode } from '../base/errors.ts';
 import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
@@ -66,9 +67,15 @@ function withShortCode(finding: Finding): Finding {
   return { ...finding, code: `${sliceWhole(code, 0, CODE_CHARS)}…` };
 }
 
+/** Before masking, since a colour code inside a secret would hide it. */
+function withoutColours(body: EventBody): EventBody {
+  if (body.type !== 'command') return body;
+  return { ...body, output: stripVTControlCharacters(body.output) };
+}
+
 /** Cutting comes after masking, since half a secret is no longer recognised. */
 function masked(body: EventBody, redactEmails?: boolean): EventBody {
-  const event = redactDeep(body, redactEmails, NAMING_FIELDS);
+  const event = redactDeep(withoutColours(body), redactEmails, NAMING_FIELDS);
   switch (event.type) {
     case 'activity':
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };

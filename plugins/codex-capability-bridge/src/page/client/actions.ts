@@ -3,8 +3,8 @@ import type { SettleAction } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { listSome } from '../../base/text.ts';
 import type { Outcome } from '../../tools/tool.ts';
-import type { CallReply, CallRequest } from '../protocol.ts';
-import { postJson } from './connection.ts';
+import type { CallRequest } from '../protocol.ts';
+import { callTool } from './connection.ts';
 import { confirmed } from './dialog.ts';
 import { button, type Child, el, fill, withProps } from './dom.ts';
 import { counted, failureOf, notice, sentence, warningsOf } from './pieces.ts';
@@ -26,6 +26,8 @@ const SETTLING = {
     effect: 'Your files go back to what they were before it. “Apply” brings it back.',
   },
 };
+
+export const RIVALS_GO = 'The other attempts are discarded.';
 
 const UNANSWERED: Outcome = {
   failure: {
@@ -50,7 +52,7 @@ export interface Settling {
 
 /** Undefined where the policy asked, and the person said no. */
 async function call(request: CallRequest): Promise<Outcome | undefined> {
-  const reply = await postJson<CallReply>('call', request).catch(() => undefined);
+  const reply = await callTool(request).catch(() => undefined);
   if (!reply) return UNANSWERED;
   const { outcome, question } = reply;
   if (!question) return outcome;
@@ -69,11 +71,16 @@ function settledNotice(action: SettleAction, outcome: Outcome): Child {
 export class Actions {
   /** What came of the last one. */
   readonly report = withProps(el('div', 'report stack'), { role: 'status', tabIndex: -1 });
-  /** A settling failed or did only a part, so advice may name any button. */
-  isUnfinished = false;
+  /** The next step after a settling that failed. */
+  private advice = '';
   private isBusy = false;
 
   constructor(private readonly onDone: () => void) {}
+
+  /** A button that a failure's next step names must be there, whatever the task's state. */
+  isAdvised(action: SettleAction): boolean {
+    return this.advice.includes(`“${SETTLING[action].verb}”`);
+  }
 
   settleButton(settling: Settling): HTMLElement {
     const { action, label = SETTLING[action].verb, isPrimary } = settling;
@@ -109,7 +116,7 @@ export class Actions {
     if (!(await confirmed(`${verb} ${what}?`, detail, verb))) return;
     const args = { taskId, action, paths, wholeThread };
     await this.run('settle_bridge_task', args, (outcome) => {
-      this.isUnfinished = !outcome.settled;
+      this.advice = (outcome.failure && outcome.next) || '';
       return failureOf(outcome) ?? settledNotice(action, outcome);
     });
   }

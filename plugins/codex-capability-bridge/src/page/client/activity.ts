@@ -98,7 +98,8 @@ export class Activity {
     const isBare = event.isCut && Object.keys(event).length <= 3;
     if (isBare) return;
     if (event.type === 'plan') this.onPlan(event.steps);
-    if (event.type === 'activity') fill(this.now, withoutShell(event.what));
+    // What a race's attempt does is on its own card.
+    if (event.type === 'activity') fill(this.now, !event.attempt && withoutShell(event.what));
     if (event.type === 'end') fill(this.now);
     const content = contentOf(event, (path) => pathFrom(this.cwd, path));
     if (!content) return;

@@ -32,9 +32,12 @@ export async function postJson<T>(name: string, body: object): Promise<T> {
   return response.json().catch(() => Promise.reject(new Unreachable()));
 }
 
+export function callTool(call: CallRequest): Promise<CallReply> {
+  return postJson('call', call);
+}
+
 export async function getTask(args: JsonObject): Promise<Outcome> {
-  const call: CallRequest = { tool: 'get_bridge_task', args };
-  return (await postJson<CallReply>('call', call)).outcome;
+  return (await callTool({ tool: 'get_bridge_task', args })).outcome;
 }
 
 /** Each message also keeps the keeper alive. */

@@ -8,6 +8,8 @@ export interface DiffLine {
 export interface FileDiff {
   path: string;
   change?: 'added' | 'deleted';
+  /** Of a file that was moved as it is: its other name. */
+  twin?: string;
   added: number;
   removed: number;
   lines: DiffLine[];
@@ -48,7 +50,27 @@ function readHeader(file: FileDiff, line: string): void {
   if (line.startsWith('new file')) file.change = 'added';
   else if (line.startsWith('deleted file')) file.change = 'deleted';
   else if (line.startsWith('Binary')) file.lines.push({ kind: 'note', text: 'Not a text file' });
-  else if (/^(old|new) mode/.test(line)) file.lines.push({ kind: 'note', text: line });
+  else if (line.startsWith('new mode')) {
+    const text = line.endsWith('755') ? 'Now executable' : 'No longer executable';
+    file.lines.push({ kind: 'note', text });
+  }
+}
+
+function textOf({ lines }: FileDiff): string {
+  return lines.flatMap(({ kind, text }) => (kind === 'hunk' ? [] : text)).join('\n');
+}
+
+/** The diff has a move as a deleted file and an added one, which are settled apart. */
+function pairMoves(files: FileDiff[]): void {
+  const deleted = files.filter(({ change, removed }) => change === 'deleted' && removed > 0);
+  if (deleted.length === 0) return;
+  const byText = new Map(deleted.map((file) => [textOf(file), file]));
+  for (const file of files.filter(({ change, added }) => change === 'added' && added > 0)) {
+    const source = byText.get(textOf(file));
+    if (!source || source.twin) continue;
+    source.twin = file.path;
+    file.twin = source.path;
+  }
 }
 
 export function parseDiff(diff: string): Diff {
@@ -81,6 +103,7 @@ export function parseDiff(diff: string): Diff {
       file.lines.push({ kind: 'note', text: line.replace(/^\\ /, '') });
     }
   }
+  pairMoves(files);
   return { files, notes };
 }
 

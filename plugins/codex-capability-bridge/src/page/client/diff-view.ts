@@ -1,10 +1,19 @@
 import { sleep } from '../../base/time.ts';
 import type { Outcome } from '../../tools/tool.ts';
-import { getTask, oneAtATime } from './connection.ts';
+import type { Progress } from '../protocol.ts';
+import { callTool, oneAtATime } from './connection.ts';
 import { type DiffLine, type FileDiff, parseDiff, statOf } from './diff-parse.ts';
 import { button, type Child, el, fill, slot, withProps } from './dom.ts';
 import { FEW_ROWS, lazyRows } from './lazy.ts';
-import { counted, failureOf, lineCounts, notice, sizeOfChange, warningsOf } from './pieces.ts';
+import {
+  badge,
+  counted,
+  failureOf,
+  lineCounts,
+  notice,
+  sizeOfChange,
+  warningsOf,
+} from './pieces.ts';
 
 /** As `.line` and a file's heading in the style sheet. */
 const LINE_HEIGHT = 20;
@@ -33,36 +42,41 @@ export class DiffView {
   readonly element = el('div', 'stack');
   readonly total = el('span', 'total');
   readonly ticked = new Set<string>();
-  private readonly folded = new Set<string>();
+  paths: string[] = [];
+  /** The files whose work stands in the user's folder. */
+  inFolder = new Set<string>();
+  /** Undefined while the task runs. */
+  private progress?: Progress;
+  /** What the reader has folded or unfolded. */
+  private readonly isUnfolded = new Map<string, boolean>();
   private readonly notices = slot((outcome: Outcome) => [failureOf(outcome), warningsOf(outcome)]);
   private readonly files = el('div', 'diff', el('p', 'dim', 'Loading the changes…'));
   private shown?: string;
 
-  /** With `onTick`, each file of an ended task has a box to tick. */
+  /** With `onChange`, each file of an ended task has a box to tick. It follows each tick and each new diff. */
   constructor(
     private readonly taskId: string,
-    private readonly onTick?: () => void,
+    private readonly onChange?: () => void,
   ) {
     fill(this.element, this.notices.element, this.files);
   }
 
+  get isPartlyInFolder(): boolean {
+    const count = this.paths.filter((path) => this.inFolder.has(path)).length;
+    return count > 0 && count < this.paths.length;
+  }
+
   readonly refresh = oneAtATime(async () => {
-    const {
-      diff = '',
-      status,
-      failure,
-      next,
-      warnings,
-    } = await getTask({
-      taskId: this.taskId,
-      detail: 'diff',
-    });
-    const isRunning = status === 'running';
+    const args = { taskId: this.taskId, detail: 'diff' };
+    const { outcome, progress } = await callTool({ tool: 'get_bridge_task', args });
+    const { diff = '', status, failure, next, warnings } = outcome;
     this.notices.show({ failure, next, warnings });
     this.files.hidden = !!failure;
-    this.files.classList.toggle('running', isRunning);
-    if (diff !== this.shown) this.draw(String(diff));
-    if (isRunning) await sleep(RUNNING_PAUSE_MS);
+    const isNew = diff !== this.shown || JSON.stringify(progress) !== JSON.stringify(this.progress);
+    this.progress = progress;
+    this.inFolder = new Set(progress?.inFolder);
+    if (isNew) this.draw(String(diff));
+    if (status === 'running') await sleep(RUNNING_PAUSE_MS);
   });
 
   private draw(diff: string): void {
@@ -70,11 +84,14 @@ export class DiffView {
     const { files, notes } = parseDiff(diff);
     const lineCount = files.reduce((sum, { lines }) => sum + lines.length, 0);
     const fileHeight = HEADING_HEIGHT + (lineCount / files.length) * LINE_HEIGHT;
-    const drawFile = (file: FileDiff): Child => this.fileOf(file, lineCount <= FEW_ROWS);
-    const paths = new Set(files.map(({ path }) => path));
+    this.paths = files.map(({ path }) => path);
+    const { isPartlyInFolder } = this;
+    const drawFile = (file: FileDiff): Child =>
+      this.fileOf(file, lineCount <= FEW_ROWS, this.markOf(file.path, isPartlyInFolder));
+    const paths = new Set(this.paths);
     for (const path of this.ticked) if (!paths.has(path)) this.ticked.delete(path);
-    this.onTick?.();
-    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton(paths));
+    this.onChange?.();
+    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton());
     fill(
       this.files,
       notes.length > 0 && notice('plain', ...notes),
@@ -84,31 +101,39 @@ export class DiffView {
   }
 
   /** With all files folded, the diff is a list of them. */
-  private foldButton(paths: Set<string>): HTMLElement {
+  private foldButton(): HTMLElement {
     const foldAll = (): void => {
-      const opens = this.folded.size > 0;
-      this.folded.clear();
-      if (!opens) for (const path of paths) this.folded.add(path);
+      const opens = !this.files.querySelector('details[open]');
+      for (const path of this.paths) this.isUnfolded.set(path, opens);
       for (const details of this.files.querySelectorAll('details')) details.open = opens;
     };
     return button('Fold or unfold all', foldAll, 'quiet');
   }
 
-  private fileOf(file: FileDiff, isFew: boolean): HTMLElement {
-    const { path, change, lines } = file;
+  /** Only for a file that differs from the task's state. */
+  private markOf(path: string, isPartlyInFolder: boolean): Child {
+    const isInFolder = this.inFolder.has(path);
+    if (this.progress?.isOpen) return isInFolder && badge('applied earlier');
+    return isPartlyInFolder && !isInFolder && badge('not applied');
+  }
+
+  private fileOf(file: FileDiff, isFew: boolean, mark: Child): HTMLElement {
+    const { path, change, twin, lines } = file;
+    const move = twin && `moved ${change === 'added' ? 'from' : 'to'} ${twin}`;
     const heading = el(
       'summary',
       '',
       el('span', 'path', path),
-      change && el('span', 'dim', change),
+      change && el('span', move ? 'dim move' : 'dim', move ?? change),
+      mark,
       lineCounts(file),
     );
     const body = el('div', 'lines', lazyRows(lines, LINE_HEIGHT, lineOf, isFew));
     const details = withProps(el('details', '', heading, body), {
-      open: !this.folded.has(path),
-      ontoggle: () => (details.open ? this.folded.delete(path) : this.folded.add(path)),
+      open: this.isUnfolded.get(path) ?? !move,
+      ontoggle: () => this.isUnfolded.set(path, details.open),
     });
-    if (this.onTick) heading.prepend(this.boxFor(path));
+    if (this.onChange && this.progress) heading.prepend(this.boxFor(path));
     return el('div', 'file', details);
   }
 
@@ -120,7 +145,7 @@ export class DiffView {
       onchange: () => {
         if (box.checked) this.ticked.add(path);
         else this.ticked.delete(path);
-        this.onTick?.();
+        this.onChange?.();
       },
     });
     return box;

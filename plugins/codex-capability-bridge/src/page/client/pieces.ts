@@ -12,6 +12,7 @@ const TONES: Record<string, string> = {
   'to apply': 'ready',
   completed: 'good',
   applied: 'good',
+  'applied earlier': 'good',
   winner: 'good',
   failed: 'bad',
   interrupted: 'bad',

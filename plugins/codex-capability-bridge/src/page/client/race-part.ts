@@ -2,7 +2,7 @@
 import type { Attempt } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { checksOf, withoutShell } from '../../tools/wording/facts.ts';
-import type { Actions } from './actions.ts';
+import { type Actions, RIVALS_GO } from './actions.ts';
 import type { Board } from './board.ts';
 import { DiffView } from './diff-view.ts';
 import { type Child, el, fill, type Slot, slot, taskLink } from './dom.ts';
@@ -48,7 +48,7 @@ function cardOf({ attempt, isWinner, isOpen, doing, question }: Standing, action
     what: `attempt ${number}`,
     label: `Apply attempt ${number}`,
     isPrimary: isWinner,
-    more: 'The other attempts are discarded.',
+    more: RIVALS_GO,
   });
   const state = settled ?? (question ? 'asking' : status);
   const heading = el(

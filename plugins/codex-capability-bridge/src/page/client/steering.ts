@@ -45,12 +45,13 @@ export function steering(taskId: string, actions: Actions): Steering {
   form.hidden = true;
   return {
     element: el('div', 'slot', questions.element, form, receipts.element),
-    show({ status, questions: open, steers = [] }) {
+    show({ status, questions: open, steers = [], agent }) {
       const isRunning = status === 'running';
       questions.show({ questions: open, status });
       receipts.show(isRunning ? steers : []);
       form.hidden = !isRunning && !box.value;
-      box.placeholder = open?.length ? 'Answer in your own words' : 'Steer the agent';
+      const steer = agent ? 'Steer the agent' : 'Steer every attempt';
+      box.placeholder = open?.length ? 'Answer in your own words' : steer;
     },
   };
 }

@@ -1,7 +1,7 @@
 // The top of a task's page: what it is, and what can be done with it.
 import type { TaskSummary } from '../../delegation/query/list.ts';
 import type { Outcome } from '../../tools/tool.ts';
-import type { Actions } from './actions.ts';
+import { type Actions, RIVALS_GO } from './actions.ts';
 import { type Child, el, taskLink } from './dom.ts';
 import { age, badge, nameOf, sizeOfChange } from './pieces.ts';
 
@@ -26,24 +26,28 @@ export function headingOf(task: Outcome, state: string, listed?: TaskSummary): C
 export interface Offer extends Pick<Outcome, 'status' | 'settled' | 'winner'> {
   taskId: string;
   isRace: boolean;
+  /** It is an attempt, or a later turn of one. */
+  hasRivals: boolean;
   /** Its work is in a worktree, or in those of its attempts. */
   isIsolated: boolean;
   hasChanges: boolean;
   hasOtherTurns: boolean;
-  isUnfinished: boolean;
+  /** Some of its files, or the advice after a failure, call for these whatever its state. */
+  needsApply: boolean;
+  needsUndo: boolean;
 }
 
 /** Only a choice of what to show: the tool decides what is allowed, and says why not. */
 export function buttonsOf(offer: Offer, actions: Actions): Child {
-  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges, isUnfinished } = offer;
+  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges } = offer;
   if (status === 'running') return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
   // A task that ended badly may have changed files that were not measured.
   const mayHaveChanges = hasChanges || status === 'failed' || status === 'interrupted';
   const isInFolder = settled === 'applied' || (!settled && !isIsolated && mayHaveChanges);
   const isAway = isOpen || settled === 'undone' || (settled === 'discarded' && hasChanges);
-  const offersApply = (isAway || isUnfinished) && (!isRace || !!winner);
-  const offersUndo = isInFolder || isUnfinished;
+  const offersApply = (isAway || offer.needsApply) && (!isRace || !!winner);
+  const offersUndo = isInFolder || offer.needsUndo;
   const what = isRace ? "this race's work" : 'this work';
   return [
     !isOpen &&
@@ -64,7 +68,7 @@ export function buttonsOf(offer: Offer, actions: Actions): Child {
         taskId,
         what: isRace ? 'the winner' : what,
         isPrimary: isOpen,
-        more: isRace ? 'The other attempts are discarded.' : undefined,
+        more: isRace || offer.hasRivals ? RIVALS_GO : undefined,
       }),
   ];
 }

@@ -6,19 +6,16 @@ import type { Outcome } from '../../tools/tool.ts';
 import { stateOf } from '../../tools/wording/facts.ts';
 import { clock } from '../../tools/wording/times.ts';
 import { type Child, el, section, taskLink, withProps } from './dom.ts';
-import { lazyRows } from './lazy.ts';
 import { pictureCards } from './pictures.ts';
 import { badge, factList, nameOf, pathFrom, verdict } from './pieces.ts';
+import { prose } from './prose.ts';
 
-const TEXT_LINE_HEIGHT = 21;
 const STEP_MARKS = { done: '✓', running: '●', pending: '○' };
 const SEVERITY_TONES = { critical: 'bad', high: 'bad', medium: 'attention', low: 'plain' };
 
-export function answerPart({ answer, output }: Outcome): Child {
-  const lines = answer?.split('\n') ?? [];
-  const text = lazyRows(lines, TEXT_LINE_HEIGHT, (line) => `${line}\n`);
+export function answerPart({ answer, output, isRunning }: Outcome & { isRunning: boolean }): Child {
   return [
-    answer && section('Answer', el('div', 'card answer', text)),
+    answer && section(isRunning ? 'Said so far' : 'Answer', prose(answer, 'card answer')),
     output !== undefined && section('Output', el('pre', 'card', JSON.stringify(output, null, 2))),
   ];
 }
@@ -53,7 +50,7 @@ function findingOf(finding: Finding & { code?: string }): HTMLElement {
     'card finding',
     el('h3', '', rank, title),
     (file || code) && el('div', 'source-line', source),
-    el('p', '', detail),
+    prose(detail),
   );
 }
 
@@ -100,7 +97,7 @@ export function timeOf({ status, durationMs }: Pick<Outcome, 'status' | 'duratio
 }
 
 function paths(list: string[] | undefined): Child {
-  return !!list?.length && el('code', '', list.join('\n'));
+  return !!list?.length && el('code', '', list.join(', '));
 }
 
 function grantOf({ writablePaths }: NonNullable<Outcome['grant']>): Child {

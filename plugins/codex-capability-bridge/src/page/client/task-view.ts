@@ -1,3 +1,4 @@
+import type { TaskSummary } from '../../delegation/query/list.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { Actions } from './actions.ts';
 import { Activity } from './activity.ts';
@@ -20,10 +21,18 @@ import {
 } from './task-parts.ts';
 import type { Changes, View } from './view.ts';
 
-function noticesOf(task: Outcome): Child {
-  const hasAdvice = task.status === 'cancelled' && !task.settled && task.next;
-  const advice = hasAdvice && el('p', 'dim', sentence(hasAdvice));
-  return [failureOf(task), advice, warningsOf(task)];
+function noticesOf({ status, settled, failure, next, warnings }: Outcome): Child {
+  // The advice is from before the work was settled.
+  const advice = settled ? undefined : next;
+  const afterCancel = status === 'cancelled' && advice && el('p', 'dim', sentence(advice));
+  return [failureOf({ failure, next: advice }), afterCancel, warningsOf({ warnings })];
+}
+
+interface Choice {
+  paths: string[];
+  offersApply: boolean;
+  offersUndo: boolean;
+  hasRivals: boolean;
 }
 
 /** One task or race. Each part is redrawn only when its own data change. */
@@ -32,6 +41,8 @@ export class TaskView implements View {
   readonly step = stepThroughFiles;
   private task?: Outcome;
   private board?: Board;
+  /** The last turn of the thread to have ended. */
+  private latestId?: string;
   private readonly actions = new Actions(() => this.refresh());
   private readonly heading = slot((given: Parameters<typeof headingOf>) => headingOf(...given), '');
   private readonly buttons = slot((offer: Offer) => buttonsOf(offer, this.actions), 'buttons');
@@ -42,8 +53,8 @@ export class TaskView implements View {
   private readonly checks = slot(checksPart);
   private readonly plan = slot(planPart);
   private readonly thread = slot(threadPart);
-  private readonly details = slot(detailsPart);
-  private readonly forTicked = slot((paths: string[]) => this.buttonsFor(paths), 'buttons');
+  private readonly details = slot(detailsPart, 'slot details');
+  private readonly forTicked = slot((choice: Choice) => this.buttonsFor(choice), 'buttons');
   private readonly race = new RacePart(this.actions);
   private readonly steering: Steering;
   private readonly activity: Activity;
@@ -53,7 +64,7 @@ export class TaskView implements View {
   constructor(private readonly taskId: string) {
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
-    this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
+    this.diff = new DiffView(taskId, () => this.draw());
     const title = el('h2', '', 'Changes');
     const bar = el('div', 'changes-bar', title, this.diff.total, this.forTicked.element);
     this.changes = el('div', 'changes', bar, this.diff.element);
@@ -67,12 +78,23 @@ export class TaskView implements View {
   onBoard(board: Board): void {
     this.board = board;
     this.draw();
+    // The diff of isolated work is that of all its turns, so another turn's end changes it.
+    const ended = this.turns.filter(({ status }) => status !== 'running');
+    const latestId = ended[0]?.taskId ?? this.taskId;
+    if (this.task?.branch && latestId !== this.latestId) this.diff.refresh();
+    this.latestId = latestId;
   }
 
   onNews(changes: Changes): void {
     if (changes.record(this.taskId)) this.refresh();
     if (changes.log(this.taskId) && this.task) this.activity.refresh();
     this.race.onNews(changes);
+  }
+
+  /** Those of its thread, newest first. */
+  private get turns(): TaskSummary[] {
+    const threadId = this.task?.threadId;
+    return this.board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
   }
 
   private readonly refresh = oneAtATime(async () => {
@@ -112,13 +134,14 @@ export class TaskView implements View {
   }
 
   private draw(): void {
-    const { task, board, taskId } = this;
+    const { task, board, taskId, turns, diff, actions } = this;
     if (!task) return;
     const { status = '', settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
-    const { agent, model, raceId, label, diffStat, threadId, winner } = task;
+    const { agent, model, raceId, label, diffStat, winner } = task;
     const listed = board?.get(taskId);
-    const turns = board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
     const isRace = !agent;
+    const hasRivals = !!raceId || turns.some((turn) => turn.raceId);
+    const isInFolder = (path: string): boolean => diff.inFolder.has(path);
     const isIsolated = isRace || !!task.branch;
     const hasChanges = !!task.changedFiles?.length;
     const state = listed && board ? board.stateOf(listed) : (settled ?? status);
@@ -133,28 +156,38 @@ export class TaskView implements View {
       isIsolated,
       hasChanges,
       hasOtherTurns: turns.length > 1,
-      isUnfinished: this.actions.isUnfinished,
+      hasRivals,
+      needsApply: diff.isPartlyInFolder || actions.isAdvised('apply'),
+      needsUndo: diff.paths.some(isInFolder) || actions.isAdvised('undo'),
     });
+    const paths = [...diff.ticked];
+    const offersApply = !!task.branch || !paths.every(isInFolder) || actions.isAdvised('apply');
+    const offersUndo = paths.some(isInFolder) || actions.isAdvised('undo');
+    this.forTicked.show({ paths, offersApply, offersUndo, hasRivals });
+    this.element.classList.toggle('ended', status !== 'running');
     this.notices.show({ status: task.status, settled, failure, next, warnings });
     this.steering.show(task);
     this.race.show(task, board);
-    this.answer.show({ answer, output });
+    this.answer.show({ answer, output, isRunning: status === 'running' });
     this.findings.show(task.findings);
     this.artifacts.show({ taskId, cwd, artifacts, settled });
     this.checks.show(task.checks);
-    this.thread.show({ turns: turns.reverse(), shownId: taskId });
+    this.thread.show({ turns: turns.toReversed(), shownId: taskId });
     this.details.show(task);
     const mayChange = status === 'running' && !!task.grant?.writablePaths.length;
     this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
   }
 
-  private buttonsFor(paths: string[]): Child {
+  private buttonsFor({ paths, offersApply, offersUndo, hasRivals }: Choice): Child {
     if (paths.length === 0) return undefined;
+    const { actions, taskId } = this;
     const what = counted(paths.length, 'file');
-    const chosen = { taskId: this.taskId, what, paths };
+    const chosen = { taskId, what, paths };
+    const more = hasRivals ? 'With its last file, the other attempts are discarded.' : undefined;
     return [
-      this.actions.settleButton({ ...chosen, action: 'undo', label: `Undo ${what}` }),
-      this.actions.settleButton({ ...chosen, action: 'apply', label: `Apply ${what}` }),
+      offersUndo && actions.settleButton({ ...chosen, action: 'undo', label: `Undo ${what}` }),
+      offersApply &&
+        actions.settleButton({ ...chosen, action: 'apply', label: `Apply ${what}`, more }),
     ];
   }
 }
