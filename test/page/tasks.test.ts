@@ -168,17 +168,13 @@ test('the page', needsOnLinux('chromium'), async (t) => {
   });
 
   await t.test('a finding stands beside its code, and the way to resume is shown', async () => {
-    const finding = { severity: 'high', title: 'Wrong', file: 'a.txt', line: 1, detail: 'Why.' };
+    w.write('page.html', `${MARKUP}\n`);
+    const finding = { severity: 'high', title: 'Bad', file: 'page.html', line: 1, detail: 'Why.' };
     const script = [{ say: JSON.stringify({ summary: 'One.', findings: [finding] }) }];
-    const { taskId } = await show({ paths: ['a.txt'] }, script, 'review_with_codex');
-    await sees('a.txt:1', '.finding');
-    const file = join(w.bridgeHome, 'tasks', taskId, 'record.json');
-    const record = JSON.parse(w.read(file));
-    record.result.findings[0].code = MARKUP;
-    record.result.resume = 'codex resume 1234';
-    w.write(file, JSON.stringify(record));
+    const { threadId } = await show({ paths: ['page.html'] }, script, 'review_with_codex');
+    await sees('page.html:1', '.finding');
     await sees(MARKUP, '.finding');
-    await sees('codex resume 1234');
+    await sees(`codex resume ${threadId}`);
   });
 
   await t.test(
