@@ -19,12 +19,14 @@ await withWorld(WORLD, async (w) => {
   async function shootAll(name, address) {
     if (address !== undefined) await visit(address);
     await page.waitForTimeout(LOADING_MS);
+    // A dialog covers only the screen.
+    const fullPage = (await page.getByRole('dialog').count()) === 0;
     for (const [size, width] of Object.entries(WIDTHS)) {
       await page.setViewportSize({ width, height: 560 });
       for (const colorScheme of ['light', 'dark']) {
         await page.emulateMedia({ colorScheme });
         const path = join(all, `${name}-${size}-${colorScheme}.png`);
-        await page.screenshot({ path, fullPage: true });
+        await page.screenshot({ path, fullPage });
       }
     }
   }

@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "pgr3wnA2z8U";
+var BUILD_ID = "MHk9D8wD5SU";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -24625,16 +24625,26 @@ var NewsWatch = class {
 };
 
 // src/page/pictures.ts
+import { sep as sep13 } from "node:path";
 function previousOf({ previousSavedAt: path2 }) {
   const stats = path2 && targetStats(path2);
   return stats ? { path: path2, mimeType: "", bytes: stats.size } : void 0;
 }
-async function pictureFor(site, { taskId: taskId2, index, isPrevious }, signal) {
+function keptCopyOf(store, taskId2, made) {
+  const place = made.path.replaceAll(sep13, "/");
+  const changes = loadChanges(store, taskId2)?.changes ?? [];
+  const named3 = changes.filter(({ path: path2 }) => place.endsWith(`/${path2}`));
+  const after = named3.sort((one2, other) => other.path.length - one2.path.length)[0]?.after;
+  const hash = after?.kind === "file" && after.hash;
+  const bytes = hash ? unlessThrows(() => blobsOf(store, taskId2).read(hash)) : void 0;
+  return bytes?.length === made.bytes ? bytes : void 0;
+}
+async function pictureFor(site, { taskId: taskId2, index, isPrevious, isKept }, signal) {
   const { artifacts } = await callsOf(site, signal)("get_bridge_task", { taskId: taskId2 });
   const made = artifacts?.[index];
   if (!made || !isPicture(made)) return void 0;
   const wanted = isPrevious ? previousOf(made) : made;
-  const body = wanted && await bytesAsMeasured(wanted);
+  const body = isKept ? keptCopyOf(site.store, taskId2, made) : wanted && await bytesAsMeasured(wanted);
   const type = body && imageTypeOf(body)?.mimeType;
   return type ? { type, body } : void 0;
 }
@@ -24658,7 +24668,12 @@ var CALL = object({
 });
 var LIST = object({ isFresh: flag() });
 var NEWS = object({ since: count, waits: flag() });
-var PICTURE = object({ taskId: anyText, index: count, isPrevious: optional(flag()) });
+var PICTURE = object({
+  taskId: anyText,
+  index: count,
+  isPrevious: optional(flag()),
+  isKept: optional(flag())
+});
 function asJson(value) {
   return { type: "application/json", body: JSON.stringify(value) };
 }
@@ -25613,6 +25628,8 @@ function enlarge(image) {
 }
 async function load(frame, request2, alt) {
   const response = await post("picture", request2).catch(() => void 0);
+  if (response?.status === 404 && !request2.isKept && !request2.isPrevious)
+    return load(frame, { ...request2, isKept: true }, alt);
   if (!response?.ok) {
     frame.classList.remove("chequered");
     fill(frame, response ? "Changed or removed since the task" : "Not loaded. Try again");
@@ -25624,7 +25641,7 @@ async function load(frame, request2, alt) {
   addEventListener("hashchange", () => URL.revokeObjectURL(image.src), { once: true });
   frame.classList.add("chequered");
   frame.onclick = () => enlarge(image);
-  fill(frame, image);
+  fill(frame, image, request2.isKept && el("span", "tag gone", "Since changed or removed"));
 }
 function frameOf(request2, alt, tag) {
   const frame = button("", () => {
@@ -26493,9 +26510,10 @@ function detailsPart(task) {
     ["Branch", branch && el("code", "", branch)],
     ["Thread", threadId && el("code", "whole", threadId)]
   ]);
+  const summary = el("summary", "dim", "Resume in a terminal");
   return [
     section("Details", facts),
-    typeof resume === "string" && section("Resume in a terminal", el("pre", "card whole", resume))
+    resume && el("details", "resume", summary, el("pre", "card whole", resume))
   ];
 }
 
@@ -26686,8 +26704,7 @@ var TaskView = class {
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
     this.diff = new DiffView(taskId, () => this.draw());
-    const title = el("h2", "", "Changes");
-    const bar = el("div", "changes-bar", title, this.diff.total, this.forTicked.element);
+    const bar = el("div", "changes-bar", this.diffTitle, this.diff.total, this.forTicked.element);
     this.changes = el("div", "changes", bar, this.diff.element);
   }
   taskId;
@@ -26713,6 +26730,7 @@ var TaskView = class {
   steering;
   activity;
   diff;
+  diffTitle = el("h2");
   changes;
   title() {
     const listed = this.board?.get(this.taskId);
@@ -26723,7 +26741,8 @@ var TaskView = class {
     this.draw();
     const ended = this.turns.filter(({ status }) => status !== "running");
     const latestId = ended[0]?.taskId ?? this.taskId;
-    if (this.task?.branch && latestId !== this.latestId) this.diff.refresh();
+    const isLater = !!this.latestId && latestId !== this.latestId;
+    if (isLater && this.task?.branch) this.diff.refresh();
     this.latestId = latestId;
   }
   onNews(changes) {
@@ -26811,6 +26830,8 @@ var TaskView = class {
     this.checks.show(task.checks);
     this.thread.show({ turns: turns.toReversed(), shownId: taskId });
     this.details.show(task);
+    const isOfAllTurns = !!task.branch && status !== "running" && turns.length > 1;
+    fill(this.diffTitle, isOfAllTurns ? "Changes of all turns" : "Changes");
     const mayChange = status === "running" && !!task.grant?.writablePaths.length;
     this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
   }
@@ -27426,6 +27447,11 @@ section {
   border-top: 1px solid var(--rule);
   background: var(--raised);
 }
+.resume summary {
+  margin-bottom: 6px;
+  font-size: 13px;
+  font-weight: 600;
+}
 summary::marker {
   color: var(--dim);
   font-size: 11px;
@@ -27551,7 +27577,7 @@ summary::marker {
   aside.stack {
     display: contents;
   }
-  .details > section {
+  .details > * {
     order: 1;
   }
 }
@@ -27779,6 +27805,10 @@ figcaption {
   border-radius: 10px;
   background: var(--ground);
   font-size: 12px;
+}
+.tag.gone {
+  top: auto;
+  bottom: 8px;
 }
 .enlarged {
   width: fit-content;

@@ -64,6 +64,7 @@ test('reading a task', needsOnLinux('chromium'), async (t) => {
   await t.test("a later turn's work joins the diff that is open", async () => {
     await run('echo more > later.txt', { threadId: first.threadId });
     await sees('later.txt', '.diff');
+    await sees('Changes of all turns');
   });
 
   await t.test('what is applied is marked and can be undone, after a reload too', async () => {

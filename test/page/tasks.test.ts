@@ -1,5 +1,6 @@
 // A person uses the page on real tasks. Only the models are scripted.
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { returning } from '../main-job/support.ts';
@@ -174,6 +175,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     const { threadId } = await show({ paths: ['page.html'] }, script, 'review_with_codex');
     await sees('page.html:1', '.finding');
     await sees(MARKUP, '.finding');
+    await page.getByText('Resume in a terminal').click();
     await sees(`codex resume ${threadId}`);
   });
 
@@ -182,7 +184,8 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     async () => {
       pictures.push(makePng(40, 20));
       const args = { capability: 'imagegen', task: 'Widen it', outputPath: 'logo.png' };
-      await show(args, [{ image: 'A wider logo' }, DONE], 'run_codex_capability');
+      const script = [{ image: 'A wider logo' }, DONE];
+      const { taskId } = await show(args, script, 'run_codex_capability');
       await page.keyboard.press('p');
       await sees('Widen it', 'figure');
       await sees('40 × 20', 'figure');
@@ -190,6 +193,10 @@ test('the page', needsOnLinux('chromium'), async (t) => {
       const widths = () => page.locator('img').evaluateAll((all) => all.map((i) => i.naturalWidth));
       await until(async () => (await widths()).join() === '30,40');
       w.write('logo.png', '<svg/>'.padEnd(w.read('logo.png', null).length));
+      await page.reload();
+      await sees('Since changed or removed');
+      await until(async () => (await widths()).join() === '30,40');
+      rmSync(join(w.bridgeHome, 'tasks', taskId, 'blobs'), { recursive: true });
       await page.reload();
       await sees('Changed or removed since the task');
     },

@@ -17,7 +17,12 @@ const CALL = object({
 });
 const LIST = object({ isFresh: flag() });
 const NEWS = object({ since: count, waits: flag() });
-const PICTURE = object({ taskId: anyText, index: count, isPrevious: optional(flag()) });
+const PICTURE = object({
+  taskId: anyText,
+  index: count,
+  isPrevious: optional(flag()),
+  isKept: optional(flag()),
+});
 
 export function asJson(value: object): Content {
   return { type: 'application/json', body: JSON.stringify(value) };

@@ -61,4 +61,6 @@ export interface PictureRequest {
   index: number;
   /** The picture that it replaced is meant. */
   isPrevious?: boolean;
+  /** The copy that the task keeps for undo is meant, since the file has changed. */
+  isKept?: boolean;
 }

@@ -17,6 +17,8 @@ function enlarge(image: HTMLImageElement): void {
 /** An image's own request could not carry the secret, so the bytes are fetched. */
 async function load(frame: HTMLButtonElement, request: PictureRequest, alt: string): Promise<void> {
   const response = await post('picture', request).catch(() => undefined);
+  if (response?.status === 404 && !request.isKept && !request.isPrevious)
+    return load(frame, { ...request, isKept: true }, alt);
   if (!response?.ok) {
     frame.classList.remove('chequered');
     fill(frame, response ? 'Changed or removed since the task' : 'Not loaded. Try again');
@@ -28,7 +30,7 @@ async function load(frame: HTMLButtonElement, request: PictureRequest, alt: stri
   addEventListener('hashchange', () => URL.revokeObjectURL(image.src), { once: true });
   frame.classList.add('chequered');
   frame.onclick = () => enlarge(image);
-  fill(frame, image);
+  fill(frame, image, request.isKept && el('span', 'tag gone', 'Since changed or removed'));
 }
 
 function frameOf(request: PictureRequest, alt: string, tag?: string): HTMLElement {

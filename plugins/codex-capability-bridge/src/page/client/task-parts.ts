@@ -124,8 +124,9 @@ export function detailsPart(task: Outcome): Child {
     ['Branch', branch && el('code', '', branch)],
     ['Thread', threadId && el('code', 'whole', threadId)],
   ]);
+  const summary = el('summary', 'dim', 'Resume in a terminal');
   return [
     section('Details', facts),
-    typeof resume === 'string' && section('Resume in a terminal', el('pre', 'card whole', resume)),
+    resume && el('details', 'resume', summary, el('pre', 'card whole', resume)),
   ];
 }

@@ -59,14 +59,14 @@ export class TaskView implements View {
   private readonly steering: Steering;
   private readonly activity: Activity;
   private readonly diff: DiffView;
+  private readonly diffTitle = el('h2');
   private readonly changes: HTMLElement;
 
   constructor(private readonly taskId: string) {
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
     this.diff = new DiffView(taskId, () => this.draw());
-    const title = el('h2', '', 'Changes');
-    const bar = el('div', 'changes-bar', title, this.diff.total, this.forTicked.element);
+    const bar = el('div', 'changes-bar', this.diffTitle, this.diff.total, this.forTicked.element);
     this.changes = el('div', 'changes', bar, this.diff.element);
   }
 
@@ -81,7 +81,8 @@ export class TaskView implements View {
     // The diff of isolated work is that of all its turns, so another turn's end changes it.
     const ended = this.turns.filter(({ status }) => status !== 'running');
     const latestId = ended[0]?.taskId ?? this.taskId;
-    if (this.task?.branch && latestId !== this.latestId) this.diff.refresh();
+    const isLater = !!this.latestId && latestId !== this.latestId;
+    if (isLater && this.task?.branch) this.diff.refresh();
     this.latestId = latestId;
   }
 
@@ -174,6 +175,8 @@ export class TaskView implements View {
     this.checks.show(task.checks);
     this.thread.show({ turns: turns.toReversed(), shownId: taskId });
     this.details.show(task);
+    const isOfAllTurns = !!task.branch && status !== 'running' && turns.length > 1;
+    fill(this.diffTitle, isOfAllTurns ? 'Changes of all turns' : 'Changes');
     const mayChange = status === 'running' && !!task.grant?.writablePaths.length;
     this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
   }
