@@ -147,7 +147,8 @@ test('the secret lasts through a reload, on no disk', needsOnLinux('chromium'), 
 });
 
 test('the server ends by itself, but not under a page', needsOnLinux('chromium'), async (t) => {
-  const IDLE_MS = 4000;
+  // On a busy machine, a browser takes seconds to make its first request.
+  const IDLE_MS = 10_000;
   const w = await createBareWorld(t, { env: waiting({ pageIdleMs: IDLE_MS }) });
   const { context, sees } = await openPage(w);
   await sees('No tasks');
