@@ -4,7 +4,7 @@ import type { Flags } from '../base/config.ts';
 import { inWords } from '../base/next.ts';
 import { relativePath } from '../base/paths.ts';
 import type { JsonObject } from '../base/schema.ts';
-import { diffRootOf } from '../delegation/query/pages.ts';
+import { diffRootOf } from '../delegation/query/diff.ts';
 import { readLedger, standingSteps } from '../delegation/settle/ledger.ts';
 import { isOpen } from '../delegation/settle/work.ts';
 import type { Host } from '../rpc/mcp-server.ts';

@@ -7,14 +7,8 @@ import { overlaps } from '../base/paths.ts';
 import { flag, optional, type Schema } from '../base/schema.ts';
 import { innerPath, orNull, stored } from '../base/stored.ts';
 import type { ChangedFile } from '../tasks/result.ts';
-import {
-  type Baseline,
-  isSkipped,
-  type KnownFile,
-  MAX_FILES_OUTSIDE_GIT,
-  pathMapper,
-  walkPlain,
-} from './baseline.ts';
+import { isSkipped, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
+import type { Baseline, KnownFile } from './baseline-shape.ts';
 import {
   type Blobs,
   type FileState,
@@ -59,6 +53,8 @@ export interface ChangeSet {
 export interface Measured extends ChangeSet {
   /** With the older ones too, which were moved in or have become ignored. */
   allUnsearched: string[];
+  /** Those of the baseline that are still there, by their folders. */
+  repositories: Map<string, Repository>;
 }
 
 export function pathsOf(files: { path: string }[]): string[] {
@@ -289,5 +285,6 @@ export async function measureChanges(
     newFolders: onlyNew(above),
     newUnsearched: onlyNew(newUnsearched),
     allUnsearched: [...newUnsearched],
+    repositories,
   };
 }

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { type Env, setValue } from '../base/config.ts';
-import { BridgeError, invalid, type Warning } from '../base/errors.ts';
+import { BridgeError, invalid } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { targetStats } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
@@ -91,24 +91,15 @@ export function isRepositoryRoot(folder: string): boolean {
   return existsSync(join(folder, '.git', 'HEAD')) || !!targetStats(join(folder, '.git'))?.isFile();
 }
 
+/** The top of the nearest repository that holds `path`, found without git. */
+export function repositoryAround(path: string): string | undefined {
+  return ancestors(path).find(isRepositoryRoot);
+}
+
 export async function gitVersion(cwd: string): Promise<string> {
   const result = await runGit(cwd, ['--version']);
   if (result.code === 0) return result.stdout.toString().trim();
   throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
-}
-
-/** For work that needs a repository, before it says that there is none. */
-export async function refuseUnusable(folder: string): Promise<void> {
-  const found = await Repository.find(folder);
-  if (found instanceof BridgeError) throw found;
-}
-
-/** For work that can go on without the repository, as it can without git. */
-export async function gitWarnings(folder: string): Promise<Warning[]> {
-  const found = await Repository.find(folder).catch(() => undefined);
-  if (!(found instanceof BridgeError)) return [];
-  const message = `${found.message} So the repository is taken as a plain folder.`;
-  return [{ code: 'git_unusable', message, next: found.next }];
 }
 
 export class Repository {
@@ -190,6 +181,22 @@ export class Repository {
     return (await this.bytes(args, options)).toString().trim();
   }
 
+  /** The lines that git prints. There are none where it fails. */
+  async lines(...args: string[]): Promise<string[]> {
+    const { code, stdout } = await this.attempt(args);
+    return code === 0 ? stdout.toString().split('\n').filter(Boolean) : [];
+  }
+
+  /** The id of the tree that holds nothing. */
+  emptyTree(): Promise<string> {
+    return this.text(['hash-object', '-t', 'tree', '--stdin']);
+  }
+
+  /** Lets a build in `copy`, a copy of the working tree, ask git for its version.  */
+  linkFrom(copy: string): void {
+    writeFileSync(join(copy, '.git'), `gitdir: ${dirname(this.indexFile)}\n`);
+  }
+
   /** The folders of all its worktrees, the main one included. */
   async worktrees(): Promise<string[]> {
     const listing = await this.text(['worktree', 'list', '--porcelain']);
@@ -225,4 +232,11 @@ export class Repository {
     }
     return found;
   }
+}
+
+/** Git rereads a file that is no older than its index, so the copy must not be younger than the original. */
+export function copyIndex(original: string, copy: string): void {
+  const { atime, mtimeMs } = statSync(original);
+  copyFileSync(original, copy);
+  utimesSync(copy, atime, Math.floor(mtimeMs) / 1000);
 }

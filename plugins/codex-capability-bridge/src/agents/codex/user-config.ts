@@ -4,8 +4,7 @@ import { join, resolve } from 'node:path';
 import { type Env, expandHome } from '../../base/config.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
-import { fieldsOf, listOf } from '../../base/json-schema-parts.ts';
-import type { JsonObject } from '../../base/schema.ts';
+import { fieldsOf, type JsonObject, listOf } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
 import type { RuleFiles } from '../agent.ts';
 
@@ -32,7 +31,7 @@ export function codexRuleFiles(codexHome: string): RuleFiles {
 }
 
 /** Codex adds the variables of this file to those that it is started with. */
-export function dotEnvOf(codexHome: string): string {
+function dotEnvOf(codexHome: string): string {
   return join(codexHome, '.env');
 }
 

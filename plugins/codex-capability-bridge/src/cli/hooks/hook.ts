@@ -1,9 +1,7 @@
-import { bridgeHome } from '../../base/config.ts';
 import { identify, isAlive, type ProcessId } from '../../base/process-tree.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { sleep } from '../../base/time.ts';
 import { CANCELLED, type Host } from '../../rpc/mcp-server.ts';
-import { Store } from '../../tasks/store.ts';
 import { STOP_SIGNALS } from '../serve.ts';
 
 const POLL_MS = 250;
@@ -58,15 +56,13 @@ export function hookHost({ transcript_path }: HookEvent): Host {
   };
 }
 
-export function userStore(): Store {
-  return new Store(bridgeHome(process.env));
-}
-
+// Read at once: after Claude Code has ended, the parent is another process.
+const PARENT_PID = process.ppid;
 let claudeCode: ProcessId | undefined;
 
 /** The Claude Code that started this hook. */
 export function session(): ProcessId {
-  claudeCode ??= identify(process.ppid);
+  claudeCode ??= identify(PARENT_PID);
   return claudeCode;
 }
 
