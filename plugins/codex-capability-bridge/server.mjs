@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "We1MDuj7VNM";
+var BUILD_ID = "JUmgkiqilB8";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -502,7 +502,7 @@ function namesIn(folder) {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+  return unlessMissing(() => readFileSync(path2, "utf8").replace(/^\ufeff/, ""));
 }
 function decodeUserText(bytes, source, keepBom = false) {
   try {
@@ -1193,21 +1193,28 @@ function masksIn(value) {
   return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
 }
 function isSecretField(key, value) {
+  if (typeof value !== "string") return false;
   const match = SECRET_KEY.exec(key);
-  if (!match || typeof value !== "string") return false;
+  if (!match) return false;
   const before = key.slice(0, match.index);
   const sample = value.slice(0, SAMPLE_CHARS);
   return isSecret({ before, name: match[0], operator: ":", value: sample, sample, isQuoted: true });
 }
-function redactDeep(value, emails = false, keep) {
-  if (typeof value === "string") return redact(value, emails);
-  if (Array.isArray(value)) return value.map((entry2) => redactDeep(entry2, emails, keep));
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, entry2]) => {
-    if (keep?.has(key)) return [key, entry2];
-    return [key, isSecretField(key, entry2) ? MASK : redactDeep(entry2, emails, keep)];
-  });
-  return Object.fromEntries(entries);
+function redactDeep(whole, emails = false, keep) {
+  const known = /* @__PURE__ */ new Map();
+  function mask(value) {
+    if (typeof value === "string") {
+      if (!known.has(value)) known.set(value, redact(value, emails));
+      return known.get(value);
+    }
+    if (Array.isArray(value)) return value.map(mask);
+    if (!isObject(value)) return value;
+    const copy2 = { ...value };
+    for (const key of Object.keys(copy2))
+      if (!keep?.has(key)) copy2[key] = isSecretField(key, copy2[key]) ? MASK : mask(copy2[key]);
+    return copy2;
+  }
+  return mask(whole);
 }
 
 // src/base/text.ts
@@ -4143,6 +4150,7 @@ var NOTICE_FILES = {
   questions: "questions.json",
   handover: "handover.json"
 };
+var LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
 function nameFor(text3) {
   return createHash("sha256").update(text3).digest("hex").slice(0, 16);
 }
@@ -4248,17 +4256,16 @@ var Store = class {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
   }
   read(taskId2) {
-    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
     if (!isTaskId(taskId2)) {
       throw invalid(
         `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem
+        LIST_THEM
       );
     }
     const path2 = this.taskFile(taskId2, "record");
     const text3 = readText(path2);
     if (text3 === void 0)
-      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+      throw new BridgeError("not_found", `There is no task ${taskId2}.`, LIST_THEM);
     const json4 = parseOrUndefined(text3);
     if (isObject(json4) && typeof json4.format === "number" && json4.format > FORMAT) {
       throw invalid(
@@ -11177,6 +11184,7 @@ function nextStepOf(store, record) {
 // src/tasks/event-log.ts
 import { appendFileSync as appendFileSync2, createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
+import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 var COMMAND_CHARS = 1e3;
@@ -11217,8 +11225,12 @@ function withShortCode(finding) {
   if (code.length <= CODE_CHARS) return finding;
   return { ...finding, code: `${sliceWhole(code, 0, CODE_CHARS)}…` };
 }
+function withoutColours(body) {
+  if (body.type !== "command") return body;
+  return { ...body, output: stripVTControlCharacters2(body.output) };
+}
 function masked(body, redactEmails) {
-  const event = redactDeep(body, redactEmails, NAMING_FIELDS);
+  const event = redactDeep(withoutColours(body), redactEmails, NAMING_FIELDS);
   switch (event.type) {
     case "activity":
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
@@ -13620,10 +13632,12 @@ async function holdsWork(store, record, cwd) {
   const blobs = blobsOf(store, taskId2);
   return written.every(({ path: path2, after }) => sameBytes(blobs.capture(tree, path2, NO_COPIES), after));
 }
+function isInPlace({ cwd, folderId }) {
+  return !!unlessThrows(() => isFolder(cwd)) && (!folderId || folderIdOf(cwd) === folderId);
+}
 async function findMove({ store, roots: roots2 }, record) {
+  if (isInPlace(record)) return void 0;
   const isGone = !unlessThrows(() => isFolder(record.cwd));
-  const isReplaced = !!record.folderId && folderIdOf(record.cwd) !== record.folderId;
-  if (!isGone && !isReplaced) return void 0;
   const project = await roots2.workingFolder().catch(() => void 0);
   if (!project || isInside(project.projectRoot, record.cwd)) return void 0;
   const candidates = [project.cwd, project.projectRoot].flatMap(
@@ -14979,7 +14993,7 @@ function plannedFields(plan) {
 }
 
 // src/delegation/checks/output.ts
-import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
@@ -15005,7 +15019,7 @@ var OutputBuffer = class {
     if (end > 0) this.addLines(bytes.subarray(0, end));
   }
   text() {
-    return stripVTControlCharacters2(
+    return stripVTControlCharacters3(
       Buffer.concat([...this.head, ...this.tail, this.partial]).toString()
     );
   }
@@ -22015,11 +22029,14 @@ async function listTasks(caller) {
   const tasks = [];
   const damaged = [];
   const isOurs3 = /* @__PURE__ */ new Map();
+  const inPlace2 = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const found = store.tryRead(taskId2);
     if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
     if (!found) continue;
-    const move = await findMove(caller, found);
+    const folder = `${found.folderId}:${found.cwd}`;
+    if (!inPlace2.has(folder)) inPlace2.set(folder, isInPlace(found));
+    const move = !inPlace2.get(folder) && await findMove(caller, found);
     const stored2 = move ? await followMove(store, found, move) : found;
     const { cwd } = stored2;
     if (!isOurs3.has(cwd)) isOurs3.set(cwd, await roots2.isInProject(cwd));
@@ -22996,7 +23013,7 @@ async function readStandardInput() {
 
 // src/cli/task-ids.ts
 var PREFIX2 = /^[0-9a-f]{1,11}$/;
-var LIST_THEM = 'Run "codex-bridge tasks" to list them.';
+var LIST_THEM2 = 'Run "codex-bridge tasks" to list them.';
 async function tasksOf({ call }) {
   const { tasks = [], failure: failure2, next = "" } = await call("get_bridge_task", {});
   if (failure2) throw new BridgeError(failure2.kind, failure2.message, next);
@@ -23017,14 +23034,14 @@ async function wholeId(session2, word2) {
   const [match] = matches;
   if (!match) {
     const message = `No task of this project has an id that starts with "${word2}".`;
-    throw new BridgeError("not_found", message, LIST_THEM);
+    throw new BridgeError("not_found", message, LIST_THEM2);
   }
   if (matches.length > 1)
     throw invalid(`"${word2}" could be ${listSome(matches, 5)}.`, "Give more of the id.");
   return match;
 }
 async function findTaskId(session2, words2, { prefersRunning = false } = {}) {
-  if (words2.length > 1) throw invalid("Give one task id.", LIST_THEM);
+  if (words2.length > 1) throw invalid("Give one task id.", LIST_THEM2);
   const [word2] = words2;
   if (word2 !== void 0) return wholeId(session2, word2);
   return (await latestTask(session2, prefersRunning)).taskId;
@@ -23034,7 +23051,7 @@ async function confirmTaskId(session2, word2, action) {
   const { ask, signal } = session2.host;
   if (!ask) {
     const message = `Give one task id. With no terminal, nobody can be asked whether to ${action} the latest.`;
-    throw invalid(message, LIST_THEM);
+    throw invalid(message, LIST_THEM2);
   }
   const task = await latestTask(session2);
   const question = `The latest task is ${describeTask(task)}
@@ -24626,6 +24643,21 @@ async function withWholePaths({ store }, call, args) {
   const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
   return { ...args, paths: paths2.map((path2) => resolve33(root, String(path2))) };
 }
+async function progressOf(store, taskId2) {
+  const record = store.read(taskId2);
+  const ledger = readLedger(store, record);
+  const progress = { inFolder: [], isOpen: isOpen(store, record) };
+  if (!ledger) return progress;
+  const root = await diffRootOf(store, record);
+  const paths2 = standingSteps(ledger).map(({ path: path2 }) => resolve33(ledger.root, path2));
+  return { ...progress, inFolder: paths2.map((path2) => relativePath(root, path2)) };
+}
+async function diffReply({ store }, call, args) {
+  const outcome = await callWhole(call, "get_bridge_task", args);
+  const { taskId: taskId2, status } = outcome;
+  if (!taskId2 || status === "running") return { outcome };
+  return { outcome, progress: await progressOf(store, taskId2).catch(() => void 0) };
+}
 async function answerCall(site, { tool, args, approved }, signal) {
   let question;
   const call = callsOf(site, signal, async (asked) => {
@@ -24633,7 +24665,7 @@ async function answerCall(site, { tool, args, approved }, signal) {
     question = asked;
     return "unanswered";
   });
-  if (args.detail === "diff") return { outcome: await callWhole(call, tool, args) };
+  if (args.detail === "diff") return diffReply(site, call, args);
   const outcome = await call(tool, await withWholePaths(site, call, args));
   return { outcome, question };
 }
@@ -24648,22 +24680,29 @@ function stampAt(path2) {
   return stats && stampOf(stats);
 }
 function changedSince(seen, since) {
-  return [...seen].filter(([, { version }]) => version > since).map(([taskId2]) => taskId2);
+  return [...seen].filter(([, { version }]) => version > since).map(([key]) => key);
 }
 var NewsWatch = class {
   constructor(store) {
     this.store = store;
+    this.lookAtSettings();
     this.lookForNewTasks();
   }
   store;
   version = 0;
   records = /* @__PURE__ */ new Map();
   logs = /* @__PURE__ */ new Map();
+  settings = /* @__PURE__ */ new Map();
   running = /* @__PURE__ */ new Set();
   abandoned = /* @__PURE__ */ new Set();
   waitingTurn = [];
   listedAt = 0;
   ownersCheckedAt = 0;
+  /** Whether config.json has changed since that version. */
+  hasNewSettings(since) {
+    this.lookAtSettings();
+    return changedSince(this.settings, since).length > 0;
+  }
   /** Waits for up to `waitMs` for something that is newer than `since`. */
   async after(since, waitMs, signal) {
     const giveUpAt = performance.now() + waitMs;
@@ -24672,15 +24711,22 @@ var NewsWatch = class {
       await sleep(POLL_MS6, signal);
       this.look();
     }
+    const hasNewSettings = this.hasNewSettings(since);
     const records = changedSince(this.records, since);
-    return { version: this.version, records, logs: changedSince(this.logs, since) };
+    const logs = changedSince(this.logs, since);
+    return { version: this.version, records, logs, hasNewSettings };
   }
   look() {
+    this.lookAtSettings();
     if (performance.now() - this.listedAt > LIST_EVERY_MS) this.lookForNewTasks();
     if (performance.now() - this.ownersCheckedAt > QUIET_MS) this.lookForDeadOwners();
     if (this.waitingTurn.length === 0) this.waitingTurn = [...this.records.keys()];
     const due = [...this.running, ...this.waitingTurn.splice(-ENDED_PER_LOOK)];
     for (const taskId2 of due) this.lookAtTask(taskId2);
+  }
+  lookAtSettings() {
+    const file = configFileIn(this.store.home);
+    this.note(this.settings, file, stampAt(file));
   }
   lookForNewTasks() {
     this.listedAt = performance.now();
@@ -24705,25 +24751,35 @@ var NewsWatch = class {
     this.note(this.logs, taskId2, stampAt(store.taskFile(taskId2, "events")));
   }
   /** Whether the stamp is a new one. */
-  note(seen, taskId2, stamp2) {
-    if (seen.get(taskId2)?.stamp === stamp2) return false;
+  note(seen, key, stamp2) {
+    if (seen.get(key)?.stamp === stamp2) return false;
     this.version += 1;
-    seen.set(taskId2, { stamp: stamp2, version: this.version });
+    seen.set(key, { stamp: stamp2, version: this.version });
     return true;
   }
 };
 
 // src/page/pictures.ts
+import { sep as sep13 } from "node:path";
 function previousOf({ previousSavedAt: path2 }) {
   const stats = path2 && targetStats(path2);
   return stats ? { path: path2, mimeType: "", bytes: stats.size } : void 0;
 }
-async function pictureFor(site, { taskId: taskId2, index, isPrevious }, signal) {
+function keptCopyOf(store, taskId2, made) {
+  const place = made.path.replaceAll(sep13, "/");
+  const changes = loadChanges(store, taskId2)?.changes ?? [];
+  const named3 = changes.filter(({ path: path2 }) => place.endsWith(`/${path2}`));
+  const after = named3.sort((one2, other) => other.path.length - one2.path.length)[0]?.after;
+  const hash = after?.kind === "file" && after.hash;
+  const bytes = hash ? unlessThrows(() => blobsOf(store, taskId2).read(hash)) : void 0;
+  return bytes?.length === made.bytes ? bytes : void 0;
+}
+async function pictureFor(site, { taskId: taskId2, index, isPrevious, isKept }, signal) {
   const { artifacts } = await callsOf(site, signal)("get_bridge_task", { taskId: taskId2 });
   const made = artifacts?.[index];
   if (!made || !isPicture(made)) return void 0;
   const wanted = isPrevious ? previousOf(made) : made;
-  const body = wanted && await bytesAsMeasured(wanted);
+  const body = isKept ? keptCopyOf(site.store, taskId2, made) : wanted && await bytesAsMeasured(wanted);
   const type = body && imageTypeOf(body)?.mimeType;
   return type ? { type, body } : void 0;
 }
@@ -24747,7 +24803,12 @@ var CALL = object({
 });
 var LIST = object({ isFresh: flag() });
 var NEWS = object({ since: count, waits: flag() });
-var PICTURE = object({ taskId: anyText, index: count, isPrevious: optional(flag()) });
+var PICTURE = object({
+  taskId: anyText,
+  index: count,
+  isPrevious: optional(flag()),
+  isKept: optional(flag())
+});
 function asJson(value) {
   return { type: "application/json", body: JSON.stringify(value) };
 }
@@ -24759,7 +24820,7 @@ var Api = class {
   }
   site;
   news;
-  /** Thousands of records take a while to read, so a page first shows the last list that was made. */
+  /** Thousands of records take a while to read, so a tab gets the last list that was made, and then the news. */
   listing;
   /** Undefined where there is no such thing. It throws for a request of the wrong shape. */
   async answer(path2, body, signal) {
@@ -24767,7 +24828,7 @@ var Api = class {
       case "/api/call":
         return asJson(await answerCall(this.site, CALL.parse(body, ""), signal));
       case "/api/list":
-        if (LIST.parse(body, "").isFresh) this.listing = this.list();
+        if (LIST.parse(body, "").isFresh || await this.isOutdated()) this.listing = this.list();
         return asJson(await this.listing);
       case "/api/news": {
         const { since, waits: waits2 } = NEWS.parse(body, "");
@@ -24778,6 +24839,11 @@ var Api = class {
       default:
         return void 0;
     }
+  }
+  /** Whether the news of single tasks cannot bring the last list up to date. */
+  async isOutdated() {
+    const { version, outcome } = await this.listing;
+    return !!outcome.failure || this.news.hasNewSettings(version);
   }
   async list() {
     const { version } = this.news;
@@ -25248,9 +25314,11 @@ async function postJson(name, body) {
   const response = await post(name, body);
   return response.json().catch(() => Promise.reject(new Unreachable()));
 }
+function callTool(call2) {
+  return postJson("call", call2);
+}
 async function getTask(args) {
-  const call2 = { tool: "get_bridge_task", args };
-  return (await postJson("call", call2)).outcome;
+  return (await callTool({ tool: "get_bridge_task", args })).outcome;
 }
 function remindKeeper() {
   (keeper?.installing ?? keeper?.waiting ?? keeper?.active)?.postMessage(secret);
@@ -25446,6 +25514,7 @@ var TONES = {
   "to apply": "ready",
   completed: "good",
   applied: "good",
+  "applied earlier": "good",
   winner: "good",
   failed: "bad",
   interrupted: "bad"
@@ -25598,19 +25667,18 @@ async function follow(board, { onNews, onConnection }) {
   let isUp = true;
   for (; ; ) {
     try {
-      if (since === void 0) {
-        since = await board.load(false);
-        board.refresh();
-      }
+      since ??= await board.load(false);
       const waits = isUp && !document.hidden;
-      const { version, records, logs } = await postJson("news", { since, waits });
+      const news = await postJson("news", { since, waits });
+      const { version, records, logs, hasNewSettings } = news;
       since = version;
-      board.refresh(isUp ? records : void 0);
+      const isAllNew = !isUp || hasNewSettings;
+      board.refresh(isAllNew ? void 0 : records);
       const changes = {
         record: (taskId) => records.includes(taskId),
         log: (taskId) => logs.includes(taskId)
       };
-      onNews(isUp ? changes : EVERYTHING);
+      onNews(isAllNew ? EVERYTHING : changes);
       isUp = true;
     } catch {
       isUp = false;
@@ -25698,6 +25766,8 @@ function enlarge(image) {
 }
 async function load(frame, request2, alt) {
   const response = await post("picture", request2).catch(() => void 0);
+  if (response?.status === 404 && !request2.isKept && !request2.isPrevious)
+    return load(frame, { ...request2, isKept: true }, alt);
   if (!response?.ok) {
     frame.classList.remove("chequered");
     fill(frame, response ? "Changed or removed since the task" : "Not loaded. Try again");
@@ -25709,7 +25779,7 @@ async function load(frame, request2, alt) {
   addEventListener("hashchange", () => URL.revokeObjectURL(image.src), { once: true });
   frame.classList.add("chequered");
   frame.onclick = () => enlarge(image);
-  fill(frame, image);
+  fill(frame, image, request2.isKept && el("span", "tag gone", "Since changed or removed"));
 }
 function frameOf(request2, alt, tag) {
   const frame = button("", () => {
@@ -26043,6 +26113,7 @@ var SETTLING = {
     effect: "Your files go back to what they were before it. “Apply” brings it back."
   }
 };
+var RIVALS_GO = "The other attempts are discarded.";
 var UNANSWERED = {
   failure: {
     kind: "crashed",
@@ -26051,7 +26122,7 @@ var UNANSWERED = {
   next: "Look at the task once the page has reconnected."
 };
 async function call(request2) {
-  const reply = await postJson("call", request2).catch(() => void 0);
+  const reply = await callTool(request2).catch(() => void 0);
   if (!reply) return UNANSWERED;
   const { outcome, question } = reply;
   if (!question) return outcome;
@@ -26072,9 +26143,13 @@ var Actions = class {
   onDone;
   /** What came of the last one. */
   report = withProps(el("div", "report stack"), { role: "status", tabIndex: -1 });
-  /** A settling failed or did only a part, so advice may name any button. */
-  isUnfinished = false;
+  /** The next step after a settling that failed. */
+  advice = "";
   isBusy = false;
+  /** A button that a failure's next step names must be there, whatever the task's state. */
+  isAdvised(action) {
+    return this.advice.includes(`“${SETTLING[action].verb}”`);
+  }
   settleButton(settling) {
     const { action, label = SETTLING[action].verb, isPrimary } = settling;
     return button(label, () => this.settle(settling), isPrimary ? "primary" : "");
@@ -26106,7 +26181,7 @@ var Actions = class {
     if (!await confirmed(`${verb} ${what}?`, detail, verb)) return;
     const args = { taskId, action, paths: paths2, wholeThread };
     await this.run("settle_bridge_task", args, (outcome) => {
-      this.isUnfinished = !outcome.settled;
+      this.advice = outcome.failure && outcome.next || "";
       return failureOf(outcome) ?? settledNotice(action, outcome);
     });
   }
@@ -26212,7 +26287,7 @@ var Activity = class {
     const isBare = event.isCut && Object.keys(event).length <= 3;
     if (isBare) return;
     if (event.type === "plan") this.onPlan(event.steps);
-    if (event.type === "activity") fill(this.now, withoutShell(event.what));
+    if (event.type === "activity") fill(this.now, !event.attempt && withoutShell(event.what));
     if (event.type === "end") fill(this.now);
     const content = contentOf(event, (path) => pathFrom(this.cwd, path));
     if (!content) return;
@@ -26245,7 +26320,24 @@ function readHeader(file, line) {
   if (line.startsWith("new file")) file.change = "added";
   else if (line.startsWith("deleted file")) file.change = "deleted";
   else if (line.startsWith("Binary")) file.lines.push({ kind: "note", text: "Not a text file" });
-  else if (/^(old|new) mode/.test(line)) file.lines.push({ kind: "note", text: line });
+  else if (line.startsWith("new mode")) {
+    const text = line.endsWith("755") ? "Now executable" : "No longer executable";
+    file.lines.push({ kind: "note", text });
+  }
+}
+function textOf({ lines }) {
+  return lines.flatMap(({ kind, text }) => kind === "hunk" ? [] : text).join("\n");
+}
+function pairMoves(files) {
+  const deleted = files.filter(({ change, removed }) => change === "deleted" && removed > 0);
+  if (deleted.length === 0) return;
+  const byText = new Map(deleted.map((file) => [textOf(file), file]));
+  for (const file of files.filter(({ change, added }) => change === "added" && added > 0)) {
+    const source = byText.get(textOf(file));
+    if (!source || source.twin) continue;
+    source.twin = file.path;
+    file.twin = source.path;
+  }
 }
 function parseDiff(diff) {
   const files = [];
@@ -26277,6 +26369,7 @@ function parseDiff(diff) {
       file.lines.push({ kind: "note", text: line.replace(/^\\ /, "") });
     }
   }
+  pairMoves(files);
   return { files, notes };
 }
 function statOf(files) {
@@ -26306,49 +26399,55 @@ function lineOf({ kind, text, before, after }) {
   return line;
 }
 var DiffView = class {
-  /** With `onTick`, each file of an ended task has a box to tick. */
-  constructor(taskId, onTick) {
+  /** With `onChange`, each file of an ended task has a box to tick. It follows each tick and each new diff. */
+  constructor(taskId, onChange) {
     this.taskId = taskId;
-    this.onTick = onTick;
+    this.onChange = onChange;
     fill(this.element, this.notices.element, this.files);
   }
   taskId;
-  onTick;
+  onChange;
   element = el("div", "stack");
   total = el("span", "total");
   ticked = /* @__PURE__ */ new Set();
-  folded = /* @__PURE__ */ new Set();
+  paths = [];
+  /** The files whose work stands in the user's folder. */
+  inFolder = /* @__PURE__ */ new Set();
+  /** Undefined while the task runs. */
+  progress;
+  /** What the reader has folded or unfolded. */
+  isUnfolded = /* @__PURE__ */ new Map();
   notices = slot((outcome) => [failureOf(outcome), warningsOf(outcome)]);
   files = el("div", "diff", el("p", "dim", "Loading the changes…"));
   shown;
+  get isPartlyInFolder() {
+    const count = this.paths.filter((path) => this.inFolder.has(path)).length;
+    return count > 0 && count < this.paths.length;
+  }
   refresh = oneAtATime(async () => {
-    const {
-      diff = "",
-      status,
-      failure,
-      next,
-      warnings
-    } = await getTask({
-      taskId: this.taskId,
-      detail: "diff"
-    });
-    const isRunning = status === "running";
+    const args = { taskId: this.taskId, detail: "diff" };
+    const { outcome, progress } = await callTool({ tool: "get_bridge_task", args });
+    const { diff = "", status, failure, next, warnings } = outcome;
     this.notices.show({ failure, next, warnings });
     this.files.hidden = !!failure;
-    this.files.classList.toggle("running", isRunning);
-    if (diff !== this.shown) this.draw(String(diff));
-    if (isRunning) await sleep(RUNNING_PAUSE_MS);
+    const isNew = diff !== this.shown || JSON.stringify(progress) !== JSON.stringify(this.progress);
+    this.progress = progress;
+    this.inFolder = new Set(progress?.inFolder);
+    if (isNew) this.draw(String(diff));
+    if (status === "running") await sleep(RUNNING_PAUSE_MS);
   });
   draw(diff) {
     this.shown = diff;
     const { files, notes } = parseDiff(diff);
     const lineCount = files.reduce((sum, { lines }) => sum + lines.length, 0);
     const fileHeight = HEADING_HEIGHT + lineCount / files.length * LINE_HEIGHT;
-    const drawFile = (file) => this.fileOf(file, lineCount <= FEW_ROWS);
-    const paths2 = new Set(files.map(({ path }) => path));
+    this.paths = files.map(({ path }) => path);
+    const { isPartlyInFolder } = this;
+    const drawFile = (file) => this.fileOf(file, lineCount <= FEW_ROWS, this.markOf(file.path, isPartlyInFolder));
+    const paths2 = new Set(this.paths);
     for (const path of this.ticked) if (!paths2.has(path)) this.ticked.delete(path);
-    this.onTick?.();
-    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton(paths2));
+    this.onChange?.();
+    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton());
     fill(
       this.files,
       notes.length > 0 && notice("plain", ...notes),
@@ -26357,30 +26456,37 @@ var DiffView = class {
     );
   }
   /** With all files folded, the diff is a list of them. */
-  foldButton(paths2) {
+  foldButton() {
     const foldAll = () => {
-      const opens = this.folded.size > 0;
-      this.folded.clear();
-      if (!opens) for (const path of paths2) this.folded.add(path);
+      const opens = !this.files.querySelector("details[open]");
+      for (const path of this.paths) this.isUnfolded.set(path, opens);
       for (const details of this.files.querySelectorAll("details")) details.open = opens;
     };
     return button("Fold or unfold all", foldAll, "quiet");
   }
-  fileOf(file, isFew) {
-    const { path, change, lines } = file;
+  /** Only for a file that differs from the task's state. */
+  markOf(path, isPartlyInFolder) {
+    const isInFolder = this.inFolder.has(path);
+    if (this.progress?.isOpen) return isInFolder && badge("applied earlier");
+    return isPartlyInFolder && !isInFolder && badge("not applied");
+  }
+  fileOf(file, isFew, mark) {
+    const { path, change, twin, lines } = file;
+    const move = twin && `moved ${change === "added" ? "from" : "to"} ${twin}`;
     const heading = el(
       "summary",
       "",
       el("span", "path", path),
-      change && el("span", "dim", change),
+      change && el("span", move ? "dim move" : "dim", move ?? change),
+      mark,
       lineCounts(file)
     );
     const body = el("div", "lines", lazyRows(lines, LINE_HEIGHT, lineOf, isFew));
     const details = withProps(el("details", "", heading, body), {
-      open: !this.folded.has(path),
-      ontoggle: () => details.open ? this.folded.delete(path) : this.folded.add(path)
+      open: this.isUnfolded.get(path) ?? !move,
+      ontoggle: () => this.isUnfolded.set(path, details.open)
     });
-    if (this.onTick) heading.prepend(this.boxFor(path));
+    if (this.onChange && this.progress) heading.prepend(this.boxFor(path));
     return el("div", "file", details);
   }
   boxFor(path) {
@@ -26391,7 +26497,7 @@ var DiffView = class {
       onchange: () => {
         if (box.checked) this.ticked.add(path);
         else this.ticked.delete(path);
-        this.onTick?.();
+        this.onChange?.();
       }
     });
     return box;
@@ -26405,16 +26511,47 @@ function stepThroughFiles(direction) {
   next?.focus({ preventScroll: true });
 }
 
+// src/page/client/prose.ts
+var LINE_HEIGHT2 = 21;
+var FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+var INLINE = /(`[^`]{1,500}`|(?<![\w/*])\*\*[^\s*][^*]{0,500}\*\*(?![\w/*]))/;
+function kindOf(text) {
+  if (/^#{1,6} /.test(text)) return "heading";
+  return /^\s*\|.*\|\s*$/.test(text) ? "table" : "text";
+}
+function linesOf(prose2) {
+  let opening;
+  return prose2.split("\n").map((text) => {
+    const fence = FENCE.exec(text)?.[1];
+    if (!fence?.startsWith(opening ?? "")) return { kind: opening ? "code" : kindOf(text), text };
+    opening = opening ? void 0 : fence;
+    return { kind: "fence", text };
+  });
+}
+function spanOf(marked) {
+  const isCode = marked.startsWith("`");
+  const mark = isCode ? "`" : "**";
+  const inner = marked.slice(mark.length, -mark.length);
+  const content = isCode ? el("code", "", inner) : el("strong", "", inline(inner));
+  return [el("span", "mark", mark), content, el("span", "mark", mark)];
+}
+function inline(text) {
+  return text.split(INLINE).map((part, index) => index % 2 === 1 ? spanOf(part) : part);
+}
+function lineOf2({ kind, text }) {
+  if (kind === "text") return [inline(text), "\n"];
+  return el("div", `${kind}-line`, kind === "heading" ? inline(text) : text, "\n");
+}
+function prose(text, className = "") {
+  return el("div", `prose ${className}`, lazyRows(linesOf(text), LINE_HEIGHT2, lineOf2));
+}
+
 // src/page/client/task-parts.ts
-var TEXT_LINE_HEIGHT = 21;
 var STEP_MARKS = { done: "✓", running: "●", pending: "○" };
 var SEVERITY_TONES = { critical: "bad", high: "bad", medium: "attention", low: "plain" };
-function answerPart({ answer, output }) {
-  const lines = answer?.split("\n") ?? [];
-  const text = lazyRows(lines, TEXT_LINE_HEIGHT, (line) => `${line}
-`);
+function answerPart({ answer, output, isRunning }) {
   return [
-    answer && section("Answer", el("div", "card answer", text)),
+    answer && section(isRunning ? "Said so far" : "Answer", prose(answer, "card answer")),
     output !== void 0 && section("Output", el("pre", "card", JSON.stringify(output, null, 2)))
   ];
 }
@@ -26446,7 +26583,7 @@ function findingOf(finding) {
     "card finding",
     el("h3", "", rank, title),
     (file || code) && el("div", "source-line", source),
-    el("p", "", detail)
+    prose(detail)
   );
 }
 function findingsPart(findings) {
@@ -26486,7 +26623,7 @@ function timeOf({ status, durationMs }) {
   return status !== "running" && durationMs !== void 0 && clock(durationMs);
 }
 function paths(list) {
-  return !!list?.length && el("code", "", list.join("\n"));
+  return !!list?.length && el("code", "", list.join(", "));
 }
 function grantOf({ writablePaths }) {
   if (writablePaths.length === 0) return "nothing";
@@ -26511,9 +26648,10 @@ function detailsPart(task) {
     ["Branch", branch && el("code", "", branch)],
     ["Thread", threadId && el("code", "whole", threadId)]
   ]);
+  const summary = el("summary", "dim", "Resume in a terminal");
   return [
     section("Details", facts),
-    typeof resume === "string" && section("Resume in a terminal", el("pre", "card whole", resume))
+    resume && el("details", "resume", summary, el("pre", "card whole", resume))
   ];
 }
 
@@ -26540,7 +26678,7 @@ function cardOf({ attempt, isWinner, isOpen, doing, question }, actions) {
     what: `attempt ${number}`,
     label: `Apply attempt ${number}`,
     isPrimary: isWinner,
-    more: "The other attempts are discarded."
+    more: RIVALS_GO
   });
   const state = settled ?? (question ? "asking" : status);
   const heading = el(
@@ -26633,12 +26771,13 @@ function steering(taskId, actions) {
   form.hidden = true;
   return {
     element: el("div", "slot", questions.element, form, receipts.element),
-    show({ status, questions: open, steers = [] }) {
+    show({ status, questions: open, steers = [], agent }) {
       const isRunning = status === "running";
       questions.show({ questions: open, status });
       receipts.show(isRunning ? steers : []);
       form.hidden = !isRunning && !box.value;
-      box.placeholder = open?.length ? "Answer in your own words" : "Steer the agent";
+      const steer = agent ? "Steer the agent" : "Steer every attempt";
+      box.placeholder = open?.length ? "Answer in your own words" : steer;
     }
   };
 }
@@ -26662,14 +26801,14 @@ function headingOf(task, state, listed) {
   ];
 }
 function buttonsOf(offer, actions) {
-  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges, isUnfinished } = offer;
+  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges } = offer;
   if (status === "running") return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
   const mayHaveChanges = hasChanges || status === "failed" || status === "interrupted";
   const isInFolder = settled === "applied" || !settled && !isIsolated && mayHaveChanges;
   const isAway = isOpen || settled === "undone" || settled === "discarded" && hasChanges;
-  const offersApply = (isAway || isUnfinished) && (!isRace || !!winner);
-  const offersUndo = isInFolder || isUnfinished;
+  const offersApply = (isAway || offer.needsApply) && (!isRace || !!winner);
+  const offersUndo = isInFolder || offer.needsUndo;
   const what = isRace ? "this race's work" : "this work";
   return [
     !isOpen && offer.hasOtherTurns && offersUndo && actions.settleButton({
@@ -26686,25 +26825,24 @@ function buttonsOf(offer, actions) {
       taskId,
       what: isRace ? "the winner" : what,
       isPrimary: isOpen,
-      more: isRace ? "The other attempts are discarded." : void 0
+      more: isRace || offer.hasRivals ? RIVALS_GO : void 0
     })
   ];
 }
 
 // src/page/client/task-view.ts
-function noticesOf(task) {
-  const hasAdvice = task.status === "cancelled" && !task.settled && task.next;
-  const advice = hasAdvice && el("p", "dim", sentence(hasAdvice));
-  return [failureOf(task), advice, warningsOf(task)];
+function noticesOf({ status, settled, failure, next, warnings }) {
+  const advice = settled ? void 0 : next;
+  const afterCancel = status === "cancelled" && advice && el("p", "dim", sentence(advice));
+  return [failureOf({ failure, next: advice }), afterCancel, warningsOf({ warnings })];
 }
 var TaskView = class {
   constructor(taskId) {
     this.taskId = taskId;
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
-    this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
-    const title = el("h2", "", "Changes");
-    const bar = el("div", "changes-bar", title, this.diff.total, this.forTicked.element);
+    this.diff = new DiffView(taskId, () => this.draw());
+    const bar = el("div", "changes-bar", this.diffTitle, this.diff.total, this.forTicked.element);
     this.changes = el("div", "changes", bar, this.diff.element);
   }
   taskId;
@@ -26712,6 +26850,8 @@ var TaskView = class {
   step = stepThroughFiles;
   task;
   board;
+  /** The last turn of the thread to have ended. */
+  latestId;
   actions = new Actions(() => this.refresh());
   heading = slot((given) => headingOf(...given), "");
   buttons = slot((offer) => buttonsOf(offer, this.actions), "buttons");
@@ -26722,12 +26862,13 @@ var TaskView = class {
   checks = slot(checksPart);
   plan = slot(planPart);
   thread = slot(threadPart);
-  details = slot(detailsPart);
-  forTicked = slot((paths2) => this.buttonsFor(paths2), "buttons");
+  details = slot(detailsPart, "slot details");
+  forTicked = slot((choice) => this.buttonsFor(choice), "buttons");
   race = new RacePart(this.actions);
   steering;
   activity;
   diff;
+  diffTitle = el("h2");
   changes;
   title() {
     const listed = this.board?.get(this.taskId);
@@ -26736,11 +26877,21 @@ var TaskView = class {
   onBoard(board) {
     this.board = board;
     this.draw();
+    const ended = this.turns.filter(({ status }) => status !== "running");
+    const latestId = ended[0]?.taskId ?? this.taskId;
+    const isLater = !!this.latestId && latestId !== this.latestId;
+    if (isLater && this.task?.branch) this.diff.refresh();
+    this.latestId = latestId;
   }
   onNews(changes) {
     if (changes.record(this.taskId)) this.refresh();
     if (changes.log(this.taskId) && this.task) this.activity.refresh();
     this.race.onNews(changes);
+  }
+  /** Those of its thread, newest first. */
+  get turns() {
+    const threadId = this.task?.threadId;
+    return this.board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
   }
   refresh = oneAtATime(async () => {
     const task = await getTask({ taskId: this.taskId });
@@ -26777,13 +26928,14 @@ var TaskView = class {
     fill(this.element, top, lead, columns);
   }
   draw() {
-    const { task, board, taskId } = this;
+    const { task, board, taskId, turns, diff, actions } = this;
     if (!task) return;
     const { status = "", settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
-    const { agent, model, raceId, label, diffStat, threadId, winner } = task;
+    const { agent, model, raceId, label, diffStat, winner } = task;
     const listed = board?.get(taskId);
-    const turns = board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
     const isRace = !agent;
+    const hasRivals = !!raceId || turns.some((turn) => turn.raceId);
+    const isInFolder = (path) => diff.inFolder.has(path);
     const isIsolated = isRace || !!task.branch;
     const hasChanges = !!task.changedFiles?.length;
     const state = listed && board ? board.stateOf(listed) : settled ?? status;
@@ -26798,27 +26950,38 @@ var TaskView = class {
       isIsolated,
       hasChanges,
       hasOtherTurns: turns.length > 1,
-      isUnfinished: this.actions.isUnfinished
+      hasRivals,
+      needsApply: diff.isPartlyInFolder || actions.isAdvised("apply"),
+      needsUndo: diff.paths.some(isInFolder) || actions.isAdvised("undo")
     });
+    const paths2 = [...diff.ticked];
+    const offersApply = !!task.branch || !paths2.every(isInFolder) || actions.isAdvised("apply");
+    const offersUndo = paths2.some(isInFolder) || actions.isAdvised("undo");
+    this.forTicked.show({ paths: paths2, offersApply, offersUndo, hasRivals });
+    this.element.classList.toggle("ended", status !== "running");
     this.notices.show({ status: task.status, settled, failure, next, warnings });
     this.steering.show(task);
     this.race.show(task, board);
-    this.answer.show({ answer, output });
+    this.answer.show({ answer, output, isRunning: status === "running" });
     this.findings.show(task.findings);
     this.artifacts.show({ taskId, cwd, artifacts, settled });
     this.checks.show(task.checks);
-    this.thread.show({ turns: turns.reverse(), shownId: taskId });
+    this.thread.show({ turns: turns.toReversed(), shownId: taskId });
     this.details.show(task);
+    const isOfAllTurns = !!task.branch && status !== "running" && turns.length > 1;
+    fill(this.diffTitle, isOfAllTurns ? "Changes of all turns" : "Changes");
     const mayChange = status === "running" && !!task.grant?.writablePaths.length;
     this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
   }
-  buttonsFor(paths2) {
+  buttonsFor({ paths: paths2, offersApply, offersUndo, hasRivals }) {
     if (paths2.length === 0) return void 0;
+    const { actions, taskId } = this;
     const what = counted(paths2.length, "file");
-    const chosen = { taskId: this.taskId, what, paths: paths2 };
+    const chosen = { taskId, what, paths: paths2 };
+    const more = hasRivals ? "With its last file, the other attempts are discarded." : void 0;
     return [
-      this.actions.settleButton({ ...chosen, action: "undo", label: `Undo ${what}` }),
-      this.actions.settleButton({ ...chosen, action: "apply", label: `Apply ${what}` })
+      offersUndo && actions.settleButton({ ...chosen, action: "undo", label: `Undo ${what}` }),
+      offersApply && actions.settleButton({ ...chosen, action: "apply", label: `Apply ${what}`, more })
     ];
   }
 };
@@ -27372,9 +27535,26 @@ section {
   align-items: baseline;
   gap: 8px;
 }
-.answer,
-.finding p {
+.prose {
   white-space: pre-wrap;
+}
+.mark,
+.fence-line {
+  color: color-mix(in srgb, var(--dim) 55%, transparent);
+}
+.heading-line {
+  font-weight: 600;
+}
+.table-line,
+.fence-line,
+.code-line {
+  font: 12px / 18px var(--mono);
+  tab-size: 4;
+}
+.fence-line,
+.code-line {
+  padding-inline: 10px;
+  background: var(--raised);
 }
 .steer {
   display: flex;
@@ -27405,6 +27585,11 @@ section {
   border-top: 1px solid var(--rule);
   background: var(--raised);
 }
+.resume summary {
+  margin-bottom: 6px;
+  font-size: 13px;
+  font-weight: 600;
+}
 summary::marker {
   color: var(--dim);
   font-size: 11px;
@@ -27430,6 +27615,9 @@ summary::marker {
   border: 1px solid var(--rule);
   border-radius: 8px;
   font-size: 13px;
+}
+.task section:has(> .activity):not(:has(.event, .now:not(:empty))) {
+  display: none;
 }
 .event {
   display: grid;
@@ -27474,11 +27662,14 @@ summary::marker {
 .plan .done span {
   color: var(--good);
 }
-.plan .running {
+.task:not(.ended) .plan .running {
   font-weight: 600;
 }
 .plan .running span {
   color: var(--accent);
+}
+.ended .plan .running span {
+  color: var(--dim);
 }
 .turns li {
   display: flex;
@@ -27522,11 +27713,10 @@ summary::marker {
     grid-template-columns: 1fr;
   }
   aside.stack {
+    display: contents;
+  }
+  .details > * {
     order: 1;
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(280px, 1fr));
-    align-items: start;
-    column-gap: 28px;
   }
 }
 
@@ -27590,7 +27780,7 @@ summary::marker {
 .file [open] > summary::before {
   content: "▾";
 }
-.file summary > :not(.path) {
+.file summary > :not(.path, .move) {
   flex: none;
 }
 .file .path {
@@ -27600,9 +27790,6 @@ summary::marker {
 }
 .file .counts {
   margin-left: auto;
-}
-.diff.running input {
-  display: none;
 }
 .line {
   display: flex;
@@ -27756,6 +27943,10 @@ figcaption {
   border-radius: 10px;
   background: var(--ground);
   font-size: 12px;
+}
+.tag.gone {
+  top: auto;
+  bottom: 8px;
 }
 .enlarged {
   width: fit-content;

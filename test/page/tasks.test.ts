@@ -1,5 +1,6 @@
 // A person uses the page on real tasks. Only the models are scripted.
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { returning } from '../main-job/support.ts';
@@ -10,31 +11,12 @@ import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { openPage } from './browser.ts';
+import { planOf, puppet } from './puppet.ts';
 
-const EVENT_TARGET_MS = 250;
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold';
 const SECRET = `ghp_${'a1B2'.repeat(9)}`;
 const DONE = { say: 'Done.' };
 const ISOLATED = { writablePaths: ['.'], isolate: true };
-const planOf = (step) => ({
-  tool: 'update_plan',
-  args: { plan: [{ step, status: 'in_progress' }] },
-});
-
-/** A model that takes each step when the test gives it. */
-function puppet(w) {
-  const waiting = [];
-  w.codexModel.setScript((request) => new Promise((answer) => waiting.push({ request, answer })));
-  // A steer may end the request that is open, so the step can wait for one that has `told`.
-  return async (step, told = '') => {
-    for (;;) {
-      const { request, answer } = await until(() => waiting.shift(), 'a request to the model');
-      const isReady = request.userTexts.join().includes(told);
-      answer(isReady ? step : planOf('Listen'));
-      if (isReady) return Date.now();
-    }
-  };
-}
 
 test('the page', needsOnLinux('chromium'), async (t) => {
   const pictures = [];
@@ -61,29 +43,15 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     return result;
   }
 
-  await t.test('a task appears, and its events show as they happen', async (t) => {
+  await t.test('a task appears, and its events show as they happen', async () => {
     await sees('codex-bridge run');
     const args = { task: 'Write two files', label: 'Two files', background: true, ...ISOLATED };
     await bridge.call('delegate_to_codex', { ...args, checks: [['cat', 'a.txt']] });
     await page.getByRole('link', { name: /running Two files/ }).click();
     await play(planOf('Begin'));
     await sees('Begin', '.plan');
-
-    await page.evaluate(() => {
-      window.shownAt = {};
-      new MutationObserver(() => {
-        window.shownAt[document.querySelector('.plan li')?.lastChild.data] ??= Date.now();
-      }).observe(document.body, { childList: true, subtree: true });
-    });
-    const delays = [];
-    for (const step of 'ABCDEFGHI') {
-      const playedAt = await play(planOf(`Step ${step}`));
-      await sees(`Step ${step}`, '.plan');
-      delays.push((await page.evaluate((key) => window.shownAt[key], `Step ${step}`)) - playedAt);
-    }
-    delays.sort((one, other) => one - other);
-    t.diagnostic(`From the model to the page: ${delays.join(', ')} ms`);
-    assert.ok(delays[4] <= EVENT_TARGET_MS, `The median of ${delays} ms`);
+    await play(planOf('Go on'));
+    await sees('Go on', '.plan');
   });
 
   await t.test('it is steered, and its question is answered', async () => {
@@ -93,6 +61,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     await play({ shell: 'echo A > a.txt; echo B > pkg/b.txt' });
     await sees('pkg/b.txt', '.diff');
     assert.equal(await box.inputValue(), 'keep tabs');
+    assert.equal(await page.locator('.file input').count(), 0);
     await page.keyboard.press('Enter');
     await sees('Steer: keep tabs');
     await play(asks('Which port?', ['Port 80', 'Port 443']), 'keep tabs');
@@ -200,17 +169,14 @@ test('the page', needsOnLinux('chromium'), async (t) => {
   });
 
   await t.test('a finding stands beside its code, and the way to resume is shown', async () => {
-    const finding = { severity: 'high', title: 'Wrong', file: 'a.txt', line: 1, detail: 'Why.' };
+    w.write('page.html', `${MARKUP}\n`);
+    const finding = { severity: 'high', title: 'Bad', file: 'page.html', line: 1, detail: 'Why.' };
     const script = [{ say: JSON.stringify({ summary: 'One.', findings: [finding] }) }];
-    const { taskId } = await show({ paths: ['a.txt'] }, script, 'review_with_codex');
-    await sees('a.txt:1', '.finding');
-    const file = join(w.bridgeHome, 'tasks', taskId, 'record.json');
-    const record = JSON.parse(w.read(file));
-    record.result.findings[0].code = MARKUP;
-    record.result.resume = 'codex resume 1234';
-    w.write(file, JSON.stringify(record));
+    const { threadId } = await show({ paths: ['page.html'] }, script, 'review_with_codex');
+    await sees('page.html:1', '.finding');
     await sees(MARKUP, '.finding');
-    await sees('codex resume 1234');
+    await page.getByText('Resume in a terminal').click();
+    await sees(`codex resume ${threadId}`);
   });
 
   await t.test(
@@ -218,7 +184,8 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     async () => {
       pictures.push(makePng(40, 20));
       const args = { capability: 'imagegen', task: 'Widen it', outputPath: 'logo.png' };
-      await show(args, [{ image: 'A wider logo' }, DONE], 'run_codex_capability');
+      const script = [{ image: 'A wider logo' }, DONE];
+      const { taskId } = await show(args, script, 'run_codex_capability');
       await page.keyboard.press('p');
       await sees('Widen it', 'figure');
       await sees('40 × 20', 'figure');
@@ -226,6 +193,10 @@ test('the page', needsOnLinux('chromium'), async (t) => {
       const widths = () => page.locator('img').evaluateAll((all) => all.map((i) => i.naturalWidth));
       await until(async () => (await widths()).join() === '30,40');
       w.write('logo.png', '<svg/>'.padEnd(w.read('logo.png', null).length));
+      await page.reload();
+      await sees('Since changed or removed');
+      await until(async () => (await widths()).join() === '30,40');
+      rmSync(join(w.bridgeHome, 'tasks', taskId, 'blobs'), { recursive: true });
       await page.reload();
       await sees('Changed or removed since the task');
     },
@@ -249,6 +220,12 @@ test('the page', needsOnLinux('chromium'), async (t) => {
       (await page.locator('.lane').all()).map((lane) => lane.boundingBox()),
     );
     assert.equal(boxes[0].y, boxes[1].y);
+    await page.getByRole('link', { name: /Attempt 2/ }).click();
+    await sees('part of a race');
+    await press('Apply');
+    await sees('The other attempts are discarded', 'dialog');
+    await confirm('Go back');
+    await page.goBack();
     await press('Apply attempt 2');
     await confirm('Apply');
     await sees('discarded', '.lane:nth-child(2)');

@@ -23,8 +23,18 @@ export interface CallRequest {
   approved?: string;
 }
 
+/** How far an ended task's work has been settled, by the bridge's ledger. */
+export interface Progress {
+  /** The files whose work stands in the user's folder, as the diff names them. */
+  inFolder: string[];
+  /** It still has its worktree, where a later turn may have changed those files again. */
+  isOpen: boolean;
+}
+
 export interface CallReply {
   outcome: Outcome;
+  /** Comes with the diff of an ended task. */
+  progress?: Progress;
   /** The policy asks this, and the call was refused for want of an answer. */
   question?: string;
 }
@@ -41,6 +51,8 @@ export interface News {
   version: number;
   records: string[];
   logs: string[];
+  /** Any call may now have another result. */
+  hasNewSettings: boolean;
 }
 
 export interface PictureRequest {
@@ -49,4 +61,6 @@ export interface PictureRequest {
   index: number;
   /** The picture that it replaced is meant. */
   isPrevious?: boolean;
+  /** The copy that the task keeps for undo is meant, since the file has changed. */
+  isKept?: boolean;
 }
