@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "JUmgkiqilB8";
+var BUILD_ID = "f5D7Cci3n8A";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -15741,18 +15741,25 @@ function suspectHiding(round, usual) {
     )
   };
 }
-function checkFailure(round, { plan, terms }) {
+function afterFailedCheck({ plan, terms }) {
+  const { writable, isSandboxed } = terms.access;
+  if (writable.length === 0 && isSandboxed && !plan.isolation)
+    return advise`Read the output in "checks". This task could only read: a fix needs ${option("writablePaths")}.`;
+  const takeBack2 = settling(terms.taskId, plan.isolation ? "discard" : "undo");
+  return advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack2}.`;
+}
+function checkFailure(round, run2) {
+  const { terms } = run2;
   const failed = failuresOf(round);
   if (failed.length === 0) return void 0;
   const names2 = failed.map(
     ({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`
   );
-  const takeBack2 = settling(terms.taskId, plan.isolation ? "discard" : "undo");
   const needsService = failed.some(
     ({ output, sandboxed }) => sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output)
   );
   const usual = inTurn(
-    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack2}.`,
+    afterFailedCheck(run2),
     needsService && !terms.access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
   );
   const explained = explain(round, terms.access) ?? suspectHiding(round, usual);

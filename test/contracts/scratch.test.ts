@@ -195,10 +195,11 @@ test(
 test('a read-only task has a temp folder and caches, and nothing else', POSIX, async (t) => {
   const { w, delegate, lastOutput } = await livedIn(t);
   const before = treeOf(w.project);
-  await delegate(
+  const { next } = await delegate(
     `mktemp && mkdir -p "$npm_config_cache" "$GOCACHE" && echo "all $((1+1))"; ${BUILD}`,
-    {},
+    { checks: [['false']] },
   );
+  assert.match(next, /could only read: a fix needs writablePaths\.$/);
   assert.match(lastOutput(), /all 2/);
   assert.deepEqual(treeOf(w.project), before);
 });

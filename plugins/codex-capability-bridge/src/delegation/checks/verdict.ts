@@ -80,22 +80,27 @@ function suspectHiding(round: CheckRound, usual: Next): Explanation | undefined 
   };
 }
 
-export function checkFailure(
-  round: CheckRound,
-  { plan, terms }: CheckRun,
-): BridgeError | undefined {
+function afterFailedCheck({ plan, terms }: CheckRun): Next {
+  const { writable, isSandboxed } = terms.access;
+  if (writable.length === 0 && isSandboxed && !plan.isolation)
+    return advise`Read the output in "checks". This task could only read: a fix needs ${option('writablePaths')}.`;
+  const takeBack = settling(terms.taskId, plan.isolation ? 'discard' : 'undo');
+  return advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`;
+}
+
+export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | undefined {
+  const { terms } = run;
   const failed = failuresOf(round);
   if (failed.length === 0) return undefined;
   const names = failed.map(
     ({ command, exitCode }) => `${command.join(' ')} (exit code ${exitCode})`,
   );
-  const takeBack = settling(terms.taskId, plan.isolation ? 'discard' : 'undo');
   const needsService = failed.some(
     ({ output, sandboxed }) =>
       sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output),
   );
   const usual = inTurn(
-    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`,
+    afterFailedCheck(run),
     needsService &&
       !terms.access.network &&
       `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`,
