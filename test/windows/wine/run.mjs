@@ -10,6 +10,7 @@ import { driveIn, offline, prefixIn, wineEnv } from './wine.mjs';
 
 const PLUGIN = join('plugins', 'codex-capability-bridge');
 const FIXTURES = join('test', 'support', 'fixtures');
+const REGISTRY = ['system.reg', 'user.reg', 'userdef.reg'];
 
 /** With hard links, gigabytes take a moment. */
 function linkTree(from, to) {
@@ -20,6 +21,11 @@ function linkTree(from, to) {
 function fillPrefix(folder, { node, packages, template }, files) {
   const copy = join(driveIn(folder), 'bridge');
   linkTree(prefixIn(template), prefixIn(folder));
+  // Wine saves its registry in place, which through a link would change it for every run.
+  for (const name of REGISTRY) {
+    rmSync(join(prefixIn(folder), name));
+    cpSync(join(prefixIn(template), name), join(prefixIn(folder), name));
+  }
   linkTree(node, join(driveIn(folder), 'nodejs'));
   mkdirSync(join(copy, 'test'), { recursive: true });
   linkTree(packages, join(copy, 'test', 'node_modules'));
