@@ -91,14 +91,15 @@ test('nothing uses rmSync or cpSync, which fail in Node 23 to 24.13 on a Windows
   assert.deepEqual(holding(/\b(rmSync|cpSync)\(/, files), []);
 });
 
-test('no program is started with a console window of its own', () => {
+test('no program gets a console window, and only the browser may show a window', () => {
   const count = (file, pattern) => sourceOf(file).match(pattern)?.length ?? 0;
   const starters = holding(/node:child_process/, files);
   const showsWindow = (file) =>
     count(file, /(?<![.\w])(spawn|exec|execFile|fork)(Sync)?\(/g) !==
     count(file, /windowsHide: true/g);
   assert.ok(starters.includes('base/process.ts'));
-  assert.deepEqual(starters.filter(showsWindow), []);
+  assert.deepEqual(starters.filter(showsWindow), ['page/browser.ts']);
+  assert.match(sourceOf('page/browser.ts'), /spawn\(.*detached: true/);
 });
 
 test('every warning code in the manual is in use', () => {

@@ -4,7 +4,7 @@
 var define_PLUGIN_PARTS_default = [".claude-plugin", ".codex-plugin", ".mcp.json", "codex", "hooks", "server.mjs", "skills"];
 
 // src/cli/cli.ts
-import { parseArgs as parseArgs5 } from "node:util";
+import { parseArgs as parseArgs6 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir5 } from "node:os";
@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "GD1SCdEb0Y8";
+var BUILD_ID = "2S7EqSHHTEA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -2270,6 +2270,7 @@ function isClosedName(name2) {
 }
 function ambiguityOnWindows(name2) {
   if (name2.includes(":")) return "a colon names a stream of another file";
+  if (/["<>|?*]/.test(name2)) return 'a name cannot hold any of " < > | ? *';
   if (/[. ]$/.test(name2) && name2 !== "." && name2 !== "..")
     return "a dot or a space at the end of a name is dropped";
   return DEVICE.test(name2) ? `"${name2}" is a device` : void 0;
@@ -7028,6 +7029,11 @@ function posixWord(word2) {
 function powerShellString(text3) {
   return `'${text3.replace(/['‘’‚‛]/g, "$&$&")}'`;
 }
+function typedWord(word2, platform = process.platform) {
+  if (platform !== "win32") return posixWord(word2);
+  if (/^[\p{L}\p{N}_./-]+$/u.test(word2)) return word2;
+  return /[$`%"“”„]/.test(word2) ? powerShellString(word2) : `"${word2}"`;
+}
 function commandLine(words2, platform = process.platform) {
   if (platform !== "win32") return words2.map(posixWord).join(" ");
   const quoted3 = words2.map((word2) => /^-*\w[\w-]*$/.test(word2) ? word2 : powerShellString(word2));
@@ -7068,7 +7074,7 @@ function command(words2) {
   return `"codex-bridge ${words2}"`;
 }
 function shellWord(path2) {
-  return posixWord(path2.startsWith("-") ? `./${path2}` : path2);
+  return typedWord(path2.startsWith("-") ? `./${path2}` : path2);
 }
 function extentOf({ paths: paths2, wholeThread }) {
   const named3 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
@@ -16625,7 +16631,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
 }
 
 // src/delegation/kinds/review/findings.ts
-import { isAbsolute as isAbsolute10, resolve as resolve23 } from "node:path";
+import { isAbsolute as isAbsolute10, resolve as resolve23, win32 as win326 } from "node:path";
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
@@ -16691,7 +16697,8 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named3, line) => {
     const path2 = resolve23(cwd, named3);
-    const file = isAbsolute10(named3) && isInside(root, path2) ? relativePath(cwd, path2) : named3;
+    const isNative = isAbsolute10(named3) || named3.includes(win326.sep);
+    const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named3;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
     const lines2 = files.get(path2);
@@ -20676,12 +20683,12 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve30, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve30, win32 as win327 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
     const path2 = word({ max: 1024 }).parse(value, at);
-    if (!win326.isAbsolute(path2) && !/[:*?]/.test(path2) && !path2.split(/[\\/]/).includes(".."))
+    if (!win327.isAbsolute(path2) && !/[:*?]/.test(path2) && !path2.split(/[\\/]/).includes(".."))
       return path2;
     throw invalid(
       `"${at}" is "${path2}". A path here is relative, with no "..", ":" or glob.`,
@@ -22808,6 +22815,7 @@ var PIECE = process.platform === "win32" ? `'[^']*'|"[^"]*"` : `${QUOTED2}|\\\\.
 var PIECES = new RegExp(PIECE, "gs");
 var WORDS2 = new RegExp(`(?:${PIECE}|\\S)+`, "gs");
 var SHELL_SYNTAX = /[|&;<>()$`*?\n]+|(?<=^|\s)[~#]|\{\S*,\S*\}|^\w+=/;
+var CLOSE_QUOTE = process.platform === "win32" ? "Close the quote. In cmd.exe, only double quotes hold words together." : "Close the quote.";
 function unquoted2(piece) {
   if (piece.startsWith("\\")) return piece.slice(1);
   const inside = piece.slice(1, -1);
@@ -22827,7 +22835,7 @@ function checkWords(text3) {
   if (/^\[(\S|\s*["'])/.test(line))
     throw invalid(`--check ${line} is not JSON.`, 'Write it as --check "npm test".');
   const bare = exposed(line);
-  if (/["']/.test(bare)) throw invalid(`--check ${line} leaves a quote open.`, "Close the quote.");
+  if (/["']/.test(bare)) throw invalid(`--check ${line} leaves a quote open.`, CLOSE_QUOTE);
   const syntax = SHELL_SYNTAX.exec(bare)?.[0];
   if (syntax) {
     throw invalid(
@@ -24109,7 +24117,7 @@ function inWords3({ conversation, resume: resume2, failure: failure2, next, warn
     "This conversation is now in a new Codex thread, at no usage.",
     `Sent: ${describeSent(conversation)}`,
     ...warnings.map(({ message }) => `Warning: ${message}`),
-    "To go on there, run this in a terminal:",
+    `To go on there, run this in ${process.platform === "win32" ? "PowerShell" : "a terminal"}:`,
     resume2
   ].join("\n");
 }
@@ -24352,6 +24360,7 @@ async function recoverMain([home = "", taskId2 = ""]) {
 }
 
 // src/cli/verdict.ts
+var RESUME_LEAD = process.platform === "win32" ? "Resume in PowerShell: " : "Resume: ";
 var HIGH_USE_PERCENT = 80;
 var listed = (facts2) => facts2.filter(Boolean).join(", ");
 var inSeconds = (ms) => `${(ms / 1e3).toFixed(1)} s`;
@@ -24429,7 +24438,7 @@ function renderVerdict(outcome, look) {
     { lead: "Label: ", text: label, colour: "dim" },
     { lead: "Conversation: ", text: conversation && describeSent(conversation), colour: "dim" },
     // Scripts rely on a plain task's verdict being its last line.
-    { lead: "Resume: ", text: look.isTerminal && resume2, colour: "dim", isCommand: true },
+    { lead: RESUME_LEAD, text: look.isTerminal && resume2, colour: "dim", isCommand: true },
     { lead: "Last activity: ", text: lastActivity?.what, colour: "dim" },
     ...questions.map(questionLine),
     ...waitingSteers(outcome),
@@ -24481,13 +24490,28 @@ function openSession(values) {
   };
 }
 
+// src/cli/stray-quote.ts
+import { parseArgs as parseArgs4 } from "node:util";
+var PATH_VALUES = ["PATH", "DIR", "FILE", "FOLDER"];
+function refuseStrayQuote(args, manual) {
+  const options = { ...COMMON_FLAGS, ...manual?.options };
+  for (const token of parseArgs4({ args, options, strict: false, tokens: true }).tokens) {
+    if (token.kind !== "option" || !token.value?.includes('"')) continue;
+    if (!PATH_VALUES.includes(options[token.name]?.value ?? "")) continue;
+    throw invalid(
+      `The path of --${token.name} holds a quote: ${token.value}`,
+      'A backslash before a closing quote escapes it. End the path with "/" instead.'
+    );
+  }
+}
+
 // src/cli/ui.ts
 import { spawn as spawn4 } from "node:child_process";
-import { parseArgs as parseArgs4 } from "node:util";
+import { parseArgs as parseArgs5 } from "node:util";
 
 // src/page/browser.ts
 import { spawn as spawn3 } from "node:child_process";
-import { win32 as win327 } from "node:path";
+import { win32 as win328 } from "node:path";
 var FAILURE_MS = 1e3;
 var named2 = (name2) => findCommand(name2, process.env);
 function opener() {
@@ -24497,14 +24521,14 @@ function opener() {
   if (own) return own;
   if (process.platform === "darwin") return { file: "/usr/bin/open", args: [] };
   if (process.platform !== "win32") return named2("wslview") ?? named2("xdg-open");
-  const file = win327.join(SystemRoot, "System32", "rundll32.exe");
+  const file = win328.join(SystemRoot, "System32", "rundll32.exe");
   return { file, args: ["url.dll,FileProtocolHandler"] };
 }
 function openInBrowser(link) {
   const command2 = opener();
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
-  const child = spawn3(file, args, { detached: true, stdio: "ignore", windowsHide: true });
+  const child = spawn3(file, args, { detached: true, stdio: "ignore" });
   return new Promise((resolve33) => {
     setTimeout(resolve33, FAILURE_MS, true);
     child.once("error", () => resolve33(false));
@@ -24915,7 +24939,7 @@ async function pageMain(args) {
   const report3 = (message) => void process.send?.(message, () => {
   });
   try {
-    const site = await siteFor(parseArgs4({ args, options: OPTIONS }).values);
+    const site = await siteFor(parseArgs5({ args, options: OPTIONS }).values);
     await servePage(site, (link) => report3({ link }));
     return 0;
   } catch (error) {
@@ -24937,7 +24961,7 @@ async function linkFrom(server) {
   );
 }
 async function uiCommand(args) {
-  const { values } = parseArgs4({ args, options: OPTIONS });
+  const { values } = parseArgs5({ args, options: OPTIONS });
   const about = helpOrVersion(values, "ui", UI);
   if (about) {
     console.log(about);
@@ -25031,7 +25055,7 @@ function print(text3) {
   return 0;
 }
 async function doctor(argv2) {
-  const { values } = parseArgs5({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
+  const { values } = parseArgs6({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
   const about = helpOrVersion(values, "doctor", DOCTOR2);
   if (about) return print(about);
   const host = terminalHost();
@@ -25049,7 +25073,7 @@ async function doctor(argv2) {
 function withFlags(name2, manual, run2) {
   return (argv2) => {
     const options = { ...COMMON_FLAGS, ...manual.options };
-    const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
+    const { values, positionals } = parseArgs6({ args: argv2, options, allowPositionals: true });
     const about = helpOrVersion(values, name2, manual);
     if (about) return print(about);
     return run2(values, positionals);
@@ -25096,7 +25120,7 @@ async function runCommand(name2, argv2) {
   const command2 = Object.hasOwn(COMMANDS, name2) && COMMANDS[name2];
   if (!command2) throw invalid(`There is no command "${name2}".`, seeHelp());
   const options = { ...COMMON_FLAGS, ...command2.options };
-  const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
+  const { values, positionals } = parseArgs6({ args: argv2, options, allowPositionals: true });
   const about = helpOrVersion(values, name2, command2);
   if (about) return print(about);
   return callTool2(command2, values, positionals);
@@ -25104,6 +25128,7 @@ async function runCommand(name2, argv2) {
 async function runCommandLine(argv2) {
   const [first = "", ...rest] = argv2;
   try {
+    if (process.platform === "win32") refuseStrayQuote(rest, MANUALS[first]);
     if (!first.startsWith("-")) return await runCommand(first, rest);
     if (argv2.includes("--help") || argv2.includes("-h")) return print(overview());
     if (argv2.includes("--version")) return print(VERSION);

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { typedWord } from '../../plugins/codex-capability-bridge/src/base/shell-line.ts';
 import { refusalsIn } from '../../plugins/codex-capability-bridge/src/delegation/checks/refusals.ts';
 import {
   ambiguityOnWindows,
@@ -50,9 +51,19 @@ test('each spelling of a closed name is refused, and its neighbours are not', as
 });
 
 test('names that Windows reads as something else are known', () => {
-  const odd = ['a.', 'a ', 'a:b', 'NUL', 'con.txt', 'COM1'];
+  const odd = ['a.', 'a ', 'a:b', 'NUL', 'con.txt', 'COM1', 'a" --isolate', 'a|b', 'a?'];
   const plain = ['.', '..', '.env', 'a b', 'console.ts', 'null', '猫.png'];
   assert.deepEqual([...odd, ...plain].filter(ambiguityOnWindows), odd);
+});
+
+test('a path in advice is quoted for both shells of Windows, or else for PowerShell', () => {
+  const expected = {
+    'src/笔记.txt': 'src/笔记.txt',
+    "Ann's R&D (2).txt": `"Ann's R&D (2).txt"`,
+    "routes/$user's.tsx": "'routes/$user''s.tsx'",
+  };
+  for (const [path, typed] of Object.entries(expected))
+    assert.equal(typedWord(path, 'win32'), typed);
 });
 
 test('undo needs no rmSync, and never reports a deletion that did not happen', async (t) => {

@@ -6,13 +6,20 @@ export interface Program {
   env: Record<string, string>;
 }
 
-export function posixWord(word: string): string {
+function posixWord(word: string): string {
   return /^[\w./:-][\w./:=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** PowerShell takes typographic quotes for plain ones. */
 function powerShellString(text: string): string {
   return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+}
+
+/** One argument. On Windows it suits cmd.exe too, where both shells can read it alike. */
+export function typedWord(word: string, platform = process.platform): string {
+  if (platform !== 'win32') return posixWord(word);
+  if (/^[\p{L}\p{N}_./-]+$/u.test(word)) return word;
+  return /[$`%"“”„]/.test(word) ? powerShellString(word) : `"${word}"`;
 }
 
 /** For PowerShell on Windows, and else for any POSIX shell. */

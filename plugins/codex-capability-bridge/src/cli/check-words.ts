@@ -8,6 +8,10 @@ const PIECE = process.platform === 'win32' ? `'[^']*'|"[^"]*"` : `${QUOTED}|\\\\
 const PIECES = new RegExp(PIECE, 'gs');
 const WORDS = new RegExp(`(?:${PIECE}|\\S)+`, 'gs');
 const SHELL_SYNTAX = /[|&;<>()$`*?\n]+|(?<=^|\s)[~#]|\{\S*,\S*\}|^\w+=/;
+const CLOSE_QUOTE =
+  process.platform === 'win32'
+    ? 'Close the quote. In cmd.exe, only double quotes hold words together.'
+    : 'Close the quote.';
 
 function unquoted(piece: string): string {
   if (piece.startsWith('\\')) return piece.slice(1);
@@ -31,7 +35,7 @@ export function checkWords(text: string): unknown[] {
   if (/^\[(\S|\s*["'])/.test(line))
     throw invalid(`--check ${line} is not JSON.`, 'Write it as --check "npm test".');
   const bare = exposed(line);
-  if (/["']/.test(bare)) throw invalid(`--check ${line} leaves a quote open.`, 'Close the quote.');
+  if (/["']/.test(bare)) throw invalid(`--check ${line} leaves a quote open.`, CLOSE_QUOTE);
   const syntax = SHELL_SYNTAX.exec(bare)?.[0];
   if (syntax) {
     throw invalid(

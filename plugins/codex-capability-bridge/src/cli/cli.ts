@@ -23,6 +23,7 @@ import { printJson, printOutcome } from './output.ts';
 import { EXIT_CANCELLED, exitCodeOf, renderDiagnoses } from './render.ts';
 import { parseServerFlags } from './serve.ts';
 import { openSession, voiceFor } from './session.ts';
+import { refuseStrayQuote } from './stray-quote.ts';
 import { lookOf, printableDeep, printableJson } from './terminal.ts';
 import { pageMain, uiCommand } from './ui.ts';
 import { watchTask } from './watch.ts';
@@ -126,6 +127,7 @@ async function runCommand(name: string, argv: string[]): Promise<number> {
 export async function runCommandLine(argv: string[]): Promise<number> {
   const [first = '', ...rest] = argv;
   try {
+    if (process.platform === 'win32') refuseStrayQuote(rest, MANUALS[first]);
     if (!first.startsWith('-')) return await runCommand(first, rest);
     if (argv.includes('--help') || argv.includes('-h')) return print(overview());
     if (argv.includes('--version')) return print(VERSION);

@@ -8,6 +8,7 @@ import { wrap } from './layout.ts';
 import { describeDiffStat, STATE_COLOURS } from './task-list.ts';
 import type { Colour, Look } from './terminal.ts';
 
+const RESUME_LEAD = process.platform === 'win32' ? 'Resume in PowerShell: ' : 'Resume: ';
 const HIGH_USE_PERCENT = 80;
 
 interface Line {
@@ -106,7 +107,7 @@ export function renderVerdict(outcome: Outcome, look: Look): string {
     { lead: 'Label: ', text: label, colour: 'dim' },
     { lead: 'Conversation: ', text: conversation && describeSent(conversation), colour: 'dim' },
     // Scripts rely on a plain task's verdict being its last line.
-    { lead: 'Resume: ', text: look.isTerminal && resume, colour: 'dim', isCommand: true },
+    { lead: RESUME_LEAD, text: look.isTerminal && resume, colour: 'dim', isCommand: true },
     { lead: 'Last activity: ', text: lastActivity?.what, colour: 'dim' },
     ...questions.map(questionLine),
     ...waitingSteers(outcome),

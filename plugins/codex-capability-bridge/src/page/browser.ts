@@ -25,7 +25,8 @@ export function openInBrowser(link: string): Promise<boolean> {
   const command = opener();
   if (!command) return Promise.resolve(false);
   const { file, args } = withArgs(command, link);
-  const child = spawn(file, args, { detached: true, stdio: 'ignore', windowsHide: true });
+  // A detached program gets no console. `windowsHide` would tell the browser to hide its window.
+  const child = spawn(file, args, { detached: true, stdio: 'ignore' });
   return new Promise((resolve) => {
     setTimeout(resolve, FAILURE_MS, true);
     child.once('error', () => resolve(false));

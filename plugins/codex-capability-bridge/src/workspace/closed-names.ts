@@ -29,6 +29,7 @@ export function isClosedName(name: string): boolean {
 /** Why Windows would open something other than a file of exactly this name, if it would. */
 export function ambiguityOnWindows(name: string): string | undefined {
   if (name.includes(':')) return 'a colon names a stream of another file';
+  if (/["<>|?*]/.test(name)) return 'a name cannot hold any of " < > | ? *';
   if (/[. ]$/.test(name) && name !== '.' && name !== '..')
     return 'a dot or a space at the end of a name is dropped';
   return DEVICE.test(name) ? `"${name}" is a device` : undefined;

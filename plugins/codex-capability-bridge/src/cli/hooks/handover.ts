@@ -21,7 +21,7 @@ function inWords({ conversation, resume, failure, next, warnings = [] }: Outcome
     'This conversation is now in a new Codex thread, at no usage.',
     `Sent: ${describeSent(conversation)}`,
     ...warnings.map(({ message }) => `Warning: ${message}`),
-    'To go on there, run this in a terminal:',
+    `To go on there, run this in ${process.platform === 'win32' ? 'PowerShell' : 'a terminal'}:`,
     resume,
   ].join('\n');
 }

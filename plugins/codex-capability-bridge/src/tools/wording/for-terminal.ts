@@ -1,5 +1,5 @@
 import type { Action, OptionName } from '../../base/next.ts';
-import { posixWord } from '../../base/shell-line.ts';
+import { typedWord } from '../../base/shell-line.ts';
 
 const FLAG_OF: Record<OptionName, string> = {
   base: '--base',
@@ -22,7 +22,7 @@ function command(words: string): string {
 }
 
 function shellWord(path: string): string {
-  return posixWord(path.startsWith('-') ? `./${path}` : path);
+  return typedWord(path.startsWith('-') ? `./${path}` : path);
 }
 
 function extentOf({ paths, wholeThread }: Extract<Action, { action: 'settle' }>): string[] {

@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, resolve, win32 } from 'node:path';
 import { closedObject } from '../../../base/json-schema-parts.ts';
 import { isInside, relativePath } from '../../../base/paths.ts';
 import type { JsonObject } from '../../../base/schema.ts';
@@ -51,7 +51,8 @@ export async function toFindings(
   const files = new Map<string, string[] | undefined>();
   const locate = async (named: string, line?: number): Promise<Partial<Finding>> => {
     const path = resolve(cwd, named);
-    const file = isAbsolute(named) && isInside(root, path) ? relativePath(cwd, path) : named;
+    const isNative = isAbsolute(named) || named.includes(win32.sep);
+    const file = isNative && isInside(root, path) ? relativePath(cwd, path) : named;
     // A name that the model made up can be anything, a path with a NUL included.
     if (!files.has(path))
       files.set(path, await readLines(path, root, commits).catch(() => undefined));
