@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "2S7EqSHHTEA";
+var BUILD_ID = "cS/zNg0slSw";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -2652,7 +2652,7 @@ async function sandboxObstacle(env, signal) {
 }
 async function shellObstacle(access, env, signal) {
   if (access.writable.length === 0) return "the task is read-only";
-  if (!coversWholeFolder(access))
+  if (!coversWholeFolder(access) && process.platform !== "win32")
     return "its sandbox cannot be limited to less than the whole folder";
   return sandboxObstacle(env, signal);
 }
@@ -14932,7 +14932,7 @@ function shownScratch({ cwd, reach = cwd, scratch }) {
 function scratchNote(access) {
   if (!access.scratch || !access.isSandboxed) return "";
   const folders = [
-    "$TMPDIR, and the package caches that your environment names",
+    `${process.platform === "win32" ? "$env:TEMP" : "$TMPDIR"}, and the package caches that your environment names`,
     ...shownScratch(access)
   ];
   return `Tools may also write these scratch folders. Nothing in them counts as your work:

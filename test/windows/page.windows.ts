@@ -1,7 +1,16 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { until } from '../support/wait.ts';
 import { createWindowsWorld, DONE } from './support.ts';
+
+/** Under Wine, `fetch` cannot connect. */
+async function send(url, options, body) {
+  const [response] = await once(request(url, { ...options, agent: false }).end(body), 'response');
+  return { status: response.statusCode, body: await text(response) };
+}
 
 test("the page's server outlives its command, and lists tasks only for its secret", async (t) => {
   const w = await createWindowsWorld(t, { git: false, codexScript: [DONE] });
@@ -10,18 +19,17 @@ test("the page's server outlives its command, and lists tasks only for its secre
   assert.equal(code, 0, stderr);
   const { origin, hash } = new URL(JSON.parse(stdout).url);
   const [, ticket] = hash.split('=');
-  const post = (path, token, body = {}) =>
-    fetch(origin + path, {
-      method: 'POST',
-      headers: { origin, authorization: `Bearer ${token}` },
-      body: JSON.stringify(body),
-    });
+  const post = (path, token, body = {}) => {
+    const headers = { origin, authorization: `Bearer ${token}` };
+    return send(origin + path, { method: 'POST', headers }, JSON.stringify(body));
+  };
 
   try {
-    assert.match(await (await fetch(origin)).text(), /<!doctype html>/i);
+    assert.match((await send(origin)).body, /<!doctype html>/i);
     assert.equal((await post('/api/list', ticket, { isFresh: true })).status, 401);
-    const { secret } = await (await post('/api/open', ticket)).json();
-    const { project, outcome } = await (await post('/api/list', secret, { isFresh: true })).json();
+    const { secret } = JSON.parse((await post('/api/open', ticket)).body);
+    const listed = await post('/api/list', secret, { isFresh: true });
+    const { project, outcome } = JSON.parse(listed.body);
     assert.equal(project, w.project);
     assert.deepEqual(
       outcome.tasks.map((task) => task.taskId),
@@ -31,9 +39,9 @@ test("the page's server outlives its command, and lists tasks only for its secre
     await post('/api/close', ticket);
   }
   const isClosed = () =>
-    fetch(origin).then(
+    send(origin).then(
       () => false,
-      () => true,
+      ({ code }) => code === 'ECONNREFUSED',
     );
   await until(isClosed, 'the server to end');
 });

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { claudeBridge, write } from '../claude/helpers.ts';
 import { changesOf } from '../contracts/helpers.ts';
 import { assertCompleted } from '../main-job/support.ts';
 import { addFilePatch } from '../support/codex-model.ts';
@@ -43,6 +44,7 @@ test("a new user's commands and edits run in a sandbox, and no setting changes",
   assert.ok(w.exists('coverage/made'), 'scratch is written, and is no change');
   assert.match(sandboxRoots(w), /项目\/coverage"/);
   assert.ok(w.codexModel.requests.at(-1).toolOutputs[1].includes(task.taskId), 'a TEMP of its own');
+  assert.match(w.codexModel.requests.at(-1).userTexts.at(-1), /- \$env:TEMP, and/);
 
   const row = await sandboxRow(bridge);
   assert.equal(row.status, 'ok');
@@ -127,4 +129,23 @@ test('no other spelling of a closed name is granted', async (t) => {
       name,
     );
   assert.equal(w.codexModel.requests.length, 0);
+});
+
+test('Claude edits what is granted and nothing else, whatever the case of the drive', async (t) => {
+  const files = { 'src/a.txt': '', 'docs/a.txt': '' };
+  const w = await createWindowsWorld(t, { files, name: "Ann's R&D (项目) [2]" });
+  const { ask } = await claudeBridge(w, { cwd: w.project.toLowerCase() });
+  const paths = [
+    w.path('src/笔记.txt'),
+    w.path('src/b.txt').replace(/^[A-Z]/, (drive) => drive.toLowerCase()),
+    w.path('docs/b.txt'),
+  ];
+  const task = await ask([{ calls: paths.map((path) => write(path)) }], { writablePaths: ['src'] });
+  assert.deepEqual(
+    changesOf(task),
+    ['added src/b.txt', 'added src/笔记.txt'],
+    JSON.stringify(task),
+  );
+  assert.equal(w.exists('docs/b.txt'), false);
+  assert.match(task.warnings.find(({ code }) => code === 'no_shell').message, /on Windows/);
 });

@@ -53,7 +53,7 @@ test('CRLF files are isolated, merged, reviewed and undone, however a path is sp
   const findings = spellings.map((file) => ({ ...finding, title: file, file }));
   w.codexModel.setScript([{ say: JSON.stringify({ summary: 'Reviewed.', findings }) }]);
   const review = assertCompleted(await cli('review', '.\\SRC\\'));
-  assert.match(w.codexModel.requests.at(-1).userTexts.at(-1), /\+module\.exports/);
+  assert.match(w.codexModel.requests.at(-1).userTexts.at(-1), /whole file: src\/sum\.js/);
   assert.deepEqual(
     review.findings.map(({ file, code }) => ({ file, code })),
     spellings.map(() => ({ file: 'src/sum.js', code: fixed })),

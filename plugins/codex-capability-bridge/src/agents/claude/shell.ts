@@ -33,7 +33,8 @@ export async function shellObstacle(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (access.writable.length === 0) return 'the task is read-only';
-  if (!coversWholeFolder(access))
+  // On Windows a wider grant would not help.
+  if (!coversWholeFolder(access) && process.platform !== 'win32')
     return 'its sandbox cannot be limited to less than the whole folder';
   return sandboxObstacle(env, signal);
 }

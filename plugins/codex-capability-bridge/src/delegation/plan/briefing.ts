@@ -38,7 +38,7 @@ export function shownScratch({ cwd, reach = cwd, scratch }: Access): string[] {
 export function scratchNote(access: Access): string {
   if (!access.scratch || !access.isSandboxed) return '';
   const folders = [
-    '$TMPDIR, and the package caches that your environment names',
+    `${process.platform === 'win32' ? '$env:TEMP' : '$TMPDIR'}, and the package caches that your environment names`,
     ...shownScratch(access),
   ];
   return `Tools may also write these scratch folders. Nothing in them counts as your work:\n${bullets(folders)}`;
