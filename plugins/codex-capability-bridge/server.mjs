@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "cS/zNg0slSw";
+var BUILD_ID = "j9KZVspZBAA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -15301,7 +15301,7 @@ function bareRunner({ plan, terms, task }, site) {
 }
 async function openSandbox({ plan, terms, task }, site) {
   let reason = '"unsandboxed" is set';
-  task.enterPhase("checks", 4 * SLACK_MS);
+  task.enterPhase("checks", 2 * waits().startupMs);
   try {
     const options = {
       signal: task.signal,

@@ -39,10 +39,10 @@ export const escalate = (shell) => ({
 });
 
 /** Scripts `steps`, then a model that never answers. Resolves to that last request once it has come. */
-export function hangAfter(w, steps = []) {
+export function hangAfter(w, steps = [], waitMs = 60_000) {
   const index = w.codexModel.requests.length + steps.length;
   w.codexModel.setScript([...steps, { hang: true }]);
-  return until(() => w.codexModel.requests[index], 'the model request that hangs', 60_000);
+  return until(() => w.codexModel.requests[index], 'the model request that hangs', waitMs);
 }
 
 /** Says "Half way.", writes `file`, and stays in a command, during which the sandbox's placeholders exist. */

@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { createWorld } from '../support/world.ts';
 import { ask, hangAfter } from '../tasks/helpers.ts';
 
+/** Under Wine, programs take many times as long to start. */
+const STARTUP_MS = 120_000;
+
 /** A new user's machine, with spaces and CJK in its paths. `sandbox` is their own windows.sandbox. */
 export function createWindowsWorld(t, { sandbox, codexHome, ...options } = {}) {
   const toml = sandbox ? `[windows]\nsandbox = "${sandbox}"` : '';
@@ -10,8 +13,7 @@ export function createWindowsWorld(t, { sandbox, codexHome, ...options } = {}) {
     homeName: '张 三',
     codexHome: { toml, ...codexHome },
     ...options,
-    // Under Wine, programs take many times as long to start.
-    env: { CODEX_BRIDGE_WAITS: JSON.stringify({ startupMs: 120_000 }), ...options.env },
+    env: { CODEX_BRIDGE_WAITS: JSON.stringify({ startupMs: STARTUP_MS }), ...options.env },
   });
 }
 
@@ -45,7 +47,7 @@ export function sandboxRoots(w) {
 
 /** Resolves once Codex has asked the model, which then never answers. */
 export async function startHanging(w, bridge, args, steps) {
-  const asked = hangAfter(w, steps);
+  const asked = hangAfter(w, steps, 2 * STARTUP_MS);
   const task = await bridge.call('delegate_to_codex', { task: 'Work.', background: true, ...args });
   return { ...task, request: await asked };
 }

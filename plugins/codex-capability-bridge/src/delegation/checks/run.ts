@@ -5,6 +5,7 @@ import { checkEnv, openSandboxRunner, type SandboxRunner } from '../../agents/ch
 import { hasKind } from '../../base/errors.ts';
 import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
+import { waits } from '../../base/waits.ts';
 import type { Store } from '../../tasks/store.ts';
 import { Repository } from '../../workspace/git.ts';
 import { inMirror, mirrorVariables } from '../../workspace/mirror-variables.ts';
@@ -75,7 +76,7 @@ async function openSandbox(
   site: Site,
 ): Promise<SandboxRunner | undefined> {
   let reason = '"unsandboxed" is set';
-  task.enterPhase('checks', 4 * SLACK_MS);
+  task.enterPhase('checks', 2 * waits().startupMs);
   try {
     const options = {
       signal: task.signal,
