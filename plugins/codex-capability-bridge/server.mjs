@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "4joZPhdiBg8";
+var BUILD_ID = "zwnr0HR0+F4";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -577,6 +577,10 @@ function flush(path2) {
   } finally {
     closeSync(file);
   }
+}
+function writerOf(name2) {
+  const pid = /\.(\d+)\.tmp$/.exec(name2)?.[1];
+  return pid ? Number(pid) : void 0;
 }
 function writeAtomic(path2, data, mode = 384) {
   const temporary = `${path2}.${process.pid}.tmp`;
@@ -8511,6 +8515,13 @@ async function removeTask(store, taskId2) {
   await removeTree(store.taskFolder(taskId2));
   await removeTree(store.noticeFolder(taskId2));
 }
+function removeHalfWritten(store, taskId2, deadPid) {
+  const folder = store.taskFolder(taskId2);
+  for (const name2 of namesIn(folder)) {
+    const pid = writerOf(name2);
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join30(folder, name2));
+  }
+}
 async function pruneGateTurns({ gateFolder }) {
   for (const path2 of namesIn(gateFolder).map((name2) => join30(gateFolder, name2))) {
     if (await ageMs(path2) > DAY_MS) await removeTree(path2);
@@ -11626,6 +11637,7 @@ function abandonment(store, record, soFar) {
 async function finishAbandoned(store, record, isPrompt) {
   const { taskId: taskId2 } = record;
   await stopOrphans(store, taskId2);
+  removeHalfWritten(store, taskId2, record.owner.pid);
   const recorder = Recorder.resume(store, record);
   const { attempts } = recorder.result;
   if (attempts) {
@@ -14312,7 +14324,8 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
     const ledger = await ledgerOf(store, each);
     const { settled } = each.result;
     const wasInFolder = !each.worktreeId || settled === "applied" || settled === "undone";
-    if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
+    const wasApplied = wasInFolder || isOpen(store, each);
+    if (ledger && (wasApplied || unfinished || standingSteps(ledger).length > 0))
       parts.push({ record: each, ledger });
   }
   if (parts.length === 0) throw nothingToUndo(record);
@@ -14509,6 +14522,7 @@ async function tasksInvolved(caller, record, { wholeThread }) {
   for (const { taskId: taskId2 } of involved) {
     const { result } = await currentRecord(caller.store, taskId2);
     if (result.status === "running") throw stillRunning(taskId2);
+    removeHalfWritten(caller.store, taskId2);
   }
   return involved;
 }
@@ -22234,6 +22248,7 @@ function noteStates(store, raceId) {
   const result = { ...race.result, attempts, settled };
   const shown = records.find(({ taskId: taskId2 }) => taskId2 === shownAttempt(result));
   const { changedFiles, diffStat, checks } = shown?.result ?? {};
+  removeHalfWritten(store, race.taskId);
   store.write({ ...race, next, result: { ...result, changedFiles, diffStat, checks } });
 }
 async function discardOpen(caller, race) {
@@ -26680,7 +26695,8 @@ function detailsPart(task) {
     ["Branch", branch && el("code", "", branch)],
     ["Thread", threadId && el("code", "whole", threadId)]
   ]);
-  const summary = el("summary", "dim", "Resume in a terminal");
+  const shell = navigator.userAgent.includes("Windows") ? "PowerShell" : "a terminal";
+  const summary = el("summary", "dim", `Resume in ${shell}`);
   return [
     section("Details", facts),
     resume && el("details", "resume", summary, el("pre", "card whole", resume))

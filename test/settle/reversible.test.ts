@@ -56,6 +56,16 @@ test('paths settle some files, and leave the others to settle later', POSIX, asy
   assert.match(warningOf(some, 'partly_settled'), /: a\./);
   assert.equal(some.settled, undefined);
 
+  // As after a call that was killed, with the highest pid that Linux gives.
+  const halfWritten = w.write(
+    join(w.bridgeHome, 'tasks', task.taskId, 'journal.json.4194303.tmp'),
+    '{',
+  );
+  assert.deepEqual(changesOf(settle(task, 'undo')), ['modified lib/b']);
+  assert.equal(w.exists(halfWritten), false);
+  assert.deepEqual(changesOf(settle(task, 'undo')), []);
+  assert.deepEqual(changesOf(settle(task, 'apply', 'lib')), ['modified lib/b']);
+
   await delegate('echo newer > lib/b', { threadId: task.threadId });
   assert.deepEqual(changesOf(settle(task, 'apply')), BOTH);
   assert.equal(w.read('lib/b'), 'newer\n');

@@ -10,8 +10,11 @@ const MEMORY_GROWTH = 1.15;
 /** What an ended and settled task keeps. */
 const LASTING =
   /^(record\.json|events\.jsonl|(answer|task)\.txt|changes\.json|applied\.json|work\.json|diff\.utf16|blobs|cancel)$/;
-/** The CLIs' own, which they never remove. */
-const AGENTS_TEMP = /^(claude-|codex-bwrap-)/;
+/**
+ * The CLIs' own, which they never remove, and the empty folders of a Codex that was killed in a command.
+ * Removing those would fail a command of any other Codex that is just starting.
+ */
+const AGENTS_TEMP = /^(claude-|codex-bwrap-|\.(git|codex|agents|aws)$)/;
 
 export async function checkProcesses(w) {
   await until(() => w.processes().length === 0, 'every process to end').catch(() =>

@@ -20,6 +20,7 @@ import {
   newestTaskId,
   projectNames,
   recordOf,
+  recordPath,
   sayAndRun,
   stayInCommand,
 } from './helpers.ts';
@@ -158,10 +159,13 @@ test('after a power cut, the next look winds the task up and says that it measur
     ]);
   await assertNoneLeft(w);
   assert.equal(recordOf(w, taskId).result.status, 'running');
+  const { owner } = recordOf(w, taskId);
+  const halfWritten = w.write(`${recordPath(w, taskId)}.${owner.pid}.tmp`, '{');
   const result = await (await w.bridge()).call('get_bridge_task', { taskId });
   assert.equal(result.status, 'interrupted');
   assert.deepEqual(result.changedFiles, [{ path: 'a.txt', change: 'added' }]);
   assert.deepEqual(codesOf(result), ['measured_late']);
+  assert.equal(w.exists(halfWritten), false);
   assert.deepEqual(projectNames(w), ['.git', 'a.txt']);
 });
 

@@ -158,6 +158,12 @@ export function flush(path: string): void {
   }
 }
 
+/** The process that was writing, if `name` is a file that `writeAtomic` has yet to put in place. */
+export function writerOf(name: string): number | undefined {
+  const pid = /\.(\d+)\.tmp$/.exec(name)?.[1];
+  return pid ? Number(pid) : undefined;
+}
+
 /** Readers see the old content or the new, never a part, also after a loss of power. */
 export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): void {
   const temporary = `${path}.${process.pid}.tmp`;

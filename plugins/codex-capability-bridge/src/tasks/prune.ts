@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { namesIn } from '../base/files.ts';
+import { namesIn, writerOf } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { removeFile, removeTree } from '../base/removal.ts';
@@ -24,6 +24,18 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   removeFile(store.taskFile(taskId, 'record'));
   await removeTree(store.taskFolder(taskId));
   await removeTree(store.noticeFolder(taskId));
+}
+
+/**
+ * What a process was writing into a task's folder when it was killed. `deadPid` is known
+ * to have ended, though its pid answers until its parent has noticed.
+ */
+export function removeHalfWritten(store: Store, taskId: string, deadPid?: number): void {
+  const folder = store.taskFolder(taskId);
+  for (const name of namesIn(folder)) {
+    const pid = writerOf(name);
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join(folder, name));
+  }
 }
 
 /** What the review gate kept for sessions that have had no prompt for a day. */

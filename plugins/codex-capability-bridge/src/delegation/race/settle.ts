@@ -8,6 +8,7 @@ import {
   type Warning,
 } from '../../base/errors.ts';
 import { advise, type SettleAction, settling } from '../../base/next.ts';
+import { removeHalfWritten } from '../../tasks/prune.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -48,6 +49,7 @@ function noteStates(store: Store, raceId: string): void {
   const result = { ...race.result, attempts, settled };
   const shown = records.find(({ taskId }) => taskId === shownAttempt(result));
   const { changedFiles, diffStat, checks } = shown?.result ?? {};
+  removeHalfWritten(store, race.taskId);
   store.write({ ...race, next, result: { ...result, changedFiles, diffStat, checks } });
 }
 

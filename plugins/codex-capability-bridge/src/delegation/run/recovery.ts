@@ -4,6 +4,7 @@ import { isAlive } from '../../base/process-tree.ts';
 import { trace } from '../../base/trace.ts';
 import { acquire, type Claim, dropClaims } from '../../tasks/claims.ts';
 import type { Ending } from '../../tasks/events.ts';
+import { removeHalfWritten } from '../../tasks/prune.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -37,6 +38,7 @@ function abandonment(store: Store, record: TaskRecord, soFar: TaskResult): Endin
 async function finishAbandoned(store: Store, record: TaskRecord, isPrompt: boolean): Promise<void> {
   const { taskId } = record;
   await stopOrphans(store, taskId);
+  removeHalfWritten(store, taskId, record.owner.pid);
   const recorder = Recorder.resume(store, record);
   const { attempts } = recorder.result;
   if (attempts) {

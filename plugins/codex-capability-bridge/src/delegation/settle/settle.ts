@@ -6,6 +6,7 @@ import { advise, inTurn, type SettleAction, settling } from '../../base/next.ts'
 import { isInside, relativePath } from '../../base/paths.ts';
 import { removeFile } from '../../base/removal.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
+import { removeHalfWritten } from '../../tasks/prune.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Artifact, TaskResult } from '../../tasks/result.ts';
 import { tasksOfThread } from '../../tasks/threads.ts';
@@ -55,6 +56,7 @@ async function tasksInvolved(
   for (const { taskId } of involved) {
     const { result } = await currentRecord(caller.store, taskId);
     if (result.status === 'running') throw stillRunning(taskId);
+    removeHalfWritten(caller.store, taskId);
   }
   return involved;
 }

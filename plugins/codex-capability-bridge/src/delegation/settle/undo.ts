@@ -54,7 +54,9 @@ async function partsOf({ store, record, wholeThread, unfinished }: SettleRequest
     const ledger = await ledgerOf(store, each);
     const { settled } = each.result;
     const wasInFolder = !each.worktreeId || settled === 'applied' || settled === 'undone';
-    if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
+    // A worktree that is open, and has a ledger, was applied in part.
+    const wasApplied = wasInFolder || isOpen(store, each);
+    if (ledger && (wasApplied || unfinished || standingSteps(ledger).length > 0))
       parts.push({ record: each, ledger });
   }
   if (parts.length === 0) throw nothingToUndo(record);

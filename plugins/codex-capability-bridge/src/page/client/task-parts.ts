@@ -124,7 +124,9 @@ export function detailsPart(task: Outcome): Child {
     ['Branch', branch && el('code', '', branch)],
     ['Thread', threadId && el('code', 'whole', threadId)],
   ]);
-  const summary = el('summary', 'dim', 'Resume in a terminal');
+  // The browser runs on the bridge's machine.
+  const shell = navigator.userAgent.includes('Windows') ? 'PowerShell' : 'a terminal';
+  const summary = el('summary', 'dim', `Resume in ${shell}`);
   return [
     section('Details', facts),
     resume && el('details', 'resume', summary, el('pre', 'card whole', resume)),
