@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "zwnr0HR0+F4";
+var BUILD_ID = "8aICfdwUZZU";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1891,9 +1891,10 @@ var Tree = class {
   }
   /** Null where no file or link is there. */
   info(path2) {
-    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    const file = this.absolute(path2);
+    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(file, { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    if (!this.spellings.isExact(this.absolute(path2))) return null;
+    if (!this.spellings.isExact(file)) return null;
     const stamp2 = stampOf(stats);
     return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
   }
@@ -10766,11 +10767,10 @@ function saveEvidence(store, taskId2, evidence) {
 function loadEvidence(store, taskId2, file = "evidence") {
   return readState(store.taskFile(taskId2, file), evidenceSchema);
 }
-async function gatherEvidence(store, plan, access) {
+async function gatherEvidence(store, plan, access, compared = []) {
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const compared = (isolation && readIsolatedWork(store, isolation.id)?.compared) ?? [];
   const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
   const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
   const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
@@ -17805,8 +17805,7 @@ async function upgradePackages(work, access) {
   for (const folder of folders) await new Dependencies(source, root, folder, wanted).replace();
   return wanted;
 }
-async function packageWarnings(store, { isolation }, { baseline }) {
-  const work = isolation && readIsolatedWork(store, isolation.id);
+async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
   const isScratch2 = (path2) => hasKnownName(join76(root, path2));
@@ -17822,8 +17821,8 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   if (id !== taskId2) {
-    const work = readIsolatedWork(store, id);
-    if (!work?.baseline) {
+    const work2 = readIsolatedWork(store, id);
+    if (!work2?.baseline) {
       throw new BridgeError(
         "conflict",
         "The thread's worktree was settled in the meantime.",
@@ -17838,16 +17837,16 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
         next
       );
     }
-    const allScratch = [.../* @__PURE__ */ new Set([...work.scratch ?? [], ...scratch])];
-    const packageForm = await upgradePackages(work, access);
+    const allScratch = [.../* @__PURE__ */ new Set([...work2.scratch ?? [], ...scratch])];
+    const packageForm = await upgradePackages(work2, access);
     const joined = {
-      ...work,
+      ...work2,
       packageForm,
-      taskIds: [...work.taskIds, taskId2],
+      taskIds: [...work2.taskIds, taskId2],
       scratch: allScratch
     };
     addToIsolatedWork(store, joined, access.writable);
-    return { linked: work.linked, warnings: [] };
+    return { work: joined, warnings: [] };
   }
   const made = await createWorktree(isolation, {
     excluded: store.home,
@@ -17865,24 +17864,21 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     excluded: linked,
     skipsKnownScratch: access.scratch?.byName
   });
-  addToIsolatedWork(
-    store,
-    {
-      ...isolation,
-      taskIds: [taskId2],
-      granted: [],
-      linked,
-      packageForm: made.packageForm,
-      carried: made.carried,
-      compared,
-      uncommitted: made.uncommitted,
-      scratch,
-      baseline
-    },
-    access.writable
-  );
+  const work = {
+    ...isolation,
+    taskIds: [taskId2],
+    granted: [],
+    linked,
+    packageForm: made.packageForm,
+    carried: made.carried,
+    compared,
+    uncommitted: made.uncommitted,
+    scratch,
+    baseline
+  };
+  addToIsolatedWork(store, work, access.writable);
   const message = `These ignored files were too large to come along into the worktree: ${listSome(made.missing)}.`;
-  return { linked, warnings: warningIf(made.missing.length > 0, "ignored_missing", message) };
+  return { work, warnings: warningIf(made.missing.length > 0, "ignored_missing", message) };
 }
 function withPackagesIn(access, linked) {
   const writable = access.writable.filter(
@@ -17892,10 +17888,10 @@ function withPackagesIn(access, linked) {
   return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
 }
 async function clearIfOnlyRead(store, recorder, isolation) {
-  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
   const { changedFiles, concurrentChanges = [] } = recorder.result;
-  const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
-  if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
+  if (changedFiles?.length !== 0 || concurrentChanges.length > 0) return;
+  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
+  if (work?.granted.length !== 0 || work.taskIds.length > 1) return;
   try {
     await removeIsolation(store, isolation);
     recorder.noteDiscarded();
@@ -17926,6 +17922,7 @@ var Execution = class {
   /** It grows with each step, and is what the task is measured by however far it got. */
   evidence;
   claim;
+  worktree;
   async run() {
     const disarm = startGuardian(this.store, this.taskId);
     pruneOldTasks(this.store).catch((error) => trace("prune", error));
@@ -18038,13 +18035,14 @@ var Execution = class {
     task.enterPhase("isolate");
     task.report("Preparing the worktree");
     saveEvidence(store, taskId2, this.evidence);
-    const { linked, warnings } = await enterWorktree(store, isolation, taskId2, access, snapshot);
+    const { work, warnings } = await enterWorktree(store, isolation, taskId2, access, snapshot);
+    this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
-    return withPackagesIn(access, linked);
+    return withPackagesIn(access, work.linked);
   }
   async snapshot(access) {
-    this.evidence = await gatherEvidence(this.store, this.plan, access);
+    this.evidence = await gatherEvidence(this.store, this.plan, access, this.worktree?.compared);
     saveEvidence(this.store, this.taskId, this.evidence);
     createGrantedPaths(access.writable);
     createScratch(access);
@@ -18063,7 +18061,7 @@ var Execution = class {
     await measureAndCommit(store, recorder, this.evidence);
     unlessThrows(() => this.task.steering.pending());
     const warnings = [
-      ...await packageWarnings(store, plan, this.evidence).catch(() => []),
+      ...await packageWarnings(this.worktree, this.evidence).catch(() => []),
       ...closingWarnings(plan, recorder.result, fault)
     ];
     for (const warning of warnings) recorder.append({ type: "warning", ...warning });

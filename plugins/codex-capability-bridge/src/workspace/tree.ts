@@ -65,11 +65,12 @@ export class Tree {
 
   /** Null where no file or link is there. */
   info(path: string): FileInfo | null {
+    const file = this.absolute(path);
     const stats =
       this.isFolder(posix.dirname(path)) &&
-      ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
+      ifReadable(() => lstatSync(file, { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    if (!this.spellings.isExact(this.absolute(path))) return null;
+    if (!this.spellings.isExact(file)) return null;
     const stamp = stampOf(stats);
     return stats.isFile()
       ? { kind: 'file', mode: stats.mode & 0o7777, size: stats.size, stamp }

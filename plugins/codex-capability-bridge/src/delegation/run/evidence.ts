@@ -11,7 +11,7 @@ import { takeBaseline } from '../../workspace/baseline.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
 import { listPlaceholders } from '../../workspace/placeholders.ts';
 import type { Plan } from '../plan/shape.ts';
-import { type Isolation, isolationSchema, readIsolatedWork } from './isolated-work.ts';
+import { type Isolation, isolationSchema } from './isolated-work.ts';
 
 /** All that is needed to measure a task. It is on disk before the agent acts, for a recovery. */
 export interface Evidence {
@@ -48,12 +48,16 @@ export function loadEvidence(
   return readState(store.taskFile(taskId, file), evidenceSchema);
 }
 
-/** Notes the working folder as it is before the first turn. */
-export async function gatherEvidence(store: Store, plan: Plan, access: Access): Promise<Evidence> {
+/** Notes the working folder as it is before the first turn, with the ignored folders in `compared`. */
+export async function gatherEvidence(
+  store: Store,
+  plan: Plan,
+  access: Access,
+  compared: string[] = [],
+): Promise<Evidence> {
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const compared = (isolation && readIsolatedWork(store, isolation.id)?.compared) ?? [];
   const watched = [...granted, ...compared, ...(outputPath ? [outputPath] : [])];
   const scratch =
     access.scratch?.paths.filter((folder) => !watched.some((path) => isInside(folder, path))) ?? [];

@@ -25,6 +25,7 @@ import { measureAndCommit } from './conclusion.ts';
 import { closingWarnings, endingOf } from './ending.ts';
 import { type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
 import { finalResult } from './final-result.ts';
+import type { IsolatedWork } from './isolated-work.ts';
 import { lock } from './lock.ts';
 import { RunningTask } from './running-task.ts';
 import { clearPlaceholders } from './stand-ins.ts';
@@ -43,6 +44,7 @@ class Execution {
   /** It grows with each step, and is what the task is measured by however far it got. */
   private evidence: Evidence;
   private claim?: HeldClaim;
+  private worktree?: IsolatedWork;
 
   constructor(
     private readonly plan: Plan,
@@ -178,14 +180,15 @@ class Execution {
     task.enterPhase('isolate');
     task.report('Preparing the worktree');
     saveEvidence(store, taskId, this.evidence);
-    const { linked, warnings } = await enterWorktree(store, isolation, taskId, access, snapshot);
+    const { work, warnings } = await enterWorktree(store, isolation, taskId, access, snapshot);
+    this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
-    return withPackagesIn(access, linked);
+    return withPackagesIn(access, work.linked);
   }
 
   private async snapshot(access: Access): Promise<void> {
-    this.evidence = await gatherEvidence(this.store, this.plan, access);
+    this.evidence = await gatherEvidence(this.store, this.plan, access, this.worktree?.compared);
     saveEvidence(this.store, this.taskId, this.evidence);
     createGrantedPaths(access.writable);
     createScratch(access);
@@ -206,7 +209,7 @@ class Execution {
     await measureAndCommit(store, recorder, this.evidence);
     unlessThrows(() => this.task.steering.pending());
     const warnings = [
-      ...(await packageWarnings(store, plan, this.evidence).catch(() => [])),
+      ...(await packageWarnings(this.worktree, this.evidence).catch(() => [])),
       ...closingWarnings(plan, recorder.result, fault),
     ];
     for (const warning of warnings) recorder.append({ type: 'warning', ...warning });

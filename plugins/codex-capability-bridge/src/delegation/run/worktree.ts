@@ -13,7 +13,6 @@ import { packageFormFor, type Snapshot } from '../../workspace/mirror.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
 import { Tree } from '../../workspace/tree.ts';
 import { createWorktree } from '../../workspace/worktree.ts';
-import type { Plan } from '../plan/shape.ts';
 import type { Evidence } from './evidence.ts';
 import {
   addToIsolatedWork,
@@ -37,11 +36,9 @@ async function upgradePackages(work: IsolatedWork, access: Access): Promise<Pack
 
 /** Installed packages are never applied, so a pass in the worktree may not hold outside it. */
 export async function packageWarnings(
-  store: Store,
-  { isolation }: Plan,
+  work: IsolatedWork | undefined,
   { baseline }: Evidence,
 ): Promise<Warning[]> {
-  const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === 'linked packages') return [];
   const { root } = work;
   const isScratch = (path: string): boolean => hasKnownName(join(root, path));
@@ -54,14 +51,14 @@ export async function packageWarnings(
   return warningIf(changed.length > 0, 'packages_changed', message);
 }
 
-/** Makes the worktree, or joins the thread's. Gives the folders of installed packages in it. */
+/** Makes the worktree, or joins the thread's. */
 export async function enterWorktree(
   store: Store,
   isolation: Isolation,
   taskId: string,
   access: Access,
   snapshot?: Snapshot,
-): Promise<{ linked: string[]; warnings: Warning[] }> {
+): Promise<{ work: IsolatedWork; warnings: Warning[] }> {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   if (id !== taskId) {
@@ -91,7 +88,7 @@ export async function enterWorktree(
       scratch: allScratch,
     };
     addToIsolatedWork(store, joined, access.writable);
-    return { linked: work.linked, warnings: [] };
+    return { work: joined, warnings: [] };
   }
   const made = await createWorktree(isolation, {
     excluded: store.home,
@@ -113,24 +110,21 @@ export async function enterWorktree(
     excluded: linked,
     skipsKnownScratch: access.scratch?.byName,
   });
-  addToIsolatedWork(
-    store,
-    {
-      ...isolation,
-      taskIds: [taskId],
-      granted: [],
-      linked,
-      packageForm: made.packageForm,
-      carried: made.carried,
-      compared,
-      uncommitted: made.uncommitted,
-      scratch,
-      baseline,
-    },
-    access.writable,
-  );
+  const work = {
+    ...isolation,
+    taskIds: [taskId],
+    granted: [],
+    linked,
+    packageForm: made.packageForm,
+    carried: made.carried,
+    compared,
+    uncommitted: made.uncommitted,
+    scratch,
+    baseline,
+  };
+  addToIsolatedWork(store, work, access.writable);
   const message = `These ignored files were too large to come along into the worktree: ${listSome(made.missing)}.`;
-  return { linked, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
+  return { work, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
 }
 
 /** Packages can be installed only where the grant covers their folder. The user's own stay closed. */
@@ -148,10 +142,10 @@ export async function clearIfOnlyRead(
   recorder: Recorder,
   isolation: Isolation,
 ): Promise<void> {
-  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
   const { changedFiles, concurrentChanges = [] } = recorder.result;
-  const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
-  if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
+  if (changedFiles?.length !== 0 || concurrentChanges.length > 0) return;
+  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
+  if (work?.granted.length !== 0 || work.taskIds.length > 1) return;
   try {
     await removeIsolation(store, isolation);
     recorder.noteDiscarded();
