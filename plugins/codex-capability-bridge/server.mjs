@@ -88,7 +88,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "8aICfdwUZZU";
+var BUILD_ID = "Q7j+mySIQZk";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -502,7 +502,7 @@ function namesIn(folder) {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 function readText(path2) {
-  return unlessMissing(() => readFileSync(path2, "utf8").replace(/^\ufeff/, ""));
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
 }
 function decodeUserText(bytes, source, keepBom = false) {
   try {

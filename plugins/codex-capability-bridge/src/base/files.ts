@@ -56,7 +56,7 @@ export function namesIn(folder: string): string[] {
 
 /** UTF-8 text without its BOM, or undefined where there is no such file. */
 export function readText(path: string): string | undefined {
-  return unlessMissing(() => readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
 
 /** Text that a user wrote, in `source`: another encoding is an error, not garbled text. */
