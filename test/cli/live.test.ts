@@ -55,10 +55,7 @@ test('the commands, in a terminal of 80 columns', needsOnLinux('tmux'), async (t
     const flags = ['--write', '.', '--isolate', '--check', 'test -f "new.txt"'];
     const run = open(['run', 'Go', ...flags, '--label', 'two lines', '--service-tier', 'fast']);
     const live = await run.shows(/\[x\] Read it\s+\[>\] Write it\s+0:\d\d {2}Codex is/);
-    assert.match(
-      live,
-      /\$ .*printf.*…\s+the \ufffd\[2Jend\s+exit code 3\s+0:\d\d {2}Edited new\.txt/,
-    );
+    assert.match(live, /\$ .*printf.*…\s+the end\s+exit code 3\s+0:\d\d {2}Edited new\.txt/);
     const [, time] = /(0:\d\d) {2}Codex is/.exec(live);
     await run.shows(new RegExp(`(?!${time})0:\\d\\d {2}Codex is`));
     assert.match((await w.cli(['diff'])).stdout, /^\+one\n\+two\n/m);
