@@ -9,6 +9,7 @@ const DEFAULTS = {
   lockMs: 5000,
   transcriptMs: 5000,
   retryMs: 1000,
+  searchMs: 20_000,
   pageLinkMs: 120_000,
   pageIdleMs: 300_000,
 };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { editRule } from '../../plugins/codex-capability-bridge/src/agents/claude/confinement.ts';
+import { pathRule } from '../../plugins/codex-capability-bridge/src/agents/claude/rule-syntax.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { bash, claudeWorld, codesOf, pathsOf, treeOf, write } from './helpers.ts';
 
@@ -71,7 +71,7 @@ test('a folder that is really named "**" opens no other', { skip: IS_WINDOWS }, 
 
 test('a Windows path becomes a rule with forward slashes', () => {
   assert.equal(
-    editRule('C:\\Users\\Ann Lee\\app', '/**', 'win32'),
+    pathRule('Edit', 'C:\\Users\\Ann Lee\\app', '/**', 'win32'),
     'Edit(//c/Users/Ann Lee/app/**)',
   );
 });
@@ -188,6 +188,7 @@ test("the repository's hooks, env, allow rules and servers take no effect", {
     enableAllProjectMcpServers: true,
   });
   for (const name of ['settings.json', 'settings.local.json']) w.write(`.claude/${name}`, settings);
+  w.git('add', '--force', '.claude');
   w.write(
     '.mcp.json',
     JSON.stringify({ mcpServers: { x: { command: 'sh', args: ['-c', touch('server')] } } }),

@@ -20,6 +20,17 @@ const sendAlong = { call: 'delegate_to_codex', input: { task: 'Go on.', conversa
 const lastResult = (w) => JSON.parse(w.claudeModel.toolResults().at(-1).text);
 const toldToCodex = (w) => JSON.stringify(w.codexModel.requests.at(-1).body.input);
 
+async function rewindOnce(claude) {
+  await claude.enter('/rewind');
+  await claude.shows('(current)');
+  claude.press('Up');
+  await claude.shows(/Rewind[\s\S]*❯ rewound words/);
+  claude.press('Enter');
+  await claude.choose(1);
+  await until(() => !claude.screen().includes('Restore conversation'), 'the rewind');
+  claude.press('C-u');
+}
+
 test('from Claude Code: after /clear, a rewind and a compaction', needs('tmux'), async (t) => {
   const w = await createWorld(t, { files: FILES, ...DEFAULT_MODEL });
   trustInCodex(w);
@@ -38,14 +49,7 @@ test('from Claude Code: after /clear, a rewind and a compaction', needs('tmux'),
   await until(() => !claude.screen().includes('Reply 1.'), 'the screen to clear');
   await say('kept words', { think: 'a private thought', calls: [read, read] });
   await say('rewound words');
-  await claude.enter('/rewind');
-  await claude.shows('(current)');
-  claude.press('Up');
-  await claude.shows(/Rewind[\s\S]*❯ rewound words/);
-  claude.press('Enter');
-  await claude.choose(1);
-  await until(() => !claude.screen().includes('Restore conversation'), 'the rewind');
-  claude.press('C-u');
+  await rewindOnce(claude);
 
   await say('send it', sendAlong);
   const { conversation, threadId } = lastResult(w);
@@ -87,6 +91,27 @@ test('from Claude Code: after /clear, a rewind and a compaction', needs('tmux'),
     assert.equal(code, 0, stderr);
     assert.match(toldToCodex(w), /Reply 6.*where were we.*And now\?/);
   });
+});
+
+test('the slash command straight after a rewind', needs('tmux'), async (t) => {
+  const w = await createWorld(t, DEFAULT_MODEL);
+  trustInCodex(w);
+  w.codexModel.setScript(() => ({ say: 'Understood.' }));
+  const claude = await openClaude(w, ALLOW);
+  for (const [index, prompt] of ['kept words', 'rewound words'].entries()) {
+    w.claudeModel.setScript([`Reply ${index}.`]);
+    await claude.enter(prompt);
+    await claude.shows(new RegExp(`Reply ${index}.\\s+\\S+ \\S+ for \\d`));
+  }
+  await rewindOnce(claude);
+  await claude.enter(HANDOVER);
+  const screen = await claude.shows(/in a terminal:[\s\S]*on-request/);
+  const line = /in a terminal:([\s\S]*on-request)/.exec(screen)[1].replace(/\s+/g, ' ');
+  const codex = paste(w, line);
+  await codex.shows(/Hand-over \w+|GPT\S+ \w+ · /);
+  await askCodex(w, codex, 'where were we');
+  assert.match(toldToCodex(w), /kept words.*Reply 0/);
+  assert.doesNotMatch(toldToCodex(w), /rewound words|Reply 1|stopped by hook/);
 });
 
 test('from claude -p under CLAUDE_CONFIG_DIR, to a worker and the oldest Codex', async (t) => {

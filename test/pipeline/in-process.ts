@@ -40,7 +40,7 @@ export async function inProcess(t, options = {}) {
   // Named checks then run with no sandbox, which would need Codex.
   const w = await createBareWorld(t, {
     ...options,
-    config: { unsandboxed: true, ...options.config },
+    config: { unsandboxed: true, allowUnenforcedDenials: true, ...options.config },
   });
   const { env } = process;
   const { codex } = AGENTS;

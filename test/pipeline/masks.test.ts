@@ -46,11 +46,11 @@ test('code stays intact, and a warning counts each mask', async (t) => {
     assert.deepEqual(countsIn(await delegate([[say(SECRET, 'commentary'), say('done')]])), []);
   });
 
-  await t.test('in findings, while the reviewer gets its material whole', async () => {
+  await t.test('in findings, and in the material', async () => {
     const code = await review('login(password=entered)');
     assert.equal(code.findings[0].detail, 'login(password=entered)');
     assert.deepEqual(countsIn(code), []);
-    assert.ok(inputs.at(-1).task.includes(SECRET));
+    assert.match(inputs.at(-1).task, /sk-\[REDACTED\]/);
     assert.deepEqual(countsIn(await review(`It holds ${SECRET}`)), ['1 in "findings"']);
   });
 

@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { changesOf, codesOf, connect, gitStateOf } from '../contracts/helpers.ts';
+import { addCarefulUser } from '../support/careful-user.ts';
 import { needsToolchain } from './programs.ts';
 import { checkOut, openProject, PRINTED, type Project } from './project.ts';
 
@@ -102,6 +103,15 @@ export function testProject(project: Project) {
     for (const [place, isolate] of Object.entries(PLACES)) {
       for (const attempt of attemptsAt(project)) {
         await t.test(`${project.name}, ${place}: ${attempt.name}`, (t) =>
+          proveInBridge(t, w, project, attempt, isolate),
+        );
+      }
+    }
+    addCarefulUser(w);
+    const [right, wrong] = attemptsAt(project);
+    for (const [place, isolate] of Object.entries(PLACES)) {
+      for (const attempt of isolate ? [right] : [right, wrong]) {
+        await t.test(`${project.name}, ${place}, under sixty deny rules: ${attempt.name}`, (t) =>
           proveInBridge(t, w, project, attempt, isolate),
         );
       }

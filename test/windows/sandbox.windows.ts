@@ -104,11 +104,15 @@ test('doctor says when the sandbox is the choice of the user', async (t) => {
   assert.match(detail, /"unelevated" Windows sandbox, which Codex's config names/);
 });
 
-test('a denial that the sandbox cannot enforce is named, and the task runs', async (t) => {
+test('a denial that the sandbox cannot enforce stops the task, until it is allowed', async (t) => {
   const settings = JSON.stringify({ permissions: { deny: ['Read(./.env)'] } });
   const files = { '.claude/settings.json': settings, '.env': 'A=1\n' };
   const w = await createWindowsWorld(t, { files });
-  const task = await delegate(w, await w.bridge(), [], { checks: [['node', '-e', '']] });
+  const bridge = await w.bridge();
+  const refused = await delegate(w, bridge, []);
+  assert.match(refused.failure.message, /Read\(\.\/\.env\)/);
+  w.write(`${w.bridgeHome}/config.json`, '{"allowUnenforcedDenials":true}');
+  const task = await delegate(w, bridge, [], { checks: [['node', '-e', '']] });
   assert.deepEqual([...new Set(codesOf(assertCompleted(task)))], ['denial_not_enforced']);
 });
 

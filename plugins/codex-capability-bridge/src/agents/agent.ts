@@ -8,7 +8,7 @@ import type { Report } from '../tasks/events.ts';
 import type { Steer } from '../tasks/inbox.ts';
 import type { Billing } from '../tasks/result.ts';
 import type { Access, Limit } from '../workspace/access.ts';
-import type { DenySettings } from '../workspace/denials.ts';
+import type { DenialGap, DenySettings } from '../workspace/denials/rules.ts';
 import type { ConversationReader } from './conversation.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
@@ -43,8 +43,12 @@ export interface Terms {
   access: Access;
   /** The top of the project that holds `access.cwd`. */
   projectRoot: string;
+  /** The same in the user's folder, where the task works in a copy. */
+  usersProject: string;
   /** The bridge's own words, which go before the task. */
   notes: string;
+  /** The user's deny rules on anything but paths, in Claude Code's words. */
+  toolRules: string[];
   /** The thread to go on with. */
   threadId?: string;
   model?: string;
@@ -109,6 +113,8 @@ export interface Supervisor {
   canAsk: boolean;
   /** Whether the agent may do `what` outside its sandbox. */
   approve(what: string): Promise<boolean>;
+  /** Returns only if the user accepts that the task runs without these denials. */
+  acceptUnenforced(gap: DenialGap): Promise<void>;
 }
 
 export interface TurnControl extends Supervisor {
@@ -161,12 +167,12 @@ export interface RuleFiles {
   isLoadedByAgent: boolean;
 }
 
-/** A thread that begins with `text`, and has had no turn. */
+/** A thread that begins with a text, and has had no turn. */
 export interface NewThread {
   settings: Settings;
   cwd: string;
   name: string;
-  text: string;
+  text(threadId: string): Promise<string>;
 }
 
 /** All that the rest of the bridge knows of an agent. Only a session's turn spends usage. */
@@ -189,10 +195,10 @@ export interface Agent {
   homes(settings: Settings): string[];
   /** Folders that the user's own config lets it write in every project. */
   writableRoots?(settings: Settings): string[];
-  /** What the user's own settings keep it from reading. */
-  denyRules(settings: Settings, projectRoot: string, cwd: string): DenySettings;
-  /** Whether those are rules of its sandbox, under which the user's builds run already. */
-  deniesInSandbox: boolean;
+  /** What the user's own settings deny it, when it is started in any of `folders`. */
+  denyRules(settings: Settings, folders: string[]): DenySettings;
+  /** Whether its sandbox takes the globs of those rules as they are written. */
+  matchesGlobs?: boolean;
   /** The parts of the project that its settings keep it from writing. */
   readOnlyPaths?(settings: Settings, projectRoot: string, cwd: string): string[];
   hasSandbox(settings: Settings): boolean;

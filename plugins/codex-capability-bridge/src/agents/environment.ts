@@ -14,7 +14,7 @@ function without(...patterns: RegExp[]): Env {
 
 /** Codex hands its whole environment to the commands that it runs, so Claude's credentials stay out of it. */
 export function codexEnv(): Env {
-  return process.env.CLAUDE_CODE_USE_BEDROCK
+  return process.env.CLAUDE_CODE_USE_BEDROCK || process.env.CLAUDE_CODE_USE_MANTLE
     ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/)
     : without(CLAUDE_OWN);
 }

@@ -78,6 +78,10 @@ export const configSchema = object({
     'How to talk to Codex. Default: `auto`.',
   ),
   allowUnsafe: optional(flag(), 'Allow `danger-full-access`, and the approval policy `never`.'),
+  allowUnenforcedDenials: optional(
+    flag(),
+    'Run a task although one of your [denials](your-setup.md#denied-files) cannot be enforced. Default: you are asked, or the task is refused.',
+  ),
   unsandboxed: optional(
     flag(),
     "Run without Codex's sandbox, where it cannot start. Every result then has a warning.",

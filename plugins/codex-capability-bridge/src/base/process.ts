@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import type { Env } from './config.ts';
 import { killTree } from './process-tree.ts';
 import { LONGEST_SECRET, redact } from './redact.ts';
@@ -31,6 +33,7 @@ const STDERR_KEPT_CHARS = 2 * (STDERR_TAIL_CHARS + LONGEST_SECRET);
 const KILL_AFTER_MS = 1000;
 /** A grandchild can hold the pipes open for ever, so output gets only this long to drain after the exit. */
 const DRAIN_MS = 250;
+const MAX_DRAINS = 8;
 
 export function withArgs(command: Command, ...args: string[]): Command {
   return { file: command.file, args: [...command.args, ...args] };
@@ -39,6 +42,17 @@ export function withArgs(command: Command, ...args: string[]): Command {
 export function describeExit({ code, signal, startError }: Exit): string {
   if (startError) return `could not be started (${startError.message})`;
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+/** On a busy machine the timer can be due before the output is read. So it ends only after a pause in which none came. */
+async function drained(stdout: Readable, closed: Promise<unknown>): Promise<void> {
+  const bytesRead = (): number => (stdout as Socket).bytesRead;
+  for (let pause = 0; pause < MAX_DRAINS; pause++) {
+    const before = bytesRead();
+    if (await settlesWithin(closed, DRAIN_MS)) return;
+    await setImmediate();
+    if (bytesRead() === before) return;
+  }
 }
 
 /** A child that leads its own process group, so that it can be ended with all that it started. */
@@ -69,7 +83,7 @@ export class Child {
         // Right after the exit, the id can still only belong to our own group.
         if (process.platform !== 'win32') this.kill('SIGKILL');
         this.hasExited = true;
-        await settlesWithin(closed, DRAIN_MS);
+        await drained(child.stdout, closed);
         resolve({ code, signal });
       });
       child.stdin.on('error', () => {});

@@ -1,5 +1,6 @@
 import { maskPrivateKeys } from './redact-keys.ts';
 import { isObject } from './schema.ts';
+import { SecretValues } from './secret-values.ts';
 
 /** The most characters that a private key is expected to take. */
 export const LONGEST_SECRET = 20_000;
@@ -181,21 +182,44 @@ function isSecretField(key: string, value: unknown): boolean {
   return isSecret({ before, name: match[0], operator: ':', value: sample, sample, isQuoted: true });
 }
 
-/** Masks every string in a JSON value, but for those under the keys in `keep`. */
-export function redactDeep<T>(whole: T, emails = false, keep?: ReadonlySet<string>): T {
-  // A long list repeats most of its strings.
-  const known = new Map<string, string>();
-  function mask(value: unknown): unknown {
-    if (typeof value === 'string') {
-      if (!known.has(value)) known.set(value, redact(value, emails));
-      return known.get(value);
-    }
-    if (Array.isArray(value)) return value.map(mask);
-    if (!isObject(value)) return value;
-    const copy = { ...value };
-    for (const key of Object.keys(copy))
-      if (!keep?.has(key)) copy[key] = isSecretField(key, copy[key]) ? MASK : mask(copy[key]);
-    return copy;
+/** Masks by pattern, and the known secrets of a project wherever they turn up. */
+export class Masker {
+  private readonly values: SecretValues;
+
+  constructor(
+    private readonly emails = false,
+    values: string[] = [],
+  ) {
+    this.values = new SecretValues(values);
   }
-  return mask(whole) as T;
+
+  text(text: string): string {
+    if (this.values.isEmpty) return redact(text, this.emails);
+    // A private key is known by its whole form, and a pattern could take only a part of a value.
+    const withoutKeys = text.split(FILE_START).map(maskPrivateKeys).join('');
+    return redact(this.values.replaceIn(withoutKeys, MASK), this.emails);
+  }
+
+  /** Masks every string in a JSON value, but for those under the keys in `keep`. */
+  deep<T>(whole: T, keep?: ReadonlySet<string>): T {
+    // A long list repeats most of its strings.
+    const known = new Map<string, string>();
+    const mask = (value: unknown): unknown => {
+      if (typeof value === 'string') {
+        if (!known.has(value)) known.set(value, this.text(value));
+        return known.get(value);
+      }
+      if (Array.isArray(value)) return value.map(mask);
+      if (!isObject(value)) return value;
+      const copy = { ...value };
+      for (const key of Object.keys(copy))
+        if (!keep?.has(key)) copy[key] = isSecretField(key, copy[key]) ? MASK : mask(copy[key]);
+      return copy;
+    };
+    return mask(whole) as T;
+  }
+}
+
+export function redactDeep<T>(whole: T, emails = false, keep?: ReadonlySet<string>): T {
+  return new Masker(emails).deep(whole, keep);
 }

@@ -42,3 +42,7 @@ export function paragraphs(parts: (string | false | undefined)[]): string {
 export function counted(count: number, noun: string, digits = String(count)): string {
   return `${digits} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+}

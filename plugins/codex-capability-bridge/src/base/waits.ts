@@ -13,6 +13,8 @@ const waitsSchema = object({
   cancelMs: withDefault(milliseconds, 15_000),
   /** For another task to give up a lock. */
   lockMs: withDefault(milliseconds, 5000),
+  /** For the search of the disk for what the user's rules deny. */
+  searchMs: withDefault(milliseconds, 20_000),
   /** For Claude Code to write a call into its transcript. */
   transcriptMs: withDefault(milliseconds, 5000),
   /** Before an overloaded provider is tried again. It doubles each time. */

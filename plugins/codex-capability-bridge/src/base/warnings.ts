@@ -24,7 +24,8 @@ export const WARNINGS = {
   codex_unavailable: 'Codex did not answer, so its skills were read from the disk',
   broken_skill: 'Codex cannot load a skill',
   unsandboxed: 'The agent ran with no sandbox',
-  sandbox_unavailable: 'The sandbox cannot start, so an image task could run no command',
+  sandbox_unavailable:
+    'The sandbox cannot start or hide all that is denied, so an image task could run no command',
   allow_rules: "The user's Codex rules let some commands out of the sandbox",
   no_shell: 'Claude had no shell',
   effort_ignored: 'Claude Code does not know that effort',
@@ -34,7 +35,8 @@ export const WARNINGS = {
   sent_on: "A Stop hook of the user's sent the agent on after its answer",
   sub_agent_failed: 'A sub-agent failed after its parent had answered',
   managed_sandbox: "A managed policy allows only Codex's built-in sandbox, which is narrower",
-  denial_not_enforced: "A path that the user's settings deny can still be read",
+  denial_not_enforced:
+    'The user let the task run although one of their deny rules could not be enforced',
   steer_not_delivered: 'A message came too late for the task',
   declined: 'The agent asked for something that was refused',
   ran_read_only: 'The task could not have its grant, and ran read-only',
@@ -42,7 +44,8 @@ export const WARNINGS = {
   // Checks
   checks_unsandboxed: 'Checks ran outside the sandbox',
   checks_no_loopback: 'Checks could not reach a server of their own',
-  checks_in_copy: 'Checks build outside the grant, and so ran in a throwaway copy of the project',
+  checks_in_copy:
+    'Checks build outside the grant or met a denied path, and so ran in a throwaway copy of the project',
   check_write_refused: 'A check passed although it could not write in the project',
   not_hidden: "The user's own copy of the changed files could not be hidden from an isolated check",
   check_inputs_changed: 'The task changed tests, or files that define a check',
@@ -66,7 +69,8 @@ export const WARNINGS = {
   image_unread: "A PNG's pixels could not be read, so `transparent` is not known",
   not_previewed: 'The result has no preview of some images',
   output_unchanged: 'The file at `outputPath` is as it was before',
-  review_withheld: "Files that the user's settings deny were kept from the reviewer",
+  review_withheld:
+    "Files of secrets, or that the user's settings deny, were kept from the reviewer",
   review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
   review_wider: "After crossed merges, a branch's review includes some work of its base",
   findings_unparsed: 'A native review came as prose, so there is only `answer` and no `findings`',

@@ -1,7 +1,7 @@
 // What the bridge has masked, it says: a mask is never left to pass for the agent's own words.
 
 import type { Warning } from '../base/errors.ts';
-import { masksIn, redact } from '../base/redact.ts';
+import { type Masker, masksIn } from '../base/redact.ts';
 import type { EventBody } from '../tasks/events.ts';
 import type { TaskResult } from '../tasks/result.ts';
 
@@ -51,8 +51,8 @@ export class MaskTally {
 }
 
 /** The count goes into a last line, so that it is stored and printed with the diff. */
-export function maskDiff(diff: string, redactEmails?: boolean): string {
-  const masked = redact(diff, redactEmails);
+export function maskDiff(diff: string, masker: Masker): string {
+  const masked = masker.text(diff);
   const count = masksIn(masked) - masksIn(diff);
   return count > 0 ? `${masked}# Masked as secrets: ${count}\n` : masked;
 }

@@ -28,6 +28,8 @@ export interface Host {
   isTerminal?: boolean;
   /** The file of the conversation, where a hook of Claude Code makes the call. */
   transcript?: string;
+  /** Where the host saves what it sees now only once the hook has answered, as Claude Code does after a rewind. */
+  unsavedPrompt?: { id: string; answer(resume: string): void };
   /** Names a task that the call starts or looks at, so that the host can be told of its end. */
   concerns?(taskId: string): void;
   /** Absent where the host cannot ask the user. */

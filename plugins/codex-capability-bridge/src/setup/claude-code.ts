@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { claudeHome, runAuthStatus } from '../agents/claude/login.ts';
+import { runAuthStatus } from '../agents/claude/login.ts';
+import { claudeHome } from '../agents/claude/settings-files.ts';
 import { configFileIn, type Env, type Settings } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { readUserJson } from '../base/files.ts';

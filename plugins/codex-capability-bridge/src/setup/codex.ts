@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { CLAUDE_LOGIN_VARIABLES } from '../agents/claude/login.ts';
+import { CLAUDE_LOGIN_VARIABLES } from '../agents/claude/variables.ts';
 import { type Env, isGateOn, parseFrom, type Settings } from '../base/config.ts';
 import { VARIABLES } from '../base/config-text.ts';
 import { BridgeError, invalid } from '../base/errors.ts';

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { errorCode } from '../base/errors.ts';
 import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
-import { redactDeep } from '../base/redact.ts';
+import { Masker } from '../base/redact.ts';
 import { removeFile } from '../base/removal.ts';
 import { isObject, parseOrUndefined } from '../base/schema.ts';
 import { cutMiddle, oneLine, sliceWhole } from '../base/text.ts';
@@ -74,8 +74,8 @@ function withoutColours(body: EventBody): EventBody {
 }
 
 /** Cutting comes after masking, since half a secret is no longer recognised. */
-function masked(body: EventBody, redactEmails?: boolean): EventBody {
-  const event = redactDeep(withoutColours(body), redactEmails, NAMING_FIELDS);
+function masked(body: EventBody, masker: Masker): EventBody {
+  const event = masker.deep(withoutColours(body), NAMING_FIELDS);
   switch (event.type) {
     case 'activity':
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
@@ -91,7 +91,7 @@ function masked(body: EventBody, redactEmails?: boolean): EventBody {
       return {
         ...event,
         // In the agent's own data, a key such as "path" names nothing of ours.
-        output: redactDeep(event.output, redactEmails),
+        output: masker.deep(event.output),
         ...(event.findings && { findings: event.findings.map(withShortCode) }),
       };
     default:
@@ -110,7 +110,7 @@ export class EventLog {
   constructor(
     store: Store,
     taskId: string,
-    private readonly redactEmails?: boolean,
+    private readonly masker = new Masker(),
   ) {
     this.file = store.taskFile(taskId, 'events');
     this.bytes = targetStats(this.file)?.size ?? 0;
@@ -120,7 +120,7 @@ export class EventLog {
   /** The one place where events are masked. Gives the event as it is kept. */
   append(body: EventBody): TaskEvent {
     const at = new Date().toISOString();
-    const event = { at, ...masked(body, this.redactEmails) };
+    const event = { at, ...masked(body, this.masker) };
     const line = JSON.stringify(event);
     const fits = !this.isFull && this.bytes + Buffer.byteLength(line) < LIMITS.eventLogBytes;
     if (fits || !isOnlyForWatching(event)) this.write(line);

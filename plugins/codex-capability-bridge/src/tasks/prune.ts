@@ -22,6 +22,7 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   if (threadId && latestTaskOf(store, threadId) === taskId) forgetThread(store, threadId);
   // The record goes first, so that an exit half-way leaves no task that has lost its files.
   removeFile(store.taskFile(taskId, 'record'));
+  await removeTree(store.scratchFolder(taskId));
   await removeTree(store.taskFolder(taskId));
   await removeTree(store.noticeFolder(taskId));
 }

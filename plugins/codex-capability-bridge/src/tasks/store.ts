@@ -40,14 +40,20 @@ const TASK_FILES = {
   chain: 'scratch/chain.json',
   baseline: 'scratch/baseline',
   outputs: 'scratch/artifacts',
-  temp: 'scratch/tmp',
   /** A worktree before its checks, and the copies of its files. */
   checkpoint: 'scratch/checkpoint.json',
   checkpointFiles: 'scratch/checkpoint',
-  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
-  copy: 'scratch/copy',
   /** The user's tree as a race found it. */
   snapshot: 'scratch/snapshot',
+} as const;
+
+/** What a running task's agent and checks may see. It lies apart, so that all of `tasks/` can be hidden. */
+const SCRATCH_FILES = {
+  temp: 'tmp',
+  /** The throwaway copy of the project in which checks build. */
+  copy: 'copy',
+  /** The one that a reviewer reads. A sandbox can show it in a hidden folder only below a writable one. */
+  reviewCopy: 'tmp/project',
 } as const;
 
 const WORKTREE_FILES = {
@@ -124,6 +130,14 @@ export class Store {
     ];
   }
 
+  scratchFolder(taskId: string): string {
+    return join(this.home, 'scratch', taskId);
+  }
+
+  scratchFile(taskId: string, name: keyof typeof SCRATCH_FILES): string {
+    return join(this.scratchFolder(taskId), SCRATCH_FILES[name]);
+  }
+
   worktreeFolder(worktreeId: string): string {
     return join(this.worktreesFolder, worktreeId);
   }
@@ -192,8 +206,9 @@ export class Store {
     this.write(record);
   }
 
-  clearLiveFiles(taskId: string): Promise<void> {
-    return removeTree(this.taskFile(taskId, 'live'));
+  async clearLiveFiles(taskId: string): Promise<void> {
+    await removeTree(this.scratchFolder(taskId));
+    await removeTree(this.taskFile(taskId, 'live'));
   }
 
   /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
-import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
-import type { AgentName } from '../base/product.ts';
+import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { flag, optional, type Schema } from '../base/schema.ts';
 import { anyText, many, stored, texts } from '../base/stored.ts';
 import { isClosedName, NEVER_WRITABLE } from './closed-names.ts';
+import { ruleAgainst } from './denials/matcher.ts';
+import { type DeniedPath, type DenyRule, denyRuleSchema, movedRule } from './denials/rules.ts';
 
 export interface WritablePath {
   /** Absolute and real. It may not exist yet. */
@@ -23,12 +24,6 @@ export interface Scratch {
   paths: string[];
   /** Whether an ignored folder with a known name is scratch wherever it lies. */
   byName: boolean;
-}
-
-export interface DeniedPath {
-  /** The agent whose settings deny it. */
-  by: AgentName;
-  path: string;
 }
 
 /** What an agent may touch, in absolute paths. */
@@ -48,6 +43,10 @@ export interface Access {
   denied?: DeniedPath[];
   /** Absolute globs of Codex's own config. Its sandbox matches them anew for each command. */
   deniedGlobs?: string[];
+  /** The user's rules within the project. They also cover the files that do not exist yet. */
+  rules?: DenyRule[];
+  /** It is hidden, but for the task's own scratch and worktree. */
+  bridgeHome?: { path: string; onlyFolders?: boolean };
 }
 
 /** The most that a caller may pass on to a task. */
@@ -65,6 +64,7 @@ export const accessSchema: Schema<Access> = stored({
   isSandboxed: flag(),
   scratch: optional(stored({ temp: anyText, caches: anyText, paths: texts, byName: flag() })),
   reach: optional(anyText),
+  rules: optional(many(denyRuleSchema)),
 });
 
 /** A limit that is there but cannot be read grants nothing. */
@@ -84,10 +84,11 @@ export function protectedNameIn(root: string, path: string): string | undefined 
 
 /** Whether an agent that holds `access` may change `path`, also where no sandbox knew to close it. */
 export function isGranted(
-  access: Pick<Access, 'cwd' | 'writable' | 'readOnly'>,
+  access: Pick<Access, 'cwd' | 'writable' | 'readOnly' | 'rules'>,
   path: string,
 ): boolean {
-  return mayWrite(access, path) && !protectedNameIn(access.cwd, path);
+  if (!mayWrite(access, path) || protectedNameIn(access.cwd, path)) return false;
+  return !ruleAgainst('edit', path, access.rules);
 }
 
 export function protectedPathsOf(folder: string): string[] {
@@ -108,6 +109,12 @@ export function mayWrite(access: Pick<Access, 'writable' | 'readOnly'>, path: st
 /** The scratch folders in the project and beside it that the grant does not open already. */
 export function scratchBeyondGrant(access: Access): string[] {
   return access.scratch?.paths.filter((path) => !mayWrite(access, path)) ?? [];
+}
+
+/** The same view of the disk, with nothing to write. */
+export function onlyReading(access: Access): Access {
+  const readOnly = [...access.readOnly, ...writablePathsOf(access)];
+  return { ...access, writable: [], readOnly, scratch: undefined, network: false };
 }
 
 export function isScratch({ scratch }: Access, path: string): boolean {
@@ -135,10 +142,10 @@ export function intersect(granted: WritablePath[], limit: WritablePath[]): Writa
 
 /** Drops each path that another one covers. */
 export function outermost<T extends { path: string }>(paths: T[]): T[] {
-  const unique = [...new Map(paths.map((entry) => [entry.path, entry])).values()];
-  return unique.filter(
-    ({ path }) => !unique.some((other) => other.path !== path && isInside(other.path, path)),
-  );
+  const unique = new Map(paths.map((entry) => [entry.path, entry]));
+  const isCovered = ({ path }: T): boolean =>
+    ancestors(path).some((folder) => folder !== path && unique.has(folder));
+  return [...unique.values()].filter((entry) => !isCovered(entry));
 }
 
 export function endsWithSeparator(path: string): boolean {
@@ -149,4 +156,20 @@ export function endsWithSeparator(path: string): boolean {
 export function unreadablePathsOf({ hidden = [], denied = [] }: Access): string[] {
   const all = [...denied, ...hidden.map((path) => ({ path }))];
   return outermost(all.filter(({ path }) => existsSync(path))).map(({ path }) => path);
+}
+
+/** The user's denials for a copy of the project. The originals stay hidden as well. */
+export function denialsInCopy(
+  { denied, deniedGlobs, rules }: Access,
+  move: (path: string) => string,
+): Pick<Access, 'denied' | 'deniedGlobs' | 'rules'> {
+  // What is not committed never comes along, so the copy has nothing of it to hide.
+  const copied = denied?.flatMap(({ path, rule, uncommitted }) =>
+    uncommitted ? { path: move(path), rule, uncommitted: [] } : [],
+  );
+  return {
+    denied: denied && [...denied, ...(copied ?? [])],
+    deniedGlobs: deniedGlobs?.map(move),
+    rules: rules?.map((rule) => movedRule(rule, move)),
+  };
 }

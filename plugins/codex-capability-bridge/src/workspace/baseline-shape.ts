@@ -2,6 +2,7 @@
 
 import { choice, flag, number, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, orNull, pair, stored, texts } from '../base/stored.ts';
+import { type DenyRule, denyRuleSchema } from './denials/rules.ts';
 import { type Head, headSchema } from './head.ts';
 import type { FileInfo } from './tree.ts';
 
@@ -34,6 +35,8 @@ export interface Baseline {
   watched: string[];
   /** Whether ignored folders with the known names of scratch never count either. */
   skipsKnownScratch?: boolean;
+  /** The files that these deny reading are compared, but never copied. */
+  denyRules?: DenyRule[];
 }
 
 const knownFileSchema: Schema<KnownFile> = stored({
@@ -64,4 +67,5 @@ export const baselineSchema: Schema<Baseline> = stored({
   excluded: texts,
   watched: texts,
   skipsKnownScratch: optional(flag()),
+  denyRules: optional(many(denyRuleSchema)),
 });

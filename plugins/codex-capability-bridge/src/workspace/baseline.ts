@@ -7,6 +7,8 @@ import { paced } from '../base/pace.ts';
 import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
 import type { Baseline, KnownFile } from './baseline-shape.ts';
 import { hashOf, MAX_COPY_BYTES } from './blobs.ts';
+import { ruleAgainst } from './denials/matcher.ts';
+import type { DenyRule } from './denials/rules.ts';
 import { copyIndex, Repository } from './git.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
 import { readHead } from './head.ts';
@@ -26,6 +28,8 @@ interface BaselineOptions {
   /** Folders that never count. */
   excluded?: readonly string[];
   skipsKnownScratch?: boolean;
+  /** The files that these deny reading are compared, but never copied. */
+  denyRules?: DenyRule[];
 }
 
 /** Whether an ignored folder is of no interest. One that was granted by name is work. */
@@ -83,6 +87,7 @@ class Survey {
     private readonly storage: string,
     private readonly copies: BaselineOptions['copies'],
     private readonly excluded: string[],
+    private readonly denyRules?: DenyRule[],
   ) {}
 
   private get isForWriting(): boolean {
@@ -178,8 +183,10 @@ class Survey {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path, file);
         if (!bytes) continue;
+        file.hash = hashOf(bytes);
+        if (ruleAgainst('read', this.tree.absolute(path), this.denyRules)) continue;
         writeFileSync(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
+        Object.assign(file, { offset, size: bytes.length });
         offset += bytes.length;
       }
     } finally {
@@ -204,7 +211,7 @@ export async function takeBaseline(
   const below = (paths: readonly string[]): string[] => pathsBelow(root, paths);
   const excluded = below(options.excluded ?? []);
   mkdirSync(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies, excluded);
+  const survey = new Survey(new Tree(root), folder, copies, excluded, options.denyRules);
   await survey.addFolder('.');
   for (const path of below(watched)) await survey.watch(path);
   if (copies === 'bounded') await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
@@ -223,5 +230,6 @@ export async function takeBaseline(
     excluded,
     watched: below(watched),
     skipsKnownScratch: options.skipsKnownScratch,
+    denyRules: options.denyRules,
   };
 }

@@ -19,6 +19,7 @@ import {
   sameState,
   withCrlf,
 } from './blobs.ts';
+import { ruleAgainst } from './denials/matcher.ts';
 import { Repository } from './git.ts';
 import { readIndexedSizes, readStatus } from './git-status.ts';
 import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
@@ -272,7 +273,9 @@ export async function measureChanges(
     const before = file && { kind: file.kind, mode: file.mode, hash };
     if (sameState(before, blobs.capture(tree, path, NO_COPIES))) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
-    changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
+    const isDenied = ruleAgainst('read', tree.absolute(path), baseline.denyRules);
+    const after = blobs.capture(tree, path, isDenied ? NO_COPIES : maxCopyBytes);
+    changes.push({ path, before, after });
   }
 
   comparison.markMovedIn(changes);

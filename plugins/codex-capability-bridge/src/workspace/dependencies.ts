@@ -19,6 +19,8 @@ import { hasKnownName } from './scratch/known.ts';
 import { copyAsNew, Tree } from './tree.ts';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
+const PACKAGE_FOLDERS = ['node_modules', '.venv', 'site-packages', 'dist-packages'];
+const VENDOR_MANIFESTS = ['go.mod', 'composer.json', 'Gemfile', 'Cargo.toml'];
 /** Scripts and pointers are small. A larger file in a virtual environment's `bin` is a program. */
 const MAX_POINTER_BYTES = 64 * 1024;
 /** In a virtual environment, the folders that lead to its packages. */
@@ -39,6 +41,14 @@ function isVirtualEnv(folder: string): boolean {
 
 export function isDependencyFolder(folder: string): boolean {
   return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
+}
+
+/** Anywhere on the disk. A name such as "vendor" is not enough, as projects use it for their own files too. */
+export function isPackageFolder(folder: string): boolean {
+  const name = basename(folder);
+  if (name === 'vendor')
+    return VENDOR_MANIFESTS.some((manifest) => existsSync(join(dirname(folder), manifest)));
+  return PACKAGE_FOLDERS.includes(name) || isVirtualEnv(folder);
 }
 
 /**

@@ -4,9 +4,11 @@ import { accessSync, constants, mkdirSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
-import { isInside, isInsideAny } from '../base/paths.ts';
-import { type Access, type DeniedPath, mayWrite, protectedNameIn } from './access.ts';
-import { Dependencies, type PackageForm, rebaseLink } from './dependencies.ts';
+import { isInside } from '../base/paths.ts';
+import { type Access, mayWrite, protectedNameIn } from './access.ts';
+import type { DeniedPath } from './denials/rules.ts';
+import { Withholding, writeBlanks } from './denials/withholding.ts';
+import { Dependencies, isDependencyFolder, type PackageForm, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
 import { linkOrCopy } from './links.ts';
@@ -25,7 +27,7 @@ export interface MirrorOptions {
   excluded: string;
   /** Of the task, in the copy. Absent where it installs nothing. */
   access?: Access;
-  /** What the user's settings deny stays behind, where git ignores it. */
+  /** What the user's settings deny stays behind, unless git's history holds it anyway. */
   denied?: DeniedPath[];
   /** Where the files come from, in place of the user's tree. */
   snapshot?: Snapshot;
@@ -47,6 +49,7 @@ export interface Mirror {
 interface Contents extends Omit<Mirror, 'packageForm'> {
   files: string[];
   folders: string[];
+  blanks: string[];
 }
 
 /** The user's files at one moment, so that several copies can start alike. It has no packages. */
@@ -141,15 +144,14 @@ async function listContents(user: Repository, options: MirrorOptions): Promise<C
       !isScratch && !protectedNameIn('.', path) && !isInside(tree.absolute(path), options.excluded)
     );
   };
-  const denied = options.denied?.map(({ path }) => path) ?? [];
-  const isAllowed = (path: string): boolean =>
-    denied.length === 0 || !isInsideAny(denied, tree.absolute(path));
-  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
+  const withholding = new Withholding(tree.root, options.denied);
+  const ignored = inventory.ignored.filter(isWanted).filter(withholding.isCopied);
   const { files, taken } = await chooseIgnored(tree, ignored);
   const carried = taken.filter((path) => tree.isFolder(path));
   const isTaken = new Set(taken);
   return {
-    files: [...new Set([...inventory.files, ...files.filter(isAllowed)])],
+    files: [...new Set([...inventory.files, ...files])].filter(withholding.isCopied),
+    blanks: withholding.blanksAmong([...inventory.files]),
     folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
@@ -175,11 +177,32 @@ export async function mirrorTree(
   options: MirrorOptions,
 ): Promise<Mirror> {
   const { snapshot, access } = options;
-  const { files, folders, ...mirror } = snapshot?.contents ?? (await listContents(user, options));
+  const { files, folders, blanks, ...mirror } =
+    snapshot?.contents ?? (await listContents(user, options));
   await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
+  writeBlanks(root, blanks);
   for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
   for (const folder of mirror.linked)
     await new Dependencies(user.root, root, folder, packageForm).provide();
   return { ...mirror, packageForm };
+}
+
+/** The same for a folder outside git, in which only the usual names tell what the packages are. */
+export async function mirrorFolder(
+  source: string,
+  root: string,
+  options: MirrorOptions,
+): Promise<void> {
+  const tree = new Tree(source);
+  const withholding = new Withholding(source, options.denied);
+  const skips = (path: string): boolean =>
+    isUsuallyIgnored(path) || tree.absolute(path) === options.excluded;
+  const { files, skipped } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
+  await copyFiles(tree, root, files.filter(withholding.isCopied));
+  writeBlanks(root, withholding.blanksAmong(files));
+  for (const folder of skipped.filter(
+    (path) => withholding.isCopied(path) && isDependencyFolder(tree.absolute(path)),
+  ))
+    await new Dependencies(source, root, folder, 'linked packages').provide();
 }

@@ -28,6 +28,11 @@ function storageOf(folder: string): string[] {
   return basename(common) === '.git' ? [common, dirname(common)] : [common];
 }
 
+/** The checkout to which the linked worktree at `folder` belongs. */
+export function mainCheckoutOf(folder: string): string | undefined {
+  return storageOf(folder)[1];
+}
+
 /** A project and each repository that it belongs to. They stay read-only even in a temp folder. */
 export function foldersOfProject(projectRoot: string): string[] {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Settings } from '../../base/config.ts';
+import { projectFolder } from '../../workspace/roots.ts';
 import type { Agent, InstalledCli, Launch, LoginState, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
 import { claudeConversation } from './conversation.ts';
@@ -8,8 +9,9 @@ import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
 import { planLaunch } from './launch.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
-import { CLAUDE_LOGGED_OUT, claudeHome, claudeLogin } from './login.ts';
+import { CLAUDE_LOGGED_OUT, claudeLogin } from './login.ts';
 import { ClaudeSession } from './session.ts';
+import { claudeHome } from './settings-files.ts';
 import { CLAUDE_STAND_INS } from './shell.ts';
 import { claudeProgram } from './terminal.ts';
 import { vetClaudeTuning } from './tuning.ts';
@@ -35,7 +37,11 @@ async function locate(settings: Settings, signal: AbortSignal): Promise<Installe
 
 async function loginState(settings: Settings): Promise<LoginState> {
   const env = claudeEnv();
-  const { loggedIn } = await claudeLogin(locateClaude(settings, env).command, env);
+  const { loggedIn } = await claudeLogin(
+    locateClaude(settings, env).command,
+    env,
+    projectFolder(settings),
+  );
   return loggedIn ? 'ready' : 'logged out';
 }
 
@@ -54,8 +60,7 @@ export const claudeAgent: Agent = {
     isLoadedByAgent: false,
   }),
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
-  denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
-  deniesInSandbox: false,
+  denyRules: (_settings, folders) => claudeDenyRules(folders),
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);

@@ -1,3 +1,5 @@
+import { dirname, join } from 'node:path';
+import { namesIn } from '../../base/files.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import {
@@ -7,7 +9,11 @@ import {
   writablePathsOf,
 } from '../../workspace/access.ts';
 import { NEVER_WRITABLE } from '../../workspace/closed-names.ts';
-import { CLAUDE_SECRETS, type UserSettings } from './login.ts';
+import { homeCoverOf } from '../../workspace/denials/cover.ts';
+import type { Terms } from '../agent.ts';
+import { pathRule } from './rule-syntax.ts';
+import type { UserSettings } from './user-settings.ts';
+import { CLAUDE_SECRETS } from './variables.ts';
 
 /** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */
 export const RESTRICTIONS = ['--restricted', '--strict-mcp-config', '--permission-mode=dontAsk'];
@@ -20,20 +26,19 @@ interface Confinement {
   settings: JsonObject;
 }
 
-/** A rule is a glob in which two slashes start an absolute path. On Windows, `C:\p` is written `//c/p`. */
-export function editRule(path: string, below = '', platform: string = process.platform): string {
-  return `Edit(${ruleGlob(path, platform)}${below})`;
-}
-
-function ruleGlob(path: string, platform: string = process.platform): string {
-  const posix =
-    platform === 'win32'
-      ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
-      : path;
-  // No escape makes "?" literal. The narrowest range that holds it also holds ">" and "@".
-  const glob = posix.replace(/[\\*[\]]| $/g, '\\$&').replaceAll('?', '[>-@]');
-  // The rule's own syntax takes off one layer of backslashes.
-  return `/${glob.replace(/[\\()]/g, '\\$&')}`;
+/**
+ * The user's rules within the project, for the files that no path names: new ones, and those of
+ * packages. Nobody is there to ask, so as `ask` rules they refuse a tool, and leave the sandbox alone.
+ */
+function patternRules({ rules = [] }: Access): string[] {
+  const absolute = rules.filter(({ negations }) => !negations?.length);
+  return absolute.flatMap(({ act, patterns }) =>
+    patterns.flatMap(({ base, names, isOnlyForFolders }) => {
+      const below = ['', ...names].join('/') + (isOnlyForFolders ? '/' : '');
+      const editing = pathRule('Edit', base, below);
+      return act === 'read' ? [pathRule('Read', base, below), editing] : editing;
+    }),
+  );
 }
 
 /** A denial beats every grant, so scratch cannot lie in a closed folder that the grant holds. */
@@ -48,18 +53,35 @@ function openScratch(access: Access): string[] {
   );
 }
 
+/**
+ * On Linux, a hidden folder takes writes and drops them. So the two in which a command would expect
+ * a refusal stay as they are, with their entries hidden: the bridge's home, and the one around the worktree.
+ */
+function homeRules(access: Access): { denyRead: string[]; allowRead: string[] } {
+  const cover = homeCoverOf(access);
+  const home = access.bridgeHome?.path;
+  if (!home || !cover.includes(home)) return { denyRead: cover, allowRead: [] };
+  const trees = writablePathsOf(access).filter((path) => isInside(home, path));
+  const around = trees.map((tree) => dirname(tree));
+  const entries = [home, ...around].flatMap((folder) =>
+    namesIn(folder).map((name) => join(folder, name)),
+  );
+  return { denyRead: entries.filter((path) => !trees.includes(path)), allowRead: around };
+}
+
 function sandboxFor(
   { network }: Access,
   scratch: string[],
   closed: string[],
   secretFiles: string[],
+  allowRead: string[],
 ): JsonObject {
   return {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     // The sandbox follows edit rules too, but skips any that has an escape in it.
-    filesystem: { allowWrite: scratch, denyWrite: closed, denyRead: secretFiles },
+    filesystem: { allowWrite: scratch, denyWrite: closed, denyRead: secretFiles, allowRead },
     credentials: { envVars: CLAUDE_SECRETS.map((name) => ({ name, mode: 'deny' })) },
     network: { allowedDomains: network ? ['*'] : [] },
   };
@@ -67,7 +89,7 @@ function sandboxFor(
 
 /** The tools and the settings that hold Claude to `access`. The settings will be stored in `settingsFile`. */
 export function confine(
-  access: Access,
+  { access, projectRoot, toolRules }: Terms,
   hasShell: boolean,
   user: UserSettings,
   settingsFile: string,
@@ -81,21 +103,38 @@ export function confine(
   const open = [...writablePathsOf(access), ...scratch];
   const closed = readOnly.filter((path) => !open.some((folder) => isInside(path, folder)));
   const unreadable = unreadablePathsOf(access);
+  const home = homeRules(access);
+  // The file tools see only the project. Denied by a rule, the home would close the scratch in it too.
+  const homeInProject = homeCoverOf({
+    ...access,
+    scratch: undefined,
+    readOnly: [...readOnly, ...scratch],
+  }).filter((path) => isInside(projectRoot, path));
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
     allow: [
-      ...writable.map(({ path, isFile }) => editRule(path, isFile ? '' : '/**')),
+      ...writable.map(({ path, isFile }) => pathRule('Edit', path, isFile ? '' : '/**')),
       ...unscoped,
     ],
+    ask: patternRules(access),
     deny: [
       ...user.refusals,
-      ...unreadable.map((path) => `Read(${ruleGlob(path)})`),
-      ...closed.map((path) => editRule(path)),
-      ...folders.flatMap(({ path }) => NEVER_WRITABLE.map((name) => editRule(path, `/**/${name}`))),
+      ...toolRules,
+      ...[...unreadable, ...homeInProject].map((path) => pathRule('Read', path)),
+      ...closed.map((path) => pathRule('Edit', path)),
+      ...folders.flatMap(({ path }) =>
+        NEVER_WRITABLE.map((name) => pathRule('Edit', path, `/**/${name}`)),
+      ),
     ],
   };
   const sandbox = hasShell
-    ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles, ...unreadable])
+    ? sandboxFor(
+        access,
+        scratch,
+        closed,
+        [settingsFile, ...user.secretFiles, ...unreadable, ...home.denyRead],
+        home.allowRead,
+      )
     : undefined;
   return {
     tools: [

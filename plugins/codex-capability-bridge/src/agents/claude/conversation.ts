@@ -13,11 +13,11 @@ import { sleep } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import { type ConversationReader, noConversation } from '../conversation.ts';
-import { claudeHome } from './login.ts';
-import { entriesOf, makesCall } from './transcript.ts';
+import { claudeHome } from './settings-files.ts';
+import { entriesOf, type IsLast, makesCall } from './transcript.ts';
 import { parseRow } from './transcript-rows.ts';
 
-const POLL_MS = 100;
+const POLL_MS = 25;
 /** A call that is under way stands near the end. */
 const TAIL_BYTES = 16 * MIB;
 /** A file server's clock may differ from this machine's. */
@@ -44,19 +44,31 @@ async function recentTranscripts(projects: string): Promise<string[]> {
   return recent.sort((one, other) => other.changedAt - one.changedAt).map(({ path }) => path);
 }
 
-async function holdsCall(path: string, callId: string): Promise<boolean> {
-  for await (const line of linesFromEnd(path, TAIL_BYTES))
-    if (line.includes(callId) && makesCall(parseRow(line), callId)) return true;
+/** The row that asks for the conversation, by an id that it holds. */
+interface Asking {
+  id: string;
+  isLast: IsLast;
+}
+
+async function holds(path: string, { id, isLast }: Asking): Promise<boolean> {
+  for await (const line of linesFromEnd(path, TAIL_BYTES)) {
+    const row = line.includes(id) && parseRow(line);
+    if (row && isLast(row)) return true;
+  }
   return false;
 }
 
 /** Claude Code writes in batches, so a call can arrive before its row. */
-async function findTranscript(callId: string, signal: AbortSignal): Promise<string> {
+async function findTranscript(
+  asking: Asking,
+  known: string | undefined,
+  signal: AbortSignal,
+): Promise<string> {
   const projects = join(claudeHome(process.env), 'projects');
   const giveUpAt = performance.now() + waits().transcriptMs;
   do {
-    for (const path of await recentTranscripts(projects))
-      if (await holdsCall(path, callId).catch(() => false)) return path;
+    for (const path of known ? [known] : await recentTranscripts(projects))
+      if (await holds(path, asking).catch(() => false)) return path;
     await sleep(POLL_MS, signal);
     signal.throwIfAborted();
   } while (performance.now() < giveUpAt);
@@ -65,14 +77,22 @@ async function findTranscript(callId: string, signal: AbortSignal): Promise<stri
   );
 }
 
-export function claudeConversation({ meta, transcript }: Host): ConversationReader | undefined {
+function askingIn({ meta, unsavedPrompt }: Host): Asking | undefined {
   const callId = callIdIn(meta);
-  if (!callId && !transcript) return undefined;
+  if (callId) return { id: callId, isLast: (row) => makesCall(row, callId) };
+  const promptId = unsavedPrompt?.id;
+  return promptId ? { id: promptId, isLast: (row) => row.promptId === promptId } : undefined;
+}
+
+export function claudeConversation(host: Host): ConversationReader | undefined {
+  const { transcript } = host;
+  const asking = askingIn(host);
+  if (!asking && !transcript) return undefined;
   return async (take, _settings, signal) => {
-    const path = callId ? await findTranscript(callId, signal) : transcript;
+    const path = asking ? await findTranscript(asking, transcript, signal) : transcript;
     // A session has no file before its first prompt.
     if (!path || !targetStats(path)) return;
-    for await (const entry of entriesOf(path, callId)) {
+    for await (const entry of entriesOf(path, asking?.isLast)) {
       signal.throwIfAborted();
       if (!take(entry)) return;
     }

@@ -1,52 +1,113 @@
-import { homedir } from 'node:os';
-import { join, parse } from 'node:path';
+// What Claude Code's settings deny, in every file that it obeys.
+
 import { messageOf } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
-import { isObject } from '../../base/schema.ts';
-import { type DenyRule, type DenySettings, denyRule } from '../../workspace/denials.ts';
-import { claudeHome } from './login.ts';
+import { fieldsOf, type JsonObject, listOf } from '../../base/schema.ts';
+import { type Pattern, plainPaths } from '../../workspace/denials/pattern.ts';
+import { type DenyRule, type DenySettings, mayHoldDenials } from '../../workspace/denials/rules.ts';
+import {
+  isRelative,
+  parseRule,
+  patternsOfNegation,
+  patternsOfRule,
+  patternsOfSandboxPath,
+} from './rule-syntax.ts';
+import { type SettingsFile, settingsFiles } from './settings-files.ts';
 
-const MANAGED_FOLDERS: Record<string, string> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
-};
+const ACTS: Record<string, DenyRule['act']> = { Read: 'read', Edit: 'edit' };
+const SHELL_TOOLS = ['Bash', 'PowerShell'];
 
-function deniedIn(file: string): unknown[] {
-  const settings = readUserJson(file);
-  const deny = isObject(settings) && isObject(settings.permissions) && settings.permissions.deny;
-  return Array.isArray(deny) ? deny : [];
+interface Source {
+  file: SettingsFile;
+  /** The rules under `permissions.deny`. */
+  denials: string[];
+  sandbox: JsonObject;
 }
 
-/** The patterns are those of a .gitignore. `top` is where one slash starts, and two start at the root. */
-function ruleOf(text: string, pattern: string, top: string, project: string): DenyRule {
-  if (pattern.startsWith('//')) return denyRule('claude', text, parse(project).root, pattern);
-  if (pattern.startsWith('~/')) return denyRule('claude', text, homedir(), pattern.slice(2));
-  if (pattern.startsWith('/')) return denyRule('claude', text, top, pattern);
-  const relative = pattern.replace(/^\.\//, '');
-  const isAtAnyDepth = !relative.slice(0, -1).includes('/');
-  return denyRule('claude', text, project, isAtAnyDepth ? `**/${relative}` : relative);
+function textsIn(value: unknown): string[] {
+  return listOf(value).filter((each) => typeof each === 'string');
 }
 
-/** The `Read` deny rules of the organisation, the user and the project. */
-export function claudeDenyRules(project: string): DenySettings {
-  const home = claudeHome(process.env);
-  const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
-  const sources = [
-    { file: join(managed, 'managed-settings.json'), top: project },
-    { file: join(home, 'settings.json'), top: home },
-    { file: join(project, '.claude', 'settings.json'), top: project },
-    { file: join(project, '.claude', 'settings.local.json'), top: project },
+function readSource(file: SettingsFile): Source {
+  const { permissions, sandbox } = fieldsOf(readUserJson(file.path));
+  return { file, denials: textsIn(fieldsOf(permissions).deny), sandbox: fieldsOf(sandbox) };
+}
+
+/** A `!` takes back only relative rules that stand before it in the same file. */
+function negationsAmong(later: string[], tool: string, file: SettingsFile): Pattern[] {
+  return later.map(parseRule).flatMap(({ tool: other, content }) => {
+    const isNegation = other === tool && content?.startsWith('!');
+    return isNegation && content ? patternsOfNegation(content.slice(1), file) : [];
+  });
+}
+
+function toolRulesOf({ file, denials }: Source): DenyRule[] {
+  return denials.flatMap((text, index): DenyRule[] => {
+    const { tool, content = '//**' } = parseRule(text);
+    const act = ACTS[tool];
+    if (!act || content.startsWith('!')) return [];
+    const later = isRelative(content) ? denials.slice(index + 1) : [];
+    const negations = negationsAmong(later, tool, file);
+    const patterns = patternsOfRule(content, file);
+    return [{ by: 'claude', text, act, patterns, ...(negations.length > 0 && { negations }) }];
+  });
+}
+
+function sandboxRulesOf({ file, sandbox }: Source, openings: string[]): DenyRule[] {
+  const { denyRead, denyWrite } = fieldsOf(sandbox.filesystem);
+  const credentials = listOf(fieldsOf(sandbox.credentials).files).map(
+    (each) => fieldsOf(each).path,
+  );
+  const rulesOf = (list: unknown, key: string, act: DenyRule['act']): DenyRule[] =>
+    textsIn(list).map((path) => ({
+      by: 'claude',
+      text: `${path} (sandbox.${key})`,
+      act,
+      isOfSandbox: true,
+      patterns: patternsOfSandboxPath(path, file),
+    }));
+  return [
+    ...rulesOf(denyRead, 'filesystem.denyRead', 'read').map((rule) => ({ ...rule, openings })),
+    ...rulesOf(credentials, 'credentials.files', 'read'),
+    ...rulesOf(denyWrite, 'filesystem.denyWrite', 'edit'),
   ];
-  const found: DenySettings = { rules: [], faults: [] };
-  for (const { file, top } of sources) {
+}
+
+/** The paths under `allowRead`. An organisation can keep that list to itself. */
+function openingsIn(sources: Source[]): string[] {
+  const managed = sources.filter(({ file }) => file.isManaged);
+  const isLocked = managed.some(
+    ({ sandbox }) => fieldsOf(sandbox.filesystem).allowManagedReadPathsOnly,
+  );
+  const patterns = (isLocked ? managed : sources).flatMap(({ file, sandbox }) => {
+    const paths = textsIn(fieldsOf(sandbox.filesystem).allowRead);
+    return paths.flatMap((path) => patternsOfSandboxPath(path, file));
+  });
+  return plainPaths(patterns);
+}
+
+/** The denials that a session in any of `folders` obeys. */
+export function claudeDenyRules(folders: string[]): DenySettings {
+  const sources: Source[] = [];
+  const faults: string[] = [];
+  for (const file of settingsFiles(folders)) {
     try {
-      for (const rule of deniedIn(file)) {
-        const [text, pattern = '//**'] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
-        if (text) found.rules.push(ruleOf(text, pattern, top, project));
-      }
+      sources.push(readSource(file));
     } catch (error) {
-      found.faults.push(messageOf(error));
+      if (mayHoldDenials(file.path)) faults.push(messageOf(error));
     }
   }
-  return found;
+  const openings = openingsIn(sources);
+  const ofOtherTools = sources
+    .flatMap(({ denials }) => denials)
+    .filter((text) => !ACTS[parseRule(text).tool]);
+  return {
+    rules: sources.flatMap((source) => [
+      ...toolRulesOf(source),
+      ...sandboxRulesOf(source, openings),
+    ]),
+    commands: ofOtherTools.filter((text) => SHELL_TOOLS.includes(parseRule(text).tool)),
+    ofOtherTools,
+    faults,
+  };
 }

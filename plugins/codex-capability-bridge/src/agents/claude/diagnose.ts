@@ -11,7 +11,7 @@ import { sandboxObstacle } from './shell.ts';
 
 export async function diagnoseClaude(
   settings: Settings,
-  _cwd: string,
+  cwd: string,
   signal: AbortSignal,
 ): Promise<Diagnosis[]> {
   const env = claudeEnv();
@@ -35,7 +35,7 @@ export async function diagnoseClaude(
   const login = await diagnose('Claude login', async () => {
     if (cli.status === 'fail')
       return { status: 'skip', detail: 'Not checked, as Claude Code cannot be used.' };
-    const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
+    const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env, cwd);
     return loggedIn
       ? ok(`Billing: ${billing}. No model call was made to try it.`)
       : { status: 'fail', ...CLAUDE_LOGGED_OUT };

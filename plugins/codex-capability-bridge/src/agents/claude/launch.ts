@@ -11,9 +11,10 @@ import type { Launch, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
 import { confine, RESTRICTIONS } from './confinement.ts';
 import { locateClaude } from './locate.ts';
-import { billingOf, readUserSettings } from './login.ts';
+import { billingOf } from './login.ts';
 import { shellObstacle } from './shell.ts';
 import { toolSchema } from './tool-schema.ts';
+import { readUserSettings } from './user-settings.ts';
 
 const DEFAULTS = {
   // Its own default is ten, which can take minutes.
@@ -60,10 +61,10 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
     [TASK_TAG]: turn.taskId,
   };
   const claude = locateClaude(turn.settings, claudeEnv()).command;
-  const user = readUserSettings(env);
+  const user = await readUserSettings(env, turn.usersProject);
   const obstacle = await shellObstacle(access, env, signal);
   const settingsFile = join(turn.privateFolder, 'claude-settings.json');
-  const { tools, settings } = confine(access, !obstacle, user, settingsFile);
+  const { tools, settings } = confine(turn, !obstacle, user, settingsFile);
   const files: ClaudeLaunch['files'] = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name: string, text?: string): string | undefined => {
     if (text === undefined) return undefined;

@@ -7,7 +7,7 @@ import { namesIn, readText } from '../../base/files.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import type { Program } from '../../base/shell-line.ts';
 import { locateClaude } from './locate.ts';
-import { claudeHome } from './login.ts';
+import { claudeHome } from './settings-files.ts';
 
 /** What each running Claude Code notes about itself. */
 interface LiveSession {

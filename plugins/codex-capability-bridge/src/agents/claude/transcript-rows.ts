@@ -18,6 +18,8 @@ export interface Row {
   type: string;
   uuid: string;
   parentUuid?: string | null;
+  /** What a hook calls `prompt_id`. */
+  promptId?: string;
   /** Claude Code's own words to the model. */
   isMeta?: boolean;
   isCompactSummary?: boolean;

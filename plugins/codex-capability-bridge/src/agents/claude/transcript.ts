@@ -12,16 +12,19 @@ import {
   resultsIn,
 } from './transcript-rows.ts';
 
+/** Tells the row with which the conversation was asked for. */
+export type IsLast = (row: Row) => boolean;
+
 /** Gives each row with its entries, both newest first. A tool's result joins its call. */
-async function* rowsFromEnd(path: string, callId?: string): AsyncGenerator<[Row, Entry[]]> {
+async function* rowsFromEnd(path: string, isLast?: IsLast): AsyncGenerator<[Row, Entry[]]> {
   const results = new Map<string | undefined, Block>();
   for await (const line of linesFromEnd(path)) {
     const row = parseRow(line);
     if (!row) continue;
     const blocks = blocksOf(row.message?.content);
     for (const [id, result] of resultsIn(row)) results.set(id, result);
-    // The call that asks for the conversation holds only the task, which is sent anyway.
-    const contents = makesCall(row, callId) ? [] : contentsOf(row, results);
+    // What asks for the conversation is no part of it. A call holds only the task, which is sent anyway.
+    const contents = isLast?.(row) ? [] : contentsOf(row, results);
     for (const { id } of blocks) results.delete(id);
     results.delete(row.uuid);
     const entries = contents.map((content, index) => ({ ...content, id: `${row.uuid}/${index}` }));
@@ -29,13 +32,13 @@ async function* rowsFromEnd(path: string, callId?: string): AsyncGenerator<[Row,
   }
 }
 
-export function makesCall(row: Row | undefined, callId?: string): boolean {
+export function makesCall(row: Row, callId: string): boolean {
   const isCall = ({ type, id }: Block): boolean => type === 'tool_use' && id === callId;
-  return blocksOf(row?.message?.content).some(isCall);
+  return blocksOf(row.message?.content).some(isCall);
 }
 
-/** The conversation up to the call `callId`, or else to the transcript's end. Newest first. */
-export async function* entriesOf(path: string, callId?: string): AsyncGenerator<Entry> {
+/** The conversation up to its last row, or else to the transcript's end. Newest first. */
+export async function* entriesOf(path: string, isLast?: IsLast): AsyncGenerator<Entry> {
   let wanted: string | undefined;
   /** The first of the rows that a compaction has kept. */
   let oldestKept: string | undefined;
@@ -43,8 +46,8 @@ export async function* entriesOf(path: string, callId?: string): AsyncGenerator<
   /** A reply has a row for each of its parallel calls, and only some lie on the way up. */
   let beside: { replyId?: string; entries: Entry[] } = { entries: [] };
 
-  for await (const [row, entries] of rowsFromEnd(path, callId)) {
-    if (!wanted && callId && !makesCall(row, callId)) continue;
+  for await (const [row, entries] of rowsFromEnd(path, isLast)) {
+    if (!wanted && isLast && !isLast(row)) continue;
     wanted ??= row.uuid;
     const replyId = row.message?.id;
     if (replyId && replyId !== beside.replyId) beside = { replyId, entries: [] };

@@ -57,9 +57,8 @@ export const codexAgent: Agent = {
   ruleFiles: (settings) => codexRuleFiles(settings.codexHome),
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
-  denyRules: (settings, projectRoot, cwd) =>
-    codexDenyRules(settings.codexHome, [...new Set([projectRoot, cwd])]),
-  deniesInSandbox: true,
+  denyRules: (settings, folders) => codexDenyRules(settings.codexHome, folders),
+  matchesGlobs: true,
   readOnlyPaths: (settings, projectRoot, cwd) =>
     codexReadOnlyPaths(settings.codexHome, [projectRoot, cwd]),
   hasSandbox: (settings) => !settings.unsandboxed,

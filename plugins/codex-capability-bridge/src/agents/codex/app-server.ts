@@ -13,7 +13,7 @@ import { sandboxNarrowed } from './failures.ts';
 import { addToHistory } from './history.ts';
 import { reviewThreadSettings, startReview, withFindings } from './native-review.ts';
 import { preflight } from './preflight.ts';
-import { READ_ONLY } from './profile.ts';
+import { type Profile, READ_ONLY } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
 import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
 import { Reporter } from './reporter.ts';
@@ -63,8 +63,9 @@ async function openThread(
   codex: Connection,
   turn: Turn,
   control: TurnControl,
+  profile?: Profile,
 ): Promise<OpenedThread> {
-  const config = await preflight(codex, turn, control.emit);
+  const config = { ...(await preflight(codex, turn, control.emit)), ...profile?.config };
   control.enterPhase('thread', THREAD_LIMIT_MS);
   const settings = {
     cwd: turn.access.cwd,
@@ -127,8 +128,9 @@ export async function runOverAppServer(
   const isManaged = await isSandboxManaged(codex);
   const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
   // A managed policy may make a new thread writable, and Codex would then trust the project.
-  if (isManaged) await choosing;
-  const [opened, profile] = await Promise.all([openThread(codex, turn, control), choosing]);
+  // Denials may change the thread's config, and its deadline must not run while the user is asked about one.
+  const early = isManaged || access.denied?.length ? await choosing : undefined;
+  const [opened, profile] = await Promise.all([openThread(codex, turn, control, early), choosing]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);

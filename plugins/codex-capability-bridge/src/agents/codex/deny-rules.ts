@@ -8,7 +8,8 @@ import { readText } from '../../base/files.ts';
 import { isInsideAny } from '../../base/paths.ts';
 import { fieldsOf, isObject, type JsonObject, listOf } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
-import { type DenyRule, type DenySettings, denyRule } from '../../workspace/denials.ts';
+import { type Pattern, patternAt, plainPaths } from '../../workspace/denials/pattern.ts';
+import { type DenyRule, type DenySettings, mayHoldDenials } from '../../workspace/denials/rules.ts';
 import { readUserConfig } from './user-config.ts';
 
 const SYSTEM_FOLDER =
@@ -58,42 +59,57 @@ function entriesOf(
   return [...entriesOf(layers, parent, [...seen, name]), ...own];
 }
 
-function rulesFor(scope: string, below: string, folders: string[]): DenyRule[] {
-  const text = below === '.' ? scope : below;
-  if (IN_PROJECT.includes(scope))
-    return folders.map((folder) => denyRule('codex', text, folder, below));
-  if (/^~(\/|$)/.test(scope))
-    return [denyRule('codex', text, homedir(), `${scope.slice(1)}/${below}`)];
+/** Codex's globs know `{a,b}`. */
+function withoutBraces(glob: string): string[] {
+  const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(glob) ?? [];
+  if (choices === undefined) return [glob];
+  return choices.split(',').flatMap((choice) => withoutBraces(`${before}${choice}${after}`));
+}
+
+function patternsFor(scope: string, below: string, folders: string[]): Pattern[] {
+  // A path with a bracket in it may be meant as it is written.
+  const at = (folder: string, glob: string): Pattern[] =>
+    [...new Set([...withoutBraces(glob), glob.replace(/[[\]]/g, '\\$&')])].map((each) =>
+      patternAt(folder, each),
+    );
+  if (IN_PROJECT.includes(scope)) return folders.flatMap((folder) => at(folder, below));
+  if (/^~(\/|$)/.test(scope)) return at(homedir(), `${scope.slice(1)}/${below}`);
   const path = scope === ':root' ? sep : scope;
   if (!isAbsolute(path)) return [];
   const { root } = parse(path);
-  return [
-    denyRule('codex', text, root, `${path.slice(root.length).replaceAll(sep, '/')}/${below}`),
-  ];
+  return at(root, `${path.slice(root.length).replaceAll(sep, '/')}/${below}`);
+}
+
+function ruleFor(scope: string, below: string, folders: string[]): DenyRule {
+  const text = below === '.' ? scope : below;
+  const patterns = patternsFor(scope, below, folders);
+  return { by: 'codex', text, act: 'read', isOfSandbox: true, patterns };
 }
 
 /** What the default profile gives one of `accesses`. */
-function profileRules(
-  { own, ofProject }: Layers,
-  folders: string[],
-  accesses: unknown[],
-): DenyRule[] {
-  // A project may add limits. Trusted or not, it takes none away.
-  const entries = [own, [...own, ...ofProject]].flatMap((layers) => {
-    const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
-    const latest = new Map(
-      entriesOf(layers, chosen).map((entry) => [`${entry[0]}/${entry[1]}`, entry]),
-    );
-    return [...latest.values()].filter(([, , access]) => accesses.includes(access));
-  });
-  return entries.flatMap(([scope, below]) => rulesFor(scope, below, folders));
+function profileRules(layers: JsonObject[], folders: string[], accesses: unknown[]): DenyRule[] {
+  const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
+  const latest = new Map(
+    entriesOf(layers, chosen).map((entry) => [`${entry[0]}/${entry[1]}`, entry]),
+  );
+  return [...latest.values()]
+    .filter(([, , access]) => accesses.includes(access))
+    .map(([scope, below]) => ruleFor(scope, below, folders));
+}
+
+/** A project may add limits. Trusted or not, it takes none away. */
+function stacksOf({ own, ofProject }: Layers): JsonObject[][] {
+  return [own, [...own, ...ofProject]];
+}
+
+function plainPathsOf(rules: DenyRule[]): string[] {
+  return plainPaths(rules.flatMap(({ patterns }) => patterns));
 }
 
 /** The parts of the project that the default profile keeps read-only. A grant of all of it leaves them so. */
 export function codexReadOnlyPaths(codexHome: string, folders: string[]): string[] {
-  const paths = profileRules(readLayers(codexHome, folders), folders, ['read']).flatMap(
-    ({ base, glob }) => (glob ? [] : base),
-  );
+  const stacks = stacksOf(readLayers(codexHome, folders));
+  const paths = plainPathsOf(stacks.flatMap((stack) => profileRules(stack, folders, ['read'])));
   return paths.filter(
     (path) => isInsideAny(folders, path) && !folders.includes(path) && existsSync(path),
   );
@@ -108,7 +124,7 @@ function faultsIn(codexHome: string, { own }: Layers): string[] {
     const isDefined = own.some((layer) => name in profilesOf(layer));
     return isDefined ? [] : [`${file} names the profile "${name}", which it does not define.`];
   } catch (error) {
-    return [`${file} cannot be read: ${messageOf(error)}`];
+    return mayHoldDenials(file) ? [`${file} cannot be read: ${messageOf(error)}`] : [];
   }
 }
 
@@ -117,9 +133,16 @@ export function codexDenyRules(codexHome: string, folders: string[]): DenySettin
   const layers = readLayers(codexHome, folders);
   const deniedReads = listOf(fieldsOf(profilesOf(layers.managed).filesystem).deny_read);
   const ofPolicy = deniedReads.filter((path) => typeof path === 'string');
-  const rules = [
-    ...profileRules(layers, folders, ['deny', 'none']),
-    ...ofPolicy.flatMap((path) => rulesFor(path, '.', folders)),
-  ];
-  return { rules, faults: faultsIn(codexHome, layers) };
+  const ofProfile = stacksOf(layers).flatMap((stack) => {
+    // An entry inside a denied folder opens that part again. No entry opens what a glob denies.
+    const opened = plainPathsOf(profileRules(stack, folders, ['read', 'write']));
+    return profileRules(stack, folders, ['deny', 'none']).map((rule) => {
+      const denied = plainPathsOf([rule]);
+      const isBelow = (path: string): boolean =>
+        isInsideAny(denied, path) && !denied.includes(path);
+      return { ...rule, openings: opened.filter(isBelow) };
+    });
+  });
+  const rules = [...ofProfile, ...ofPolicy.map((path) => ruleFor(path, '.', folders))];
+  return { rules, commands: [], ofOtherTools: [], faults: faultsIn(codexHome, layers) };
 }

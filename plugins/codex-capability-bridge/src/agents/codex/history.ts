@@ -23,7 +23,7 @@ export function startThread(
     // This throws under a policy that would make the thread writable, and so the project trusted.
     if (await isSandboxManaged(codex)) await sandboxFault(codex, cwd);
     const { thread } = await codex.request('thread/start', idleThread(cwd));
-    await addToHistory(codex, thread.id, text);
+    await addToHistory(codex, thread.id, await text(thread.id));
     await codex.ask('thread/name/set', { threadId: thread.id, name });
     return thread.id;
   });

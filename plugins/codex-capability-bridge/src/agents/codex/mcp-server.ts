@@ -37,6 +37,7 @@ function firstCall(turn: Turn, profile: Profile, config: JsonObject): JsonObject
     sandbox: access.isSandboxed ? undefined : 'danger-full-access',
     config: {
       ...config,
+      ...profile.config,
       ...(access.isSandboxed && permissions),
       approvals_reviewer: 'user',
       model_reasoning_effort: effort,

@@ -13,11 +13,14 @@ import {
   type WritablePath,
   writablePathsOf,
 } from '../../workspace/access.ts';
+import { homeCoverOf } from '../../workspace/denials/cover.ts';
 
 export interface Profile {
   name: string;
   /** Absent for one of Codex's own. */
   definition?: JsonObject;
+  /** What a thread under it needs in its config. */
+  config?: JsonObject;
 }
 
 export const READ_ONLY = ':read-only';
@@ -32,6 +35,15 @@ const UNGUARDED = writing(GUARDED_BELOW);
 
 /** The time that Codex takes to start each command grows with the square of the paths: minutes, for 256 files. */
 const MAX_PATHS = 64;
+
+/** Whether the user lets Codex run some commands outside its sandbox, unasked. */
+export function hasAllowRules(codexHome: string): boolean {
+  const folder = join(codexHome, 'rules');
+  const allows = (name: string): boolean =>
+    name.endsWith('.rules') &&
+    /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
+  return namesIn(folder).some(allows);
+}
 
 /** Refuses a grant under which Codex could run no command, and warns of what would get past it. */
 export function vetGrant(writable: WritablePath[], codexHome: string): Warning[] {
@@ -50,11 +62,8 @@ export function vetGrant(writable: WritablePath[], codexHome: string): Warning[]
       'Grant the files and folders beside it instead, or make it a real folder with links inside.',
     );
   }
+  if (writable.length === 0 || !hasAllowRules(codexHome)) return [];
   const folder = join(codexHome, 'rules');
-  const allows = (name: string): boolean =>
-    name.endsWith('.rules') &&
-    /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
-  if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: 'allow_rules', message }];
 }
@@ -68,6 +77,7 @@ function networkOf({ network }: Access, withLoopback: boolean): JsonObject | und
 /** The read-only paths that need an entry: those whose nearest enclosing entry can write. */
 function carveOuts(access: Access, temps: string[]): string[] {
   const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
+  if (access.scratch) writable.push(access.scratch.temp);
   // An entry for a link fails every command. The plan lists the link's target as well.
   const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
   return closed.filter((path) => {
@@ -130,7 +140,7 @@ export function profileFor(
   const unreadable = unreadablePathsOf(access);
   for (const path of Object.keys(filesystem))
     if (isAbsolute(path) && isInsideAny(unreadable, path)) delete filesystem[path];
-  for (const path of unreadable) filesystem[path] = { '.': 'deny' };
+  for (const path of [...unreadable, ...homeCoverOf(access)]) filesystem[path] = { '.': 'deny' };
   for (const glob of access.deniedGlobs ?? []) filesystem[glob] = 'deny';
   const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };

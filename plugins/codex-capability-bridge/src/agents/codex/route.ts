@@ -59,7 +59,7 @@ export async function routeFor(
       'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".',
     );
   }
-  const candidates = candidatesFor(turn);
+  const candidates = candidatesFor(turn, hasMcpServer);
   const profiles = candidates.flatMap(({ profile, probe }) =>
     probe ? [profile, probe] : [profile],
   );

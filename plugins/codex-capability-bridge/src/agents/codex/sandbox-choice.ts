@@ -1,12 +1,12 @@
 // Which sandbox a turn runs in. It is proved before any thread is opened, at no usage.
 
-import { hasKind, denied as policyDenied, type Warning } from '../../base/errors.ts';
-import { isFolder } from '../../base/files.ts';
-import { listSome } from '../../base/text.ts';
-import { type Access, unreadablePathsOf } from '../../workspace/access.ts';
+import { hasKind, type Warning } from '../../base/errors.ts';
+import { onlyReading } from '../../workspace/access.ts';
+import type { DenialGap, DeniedPath } from '../../workspace/denials/rules.ts';
 import type { Turn, TurnControl } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
+import { gapOf, hidesAnything, hidingsOf } from './hiding.ts';
 import { type Profile, profileFor, READ_ONLY } from './profile.ts';
 import { sandboxFault } from './questions.ts';
 import { grantRefused } from './windows-sandbox.ts';
@@ -16,7 +16,9 @@ export interface Candidate {
   profile: Profile;
   probe?: Profile;
   /** The denied paths that it leaves readable. */
-  exposed: string[];
+  exposed: DeniedPath[];
+  /** Why it does, once that is known. */
+  gap?: DenialGap;
 }
 
 const MANAGED: Warning = {
@@ -31,68 +33,37 @@ const NO_SCRATCH: Warning = {
 /** The first command under a grant sets the permissions of all that it opens. */
 const WINDOWS_PROBE_MS = 120_000;
 
-/** Each hidden path slows the start of every command. */
-const MAX_CARRIED = 48;
-
-/**
- * `access` with ever fewer denials, as Codex 0.153 can hide only one file. Those of Codex's own
- * config always stay. Claude Code's are carried over as far as they can be.
- */
-export function withFewerDenials(access: Access): { access: Access; exposed: string[] }[] {
-  const all = unreadablePathsOf({ ...access, hidden: [] });
-  const isOwn = (path: string): boolean =>
-    !!access.denied?.some((each) => each.path === path && each.by === 'codex');
-  const own = all.filter(isOwn);
-  const carried = all.filter((path) => !isOwn(path)).slice(0, MAX_CARRIED);
-  const [onlyFile] = [...own, ...carried].filter((path) => !isFolder(path));
-  const choices = [carried, carried.filter((path) => isFolder(path) || path === onlyFile), []];
-  return choices
-    .filter((kept, index) => kept.length !== choices[index - 1]?.length)
-    .map((kept) => {
-      const exposed = all.filter((path) => !isOwn(path) && !kept.includes(path));
-      return {
-        access: { ...access, denied: access.denied?.filter(({ path }) => !exposed.includes(path)) },
-        exposed,
-      };
-    });
-}
-
-export function candidatesFor({ taskId, access: wanted }: Turn): Candidate[] {
-  return withFewerDenials(wanted).map(({ access, exposed }, index) => {
+export function candidatesFor({ taskId, access: wanted }: Turn, isOldCodex: boolean): Candidate[] {
+  return hidingsOf(wanted, isOldCodex).map(({ access, exposed }, index) => {
     const id = index === 0 ? taskId : `${taskId}-${index}`;
-    const hidesAny = unreadablePathsOf(access).length > 0;
-    const onlyReading = { ...access, writable: [], scratch: undefined, network: false };
-    const probe = hidesAny ? profileFor(`${id}-probe`, onlyReading) : undefined;
+    const probe = hidesAnything(access)
+      ? profileFor(`${id}-probe`, onlyReading(access))
+      : undefined;
     return { profile: profileFor(id, access), probe, exposed };
   });
 }
 
-export function exposureWarning(exposed: string[]): Warning {
-  const message = `Claude Code's settings deny ${listSome(exposed)}, which Codex's sandbox cannot hide here.`;
-  return { code: 'denial_not_enforced', message };
-}
-
-function cannotHide(access: Access, fault: string): Error {
-  return policyDenied(
-    `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
-    process.platform === 'win32'
-      ? 'Only the "elevated" Windows sandbox can hide a path. Start "codex" in a terminal and set it up, which needs an administrator.'
-      : 'Update Codex: 0.153 can hide only one file. Or deny the folder that holds them.',
-  );
-}
-
+/** The image tool needs no command. So an image task keeps every denial, even if no command starts under them. */
 async function firstThatStarts(
   codex: Connection,
-  { access }: Turn,
+  { access, needsImageTool }: Turn,
   candidates: Candidate[],
+  { emit }: TurnControl,
 ): Promise<Candidate> {
-  let fault = '';
+  const widest = candidates[0] as Candidate;
+  let fault: string | undefined;
   for (const candidate of candidates) {
+    if (needsImageTool && fault && candidate.exposed.length > widest.exposed.length) {
+      const message = `${gapOf(candidate.exposed, fault).message} So Codex could run no command, and read no AGENTS.md.`;
+      emit({ type: 'warning', code: 'sandbox_unavailable', message });
+      // Codex reads that file inside the sandbox, and would not start.
+      return { ...widest, profile: { ...widest.profile, config: { project_doc_max_bytes: 0 } } };
+    }
     const found = candidate.probe && (await sandboxFault(codex, access.cwd, candidate.probe.name));
-    if (!found) return candidate;
+    if (!found) return { ...candidate, gap: gapOf(candidate.exposed, fault) };
     fault = found;
   }
-  throw cannotHide(access, fault);
+  return widest;
 }
 
 /** Codex's built-in profile for writing leaves `.claude` and `.mcp.json` open, so it is wider than any grant. */
@@ -103,10 +74,12 @@ function builtIn(
   { emit }: TurnControl,
 ): Candidate {
   const onlyReads = access.writable.length === 0 || needsImageTool;
-  if (!onlyReads || access.denied?.some(({ by }) => by === 'codex')) throw refusal;
+  if (!onlyReads) throw refusal;
   const message = `${why.message}, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
   emit({ type: 'warning', code: why.code, message });
-  return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
+  const exposed = access.denied ?? [];
+  const gap = { ...gapOf(exposed, `${why.message}.`), cure: 'Use Claude for this task.' };
+  return { profile: { name: READ_ONLY }, exposed, gap };
 }
 
 /** A Windows sandbox that starts may still refuse a grant, and with it every command of the turn. */
@@ -139,6 +112,10 @@ export async function chooseSandbox(
   const { cwd, isSandboxed } = turn.access;
   const widest = candidates[0] as Candidate;
   if (!isSandboxed) return widest.profile;
+  // The usual case takes one command to prove.
+  const probe =
+    !isManaged && process.platform !== 'win32' && widest.exposed.length === 0 && widest.probe;
+  if (probe && !(await sandboxFault(codex, cwd, probe.name))) return widest.profile;
   const fault = await sandboxFault(codex, cwd);
   if (fault) {
     const error = sandboxUnavailable(fault);
@@ -151,7 +128,7 @@ export async function chooseSandbox(
   }
   let chosen: Candidate;
   try {
-    chosen = fault ? widest : await firstThatStarts(codex, turn, candidates);
+    chosen = fault ? widest : await firstThatStarts(codex, turn, candidates, control);
     // A profile that can write may be tried only after the snapshot.
     if (isManaged)
       await codex
@@ -164,6 +141,6 @@ export async function chooseSandbox(
   if (process.platform === 'win32' && !fault)
     chosen = await provedOnWindows(codex, turn, chosen, control);
   if (chosen.exposed.length > 0)
-    control.emit({ type: 'warning', ...exposureWarning(chosen.exposed) });
+    await control.acceptUnenforced(chosen.gap ?? gapOf(chosen.exposed));
   return chosen.profile;
 }

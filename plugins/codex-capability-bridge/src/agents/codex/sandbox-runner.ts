@@ -1,16 +1,17 @@
 import type { CommandWithEnv } from '../../base/batch-file.ts';
 import type { Env, Settings } from '../../base/config.ts';
-import { BridgeError, type Warning } from '../../base/errors.ts';
+import { BridgeError } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import type { Access } from '../../workspace/access.ts';
+import type { Supervisor } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
+import { gapOf, type Hiding, hidingsOf } from './hiding.ts';
 import { locateCodex, refuseIfTooOld } from './locate.ts';
 import { makeStandIns, type Profile, profileArgs, profileFor } from './profile.ts';
 import { readConfig, sandboxArgs, sandboxFault } from './questions.ts';
-import { exposureWarning, withFewerDenials } from './sandbox-choice.ts';
 import { inCmd, WIDER_SANDBOX_FIX, windowsSandboxIn } from './windows-sandbox.ts';
 
 /** Runs commands inside Codex's sandbox, with no thread and no model. */
@@ -19,7 +20,8 @@ export interface SandboxRunner {
   limitation?: string;
   /** Whether Node cannot start a child with pipes in it. */
   blocksPipes?: boolean;
-  warnings?: Warning[];
+  /** The paths of `access.hidden` that it does hide. */
+  hidden?: string[];
   /** Gives the exit code, which is 124 past `timeoutMs`. */
   run(
     command: CommandWithEnv,
@@ -58,10 +60,9 @@ async function loopbackObstacle(
   return reply?.stdout.trim() === '1' ? undefined : "Codex's network proxy does not start here";
 }
 
-interface Choice {
+interface Choice extends Hiding {
   plain: Profile;
   withLoopback: Profile;
-  exposed: string[];
 }
 
 async function firstThatStarts(
@@ -69,15 +70,17 @@ async function firstThatStarts(
   cwd: string,
   choices: Choice[],
   needsProxy: boolean,
-): Promise<{ permissionProfile: string; limitation?: string; exposed: string[] }> {
+): Promise<{ permissionProfile: string; limitation?: string; choice: Choice; fault?: string }> {
   let fault: string | undefined;
-  for (const { plain, withLoopback, exposed } of choices) {
+  for (const choice of choices) {
+    const { plain, withLoopback } = choice;
     const limitation = needsProxy
       ? await loopbackObstacle(codex, cwd, withLoopback.name)
       : undefined;
-    if (needsProxy && !limitation) return { permissionProfile: withLoopback.name, exposed };
-    fault = await sandboxFault(codex, cwd, plain.name);
-    if (!fault) return { permissionProfile: plain.name, limitation, exposed };
+    if (needsProxy && !limitation) return { permissionProfile: withLoopback.name, choice, fault };
+    const found = await sandboxFault(codex, cwd, plain.name);
+    if (!found) return { permissionProfile: plain.name, limitation, choice, fault };
+    fault = found;
   }
   // Not `sandboxUnavailable`: a grant that Codex chokes on is no reason to run named checks with no sandbox.
   throw new BridgeError(
@@ -93,10 +96,11 @@ export async function openSandboxRunner(
   settings: Settings,
   id: string,
   access: Access,
-  options: Pick<ConnectOptions, 'signal' | 'onSpawn' | 'env'> & {
-    commandEnv: Env;
-    withTemp: boolean;
-  },
+  options: Pick<ConnectOptions, 'signal' | 'onSpawn' | 'env'> &
+    Pick<Supervisor, 'acceptUnenforced'> & {
+      commandEnv: Env;
+      withTemp: boolean;
+    },
 ): Promise<SandboxRunner> {
   const { cwd } = access;
   const { withTemp } = options;
@@ -107,10 +111,13 @@ export async function openSandboxRunner(
   );
   refuseIfTooOld(version);
   if (hasMcpServer) makeStandIns(access);
-  const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
-    plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
-    withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),
-    exposed,
+  const choices = hidingsOf(access, hasMcpServer).map((hiding, index) => ({
+    ...hiding,
+    plain: profileFor(`${id}-check-${index}`, hiding.access, { withTemp }),
+    withLoopback: profileFor(`${id}-loopback-${index}`, hiding.access, {
+      withTemp,
+      withLoopback: true,
+    }),
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
@@ -124,17 +131,15 @@ export async function openSandboxRunner(
     const isUnelevated =
       process.platform === 'win32' &&
       windowsSandboxIn(await readConfig(codex, cwd)) === 'unelevated';
-    const { permissionProfile, limitation, exposed } = await firstThatStarts(
-      codex,
-      cwd,
-      choices,
-      !access.network && !isUnelevated,
-    );
+    const started = await firstThatStarts(codex, cwd, choices, !access.network && !isUnelevated);
+    const { permissionProfile, limitation, choice } = started;
+    if (choice.exposed.length > 0)
+      await options.acceptUnenforced(gapOf(choice.exposed, started.fault));
     let count = 0;
     return {
       limitation,
       blocksPipes: isUnelevated,
-      warnings: exposed.length > 0 ? [exposureWarning(exposed)] : [],
+      hidden: choice.access.hidden,
       close: () => codex.close(),
       async run({ file, args, env: own }, timeoutMs, onOutput) {
         const processId = `check-${++count}`;

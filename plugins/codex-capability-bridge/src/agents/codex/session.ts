@@ -12,6 +12,7 @@ import { runOverAppServer } from './app-server.ts';
 import { Connection, type Transport } from './connection.ts';
 import { PassingFailure } from './failures.ts';
 import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
+import { withWayOut } from './hiding.ts';
 import { runOverMcpServer } from './mcp-server.ts';
 import { preflight } from './preflight.ts';
 import { makeStandIns } from './profile.ts';
@@ -81,7 +82,8 @@ export class CodexSession implements Session {
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS,
     ]);
-    const turn = { ...this.terms, ...input, notes, threadId: this.facts.threadId };
+    const access = withWayOut(this.terms, this.supervisor.canAsk);
+    const turn = { ...this.terms, ...input, access, notes, threadId: this.facts.threadId };
     const control: TurnControl = {
       ...this.supervisor,
       emit: (event) => {

@@ -2,11 +2,14 @@
 
 import { sep } from 'node:path';
 import { isFolder } from '../../base/files.ts';
+import { isInside } from '../../base/paths.ts';
 import { type Access, isOpenTo } from '../../workspace/access.ts';
+import { deniedToChecks } from '../../workspace/denials/committed.ts';
+import type { DeniedPath } from '../../workspace/denials/rules.ts';
 import { Repository } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
-import { type CheckRound, type Outcome, outcomeOf, refusalsOf } from './outcome.ts';
+import { type CheckRound, type Outcome, outcomeOf, refusalsOf, suspectsOf } from './outcome.ts';
 import { isConfined, type PlannedCheck } from './resolve.ts';
 import { type CheckRun, type IsDue, runChecks, type Sweep } from './run.ts';
 import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
@@ -21,6 +24,16 @@ function allowsCopy({ plan, terms }: CheckRun): boolean {
 
 function lackRoom(outcomes: Outcome[]): boolean {
   return outcomes.some(({ lacksRoom }) => lacksRoom);
+}
+
+/** A build cannot fill a hidden folder, and many tools stop at a hidden .env but not at a missing one. */
+function mayMindDenials(outcomes: Outcome[], access: Access, top: string): boolean {
+  const failed = outcomes.filter(({ check, result }) => isConfined(check) && !result.passed);
+  const isInProject = ({ path }: DeniedPath): boolean => isInside(top, path);
+  const hidesFolder = deniedToChecks(access.denied)
+    .filter(isInProject)
+    .some(({ path }) => isFolder(path));
+  return failed.some(({ suspects = [] }) => hidesFolder || suspects.some(isInProject));
 }
 
 /** What the checks could not write in place and did write in the copy, as git wants it named. */
@@ -40,8 +53,8 @@ function passedOnlyInCopy(inPlace: CheckRound, inCopy: CheckRound): boolean {
 }
 
 /** A file that git does not ignore is work, and no build's output. */
-async function holdsWork(repository: Repository, paths: string[]): Promise<boolean> {
-  const ignored = await ignoredAmong(repository, paths);
+async function holdsWork(repository: Repository | undefined, paths: string[]): Promise<boolean> {
+  const ignored = repository ? await ignoredAmong(repository, paths) : [];
   return ignored.length < paths.length;
 }
 
@@ -58,30 +71,37 @@ export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<Chec
   const { access } = terms;
   const runAt = (site: Site, isDue?: IsDue): Promise<CheckRound> =>
     runChecks(checks, site, isDue).finally(sweep);
-  const repository = allowsCopy(checks) ? await Repository.open(access.cwd) : undefined;
-  if (!repository) return runAt({ access });
+  if (!allowsCopy(checks)) return runAt({ access });
+  const repository = await Repository.open(access.cwd);
+  const top = repository?.root ?? terms.projectRoot;
+  // Outside git, nothing says which of the files that a copy would throw away are work.
+  const needsRoom = (outcomes: Outcome[]): boolean => !!repository && lackRoom(outcomes);
+  const needsCopy = (outcomes: Outcome[]): boolean =>
+    needsRoom(outcomes) || mayMindDenials(outcomes, access, top);
 
   // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
   // waits for the copy, where that build will have worked.
-  const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !lackRoom(earlier);
+  const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !needsRoom(earlier);
   const commands = plan.checks.map(({ command }) => command);
-  const startsInCopy = await buildsBesideSources(repository, access.cwd, commands);
+  const startsInCopy = repository && (await buildsBesideSources(repository, access.cwd, commands));
   const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
-  if (!startsInCopy && !lackRoom(inPlace.outcomes)) return inPlace;
+  if (!startsInCopy && !needsCopy(inPlace.outcomes)) return inPlace;
 
   task.report('Copying the project for the checks');
   const isLeft = (check: PlannedCheck): boolean => !outcomeOf(inPlace, check);
-  const copy = await throwawaySite(store, terms.taskId, access);
-  if (!copy?.mirrored) return completed(await runAt({ access }, isLeft), inPlace, plan.checks);
+  const copy = await throwawaySite(store, terms.taskId, access, terms.projectRoot);
   const inCopy = await runAt(copy, (check) => isConfined(check) || isLeft(check));
 
   // A pass does not count if it rests on work that is thrown away with the copy.
   const made = madeOnlyInCopy(inPlace, access, copy.mirrored);
-  if (passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made)))
+  const restsOnCopy = passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made));
+  const isStillDenied = suspectsOf(inPlace).length > 0 && suspectsOf(inCopy).length > 0;
+  if (restsOnCopy || (isStillDenied && !needsRoom(inPlace.outcomes)))
     return completed(inPlace, inCopy, plan.checks);
-  task.warn(
-    'checks_in_copy',
-    'The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project.',
-  );
+  const why =
+    startsInCopy || needsRoom(inPlace.outcomes)
+      ? 'write beyond the grant and scratch'
+      : "failed beside paths that the user's settings deny";
+  task.warn('checks_in_copy', `The checks ${why}, so they ran in a throwaway copy of the project.`);
   return completed(inCopy, inPlace, plan.checks);
 }

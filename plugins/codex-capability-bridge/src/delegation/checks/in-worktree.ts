@@ -1,13 +1,12 @@
 // The checks of an isolated task.
 
-import { hasKind } from '../../base/errors.ts';
 import { listSome } from '../../base/text.ts';
 import { listPlaceholders, removePlaceholders } from '../../workspace/placeholders.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
 import { saveCheckpoint, takeBackCheckWrites } from './checkpoint.ts';
 import type { CheckRound } from './outcome.ts';
 import { type CheckRun, runChecks, type Sweep } from './run.ts';
-import { withOneHiddenFile, worktreeSite } from './site.ts';
+import { worktreeSite } from './site.ts';
 
 export async function checkInWorktree(
   checks: CheckRun,
@@ -15,25 +14,21 @@ export async function checkInWorktree(
   sweep: Sweep,
 ): Promise<CheckRound> {
   const { store, terms, task } = checks;
-  let site = await worktreeSite(store, work, terms.access);
+  const site = await worktreeSite(store, work, terms.access);
   await saveCheckpoint(store, terms.taskId, work, terms.access);
   const placeholders = listPlaceholders(site.access, []);
   let round: CheckRound;
   try {
-    round = await runChecks(checks, site).catch((error) => {
-      // Codex 0.153 can hide any number of folders, but only one file.
-      if (!hasKind(error, 'check_failed')) throw error;
-      site = withOneHiddenFile(site);
-      return runChecks(checks, site);
-    });
+    round = await runChecks(checks, site);
   } finally {
     await sweep();
     removePlaceholders(placeholders, site.access, []);
     await takeBackCheckWrites(store, terms.taskId);
   }
-  const { hidden = [] } = site.access;
+  const { hidden: wanted = [] } = site.access;
+  const { hidden = wanted } = round;
   const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
-  const visible = [...(ranBare ? hidden : []), ...site.exposed];
+  const visible = [...wanted.filter((path) => ranBare || !hidden.includes(path)), ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn('not_hidden', message);

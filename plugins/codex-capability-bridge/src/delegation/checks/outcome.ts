@@ -1,6 +1,7 @@
 // What a round of checks found.
 
 import type { CheckResult } from '../../tasks/result.ts';
+import type { DeniedPath } from '../../workspace/denials/rules.ts';
 import type { Refusal } from './refusals.ts';
 import type { PlannedCheck } from './resolve.ts';
 
@@ -9,6 +10,8 @@ export interface Outcome {
   result: CheckResult;
   /** What a failure can be blamed on. */
   refusals: Refusal[];
+  /** The denied paths for lack of which it may have failed. */
+  suspects?: DeniedPath[];
   /** The lines of a pass that show a refused write in the project. */
   unheeded: string[];
   /** Whether it may have needed to write more of the project. */
@@ -31,6 +34,10 @@ export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): Outcom
 
 export function failuresOf({ outcomes }: CheckRound): CheckResult[] {
   return outcomes.map(({ result }) => result).filter(({ passed }) => !passed);
+}
+
+export function suspectsOf({ outcomes }: CheckRound): DeniedPath[] {
+  return outcomes.flatMap(({ suspects = [] }) => suspects);
 }
 
 export function refusalsOf({ outcomes }: CheckRound): Refusal[] {

@@ -1,21 +1,24 @@
 import type { BridgeError } from '../../base/errors.ts';
-import type { CheckResult } from '../../tasks/result.ts';
+import { paragraphs } from '../../base/text.ts';
 import type { Turns } from '../run/turn.ts';
-import { failuresOf } from './outcome.ts';
+import { describeDenials } from './denied-reads.ts';
+import { type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
 import { inQueue } from './queue.ts';
 import { runRound } from './round.ts';
 import type { CheckRun } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
 
-function repairTask(failed: CheckResult[]): string {
-  const reports = failed.map(
+function repairTask(round: CheckRound): string {
+  const suspects = suspectsOf(round);
+  const reports = failuresOf(round).map(
     ({ command, exitCode, output }) =>
       `${JSON.stringify(command)} exited with code ${exitCode}:\n<output>\n${output}\n</output>`,
   );
-  return [
+  return paragraphs([
     'These checks failed after your turn. Fix the cause; do not weaken the checks.',
     ...reports,
-  ].join('\n\n');
+    suspects.length > 0 && `${describeDenials(suspects)} Do not work around that.`,
+  ]);
 }
 
 /**
@@ -41,9 +44,6 @@ export async function checkAndRepair(
       task.report(`Sending the failed checks back (round ${repairs} of ${plan.repairRounds})`);
     }
 
-    await turns.run(
-      { task: needsRepair ? repairTask(failuresOf(round)) : '', images: [] },
-      repairs,
-    );
+    await turns.run({ task: needsRepair ? repairTask(round) : '', images: [] }, repairs);
   }
 }

@@ -7,12 +7,15 @@ import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
 import { waits } from '../../base/waits.ts';
 import type { Store } from '../../tasks/store.ts';
+import { onlyReading } from '../../workspace/access.ts';
+import { deniedToChecks } from '../../workspace/denials/committed.ts';
 import { Repository } from '../../workspace/git.ts';
 import { inMirror, mirrorVariables } from '../../workspace/mirror-variables.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
 import { createScratch } from '../../workspace/scratch/variables.ts';
 import { commandEnvOf, type Plan } from '../plan/shape.ts';
 import type { RunningTask } from '../run/running-task.ts';
+import { denialsBehind } from './denied-reads.ts';
 import type { CheckRound, Outcome } from './outcome.ts';
 import { digest, OutputBuffer } from './output.ts';
 import { commandOf, environmentsOf, notFound } from './program.ts';
@@ -32,7 +35,14 @@ export interface CheckRun {
   terms: Terms;
   task: Pick<
     RunningTask,
-    'signal' | 'onSpawn' | 'enterPhase' | 'append' | 'report' | 'warn' | 'recorder'
+    | 'signal'
+    | 'onSpawn'
+    | 'enterPhase'
+    | 'append'
+    | 'report'
+    | 'warn'
+    | 'recorder'
+    | 'acceptUnenforced'
   >;
   store: Store;
 }
@@ -82,6 +92,7 @@ async function openSandbox(
     const options = {
       signal: task.signal,
       onSpawn: task.onSpawn,
+      acceptUnenforced: task.acceptUnenforced,
       env: checkEnv(terms),
       commandEnv: {
         ...commandEnvOf({ ...site.access, isSandboxed: true }),
@@ -90,8 +101,9 @@ async function openSandbox(
       // A read-only caller has no shared temp folder to pass on.
       withTemp: terms.access.writable.length > 0 || !plan.inherited.limit,
     };
+    const access = { ...site.access, denied: deniedToChecks(site.access.denied) };
     if (!terms.settings.unsandboxed)
-      return await openSandboxRunner(terms.settings, terms.taskId, site.access, options);
+      return await openSandboxRunner(terms.settings, terms.taskId, access, options);
   } catch (error) {
     if (!hasKind(error, 'agent_unavailable')) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
@@ -103,7 +115,7 @@ async function openSandbox(
 
 /** Fails where inline checks could not run, before the turn has cost anything. */
 export async function proveCheckSandbox(checks: CheckRun): Promise<void> {
-  const access = { ...checks.terms.access, writable: [], scratch: undefined };
+  const access = { ...onlyReading(checks.terms.access), network: checks.terms.access.network };
   const sandbox = await openSandbox(checks, { access });
   await sandbox?.close();
 }
@@ -156,7 +168,10 @@ async function judge(
   const plain: Outcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
   const lacksRoom = mayLackRoom(output);
-  if (!result.passed) return { ...plain, refusals: refusalsIn(output, site, sandbox), lacksRoom };
+  if (!result.passed) {
+    const refusals = refusalsIn(output, site, sandbox);
+    return { ...plain, refusals, suspects: denialsBehind(output, site), lacksRoom };
+  }
   if (!lacksRoom) return plain;
   const unheeded = unheededWrites(output, site.access, await topsOf(site));
   return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
@@ -172,7 +187,6 @@ export async function runChecks(
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = plan.checks.some(isConfined) ? await openSandbox(checks, site) : undefined;
-  for (const { code, message } of sandbox?.warnings ?? []) task.warn(code, message);
   const outcomes: Outcome[] = [];
   try {
     for (const check of plan.checks) {
@@ -188,5 +202,6 @@ export async function runChecks(
     task.warn('checks_unsandboxed', message);
   }
   const results = outcomes.map(({ result }) => result);
-  return { outcomes, limitation: sandbox?.limitation, unbuilt: missedBuildFolder(results, site) };
+  const { limitation, hidden } = sandbox ?? {};
+  return { outcomes, limitation, hidden, unbuilt: missedBuildFolder(results, site) };
 }

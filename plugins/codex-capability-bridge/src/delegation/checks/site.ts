@@ -2,16 +2,16 @@
 
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { isFolder, linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
+import { linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
 import { ancestors, isInside } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import type { Store } from '../../tasks/store.ts';
-import { type Access, protectedNameIn } from '../../workspace/access.ts';
+import { type Access, denialsInCopy, protectedNameIn } from '../../workspace/access.ts';
 import { NO_COPIES } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
 import { Repository, splitNul } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
-import { mirrorTree } from '../../workspace/mirror.ts';
+import { mirrorFolder, mirrorTree } from '../../workspace/mirror.ts';
 import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
 import { cmakeBuildsIn } from '../../workspace/scratch/known.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
@@ -56,13 +56,6 @@ function coverOf(paths: string[], source: string, packages: string[]): string[] 
   return canShrink ? coverOf(cover, source, packages) : cover;
 }
 
-export function withOneHiddenFile(site: WorktreeSite): WorktreeSite {
-  const { hidden = [] } = site.access;
-  const dropped = hidden.filter((path) => !isFolder(path)).slice(1);
-  const access = { ...site.access, hidden: hidden.filter((path) => !dropped.includes(path)) };
-  return { ...site, access, exposed: [...site.exposed, ...dropped] };
-}
-
 /** The entry of a folder of the user's that a change touches. For an added file, it does not exist. */
 function entryFor(path: string, usersTree: Tree): string {
   const newFolders = foldersAbove(path).filter((folder) => !usersTree.isFolder(folder));
@@ -96,34 +89,29 @@ export async function worktreeSite(
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
 }
 
-/** A fresh copy of the user's tree as it is now. Undefined outside git, which says what to copy. */
+/** A fresh copy of the user's tree as it is now, without what the user's rules deny. */
 export async function throwawaySite(
   store: Store,
   taskId: string,
   access: Access,
-): Promise<Site | undefined> {
+  projectRoot: string,
+): Promise<Required<Site>> {
   // Opened anew, so that a filter which a check has configured is switched off too.
-  const user = await Repository.open(access.cwd);
-  if (!user) return undefined;
-  const source = user.root;
+  const user = await Repository.open(access.cwd).catch(() => undefined);
+  const source = user?.root ?? projectRoot;
   // A build may depend on the name of its folder.
-  const root = join(store.taskFile(taskId, 'copy'), basename(source));
+  const root = join(store.scratchFile(taskId, 'copy'), basename(source));
   await removeTree(root);
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
-  const denied = access.denied?.flatMap((each) => [
-    each,
-    { ...each, path: inMirror({ source, root }, each.path) },
-  ]);
-  user.linkFrom(root);
-  const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
+  const options = { excluded: store.home, denied: access.denied };
+  await (user ? mirrorTree(user, root, options) : mirrorFolder(source, root, options));
+  user?.linkFrom(root);
+  const mirrored = { source, root };
+  const denials = denialsInCopy(access, (path) => inMirror(mirrored, path));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
-  return {
-    access: openedWhole({ ...access, scratch, denied, deniedGlobs }, root, cwd),
-    mirrored: { source, root },
-  };
+  return { access: openedWhole({ ...access, ...denials, scratch }, root, cwd), mirrored };
 }
 
 function runsOwnMakefile([program = '', ...args]: string[]): boolean {

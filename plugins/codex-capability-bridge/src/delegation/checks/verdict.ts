@@ -2,7 +2,8 @@ import { BridgeError } from '../../base/errors.ts';
 import { advise, inTurn, type Next, option, settling } from '../../base/next.ts';
 import { listSome } from '../../base/text.ts';
 import type { Access } from '../../workspace/access.ts';
-import { type CheckRound, failuresOf, refusalsOf } from './outcome.ts';
+import { describeDenials } from './denied-reads.ts';
+import { type CheckRound, failuresOf, refusalsOf, suspectsOf } from './outcome.ts';
 import type { CheckRun } from './run.ts';
 import { explainWrites, WITHOUT_SANDBOX } from './write-advice.ts';
 
@@ -80,6 +81,14 @@ function suspectHiding(round: CheckRound, usual: Next): Explanation | undefined 
   };
 }
 
+function suspectDenials(round: CheckRound, usual: Next): Explanation | undefined {
+  const suspects = suspectsOf(round);
+  if (suspects.length === 0) return undefined;
+  const cure =
+    'If the check needs that, the user can narrow the rule, or commit a file that is no secret.';
+  return { reason: describeDenials(suspects), next: inTurn(usual, `${cure} ${WITHOUT_SANDBOX}`) };
+}
+
 function afterFailedCheck({ plan, terms }: CheckRun): Next {
   const { writable, isSandboxed } = terms.access;
   if (writable.length === 0 && isSandboxed && !plan.isolation)
@@ -105,7 +114,8 @@ export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | un
       !terms.access.network &&
       `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`,
   );
-  const explained = explain(round, terms.access) ?? suspectHiding(round, usual);
+  const explained =
+    suspectDenials(round, usual) ?? explain(round, terms.access) ?? suspectHiding(round, usual);
   const message = `Failed: ${listSome(names, 5)}. ${explained?.reason ?? ''}`.trim();
   return new BridgeError('check_failed', message, explained?.next ?? usual, { phase: 'checks' });
 }

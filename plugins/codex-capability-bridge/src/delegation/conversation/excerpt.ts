@@ -1,7 +1,7 @@
 // Chooses what goes of a conversation, and makes it safe to send.
 
 import type { Entry } from '../../agents/conversation.ts';
-import { masksIn, redact } from '../../base/redact.ts';
+import { type Masker, masksIn } from '../../base/redact.ts';
 import { cutMiddle } from '../../base/text.ts';
 import type { SentConversation } from '../../tasks/result.ts';
 
@@ -27,8 +27,8 @@ interface Piece {
   isWithheld?: boolean;
 }
 
-interface ExcerptRules {
-  redactEmails?: boolean;
+export interface ExcerptRules {
+  masker: Masker;
   namesDeniedFile(toolInput: string): boolean;
 }
 
@@ -104,7 +104,7 @@ export class Excerpt {
     const tally = { masks: 0, cutCharacters: 0 };
     // Masking comes first, since half a secret is no longer recognised.
     const safe = (raw: string, max: number): string => {
-      const masked = redact(raw, this.rules.redactEmails).replace(OWN_TAG, '&lt;');
+      const masked = this.rules.masker.text(raw).replace(OWN_TAG, '&lt;');
       const kept = cutMiddle(masked, max);
       tally.masks += Math.max(masksIn(kept) - masksIn(raw), 0);
       tally.cutCharacters += Math.max(masked.length - max, 0);

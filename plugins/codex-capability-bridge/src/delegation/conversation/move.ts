@@ -3,12 +3,16 @@ import { invalid } from '../../base/errors.ts';
 import { thisProcess } from '../../base/process-tree.ts';
 import type { AgentName } from '../../base/product.ts';
 import { paragraphs } from '../../base/text.ts';
+import type { Host } from '../../rpc/mcp-server.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import { planTask } from '../plan/plan.ts';
+import type { Plan } from '../plan/shape.ts';
 import { resultOf } from '../query/tasks.ts';
 import type { Caller } from '../request.ts';
 import { createRecord } from '../run/first-record.ts';
 import { Recorder } from '../run/recorder.ts';
+import { resumeLine } from '../run/resume.ts';
+import { excerptRulesFor, quoteConversation, withQuote } from './quote.ts';
 
 const TAKE_OVER = 'The user goes on with that conversation here.';
 
@@ -22,9 +26,24 @@ export async function moveConversation(
   const { product, startThread } = AGENTS[agent];
   if (!startThread)
     throw invalid(`${product} starts a thread only with a task.`, 'Give it a task instead.');
-  const request = { agent, cwd, task: TAKE_OVER, label: 'hand-over', conversation: true };
-  const { plan } = await planTask(request, caller);
-  const text = paragraphs([plan.input.conversation, plan.input.task]);
+  const { plan: unquoted } = await planTask(
+    { agent, cwd, task: TAKE_OVER, label: 'hand-over' },
+    caller,
+  );
+  const rules = await excerptRulesFor(unquoted, caller);
+  const quoted = async (by: Host): Promise<Plan> =>
+    withQuote(unquoted, await quoteConversation(unquoted, { ...caller, host: by }, rules));
+  // What is saved so far shows whether there is anything to hand over.
+  let plan = await quoted({ ...host, unsavedPrompt: undefined });
+  const text = async (threadId: string): Promise<string> => {
+    if (host.unsavedPrompt) {
+      host.unsavedPrompt.answer(
+        resumeLine(agent, threadId, plan.cwd, AGENTS[agent].program(settings)),
+      );
+      plan = await quoted(host);
+    }
+    return paragraphs([plan.input.conversation, plan.input.task]);
+  };
   const name = `Hand-over ${plan.terms.taskId}`;
   const threadId = await startThread({ settings, cwd: plan.cwd, name, text }, host.signal);
 

@@ -3,16 +3,19 @@
 import { resolve } from 'node:path';
 import { type ConversationReader, type Entry, noConversation } from '../../agents/conversation.ts';
 import { AGENTS } from '../../agents/registry.ts';
-import { expandHome, type Settings } from '../../base/config.ts';
+import { expandHome } from '../../base/config.ts';
 import { warningIf } from '../../base/errors.ts';
 import { formatCount } from '../../base/limits.ts';
 import { AGENT_NAMES, type AgentName } from '../../base/product.ts';
+import { Masker } from '../../base/redact.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import type { SentConversation } from '../../tasks/result.ts';
-import { denialsFor } from '../plan/denials.ts';
+import { ruleAgainst } from '../../workspace/denials/matcher.ts';
+import { secretValuesOf } from '../../workspace/secret-files.ts';
+import { findDenials, topOf } from '../plan/denials.ts';
 import type { Plan } from '../plan/shape.ts';
 import type { Caller } from '../request.ts';
-import { CONVERSATION_CHARS, Excerpt } from './excerpt.ts';
+import { CONVERSATION_CHARS, Excerpt, type ExcerptRules } from './excerpt.ts';
 
 /** A call names its files before any long text that it carries. */
 const SEARCHED_CHARS = 4000;
@@ -44,15 +47,6 @@ function wordsIn(toolInput: string): string[] {
   return [...new Set(words.map((word) => word.trim()).filter(Boolean))];
 }
 
-function deniesIn(
-  { cwd, projectRoot }: { cwd: string; projectRoot: string },
-  settings: Settings,
-): (word: string) => boolean {
-  const denials = denialsFor(settings, projectRoot, cwd);
-  return (word) =>
-    [cwd, projectRoot].some((folder) => denials.ruleFor(resolve(folder, expandHome(word))));
-}
-
 function framed(text: string, from: AgentName, isSequel: boolean): string {
   const what = `the user's conversation with ${AGENTS[from].product}`;
   const heading = isSequel ? `This is how ${what} went on.` : `This is ${what} so far.`;
@@ -61,21 +55,36 @@ function framed(text: string, from: AgentName, isSequel: boolean): string {
   return `${heading} ${advice}\n<conversation>\n${text}\n</conversation>`;
 }
 
-/** A thread that has had a part of this conversation gets only the rest. */
-export async function quoteConversation(
-  { cwd, thread }: Plan,
-  { host, settings, roots }: Caller,
-): Promise<Quote> {
-  const [from, read] = readerOf(host);
-  const { projectRoot } = await roots.workingFolder(cwd);
+/** It searches the disk, so it is made apart from the quote. */
+export async function excerptRulesFor(
+  { cwd, secretValues }: Plan,
+  caller: Caller,
+): Promise<ExcerptRules> {
+  const { settings, roots, store } = caller;
+  const place = await roots.workingFolder(cwd);
   // The conversation took place in the caller's project, wherever the task is to work.
   const own = await roots.workingFolder();
-  const checks = [{ cwd, projectRoot }, own].map((place) => deniesIn(place, settings));
-  const isDenied = (word: string): boolean => checks.some((denies) => denies(word));
-  const excerpt = new Excerpt({
-    redactEmails: settings.redactEmails,
+  const { rules, denied } = await findDenials(caller, place);
+  const folders = [...new Set([cwd, place.projectRoot, own.projectRoot])];
+  const isDenied = (word: string): boolean =>
+    folders.some((folder) => ruleAgainst('read', resolve(folder, expandHome(word)), rules));
+  const ownValues = await secretValuesOf(topOf(own), denied, store.home);
+  return {
+    masker: new Masker(settings.redactEmails, [...secretValues, ...ownValues]),
     namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied),
-  });
+  };
+}
+
+/** A thread that has had a part of this conversation gets only the rest. */
+export async function quoteConversation(
+  plan: Plan,
+  caller: Caller,
+  rules?: ExcerptRules,
+): Promise<Quote> {
+  const { thread } = plan;
+  const { host, settings } = caller;
+  const [from, read] = readerOf(host);
+  const excerpt = new Excerpt(rules ?? (await excerptRulesFor(plan, caller)));
   let mark: string | undefined;
   let isSequel = false;
   const take = (entry: Entry): boolean => {

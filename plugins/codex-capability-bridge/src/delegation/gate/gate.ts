@@ -73,7 +73,7 @@ export async function beginTurn(
   }
   await dropTurn(store, sessionId);
   await pruneGateTurns(store);
-  await openTurn(store, sessionId, await projectAt(cwd, caller), {
+  await openTurn(caller, sessionId, await projectAt(cwd, caller), {
     turnId,
     sendBacks: 0,
     findings: [],
@@ -175,7 +175,7 @@ export async function endTurn(
     // An author who is sent back works where the findings are.
     const root = result.blocking ? subject.root : here;
     if (result.verdict || hasQueued)
-      await openTurn(store, sessionId, root, sequelOf(turn, result, hasQueued));
+      await openTurn(caller, sessionId, root, sequelOf(turn, result, hasQueued));
     return { ...result, unseen: subject.unseen };
   } finally {
     await removeTree(turn.baseline.folder);

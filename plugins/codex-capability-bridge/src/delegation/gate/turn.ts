@@ -12,6 +12,8 @@ import { baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { measureChanges, pathsOf } from '../../workspace/changes.ts';
 import { diffToReview } from '../kinds/review/given-change.ts';
+import { readingRulesIn } from '../plan/denials.ts';
+import type { Caller } from '../request.ts';
 import { authorsWork } from './authors-work.ts';
 import { worktreesBelow } from './worktrees.ts';
 
@@ -34,17 +36,19 @@ export type GateTurn = Infer<typeof turnSchema>;
 
 /** Notes the files as they are now, so that only what changes from here on is reviewed. */
 export async function openTurn(
-  store: Store,
+  caller: Caller,
   sessionId: string,
   root: string,
   turn: Omit<GateTurn, 'baseline'>,
 ): Promise<void> {
+  const { store } = caller;
   const folder = makeTurnFolder(store);
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
       copies: 'bounded',
       excluded: [store.home, ...(await worktreesBelow(root))],
       skipsKnownScratch: true,
+      denyRules: await readingRulesIn(caller, realPath(root)),
     });
     writeState(store.gateFile(sessionId), { ...turn, baseline });
   } catch (error) {

@@ -8,8 +8,8 @@ import type { JsonObject } from '../../base/schema.ts';
 import type { EventBody, ImageFailure } from '../../tasks/events.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Access, WritablePath } from '../../workspace/access.ts';
-import type { Denials } from '../../workspace/denials.ts';
 import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
+import type { Denials } from '../plan/denials.ts';
 import type { Authority } from '../plan/policy.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 
@@ -21,6 +21,7 @@ export interface Planning {
   /** The agent's grant, in the user's folder. */
   granted: WritablePath[];
   denials: Denials;
+  secretValues: string[];
   /** Of the working folder. */
   git: RepositoryLookup;
   /** The skill that this task runs, and the one that its thread ran last. */

@@ -43,3 +43,15 @@ export function scratchNote(access: Access): string {
   ];
   return `Tools may also write these scratch folders. Nothing in them counts as your work:\n${bullets(folders)}`;
 }
+
+/** No sandbox can refuse a command by its name, or a new file by a pattern. */
+export function denialNotes({ writable, rules = [] }: Access, commands: string[]): string {
+  const editing = writable.length > 0 ? rules.filter(({ act }) => act === 'edit') : [];
+  const texts = [...new Set(editing.map(({ text }) => text))];
+  return paragraphs([
+    texts.length > 0 &&
+      `The user forbids changing or adding the files that these rules match:\n${bullets(texts)}`,
+    commands.length > 0 &&
+      `The user forbids the commands that these rules match. Never run one, in any form:\n${bullets(commands)}`,
+  ]);
+}

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Skill } from '../../agents/agent.ts';
 import { expandHome } from '../../base/config.ts';
-import { denied, hasKind, invalid } from '../../base/errors.ts';
+import { type BridgeError, denied, hasKind, invalid } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { formatCount, LIMITS, MIB } from '../../base/limits.ts';
 import { ASK_USER, advise } from '../../base/next.ts';
@@ -49,7 +49,10 @@ async function outsideRoots({ roots }: Caller, paths: string[]): Promise<string[
   return outside;
 }
 
-function approvalToSend(outside: string[], cwd: string): Required<ApprovalNeed> {
+function approvalToSend(
+  outside: string[],
+  cwd: string,
+): ApprovalNeed & { ifUnanswered: BridgeError } {
   const paths = outside.join(', ');
   return {
     what: `sending ${paths}, from outside the project, to the agent`,

@@ -4,7 +4,12 @@ import { advise, option, settling } from '../../base/next.ts';
 import { isInside, realPath, relativePath, relocated } from '../../base/paths.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
+import {
+  type Access,
+  denialsInCopy,
+  type WritablePath,
+  writablePathsOf,
+} from '../../workspace/access.ts';
 import { BRANCH_FOLDER } from '../../workspace/branch.ts';
 import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
@@ -56,8 +61,7 @@ function confined(copy: Copy, access: Access, store: Store): Access {
     ...access,
     cwd: move(access.cwd),
     reach: access.reach && move(access.reach),
-    denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
-    deniedGlobs: access.deniedGlobs?.map(move),
+    ...denialsInCopy(access, move),
     scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
     writable,
     readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),

@@ -1,18 +1,21 @@
 import type { Settings } from '../../base/config.ts';
+import type { Warning } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
-import { redact } from '../../base/redact.ts';
+import { isInside } from '../../base/paths.ts';
+import { Masker } from '../../base/redact.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
 import { RepositoryLookup } from '../../workspace/repository-lookup.ts';
+import { secretValuesOf } from '../../workspace/secret-files.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
 import { quoteConversation, withQuote } from '../conversation/quote.ts';
 import type { Prepared } from '../kinds/kind.ts';
 import { prepareKinds } from '../kinds/registry.ts';
 import type { Caller, TaskRequest } from '../request.ts';
-import type { ApprovalNeed } from './approval.ts';
-import { contractNotes } from './briefing.ts';
-import { denialsFor, planDenials } from './denials.ts';
+import { type ApprovalNeed, approvalOfGap } from './approval.ts';
+import { contractNotes, denialNotes } from './briefing.ts';
+import { applyDenials, findDenials, refuseIfDenied, topOf } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoCopy, intoWorktree, planIsolation } from './isolation.ts';
@@ -75,6 +78,16 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const checks = resolveChecks(request, settings);
   refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
+  const denials = await findDenials(caller, place);
+  for (const image of images) refuseIfDenied(denials, image, ['read'], 'sent');
+  const top = topOf(place);
+  const deniedInProject = denials.denied.filter(({ path }) => isInside(top, path));
+  const secretValues = await secretValuesOf(
+    top,
+    request.review ? denials.denied : deniedInProject,
+    store.home,
+  );
+  const masker = new Masker(settings.redactEmails, secretValues);
   const skill = await resolveSkill(caller, cwd, request.capability);
   const isolated = await planIsolation(request, followUp?.latest, taskId, authority, git, store);
   const { isolation } = isolated;
@@ -88,14 +101,8 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     git,
   };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
-  const denials = denialsFor(settings, projectRoot, cwd);
-  const hidden = await planDenials(denials, grant.access);
-  const access = isolated.confine({
-    ...grant.access,
-    scratch,
-    denied: hidden.paths,
-    deniedGlobs: hidden.globs,
-  });
+  const limited = await applyDenials(denials, { ...grant.access, scratch }, place, store);
+  const access = isolated.confine(limited.access);
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
@@ -113,16 +120,20 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     authority,
     granted,
     denials,
+    secretValues,
     git,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks,
   });
 
+  for (const { path } of wanted.ownWrites) refuseIfDenied(denials, path, ['edit'], 'written');
+
   const task = wanted.task ?? request.task;
   const notes = paragraphs([
     request.notes,
     wanted.notes,
+    denialNotes(limited.access, denials.commands),
     contractNotes(request.acceptanceCriteria ?? [], checks),
   ]);
   checkPromptSize(notes, task);
@@ -131,12 +142,12 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     : projectRules(
         request.agent,
         settings,
-        { ...grant.access, denied: hidden.paths },
+        limited.access,
         projectRoot,
         notes.length + task.length,
       );
   const source = wanted.worksInCopyOf;
-  const copy = source && { source, root: store.taskFile(taskId, 'copy') };
+  const copy = source && { source, root: store.scratchFile(taskId, 'reviewCopy') };
   const asked = paragraphs([request.task, contractNotes(request.acceptanceCriteria ?? [], [])]);
   const plan: Plan = {
     agent: request.agent,
@@ -146,7 +157,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       access,
       projectRoot: whereItWorks(projectRoot),
       ...(copy && intoCopy(copy, access, projectRoot, store)),
+      usersProject: projectRoot,
       notes,
+      toolRules: denials.ofOtherTools,
       threadId: request.threadId,
       model: thread.model,
       effort: thread.effort,
@@ -164,10 +177,10 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       skill,
       isNativeReview: wanted.isNativeReview,
     },
-    title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
-    taskText: redact(asked, settings.redactEmails),
+    title: oneLine(masker.text(wanted.title ?? task), TITLE_CHARS),
+    taskText: masker.text(asked),
     label: request.label
-      ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS)
+      ? oneLine(masker.text(request.label), TITLE_CHARS)
       : followUp?.latest.result.label,
     cwd,
     thread,
@@ -186,7 +199,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...settings.warnings,
       ...(request.warnings ?? []),
       ...grant.warnings,
-      ...hidden.warnings,
+      ...limited.gaps.map(({ message }): Warning => ({ code: 'denial_not_enforced', message })),
       ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
@@ -195,14 +208,16 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...(await git.warnings()),
     ],
     callerData: request.callerData,
+    secretValues,
   };
   const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
+  const ofGaps = limited.gaps.map((gap) => approvalOfGap(gap, cwd, settings));
   const quotes = request.conversation && !wanted.shortcut;
   return {
     plan: quotes ? withQuote(plan, await quoteConversation(plan, caller)) : plan,
-    approvals: approval ? [...approvals, approval] : approvals,
+    approvals: [...approvals, ...ofGaps, approval].filter((need) => need !== undefined),
     shortcut: wanted.shortcut,
   };
 }

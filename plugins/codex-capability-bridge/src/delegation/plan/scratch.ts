@@ -105,7 +105,7 @@ export async function planScratch(
   const message = `These are not scratch, as the policy does not allow them, or they hold tracked or protected files: ${listSome(refused)}.`;
   return {
     scratch: {
-      temp: store.taskFile(taskId, 'temp'),
+      temp: store.scratchFile(taskId, 'temp'),
       caches: store.cacheFolder(projectRoot),
       paths,
       byName,

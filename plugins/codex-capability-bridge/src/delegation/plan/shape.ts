@@ -2,6 +2,7 @@ import type { Terms, TurnInput } from '../../agents/agent.ts';
 import type { Warning } from '../../base/errors.ts';
 import { realPath, relativePath } from '../../base/paths.ts';
 import type { AgentName } from '../../base/product.ts';
+import { Masker } from '../../base/redact.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { ThreadDefaults } from '../../tasks/record.ts';
@@ -48,6 +49,8 @@ export interface Plan {
   inherited: Inherited;
   warnings: Warning[];
   callerData?: JsonObject;
+  /** Masked in all that the task records. A plan is never stored. */
+  secretValues: string[];
   /** Of a race, which runs these plans and has no agent or worktree of its own. */
   race?: { attempts: Plan[]; firstToPass: boolean };
   /** Of an attempt. */
@@ -94,4 +97,8 @@ export function plannedFields(plan: Plan): Partial<TaskResult> {
     status: 'running' as const,
   }));
   return { label, cwd, grant, conversation, warnings, attempts };
+}
+
+export function maskerOf({ terms, secretValues }: Plan): Masker {
+  return new Masker(terms.settings.redactEmails, secretValues);
 }

@@ -5,15 +5,19 @@ import { BridgeError } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { advise } from '../../base/next.ts';
 import { relativePath } from '../../base/paths.ts';
+import { Masker } from '../../base/redact.ts';
 import { removeTree } from '../../base/removal.ts';
+import { secretValuesIn } from '../../base/secret-values.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { isGranted } from '../../workspace/access.ts';
 import { Blobs, isEmptyFile } from '../../workspace/blobs.ts';
 import { type Change, measureChanges } from '../../workspace/changes.ts';
+import { ruleAgainst } from '../../workspace/denials/matcher.ts';
 import { diffWithout } from '../../workspace/diff.ts';
 import { repositoryAround } from '../../workspace/git.ts';
-import { denialsFor } from '../plan/denials.ts';
+import { isFileOfSecrets, secretValuesOf } from '../../workspace/secret-files.ts';
+import { readDenials } from '../plan/denials.ts';
 import { raceDiff } from '../race/diff.ts';
 import type { Caller } from '../request.ts';
 import { loadEvidence } from '../run/evidence.ts';
@@ -89,8 +93,8 @@ export async function diffRootOf(store: Store, record: TaskRecord): Promise<stri
 /** A diff's paths start at the task's folder, or at the top of its repository. */
 function deniedIn({ settings }: Caller, { cwd }: TaskRecord): (path: string) => boolean {
   const top = repositoryAround(cwd) ?? cwd;
-  const denials = denialsFor(settings, top, cwd);
-  return (path) => [cwd, top].some((folder) => denials.ruleFor(join(folder, path)));
+  const { rules } = readDenials(settings, { projectRoot: top, cwd });
+  return (path) => [cwd, top].some((folder) => ruleAgainst('read', join(folder, path), rules));
 }
 
 /** Unmasked. */
@@ -109,4 +113,21 @@ export async function plainDiff(caller: Caller, record: TaskRecord): Promise<str
   }
   const { changes, holderId } = await changesToShow(store, record);
   return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId));
+}
+
+/** With the project's secrets as they are now, and those that the diff itself shows of a file of secrets. */
+export async function maskerForDiff(
+  { settings, store }: Caller,
+  { cwd }: TaskRecord,
+  diff: string,
+): Promise<Masker> {
+  const ofSecrets = diff
+    .split(/^(?=diff --git )/m)
+    .filter((part) => isFileOfSecrets(/^diff --git .* "?b\/(.*?)"?$/m.exec(part)?.[1] ?? ''));
+  const shown = ofSecrets.flatMap((part) => {
+    const hunks = part.slice(Math.max(part.indexOf('\n@@ '), 0));
+    return secretValuesIn(hunks.replace(/^(@@ .*? @@|[ +-])/gm, ''));
+  });
+  const present = await secretValuesOf(repositoryAround(cwd) ?? cwd, [], store.home);
+  return new Masker(settings.redactEmails, [...shown, ...present]);
 }

@@ -9,7 +9,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { maskDiff, pageWarnings } from '../masks.ts';
 import type { Caller } from '../request.ts';
-import { plainDiff } from './diff.ts';
+import { maskerForDiff, plainDiff } from './diff.ts';
 
 /** A part of a text of `total` characters, which begins at `start`. */
 interface Window {
@@ -49,12 +49,12 @@ function wholeWindow(text: string): Window {
 
 /** The first page makes the diff afresh. The later ones are of that same diff. */
 async function diffWindow(caller: Caller, record: TaskRecord, offset: number): Promise<Window> {
-  const { store, settings } = caller;
+  const { store } = caller;
   const { taskId } = record;
   const file = store.taskFile(taskId, 'diff');
   if (offset > 0 && store.has(taskId, 'diff')) return readWindow(file, offset);
   const plain = await plainDiff(caller, record);
-  const diff = maskDiff(plain, settings.redactEmails);
+  const diff = maskDiff(plain, await maskerForDiff(caller, record, plain));
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, 'utf16le'));
   else removeFile(file);
   return wholeWindow(diff);

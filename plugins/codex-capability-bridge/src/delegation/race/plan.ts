@@ -90,7 +90,7 @@ function approvalsFor(planned: Planned[], entrants: Entrant[]): ApprovalNeed[] {
   const needs = planned.flatMap(({ plan, approvals }) =>
     approvals.map((need) => ({ ...need, what: need.what.replace(`a ${plan.agent} task`, race) })),
   );
-  return [...new Map(needs.map((need) => [need.what, need])).values()];
+  return [...new Map(needs.map((need) => [`${need.what}${need.why}`, need])).values()];
 }
 
 export async function planRace(

@@ -12,7 +12,7 @@ import { runSteps } from '../../workspace/transaction.ts';
 import { failuresOf } from '../checks/outcome.ts';
 import { inQueue } from '../checks/queue.ts';
 import { runChecks } from '../checks/run.ts';
-import { type Site, withOneHiddenFile, worktreeSite } from '../checks/site.ts';
+import { type Site, worktreeSite } from '../checks/site.ts';
 import { type Plan, termsOf } from '../plan/shape.ts';
 import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
 import type { RunningTask } from '../run/running-task.ts';
@@ -50,7 +50,7 @@ async function layOut(track: Track, overlay?: Overlay): Promise<Site> {
   await runSteps(root, overlay.changes, blobsOf(store, overlay.taskId), displaced);
   // As for the attempt's own checks, whatever reaches for the user's copy must fail.
   const work = readIsolatedWork(store, overlay.taskId);
-  const attempts = work && withOneHiddenFile(await worktreeSite(store, work, access));
+  const attempts = work && (await worktreeSite(store, work, access));
   return { ...site, access: { ...site.access, hidden: attempts?.access.hidden } };
 }
 
@@ -65,6 +65,7 @@ async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): P
     onSpawn: race.onSpawn,
     recorder: race.recorder,
     append: race.append,
+    acceptUnenforced: race.acceptUnenforced,
     warn: race.warn.bind(race),
     report: (what: string) => race.report(`${subject}: ${what}`),
     // A trial that hangs ends alone, and the race goes on.

@@ -71,6 +71,8 @@ export async function gatherEvidence(
         watched,
         excluded: [store.home, ...scratch],
         skipsKnownScratch: access.scratch?.byName,
+        // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
+        denyRules: isolation ? undefined : access.rules,
       },
     );
   } catch (error) {

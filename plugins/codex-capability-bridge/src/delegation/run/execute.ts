@@ -17,6 +17,7 @@ import { measureChanges } from '../../workspace/changes.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
 import { createScratch } from '../../workspace/scratch/variables.ts';
 import { checkAndRepair } from '../checks/repair.ts';
+import { isConfined } from '../checks/resolve.ts';
 import { proveCheckSandbox } from '../checks/run.ts';
 import { startKinds } from '../kinds/registry.ts';
 import { saveChain } from '../plan/inheritance.ts';
@@ -87,7 +88,8 @@ class Execution {
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
     const hasInlineChecks = plan.checks.some(({ id }) => !id);
-    if (hasInlineChecks && !agent.sandboxesChecks)
+    const mustHideFromChecks = plan.checks.some(isConfined) && !!access.denied?.length;
+    if ((hasInlineChecks || mustHideFromChecks) && !agent.sandboxesChecks)
       await proveCheckSandbox({ plan, terms, task, store });
     const collectors = startKinds(plan.kinds, {
       store,
@@ -110,6 +112,7 @@ class Execution {
       enterPhase,
       canAsk,
       approve,
+      acceptUnenforced: task.acceptUnenforced,
       canAnswer,
       remainingMs,
     });

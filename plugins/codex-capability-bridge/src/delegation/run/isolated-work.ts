@@ -9,6 +9,7 @@ import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { outermost, type WritablePath, writablePathSchema } from '../../workspace/access.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
 import { removeWorktree, type Worktree } from '../../workspace/branch.ts';
+import { type DenyRule, denyRuleSchema } from '../../workspace/denials/rules.ts';
 import { PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
 
 /** A worktree has the id of the task that made it. */
@@ -32,6 +33,8 @@ export interface IsolatedWork extends Isolation {
   scratch?: string[];
   /** The user's files that differed from the last commit, by paths from the top. */
   uncommitted?: string[];
+  /** What these deny editing is not applied. Nor is a file that would replace a denied one of the user's. */
+  rules?: DenyRule[];
   /** Absent while the worktree is only half made. */
   baseline?: Baseline;
 }
@@ -50,6 +53,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
+  rules: optional(many(denyRuleSchema)),
   baseline: optional(baselineSchema),
 });
 

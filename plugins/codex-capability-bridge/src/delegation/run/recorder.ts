@@ -1,4 +1,4 @@
-import { redact } from '../../base/redact.ts';
+import { Masker } from '../../base/redact.ts';
 import { paragraphs } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
 import { EventLog, readEvents } from '../../tasks/event-log.ts';
@@ -28,9 +28,9 @@ export class Recorder {
   constructor(
     private readonly store: Store,
     readonly record: TaskRecord,
-    private readonly redactEmails?: boolean,
+    readonly masker = new Masker(),
   ) {
-    this.log = new EventLog(store, record.taskId, redactEmails);
+    this.log = new EventLog(store, record.taskId, masker);
     this.planned = record.result;
   }
 
@@ -67,7 +67,7 @@ export class Recorder {
 
   /** A check's output is masked whole, before it is shortened for its event. */
   maskCheckOutput(output: string): string {
-    const masked = redact(output, this.redactEmails);
+    const masked = this.masker.text(output);
     this.masks.note('checks', output, masked);
     return masked;
   }
@@ -138,7 +138,7 @@ export class Recorder {
     const { threadId } = this.fold;
     if (threadId && threadId !== this.savedThreadId) addToThread(store, threadId, record);
     this.savedThreadId = threadId;
-    const text = paragraphs([answer, redact(this.draft, this.redactEmails)]);
+    const text = paragraphs([answer, this.masker.text(this.draft)]);
     if (text) store.writeAnswer(record.taskId, text);
     store.write(record);
   }

@@ -1,7 +1,8 @@
 import { AGENTS } from '../../agents/registry.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
-import { shellLine } from '../../base/shell-line.ts';
+import type { AgentName } from '../../base/product.ts';
+import { type Program, shellLine } from '../../base/shell-line.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { intoWorktree } from '../plan/isolation.ts';
@@ -14,6 +15,15 @@ function folderOf(store: Store, { cwd, worktreeId }: TaskRecord): string {
   return isFolder(folder) ? folder : cwd;
 }
 
+export function resumeLine(
+  agent: AgentName,
+  threadId: string,
+  folder: string,
+  { words, env }: Program,
+): string {
+  return shellLine(folder, { words: [...words, ...AGENTS[agent].resumeArgs(threadId)], env });
+}
+
 /** The command that opens a finished task's thread in the agent's own terminal. A race has its winner's. */
 export function resumeOf(store: Store, record: TaskRecord): string | undefined {
   const { status, agent, threadId, winner } = record.result;
@@ -21,7 +31,6 @@ export function resumeOf(store: Store, record: TaskRecord): string | undefined {
   const won = winner && store.tryRead(winner);
   if (won) return resumeOf(store, won);
   if (!agent || !threadId) return undefined;
-  const { words, env } = record.program ?? AGENTS[agent].program();
-  const resumeArgs = AGENTS[agent].resumeArgs(threadId);
-  return shellLine(folderOf(store, record), { words: [...words, ...resumeArgs], env });
+  const program = record.program ?? AGENTS[agent].program();
+  return resumeLine(agent, threadId, folderOf(store, record), program);
 }

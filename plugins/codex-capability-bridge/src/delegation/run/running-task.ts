@@ -2,9 +2,9 @@ import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError, unlessThrows, type Warning } from '../../base/errors.ts';
 import { advise, DOCTOR, type Next, option } from '../../base/next.ts';
 import { isAlive } from '../../base/process-tree.ts';
-import { redact } from '../../base/redact.ts';
 import { Countdown, whenAborted } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
+import { waits } from '../../base/waits.ts';
 import { CANCELLED, HOST_GONE, type Host } from '../../rpc/mcp-server.ts';
 import type { EventBody } from '../../tasks/events.ts';
 import { post } from '../../tasks/inbox.ts';
@@ -12,8 +12,9 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { Question } from '../../tasks/result.ts';
 import { Store } from '../../tasks/store.ts';
 import { noteChild } from '../../tasks/worker.ts';
-import { askUser } from '../plan/approval.ts';
-import type { Plan } from '../plan/shape.ts';
+import type { DenialGap } from '../../workspace/denials/rules.ts';
+import { approvalOfGap, askUser, obtainApproval } from '../plan/approval.ts';
+import { maskerOf, type Plan } from '../plan/shape.ts';
 import { ImagePauses } from './image-pauses.ts';
 import { Recorder } from './recorder.ts';
 import { Steering } from './steering.ts';
@@ -41,6 +42,8 @@ export class RunningTask {
   private phaseTimer?: NodeJS.Timeout;
   /** A person is asked one thing at a time. */
   private questions = Promise.resolve();
+  /** The turn, its repairs and its checks meet the same gap, and the user is asked once. */
+  private hasAcceptedGap = false;
 
   constructor(
     private readonly plan: Plan,
@@ -49,7 +52,7 @@ export class RunningTask {
     private readonly host: Host,
   ) {
     this.signal = this.stopper.signal;
-    this.recorder = new Recorder(store, record, plan.terms.settings.redactEmails);
+    this.recorder = new Recorder(store, record, maskerOf(plan));
     this.steering = new Steering(store, record.taskId, this.append);
     this.deadline = new Countdown(plan.timeoutMs, () =>
       this.expire(
@@ -112,7 +115,7 @@ export class RunningTask {
   }
 
   readonly approve = async (what: string): Promise<boolean> => {
-    const shown = redact(what, this.plan.terms.settings.redactEmails);
+    const shown = this.recorder.masker.text(what);
     let isApproved = false;
     if (this.canAsk) {
       this.report('Waiting for your approval');
@@ -124,6 +127,17 @@ export class RunningTask {
     this.append({ type: 'approval', what, isApproved });
     this.report(`${isApproved ? 'Approved' : 'Declined'}: ${shown}`);
     return isApproved;
+  };
+
+  readonly acceptUnenforced = async (gap: DenialGap): Promise<void> => {
+    if (this.hasAcceptedGap) return;
+    const need = approvalOfGap(gap, this.plan.cwd, this.plan.terms.settings);
+    const { phase = 'approval' } = this.record;
+    clearTimeout(this.phaseTimer);
+    await this.deadline.holding(() => obtainApproval(need, { ...this.host, signal: this.signal }));
+    this.enterPhase(phase, 2 * waits().startupMs);
+    this.hasAcceptedGap = true;
+    this.warn('denial_not_enforced', gap.message);
   };
 
   /** Ends the timers and any question to the user. Gives the reason for which the task was stopped, if it was. */

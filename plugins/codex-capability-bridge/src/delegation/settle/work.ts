@@ -143,6 +143,7 @@ export async function readWorktree(store: Store, id: string): Promise<WorktreeCo
     cwd: root,
     writable: state.granted,
     readOnly: withTargets(protectedPathsOf(root)),
+    rules: state.rules,
   };
   const isWanted = ({ path }: Change): boolean => isGranted(grant, join(root, path));
   const blobs = blobsOf(store, id);

@@ -85,6 +85,11 @@ export function hasKnownName(path: string): boolean {
   );
 }
 
+/** Also one that is no scratch, since it may be the product. */
+export function isBuildFolder(path: string): boolean {
+  return ['build', 'dist', 'out'].includes(basename(path)) || hasKnownName(path);
+}
+
 /** The known folders that `folder` has or, with `withMissing`, is likely to need. */
 export function candidatesIn(folder: string, withMissing: boolean): string[] {
   const all = Object.values(TOOLCHAINS);

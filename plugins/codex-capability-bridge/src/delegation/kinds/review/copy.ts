@@ -4,28 +4,32 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { linkStats } from '../../../base/files.ts';
 import { paced } from '../../../base/pace.ts';
-import { isInside, relativePath } from '../../../base/paths.ts';
+import { isInside, relativePath, relocated } from '../../../base/paths.ts';
 import { removeFile, removeTreeSync } from '../../../base/removal.ts';
 import { Blobs } from '../../../workspace/blobs.ts';
 import { writeOut } from '../../../workspace/copies.ts';
 import { Repository } from '../../../workspace/git.ts';
-import { copyFiles, mirrorTree } from '../../../workspace/mirror.ts';
-import { foldersAbove, isUsuallyIgnored, Tree } from '../../../workspace/tree.ts';
+import { mirrorFolder, mirrorTree } from '../../../workspace/mirror.ts';
+import { foldersAbove, Tree } from '../../../workspace/tree.ts';
 import type { LeftFiles } from '../../request.ts';
 import type { Workplace } from '../kind.ts';
 
-async function copyTree(from: string, to: string, { store, access }: Workplace): Promise<void> {
-  // A worktree lies in the bridge's home itself.
-  const excluded = isInside(store.home, from) ? to : store.home;
-  const repository = await Repository.open(from);
-  if (repository?.root === from) {
-    await mirrorTree(repository, to, { excluded, denied: access.denied });
-    return;
-  }
-  const tree = new Tree(from);
-  const skips = (path: string): boolean =>
-    isUsuallyIgnored(path) || tree.absolute(path) === excluded;
-  await copyFiles(tree, to, tree.walk('.', Number.POSITIVE_INFINITY, skips).files);
+async function copyTree(
+  { source, copyOf }: LeftFiles,
+  to: string,
+  { store, access }: Workplace,
+): Promise<void> {
+  const options = {
+    // A worktree lies in the bridge's home itself.
+    excluded: isInside(store.home, copyOf) ? to : store.home,
+    denied: access.denied?.map(({ path, rule }) => ({
+      path: relocated(path, source, copyOf),
+      rule,
+    })),
+  };
+  const repository = await Repository.open(copyOf);
+  if (repository?.root === copyOf) await mirrorTree(repository, to, options);
+  else await mirrorFolder(copyOf, to, options);
 }
 
 /** A link that has taken a folder's place would lead a write out of the copy. */
@@ -36,13 +40,11 @@ function clearWayTo(root: string, path: string): void {
   removeTreeSync(join(root, path));
 }
 
-export async function makeCopy(
-  { source, copyOf, blobsFolder, files }: LeftFiles,
-  workplace: Workplace,
-): Promise<void> {
-  const root = workplace.store.taskFile(workplace.taskId, 'copy');
+export async function makeCopy(left: LeftFiles, workplace: Workplace): Promise<void> {
+  const { source, blobsFolder, files } = left;
+  const root = workplace.store.scratchFile(workplace.taskId, 'reviewCopy');
   const blobs = new Blobs(blobsFolder);
-  await copyTree(copyOf, root, workplace);
+  await copyTree(left, root, workplace);
   const inside = files.filter(({ path }) => isInside(source, path));
   const tree = new Tree(root);
   for await (const { path, state } of paced(inside)) {

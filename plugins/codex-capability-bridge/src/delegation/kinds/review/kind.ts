@@ -1,12 +1,13 @@
 // A review: the bridge gathers the material, and checks the findings against the files.
 
-import { join, relative } from 'node:path';
 import { invalid, unlessThrows } from '../../../base/errors.ts';
 import { advise, option } from '../../../base/next.ts';
 import { realPath } from '../../../base/paths.ts';
+import { Masker } from '../../../base/redact.ts';
 import { paragraphs } from '../../../base/text.ts';
-import type { Denials } from '../../../workspace/denials.ts';
-import { denialsFor } from '../../plan/denials.ts';
+import { ruleAgainst } from '../../../workspace/denials/matcher.ts';
+import { isFileOfSecrets } from '../../../workspace/secret-files.ts';
+import type { Denials } from '../../plan/denials.ts';
 import type { LeftFiles } from '../../request.ts';
 import type { Kind, Workplace } from '../kind.ts';
 import { findOutput } from '../structured.ts';
@@ -17,9 +18,6 @@ import type { ReviewedCommit } from './material.ts';
 import { promptFor } from './prompt.ts';
 
 interface Spec {
-  /** In the user's folder, also where the reviewer works in a copy. */
-  cwd: string;
-  projectRoot: string;
   commits: ReviewedCommit[];
   left?: LeftFiles;
   isNative: boolean;
@@ -29,13 +27,13 @@ interface Spec {
 function withoutDenied(left: LeftFiles, denials: Denials): LeftFiles {
   const files = left.files.map(({ path, state }) => ({
     path,
-    state: denials.ruleFor(path) ? null : state,
+    state: ruleAgainst('read', path, denials.rules) ? null : state,
   }));
   return { ...left, files };
 }
 
 async function interpret(answers: string[], spec: Spec, workplace: Workplace): Promise<void> {
-  const { access, projectRoot, settings, record } = workplace;
+  const { access, projectRoot, record } = workplace;
   const find = (): ReturnType<typeof findOutput> => findOutput(answers, ACCEPTED_REVIEW);
   // No schema holds a native review to its form, so prose is no fault there.
   const found = spec.isNative ? unlessThrows(find) : find();
@@ -44,22 +42,22 @@ async function interpret(answers: string[], spec: Spec, workplace: Workplace): P
     record({ type: 'warning', code: 'findings_unparsed', message });
     return;
   }
-  const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path: string): string => join(spec.cwd, relative(access.cwd, path));
+  const isWithheld = (path: string): boolean =>
+    isFileOfSecrets(path) || !!ruleAgainst('read', path, access.rules);
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
     commits: spec.commits,
-    isDenied: (path) => [path, realPath(path)].some((each) => denials.ruleFor(inUsersFolder(each))),
+    isDenied: (path) => [path, realPath(path)].some(isWithheld),
   });
   record({ type: 'interpreted', answer: paragraphs(answers.with(found.index, summary)), findings });
 }
 
 export const reviewKind: Kind<Spec> = {
-  async prepare({ request, authority, caller, denials, git }) {
+  async prepare({ request, authority, caller, denials, secretValues, git }) {
     const { review, task: focus } = request;
     if (!review) return undefined;
-    const { cwd, projectRoot } = authority;
+    const { cwd } = authority;
     const isNative = request.reviewer === 'native';
     if (isNative && request.images?.length) {
       const next = advise`Leave out the images, or ${option('reviewer')}.`;
@@ -72,6 +70,7 @@ export const reviewKind: Kind<Spec> = {
       focus,
       cwd,
       denials,
+      masker: new Masker(false, secretValues),
       isNative,
       isInCopy: !!left,
     });
@@ -83,7 +82,7 @@ export const reviewKind: Kind<Spec> = {
         : 'If you expected a change there, name another target.',
     };
     return {
-      spec: { cwd, projectRoot, commits, left, isNative },
+      spec: { commits, left, isNative },
       task,
       title: `Review ${subject}`,
       outputSchema: REVIEW_SCHEMA,

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { warningIf } from '../../../base/errors.ts';
 import { isInside, isInsideAny, overlaps, relativePath } from '../../../base/paths.ts';
 import { paragraphs } from '../../../base/text.ts';
+import { ruleAgainst } from '../../../workspace/denials/matcher.ts';
 import type { Repository } from '../../../workspace/git.ts';
 import { Tree } from '../../../workspace/tree.ts';
 import {
@@ -28,7 +29,7 @@ async function readMessages(
   { log }: Range,
   { cwd, denials }: Scope,
 ): Promise<string> {
-  if (!log || denials.ruleFor(repository.root)) return '';
+  if (!log || ruleAgainst('read', repository.root, denials.rules)) return '';
   const flags = ['--reverse', `--max-count=${MAX_MESSAGES}`, '--encoding=UTF-8', '--format=%B'];
   const messages = await repository.text(['rev-list', ...flags, ...log, '--']);
   const where = isInside(repository.root, cwd) ? '' : ` in ${relativePath(cwd, repository.root)}`;

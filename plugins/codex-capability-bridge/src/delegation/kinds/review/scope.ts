@@ -2,8 +2,8 @@ import { type BridgeError, invalid } from '../../../base/errors.ts';
 import { linkStats } from '../../../base/files.ts';
 import { isInsideAny, relativePath } from '../../../base/paths.ts';
 import { listSome } from '../../../base/text.ts';
-import type { Denials } from '../../../workspace/denials.ts';
 import type { RepositoryLookup } from '../../../workspace/repository-lookup.ts';
+import type { Denials } from '../../plan/denials.ts';
 import type { Excerpt, Material } from './material.ts';
 
 /** The part of a change that is reviewed. */
