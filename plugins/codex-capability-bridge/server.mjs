@@ -72,7 +72,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "r5/cjYprW00";
+var BUILD_ID = "i2kLlBJ3Su0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1384,97 +1384,10 @@ function maskPrivateKeys(text3) {
   return parts.map((part, index) => index < parts.length - 1 ? maskLastLines(part) : part).join("");
 }
 
-// src/base/secret-values.ts
-var SHORTEST = 6;
-var LONGEST = 2e4;
-var SECRET_NAME = /(key|token|secret|pass(word|wd|phrase|code)?|pwd?|salt|pepper|(^|[_.-])(pin|auth)|credentials?|signature|mnemonic|key.?base)([_.-]?(\d+|prod|production|staging|dev|test|live|old|new|b64|base64))?$/i;
-var NO_SECRET = /^(true|false|yes|no|on|off|null|none|nil|undefined|localhost|postgres(ql)?|mysql|redis|root|admin|guest|user|password|secret|token|test(ing)?|example|default|development|production|change-?me|required|optional|string|\d{0,3}|\W*|\$[({]?\w+[)}]?|<.*>)$/i;
-var PLAIN_PIECE = /^(?:(?:[A-Z]{0,4}[a-z]{2,14}(?![a-z])|[A-Z]{1,14}(?![A-Za-z])|\d{1,8}(?!\d)){1,3}|\w{0,4})$/;
-var WORDS = /^[a-z]{0,14}(?:[A-Z][a-z]{2,14}\d{0,2})+$/;
-var ASSIGNMENT = /(?<![\w.-])([A-Za-z_][\w.-]{0,100})["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:\\.|[^"\\]){0,20000})"|'([^']{0,20000})'|`([^`]{0,20000})`|(?![{[])(\S.*))/g;
-var PASSWORD_WORD = /\bpassword[ \t]+(\S+)/g;
-var URL_PASSWORD = /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/g;
-function looksRandom(value, shortestPiece) {
-  return value.split(/[^A-Za-z0-9]+/).some(
-    (piece) => piece.length >= shortestPiece && !PLAIN_PIECE.test(piece) && !WORDS.test(piece)
-  );
-}
-function capturesOf(pattern, text3) {
-  return Array.from(text3.matchAll(pattern), ([, capture = ""]) => capture);
-}
-function assignedSecrets(text3, isCode) {
-  return [...text3.matchAll(ASSIGNMENT)].flatMap(
-    ([whole, name2 = "", double, single, ticked, bare]) => {
-      const value = double ?? single ?? ticked ?? (isCode ? "" : bare?.replace(/\s+#.*/, "").trim()) ?? "";
-      if (NO_SECRET.test(value)) return [];
-      const isNamedSecret = SECRET_NAME.test(name2) && !(isCode && /^(key|token)$/i.test(name2));
-      if (!isNamedSecret && !looksRandom(value, 8)) return [];
-      return value.length < SHORTEST ? whole.trim() : [value, value.replaceAll("\\n", "\n")];
-    }
-  );
-}
-function secretValuesIn(text3, isCode = false) {
-  const runs = text3.match(/[\w+/-]{16,}={0,2}/g) ?? [];
-  const isOneWord = !isCode && /^[^\s=:]+$/.test(text3.trim());
-  const values = [
-    ...assignedSecrets(text3, isCode),
-    ...capturesOf(URL_PASSWORD, text3),
-    ...capturesOf(PASSWORD_WORD, /^\s*machine\s/m.test(text3) ? text3 : ""),
-    ...runs.filter((run2) => looksRandom(run2, 12)),
-    ...isOneWord ? [text3.trim()] : []
-  ];
-  return values.filter(
-    (value) => value.length >= SHORTEST && value.length <= LONGEST && !NO_SECRET.test(value)
-  );
-}
-var isWordCharacter = (character = "") => /[A-Za-z0-9]/.test(character);
-var SecretValues = class {
-  /** By their first characters, longest first. */
-  byStart = /* @__PURE__ */ new Map();
-  constructor(values) {
-    const spellings = values.flatMap((value) => [
-      value,
-      JSON.stringify(value).slice(1, -1),
-      encodeURIComponent(value.toWellFormed())
-    ]);
-    for (const value of [...new Set(spellings)].sort((one2, other) => other.length - one2.length)) {
-      const start2 = value.slice(0, SHORTEST);
-      const alike = this.byStart.get(start2) ?? [];
-      alike.push(value);
-      this.byStart.set(start2, alike);
-    }
-  }
-  get isEmpty() {
-    return this.byStart.size === 0;
-  }
-  valueAt(text3, index) {
-    const candidates = this.byStart.get(text3.slice(index, index + SHORTEST));
-    return candidates?.find((value) => {
-      if (!text3.startsWith(value, index)) return false;
-      const follows = isWordCharacter(text3[index - 1]) && text3[index - 2] !== "\\";
-      const isInWord = follows || isWordCharacter(text3[index + value.length]);
-      return !isInWord || !/^[A-Za-z]{1,12}$/.test(value);
-    });
-  }
-  replaceIn(text3, mask) {
-    let masked2 = "";
-    let copied = 0;
-    for (let index = 0; index <= text3.length - SHORTEST; index++) {
-      const value = this.valueAt(text3, index);
-      if (!value) continue;
-      const name2 = /^[\w.-]+["']?\s*[=:]\s*(?=["']?.{1,5}["']?$)/.exec(value)?.[0] ?? "";
-      masked2 += text3.slice(copied, index) + (SECRET_NAME.test(name2.replace(/\W+$/, "")) ? name2 : "") + mask;
-      copied = index + value.length;
-      index = copied - 1;
-    }
-    return masked2 + text3.slice(copied);
-  }
-};
-
 // src/base/redact.ts
 var LONGEST_SECRET = 2e4;
 var MASK = "[REDACTED]";
-var SECRET_NAME2 = /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/.source;
+var SECRET_NAME = /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/.source;
 function atWordStart(token) {
   return new RegExp(`(?<!(?<!\\\\)[A-Za-z0-9])(?:${token.source})`, `g${token.flags}`);
 }
@@ -1496,8 +1409,8 @@ var TOKENS = [
   [atWordStart(/eyJ(?<![_-]eyJ)[\w-]{8,2000}\.eyJ[\w-]*(?:\.[\w-]+)?/), MASK],
   [/(:\/\/[^\s:/@]{0,100}:)[^\s/@]{1,200}@/g, `$1${MASK}@`]
 ];
-var ASSIGNMENT2 = new RegExp(
-  `(${SECRET_NAME2})\\\\?["']?\\]?([ \\t]{0,40}(?::[ \\t]?\\w{1,20} =(?= )|:=|=>(?= ?["'])|:(?!:)|=(?![=>]))[ \\t]{0,40})`,
+var ASSIGNMENT = new RegExp(
+  `(${SECRET_NAME})\\\\?["']?\\]?([ \\t]{0,40}(?::[ \\t]?\\w{1,20} =(?= )|:=|=>(?= ?["'])|:(?!:)|=(?![=>]))[ \\t]{0,40})`,
   "gi"
 );
 var OPENING = /^[bfr]{0,2}(\\"|["'`])/;
@@ -1506,9 +1419,9 @@ var SAMPLE_CHARS = 80;
 var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|\{[a-z_.]+\}$|%[rs]$|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 var CODE = /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
 var EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
-var SECRET_KEY = new RegExp(`${SECRET_NAME2}$`, "i");
+var SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
 var FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
-var WORDS2 = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z]{1,14}(?![A-Za-z])))+$/;
+var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z]{1,14}(?![A-Za-z])))+$/;
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
 var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
@@ -1529,16 +1442,16 @@ function isListItem(before) {
   return previous === "," && /[({]/.test(start2.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
 }
 function passesVariable({ before, value, sample }) {
-  if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS2.test(value.replace(/;$/, "")))
+  if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS.test(value.replace(/;$/, "")))
     return true;
   const variable2 = VARIABLE.exec(sample)?.[0];
-  if (!variable2 || !WORDS2.test(variable2)) return false;
+  if (!variable2 || !WORDS.test(variable2)) return false;
   const isOwnLine = /(?:^|\n)[+-]?[ \t]+\w*$/.test(before) && /^[\w.]+,\r?(?:\n|$)/.test(sample);
   return isOwnLine || isListItem(before);
 }
 function isParsersToken({ before, name: name2, value }) {
   if (name2 !== "token" && name2 !== "Token") return false;
-  return WORDS2.test(value) && !CREDENTIAL.test(before.slice(-20));
+  return WORDS.test(value) && !CREDENTIAL.test(before.slice(-20));
 }
 function isSecret(assignment) {
   const { name: name2, operator, value, isQuoted } = assignment;
@@ -1552,10 +1465,15 @@ function isSecret(assignment) {
   const looksSecret = operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
   return looksSecret && !passesVariable(assignment);
 }
-function maskAssignments(text3) {
+function isExpression({ name: name2, operator, value, isQuoted }) {
+  if (isQuoted) return /^(?:[\W\d]*%\w)+\W*$/.test(value);
+  const isSetting = operator === "=" && name2 === name2.toUpperCase();
+  return /^[/!~-]|[([]|\w\.\w|^[\d_]+\W*$/.test(value) || !(isSetting || /\d/.test(value));
+}
+function maskAssignments(text3, isCode) {
   let masked2 = "";
   let copied = 0;
-  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT2)) {
+  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
     const [opening = "", quote3 = ""] = OPENING.exec(text3.slice(after, after + 4)) ?? [];
@@ -1564,21 +1482,22 @@ function maskAssignments(text3) {
     if (quote3 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text3.slice(Math.max(index - CONTEXT_CHARS, 0), index);
     const value = sample.slice(0, valueEnd(sample, 0, quote3));
-    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote3 !== "" })) continue;
+    const assignment = { before, name: name2, operator, value, sample, isQuoted: quote3 !== "" };
+    if (!isSecret(assignment) || isCode && isExpression(assignment)) continue;
     masked2 += text3.slice(copied, start2) + MASK;
     copied = valueEnd(text3, start2, quote3);
     if (!quote3 && text3[copied - 1] === ")" && isListItem(before)) copied--;
   }
   return masked2 + text3.slice(copied);
 }
-function maskFile(text3, emails) {
+function maskFile(text3, emails, isCode) {
   let masked2 = maskPrivateKeys(text3);
   for (const [pattern, replacement] of TOKENS) masked2 = masked2.replace(pattern, replacement);
-  masked2 = maskAssignments(masked2);
+  masked2 = maskAssignments(masked2, isCode);
   return emails ? masked2.replace(EMAIL, "[EMAIL_REDACTED]") : masked2;
 }
-function redact(text3, emails = false) {
-  return text3.split(FILE_START).map((file) => maskFile(file, emails)).join("");
+function redact(text3, emails = false, isCode = false) {
+  return text3.split(FILE_START).map((file) => maskFile(file, emails, isCode)).join("");
 }
 function masksIn(value) {
   return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
@@ -1591,38 +1510,24 @@ function isSecretField(key, value) {
   const sample = value.slice(0, SAMPLE_CHARS);
   return isSecret({ before, name: match[0], operator: ":", value: sample, sample, isQuoted: true });
 }
-var Masker = class {
-  constructor(emails = false, values = []) {
-    this.emails = emails;
-    this.values = new SecretValues(values);
+function maskStrings(whole, maskText, keep) {
+  const known = /* @__PURE__ */ new Map();
+  function mask(value) {
+    if (typeof value === "string") {
+      if (!known.has(value)) known.set(value, maskText(value));
+      return known.get(value);
+    }
+    if (Array.isArray(value)) return value.map(mask);
+    if (!isObject(value)) return value;
+    const copy2 = { ...value };
+    for (const key of Object.keys(copy2))
+      if (!keep?.has(key)) copy2[key] = isSecretField(key, copy2[key]) ? MASK : mask(copy2[key]);
+    return copy2;
   }
-  emails;
-  values;
-  text(text3) {
-    if (this.values.isEmpty) return redact(text3, this.emails);
-    const withoutKeys = text3.split(FILE_START).map(maskPrivateKeys).join("");
-    return redact(this.values.replaceIn(withoutKeys, MASK), this.emails);
-  }
-  /** Masks every string in a JSON value, but for those under the keys in `keep`. */
-  deep(whole, keep) {
-    const known = /* @__PURE__ */ new Map();
-    const mask = (value) => {
-      if (typeof value === "string") {
-        if (!known.has(value)) known.set(value, this.text(value));
-        return known.get(value);
-      }
-      if (Array.isArray(value)) return value.map(mask);
-      if (!isObject(value)) return value;
-      const copy2 = { ...value };
-      for (const key of Object.keys(copy2))
-        if (!keep?.has(key)) copy2[key] = isSecretField(key, copy2[key]) ? MASK : mask(copy2[key]);
-      return copy2;
-    };
-    return mask(whole);
-  }
-};
+  return mask(whole);
+}
 function redactDeep(whole, emails = false, keep) {
-  return new Masker(emails).deep(whole, keep);
+  return maskStrings(whole, (text3) => redact(text3, emails), keep);
 }
 
 // src/base/time.ts
@@ -11948,6 +11853,111 @@ function nextStepOf(store, record) {
   );
 }
 
+// src/base/secret-values.ts
+var SHORTEST = 6;
+var LONGEST = 2e4;
+var SECRET_NAME2 = /(key|token|secret|pass(word|wd|phrase|code)?|pwd?|salt|pepper|(^|[_.-])(pin|auth)|credentials?|signature|mnemonic|key.?base)([_.-]?(\d+|prod|production|staging|dev|test|live|old|new|b64|base64))?$/i;
+var NO_SECRET = /^(true|false|yes|no|on|off|null|none|nil|undefined|localhost|postgres(ql)?|mysql|redis|root|admin|guest|user|password|secret|token|test(ing)?|example|default|development|production|change-?me|required|optional|string|\d{0,3}|\W*|\$[({]?\w+[)}]?|<.*>)$/i;
+var PLAIN_PIECE = /^(?:(?:[A-Z]{0,4}[a-z]{2,14}(?![a-z])|[A-Z]{1,14}(?![A-Za-z])|\d{1,8}(?!\d)){1,3}|\w{0,4})$/;
+var WORDS2 = /^[a-z]{0,14}(?:[A-Z][a-z]{2,14}\d{0,2})+$/;
+var ASSIGNMENT2 = /(?<![\w.-])([A-Za-z_][\w.-]{0,100})["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:\\.|[^"\\]){0,20000})"|'([^']{0,20000})'|`([^`]{0,20000})`|(?![{[])(\S.*))/g;
+var PASSWORD_WORD = /\bpassword[ \t]+(\S+)/g;
+var URL_PASSWORD = /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/g;
+function looksRandom(value, shortestPiece) {
+  return value.split(/[^A-Za-z0-9]+/).some(
+    (piece) => piece.length >= shortestPiece && !PLAIN_PIECE.test(piece) && !WORDS2.test(piece)
+  );
+}
+function capturesOf(pattern, text3) {
+  return Array.from(text3.matchAll(pattern), ([, capture = ""]) => capture);
+}
+function assignedSecrets(text3, isCode) {
+  return [...text3.matchAll(ASSIGNMENT2)].flatMap(
+    ([whole, name2 = "", double, single, ticked, bare]) => {
+      const value = double ?? single ?? ticked ?? (isCode ? "" : bare?.replace(/\s+#.*/, "").trim()) ?? "";
+      if (NO_SECRET.test(value)) return [];
+      const isNamedSecret = SECRET_NAME2.test(name2) && !(isCode && /^(key|token)$/i.test(name2));
+      if (!isNamedSecret && !looksRandom(value, 8)) return [];
+      return value.length < SHORTEST ? whole.trim() : [value, value.replaceAll("\\n", "\n")];
+    }
+  );
+}
+function secretValuesIn(text3, isCode = false) {
+  const runs = text3.match(/[\w+/-]{16,}={0,2}/g) ?? [];
+  const isOneWord = !isCode && /^[^\s=:]+$/.test(text3.trim());
+  const values = [
+    ...assignedSecrets(text3, isCode),
+    ...capturesOf(URL_PASSWORD, text3),
+    ...capturesOf(PASSWORD_WORD, /^\s*machine\s/m.test(text3) ? text3 : ""),
+    ...runs.filter((run2) => looksRandom(run2, 12)),
+    ...isOneWord ? [text3.trim()] : []
+  ];
+  return values.filter(
+    (value) => value.length >= SHORTEST && value.length <= LONGEST && !NO_SECRET.test(value)
+  );
+}
+var isWordCharacter = (character = "") => /[A-Za-z0-9]/.test(character);
+var SecretValues = class {
+  /** By their first characters, longest first. */
+  byStart = /* @__PURE__ */ new Map();
+  constructor(values) {
+    const spellings = values.flatMap((value) => [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value.toWellFormed())
+    ]);
+    for (const value of [...new Set(spellings)].sort((one2, other) => other.length - one2.length)) {
+      const start2 = value.slice(0, SHORTEST);
+      const alike = this.byStart.get(start2) ?? [];
+      alike.push(value);
+      this.byStart.set(start2, alike);
+    }
+  }
+  get isEmpty() {
+    return this.byStart.size === 0;
+  }
+  valueAt(text3, index) {
+    const candidates = this.byStart.get(text3.slice(index, index + SHORTEST));
+    return candidates?.find((value) => {
+      if (!text3.startsWith(value, index)) return false;
+      const follows = isWordCharacter(text3[index - 1]) && text3[index - 2] !== "\\";
+      const isInWord = follows || isWordCharacter(text3[index + value.length]);
+      return !isInWord || !/^[A-Za-z]{1,12}$/.test(value);
+    });
+  }
+  replaceIn(text3, mask) {
+    let masked2 = "";
+    let copied = 0;
+    for (let index = 0; index <= text3.length - SHORTEST; index++) {
+      const value = this.valueAt(text3, index);
+      if (!value) continue;
+      const name2 = /^[\w.-]+["']?\s*[=:]\s*(?=["']?.{1,5}["']?$)/.exec(value)?.[0] ?? "";
+      masked2 += text3.slice(copied, index) + (SECRET_NAME2.test(name2.replace(/\W+$/, "")) ? name2 : "") + mask;
+      copied = index + value.length;
+      index = copied - 1;
+    }
+    return masked2 + text3.slice(copied);
+  }
+};
+
+// src/base/masker.ts
+var Masker = class {
+  constructor(emails = false, values = []) {
+    this.emails = emails;
+    this.values = new SecretValues(values);
+  }
+  emails;
+  values;
+  text(text3, isCode = false) {
+    if (this.values.isEmpty) return redact(text3, this.emails, isCode);
+    const withoutKeys = text3.split(FILE_START).map(maskPrivateKeys).join("");
+    return redact(this.values.replaceIn(withoutKeys, MASK), this.emails, isCode);
+  }
+  deep(whole, keep) {
+    return maskStrings(whole, (text3) => this.text(text3), keep);
+  }
+};
+
 // src/tasks/event-log.ts
 import { appendFileSync as appendFileSync2, createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
@@ -17172,9 +17182,12 @@ var TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
 var CODE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
 var MAX_FILE_BYTES = MIB;
 var MAX_BYTES_IN_ALL = 16 * MIB;
+function isCodeFile(path2) {
+  return CODE_FILE.test(path2);
+}
 function isFileOfSecrets(path2) {
   const name2 = basename21(path2);
-  return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !CODE_FILE.test(name2);
+  return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
 }
 async function filesBelow(top, home, isWanted) {
   const files = [];
@@ -17213,7 +17226,7 @@ async function secretValuesOf(top, denied2, home) {
     if (room < 0) break;
     const text3 = unlessThrows(() => readText(path2)) ?? "";
     if (text3.includes("\0")) continue;
-    for (const value of secretValuesIn(text3, CODE_FILE.test(path2))) values.add(value);
+    for (const value of secretValuesIn(text3, isCodeFile(path2))) values.add(value);
   }
   return [...values];
 }
@@ -18129,7 +18142,7 @@ function select(excerpts, { cwd, denials, masker }) {
     }
     const text3 = denied2.length > 0 ? void 0 : quote3(Math.min(room, PIECE_CHARS));
     if (text3 === void 0) selection.leftOut.push(name2);
-    else selection.quoted.push(masker.text(text3));
+    else selection.quoted.push(masker.text(text3, isCodeFile(path2)));
     room -= text3?.length ?? 0;
   }
   return selection;

@@ -49,7 +49,7 @@ const FINE = {
   findings: [{ severity: 'low', title: 'T', detail: 'D', file: '.env', line: 2 }],
 };
 const VERDICT = { say: JSON.stringify(FINE) };
-const CODE = `const token = lexer.next();\nlogin({ password: form.password, host: 'localhost' });\n`;
+const CODE = `const token = match.group(0);\nconst MAX_TOKEN = 20_000;\nconst BAD_TOKEN = /^Unexpected/;\nlogin({ password: form.password, host: 'localhost' });\n`;
 
 test('no planted secret reaches a model or a stored file', NEEDS_SHELL, async (t) => {
   const files = { '.gitignore': '.env\nvault/a.yml\n', 'src/a.js': '', 'vault/c.yml': 'none\n' };

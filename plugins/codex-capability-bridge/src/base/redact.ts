@@ -1,11 +1,10 @@
 import { maskPrivateKeys } from './redact-keys.ts';
 import { isObject } from './schema.ts';
-import { SecretValues } from './secret-values.ts';
 
 /** The most characters that a private key is expected to take. */
 export const LONGEST_SECRET = 20_000;
 
-const MASK = '[REDACTED]';
+export const MASK = '[REDACTED]';
 const SECRET_NAME =
   /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/
     .source;
@@ -55,7 +54,7 @@ const EMAIL =
   /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
 /** Where the next file of a diff begins. */
-const FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
+export const FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
 
 /** Words as a person writes them: `while`, `LEFT_PAREN`, `form.newPassword`. Random letters are not. */
 const WORDS =
@@ -131,7 +130,14 @@ function isSecret(assignment: Assignment): boolean {
   return looksSecret && !passesVariable(assignment);
 }
 
-function maskAssignments(text: string): string {
+/** In source code, a value with no quotes is an expression, unless it is a `NAME=value` in a string or a comment. */
+function isExpression({ name, operator, value, isQuoted }: Assignment): boolean {
+  if (isQuoted) return /^(?:[\W\d]*%\w)+\W*$/.test(value);
+  const isSetting = operator === '=' && name === name.toUpperCase();
+  return /^[/!~-]|[([]|\w\.\w|^[\d_]+\W*$/.test(value) || !(isSetting || /\d/.test(value));
+}
+
+function maskAssignments(text: string, isCode: boolean): string {
   let masked = '';
   let copied = 0;
   for (const { 0: whole, 1: name = '', 2: operator = '', index } of text.matchAll(ASSIGNMENT)) {
@@ -144,7 +150,8 @@ function maskAssignments(text: string): string {
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text.slice(Math.max(index - CONTEXT_CHARS, 0), index);
     const value = sample.slice(0, valueEnd(sample, 0, quote));
-    if (!isSecret({ before, name, operator, value, sample, isQuoted: quote !== '' })) continue;
+    const assignment = { before, name, operator, value, sample, isQuoted: quote !== '' };
+    if (!isSecret(assignment) || (isCode && isExpression(assignment))) continue;
     masked += text.slice(copied, start) + MASK;
     copied = valueEnd(text, start, quote);
     // The bracket that closes a call is no part of its last argument.
@@ -153,18 +160,18 @@ function maskAssignments(text: string): string {
   return masked + text.slice(copied);
 }
 
-function maskFile(text: string, emails: boolean): string {
+function maskFile(text: string, emails: boolean, isCode: boolean): string {
   let masked = maskPrivateKeys(text);
   for (const [pattern, replacement] of TOKENS) masked = masked.replace(pattern, replacement);
-  masked = maskAssignments(masked);
+  masked = maskAssignments(masked, isCode);
   return emails ? masked.replace(EMAIL, '[EMAIL_REDACTED]') : masked;
 }
 
 /** Masks secrets in `text`, and in a diff file by file. Call it before cutting: half a secret is no longer recognised. */
-export function redact(text: string, emails = false): string {
+export function redact(text: string, emails = false, isCode = false): string {
   return text
     .split(FILE_START)
-    .map((file) => maskFile(file, emails))
+    .map((file) => maskFile(file, emails, isCode))
     .join('');
 }
 
@@ -182,44 +189,29 @@ function isSecretField(key: string, value: unknown): boolean {
   return isSecret({ before, name: match[0], operator: ':', value: sample, sample, isQuoted: true });
 }
 
-/** Masks by pattern, and the known secrets of a project wherever they turn up. */
-export class Masker {
-  private readonly values: SecretValues;
-
-  constructor(
-    private readonly emails = false,
-    values: string[] = [],
-  ) {
-    this.values = new SecretValues(values);
+/** Masks every string in a JSON value, but for those under the keys in `keep`. */
+export function maskStrings<T>(
+  whole: T,
+  maskText: (text: string) => string,
+  keep?: ReadonlySet<string>,
+): T {
+  // A long list repeats most of its strings.
+  const known = new Map<string, string>();
+  function mask(value: unknown): unknown {
+    if (typeof value === 'string') {
+      if (!known.has(value)) known.set(value, maskText(value));
+      return known.get(value);
+    }
+    if (Array.isArray(value)) return value.map(mask);
+    if (!isObject(value)) return value;
+    const copy = { ...value };
+    for (const key of Object.keys(copy))
+      if (!keep?.has(key)) copy[key] = isSecretField(key, copy[key]) ? MASK : mask(copy[key]);
+    return copy;
   }
-
-  text(text: string): string {
-    if (this.values.isEmpty) return redact(text, this.emails);
-    // A private key is known by its whole form, and a pattern could take only a part of a value.
-    const withoutKeys = text.split(FILE_START).map(maskPrivateKeys).join('');
-    return redact(this.values.replaceIn(withoutKeys, MASK), this.emails);
-  }
-
-  /** Masks every string in a JSON value, but for those under the keys in `keep`. */
-  deep<T>(whole: T, keep?: ReadonlySet<string>): T {
-    // A long list repeats most of its strings.
-    const known = new Map<string, string>();
-    const mask = (value: unknown): unknown => {
-      if (typeof value === 'string') {
-        if (!known.has(value)) known.set(value, this.text(value));
-        return known.get(value);
-      }
-      if (Array.isArray(value)) return value.map(mask);
-      if (!isObject(value)) return value;
-      const copy = { ...value };
-      for (const key of Object.keys(copy))
-        if (!keep?.has(key)) copy[key] = isSecretField(key, copy[key]) ? MASK : mask(copy[key]);
-      return copy;
-    };
-    return mask(whole) as T;
-  }
+  return mask(whole) as T;
 }
 
 export function redactDeep<T>(whole: T, emails = false, keep?: ReadonlySet<string>): T {
-  return new Masker(emails).deep(whole, keep);
+  return maskStrings(whole, (text) => redact(text, emails), keep);
 }

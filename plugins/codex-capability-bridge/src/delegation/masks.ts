@@ -1,7 +1,8 @@
 // What the bridge has masked, it says: a mask is never left to pass for the agent's own words.
 
 import type { Warning } from '../base/errors.ts';
-import { type Masker, masksIn } from '../base/redact.ts';
+import type { Masker } from '../base/masker.ts';
+import { masksIn } from '../base/redact.ts';
 import type { EventBody } from '../tasks/events.ts';
 import type { TaskResult } from '../tasks/result.ts';
 

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { errorCode } from '../base/errors.ts';
 import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
-import { Masker } from '../base/redact.ts';
+import { Masker } from '../base/masker.ts';
 import { removeFile } from '../base/removal.ts';
 import { isObject, parseOrUndefined } from '../base/schema.ts';
 import { cutMiddle, oneLine, sliceWhole } from '../base/text.ts';

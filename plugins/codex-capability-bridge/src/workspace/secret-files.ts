@@ -24,12 +24,14 @@ const CODE_FILE =
 const MAX_FILE_BYTES = MIB;
 const MAX_BYTES_IN_ALL = 16 * MIB;
 
+export function isCodeFile(path: string): boolean {
+  return CODE_FILE.test(path);
+}
+
 /** Whether a file of this name holds secrets and little else. Any other file is masked instead. */
 export function isFileOfSecrets(path: string): boolean {
   const name = basename(path);
-  return (
-    (ENV_FILE.test(name) || KEY_FILE.test(name)) && !TEMPLATE.test(name) && !CODE_FILE.test(name)
-  );
+  return (ENV_FILE.test(name) || KEY_FILE.test(name)) && !TEMPLATE.test(name) && !isCodeFile(name);
 }
 
 /** Nearest first, without packages, builds and the bridge's home. */
@@ -82,7 +84,7 @@ export async function secretValuesOf(
     if (room < 0) break;
     const text = unlessThrows(() => readText(path)) ?? '';
     if (text.includes('\0')) continue;
-    for (const value of secretValuesIn(text, CODE_FILE.test(path))) values.add(value);
+    for (const value of secretValuesIn(text, isCodeFile(path))) values.add(value);
   }
   return [...values];
 }

@@ -1,7 +1,8 @@
 // Chooses what goes of a conversation, and makes it safe to send.
 
 import type { Entry } from '../../agents/conversation.ts';
-import { type Masker, masksIn } from '../../base/redact.ts';
+import type { Masker } from '../../base/masker.ts';
+import { masksIn } from '../../base/redact.ts';
 import { cutMiddle } from '../../base/text.ts';
 import type { SentConversation } from '../../tasks/result.ts';
 

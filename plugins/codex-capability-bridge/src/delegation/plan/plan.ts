@@ -1,8 +1,8 @@
 import type { Settings } from '../../base/config.ts';
 import type { Warning } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
+import { Masker } from '../../base/masker.ts';
 import { isInside } from '../../base/paths.ts';
-import { Masker } from '../../base/redact.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
 import { RepositoryLookup } from '../../workspace/repository-lookup.ts';

@@ -1,8 +1,8 @@
 import type { Terms, TurnInput } from '../../agents/agent.ts';
 import type { Warning } from '../../base/errors.ts';
+import { Masker } from '../../base/masker.ts';
 import { realPath, relativePath } from '../../base/paths.ts';
 import type { AgentName } from '../../base/product.ts';
-import { Masker } from '../../base/redact.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { ThreadDefaults } from '../../tasks/record.ts';

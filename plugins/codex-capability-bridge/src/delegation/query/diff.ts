@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
+import { Masker } from '../../base/masker.ts';
 import { advise } from '../../base/next.ts';
 import { relativePath } from '../../base/paths.ts';
-import { Masker } from '../../base/redact.ts';
 import { removeTree } from '../../base/removal.ts';
 import { secretValuesIn } from '../../base/secret-values.ts';
 import type { TaskRecord } from '../../tasks/record.ts';

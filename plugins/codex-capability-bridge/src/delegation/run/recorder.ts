@@ -1,4 +1,4 @@
-import { Masker } from '../../base/redact.ts';
+import { Masker } from '../../base/masker.ts';
 import { paragraphs } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
 import { EventLog, readEvents } from '../../tasks/event-log.ts';

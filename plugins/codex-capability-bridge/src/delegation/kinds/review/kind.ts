@@ -1,9 +1,9 @@
 // A review: the bridge gathers the material, and checks the findings against the files.
 
 import { invalid, unlessThrows } from '../../../base/errors.ts';
+import { Masker } from '../../../base/masker.ts';
 import { advise, option } from '../../../base/next.ts';
 import { realPath } from '../../../base/paths.ts';
-import { Masker } from '../../../base/redact.ts';
 import { paragraphs } from '../../../base/text.ts';
 import { ruleAgainst } from '../../../workspace/denials/matcher.ts';
 import { isFileOfSecrets } from '../../../workspace/secret-files.ts';

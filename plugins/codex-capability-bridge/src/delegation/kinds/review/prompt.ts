@@ -2,11 +2,12 @@
 
 import { type Warning, warningIf } from '../../../base/errors.ts';
 import { randomHex } from '../../../base/ids.ts';
+import type { Masker } from '../../../base/masker.ts';
 import { relativePath } from '../../../base/paths.ts';
-import { type Masker, masksIn } from '../../../base/redact.ts';
+import { masksIn } from '../../../base/redact.ts';
 import { cutMiddle, listSome, paragraphs } from '../../../base/text.ts';
 import { ruleAgainst } from '../../../workspace/denials/matcher.ts';
-import { isFileOfSecrets } from '../../../workspace/secret-files.ts';
+import { isCodeFile, isFileOfSecrets } from '../../../workspace/secret-files.ts';
 import type { Denials } from '../../plan/denials.ts';
 import type { Excerpt, Material } from './material.ts';
 
@@ -59,7 +60,7 @@ function select(excerpts: Excerpt[], { cwd, denials, masker }: Occasion): Select
     }
     const text = denied.length > 0 ? undefined : quote(Math.min(room, PIECE_CHARS));
     if (text === undefined) selection.leftOut.push(name);
-    else selection.quoted.push(masker.text(text));
+    else selection.quoted.push(masker.text(text, isCodeFile(path)));
     room -= text?.length ?? 0;
   }
   return selection;
