@@ -72,7 +72,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "i2kLlBJ3Su0";
+var BUILD_ID = "Ft2m97xLuBI";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -704,6 +704,9 @@ function ancestors(folder) {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
+function pathsBelow(root, paths2) {
+  return paths2.filter((each) => each !== root && isInside(root, each)).map((each) => relativePath(root, each));
+}
 
 // src/workspace/access.ts
 import { existsSync } from "node:fs";
@@ -1085,7 +1088,7 @@ function scratchBeyondGrant(access) {
 }
 function onlyReading(access) {
   const readOnly = [...access.readOnly, ...writablePathsOf(access)];
-  return { ...access, writable: [], readOnly, scratch: void 0, network: false };
+  return { ...access, writable: [], readOnly, pinned: [], scratch: void 0, network: false };
 }
 function isScratch({ scratch }, path2) {
   return !!scratch && isInsideAny([scratch.temp, scratch.caches, ...scratch.paths], path2);
@@ -1114,12 +1117,14 @@ function unreadablePathsOf({ hidden = [], denied: denied2 = [] }) {
   const all = [...denied2, ...hidden.map((path2) => ({ path: path2 }))];
   return outermost(all.filter(({ path: path2 }) => existsSync(path2))).map(({ path: path2 }) => path2);
 }
-function denialsInCopy({ denied: denied2, deniedGlobs, rules }, move) {
-  const copied = denied2?.flatMap(
-    ({ path: path2, rule, uncommitted }) => uncommitted ? { path: move(path2), rule, uncommitted: [] } : []
-  );
+function denialsInCopy({ denied: denied2 = [], deniedGlobs, rules }, move, isInCopy = () => false) {
+  const copied = denied2.flatMap(({ path: path2, rule, uncommitted }) => {
+    if (uncommitted)
+      return [{ path: move(path2), rule, uncommitted: uncommitted.filter(isInCopy).map(move) }];
+    return isInCopy(path2) ? [{ path: move(path2), rule }] : [];
+  });
   return {
-    denied: denied2 && [...denied2, ...copied ?? []],
+    denied: [...denied2, ...copied],
     deniedGlobs: deniedGlobs?.map(move),
     rules: rules?.map((rule) => movedRule(rule, move))
   };
@@ -2673,7 +2678,8 @@ function toolRulesOf({ file, denials }) {
     const later = isRelative(content) ? denials.slice(index + 1) : [];
     const negations = negationsAmong(later, tool, file);
     const patterns = patternsOfRule(content, file);
-    return [{ by: "claude", text: text3, act, patterns, ...negations.length > 0 && { negations } }];
+    const openings = /^(\.\/)?\.\.(\/|$)/.test(content) ? file.folders : void 0;
+    return [{ by: "claude", text: text3, act, patterns, negations, openings }];
   });
 }
 function sandboxRulesOf({ file, sandbox }, openings) {
@@ -2853,8 +2859,11 @@ var CLAUDE_LOGIN_VARIABLES = [
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
 var PLAN_TOOLS = ["TaskCreate", "TaskUpdate"];
-function patternRules({ rules = [] }) {
-  const absolute = rules.filter(({ negations }) => !negations?.length);
+function patternRules({ rules = [], bridgeHome: bridgeHome2 }) {
+  const hasExceptions = ({ negations = [], openings = [], patterns }) => negations.length > 0 || patterns.some(
+    ({ base }) => openings.some((path2) => isInside(base, path2) && path2 !== bridgeHome2?.path)
+  );
+  const absolute = rules.filter((rule) => !hasExceptions(rule));
   return absolute.flatMap(
     ({ act, patterns }) => patterns.flatMap(({ base, names: names2, isOnlyForFolders }) => {
       const below2 = ["", ...names2].join("/") + (isOnlyForFolders ? "/" : "");
@@ -5783,7 +5792,8 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
   for (const { path: path2, isFile } of access.writable)
     filesystem[path2] = isFile ? UNGUARDED : { ".": "write" };
-  for (const path2 of scratchBeyondGrant(access)) filesystem[path2] = scratchEntry(access, path2);
+  for (const path2 of [...scratchBeyondGrant(access), ...access.pinned ?? []])
+    filesystem[path2] = scratchEntry(access, path2);
   if (access.scratch) {
     filesystem[access.scratch.temp] = UNGUARDED;
     filesystem[access.scratch.caches] = UNGUARDED;
@@ -6190,9 +6200,12 @@ function allowanceIn({
 
 // src/agents/codex/hiding.ts
 import { existsSync as existsSync9 } from "node:fs";
+import { dirname as dirname17 } from "node:path";
 var MAX_HIDDEN = 500;
 var MAX_HIDDEN_BYTES = process.platform === "win32" ? 4e3 : 8e4;
 var BYTES_AROUND_PATH = 20;
+var MAX_PINNED = 64;
+var MAX_PINNED_BY_OLD = 16;
 function fitting(denied2) {
   let bytes = 0;
   return denied2.slice(0, MAX_HIDDEN).filter(({ path: path2 }) => {
@@ -6216,7 +6229,17 @@ function withOneFile(access, denied2) {
     deniedGlobs: []
   };
 }
-function hidingsOf(wanted, isOldCodex) {
+function foldersToPin(access) {
+  if (process.platform !== "linux") return [];
+  const closed = access.readOnly.filter((path2) => ruleAgainst("edit", path2, access.rules));
+  const guarded = [...uncommittedParts(access.denied), ...closed].filter(existsSync9);
+  const granted = writablePathsOf(access);
+  const above = new Set(guarded.flatMap((path2) => ancestors(dirname17(path2))));
+  return [...above].filter((folder) => mayWrite(access, folder) && !granted.includes(folder)).sort((one2, other) => ancestors(one2).length - ancestors(other).length);
+}
+function hidingsOf(given2, isOldCodex) {
+  const pinned = foldersToPin(given2).slice(0, isOldCodex ? MAX_PINNED_BY_OLD : MAX_PINNED);
+  const wanted = { ...given2, pinned };
   const isOwn = ({ rule }) => Number(rule.by === "codex");
   const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync9(path2)));
   const denied2 = present.toSorted((one2, other) => isOwn(other) - isOwn(one2));
@@ -7370,7 +7393,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname17 } from "node:path";
+import { dirname as dirname18 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -7541,7 +7564,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname17(path2)}.
+Its files are in ${dirname18(path2)}.
 ${text3}
 </skill>`;
 }
@@ -8066,7 +8089,7 @@ import { isAbsolute as isAbsolute6 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync10, mkdirSync as mkdirSync5, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync4 } from "node:fs";
-import { basename as basename8, delimiter as delimiter3, dirname as dirname18, isAbsolute as isAbsolute5, join as join30 } from "node:path";
+import { basename as basename8, delimiter as delimiter3, dirname as dirname19, isAbsolute as isAbsolute5, join as join30 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -8094,18 +8117,18 @@ function copy(from, to) {
     for (const name2 of readdirSync8(from)) copy(join30(from, name2), join30(to, name2));
     return;
   }
-  mkdirSync5(dirname18(to), PRIVATE_FOLDER);
+  mkdirSync5(dirname19(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
-  const root = dirname18(dirname18(PLUGIN_DIR));
+  const root = dirname19(dirname19(PLUGIN_DIR));
   const isPackage2 = PLUGIN_DIR === join30(root, "plugins", NAME) && existsSync10(join30(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
   const kept2 = join30(home, "app");
   for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync10(join30(PLUGIN_DIR, name2)))) {
     copy(join30(PLUGIN_DIR, part), join30(kept2, "plugins", NAME, part));
   }
-  mkdirSync5(dirname18(join30(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  mkdirSync5(dirname19(join30(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
   writeAtomic(join30(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
@@ -8671,7 +8694,7 @@ function installedTwice(pluginId) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants4, copyFileSync as copyFileSync4, mkdirSync as mkdirSync6 } from "node:fs";
-import { basename as basename9, dirname as dirname19, join as join33 } from "node:path";
+import { basename as basename9, dirname as dirname20, join as join33 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -8687,14 +8710,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname19(target), dirname19(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname20(target), dirname20(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname19(path2)).filter((name2) => name2.startsWith(`${basename9(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join33(dirname19(path2), name2));
+  return namesIn(dirname20(path2)).filter((name2) => name2.startsWith(`${basename9(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join33(dirname20(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -8704,7 +8727,7 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync6(dirname19(target), PRIVATE_FOLDER);
+  mkdirSync6(dirname20(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync2(target, mode);
 }
@@ -8984,7 +9007,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname20, parse as parse5, resolve as resolve14 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname21, parse as parse5, resolve as resolve14 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir13 } from "node:os";
@@ -9008,9 +9031,9 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname44, join: join100 } = pathsOf(machine);
+  const { dirname: dirname45, join: join100 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname44(folder)).includes("Claude")
+    (folder) => machine.list(dirname45(folder)).includes("Claude")
   );
   return folders.map((folder) => join100(folder, "claude_desktop_config.json"));
 }
@@ -9080,7 +9103,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname20(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname21(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -9131,11 +9154,11 @@ function uninstallDesktop(paths2) {
 }
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname21 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname22 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname21(file), "--audit-log", env);
+  existingFolder(dirname22(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -9800,6 +9823,7 @@ var workSchema = stored({
   compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
+  withheld: optional(many(innerPath)),
   rules: optional(many(denyRuleSchema)),
   baseline: optional(baselineSchema)
 });
@@ -10158,9 +10182,6 @@ var Survey = class {
     flush(join39(this.storage, "pack"));
   }
 };
-function pathsBelow(root, paths2) {
-  return paths2.filter((path2) => path2 !== root && isInside(root, path2)).map((path2) => relativePath(root, path2));
-}
 async function takeBaseline(root, folder, options) {
   const { copies, watched = [] } = options;
   const below2 = (paths2) => pathsBelow(root, paths2);
@@ -10370,17 +10391,21 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     const stored2 = object2 && objects.get(object2.id);
     return stored2 && bytesOnDisk(stored2, size);
   };
+  const isDenied = (path2) => !!ruleAgainst("read", tree.absolute(path2), baseline.denyRules);
+  const goneDenied = [...suspects].filter(([path2]) => isDenied(path2) && !tree.info(path2));
+  const goneHashes = new Set(goneDenied.flatMap(([, file]) => file?.size && file.hash || []));
   const changes = [];
   const byPath = [...suspects].sort(([one2], [other]) => one2 < other ? -1 : 1);
   for await (const [path2, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : void 0;
     const hash = bytes ? hashOf(bytes) : file?.hash;
     const before = file && { kind: file.kind, mode: file.mode, hash };
-    if (sameState(before, blobs.capture(tree, path2, NO_COPIES))) continue;
+    const now = blobs.capture(tree, path2, NO_COPIES);
+    if (sameState(before, now)) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
-    const isDenied = ruleAgainst("read", tree.absolute(path2), baseline.denyRules);
-    const after = blobs.capture(tree, path2, isDenied ? NO_COPIES : maxCopyBytes);
-    changes.push({ path: path2, before, after });
+    const wasMovedIn = !before && goneHashes.has(now?.hash ?? "") || void 0;
+    const after = wasMovedIn || isDenied(path2) ? now : blobs.capture(tree, path2, maxCopyBytes);
+    changes.push({ path: path2, before, after, wasMovedIn });
   }
   comparison.markMovedIn(changes);
   const above = new Set(changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2)));
@@ -10400,10 +10425,10 @@ import { join as join42 } from "node:path";
 
 // src/workspace/copies.ts
 import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename10, dirname as dirname22, join as join41, resolve as resolve15 } from "node:path";
+import { basename as basename10, dirname as dirname23, join as join41, resolve as resolve15 } from "node:path";
 function temporaryBeside(path2) {
   return join41(
-    dirname22(path2),
+    dirname23(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename10(path2))).slice(0, 12)}.tmp`
   );
 }
@@ -10415,12 +10440,12 @@ function removeEmptyTree(folder) {
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync11(dirname22(path2), { recursive: true });
+  mkdirSync11(dirname23(path2), { recursive: true });
   removeFile(temporary);
   try {
     if (state.kind === "link") {
       const target = blobs.read(hash);
-      const original = resolve15(dirname22(path2), target.toString());
+      const original = resolve15(dirname23(path2), target.toString());
       if (!makeLink(target, temporary, original)) throw cannotLink(path2);
     } else {
       const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
@@ -10447,15 +10472,15 @@ function freePlace(folder, path2, holdsIt) {
 function saveCopy(folder, path2, state, blobs) {
   const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
   const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync11(dirname22(copy2), PRIVATE_FOLDER);
+  mkdirSync11(dirname23(copy2), PRIVATE_FOLDER);
   const mode = state.kind === "link" ? 384 : state.mode | 256;
   writeOut(copy2, { ...state, kind: "file", mode }, blobs);
   return copy2;
 }
 function saveFolder(folder, path2, from) {
   const copy2 = freePlace(folder, path2);
-  mkdirSync11(dirname22(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname22(from));
+  mkdirSync11(dirname23(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname23(from));
   makeWritable(from);
   renameSync4(from, copy2);
   return copy2;
@@ -10757,7 +10782,10 @@ async function readWorktree(store, id) {
   const grant = {
     cwd: root,
     writable: state.granted,
-    readOnly: withTargets(protectedPathsOf(root)),
+    readOnly: [
+      ...withTargets(protectedPathsOf(root)),
+      ...(state.withheld ?? []).map((path2) => join44(root, path2))
+    ],
     rules: state.rules
   };
   const isWanted = ({ path: path2 }) => isGranted(grant, join44(root, path2));
@@ -10984,7 +11012,7 @@ import { join as join52 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname23, join as join47 } from "node:path";
+import { dirname as dirname24, join as join47 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -11022,7 +11050,7 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join47(dirname23(repository.root), "found-"));
+  const folder = mkdtempSync4(join47(dirname24(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
       if (before) writeOut(join47(folder, path2), before, blobs);
@@ -11240,7 +11268,7 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname25, join as join51 } from "node:path";
+import { dirname as dirname26, join as join51 } from "node:path";
 
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
@@ -11363,7 +11391,7 @@ async function setGitsWorkApart(baseline, { changes: measured, repositories }, b
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
-import { basename as basename12, dirname as dirname24, join as join50 } from "node:path";
+import { basename as basename12, dirname as dirname25, join as join50 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -11387,7 +11415,7 @@ function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
     const wanted = isFile ? path2 : realPath(join50(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname24(path2) : wanted, { recursive: true });
+    mkdirSync13(isFile ? dirname25(path2) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync8(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
@@ -11395,9 +11423,9 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename12(path2) === ".claude" && heldByOthers.includes(dirname24(path2))) continue;
+    if (basename12(path2) === ".claude" && heldByOthers.includes(dirname25(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname24(path2)) !== dirname24(path2)) continue;
+    if (!stats || realPath(dirname25(path2)) !== dirname25(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
     else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
@@ -11482,7 +11510,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync19(dirname25(path2)) ? realPath(path2) : path2;
+  return existsSync19(dirname26(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -11856,17 +11884,25 @@ function nextStepOf(store, record) {
 // src/base/secret-values.ts
 var SHORTEST = 6;
 var LONGEST = 2e4;
-var SECRET_NAME2 = /(key|token|secret|pass(word|wd|phrase|code)?|pwd?|salt|pepper|(^|[_.-])(pin|auth)|credentials?|signature|mnemonic|key.?base)([_.-]?(\d+|prod|production|staging|dev|test|live|old|new|b64|base64))?$/i;
+var SECRET_WORD = /pass(word|wd|phrase|code)|secret|(api|access|private|master|signing|encryption)_?key|(^|_)(pass|pwd?|salt|pepper|pin|credentials?|mnemonic)(_|\d|$)|(pass|pwd)$/;
+var SECRET_ENDING = /(key|token|signature|_auth)(_?(\d+|prod|production|staging|dev|test|live|old|new|b64|base64))?$|(^|_)token_/;
+var ABOUT_SECRET = /_(len|length|min|max|ttl|expiry|expires?|expiration|lifetime|timeout|seconds|minutes|days|rounds|type|kind|mode|algorithm|name|header|prefix|path|file|dir|url|uri|host|endpoint|region|provider|manager|policy|enabled|required|field|limit|issuer|audience)$|(^|_)(sort|partition|primary|foreign|range|cache|routing|storage|index|translation)_?key$/;
 var NO_SECRET = /^(true|false|yes|no|on|off|null|none|nil|undefined|localhost|postgres(ql)?|mysql|redis|root|admin|guest|user|password|secret|token|test(ing)?|example|default|development|production|change-?me|required|optional|string|\d{0,3}|\W*|\$[({]?\w+[)}]?|<.*>)$/i;
 var PLAIN_PIECE = /^(?:(?:[A-Z]{0,4}[a-z]{2,14}(?![a-z])|[A-Z]{1,14}(?![A-Za-z])|\d{1,8}(?!\d)){1,3}|\w{0,4})$/;
 var WORDS2 = /^[a-z]{0,14}(?:[A-Z][a-z]{2,14}\d{0,2})+$/;
 var ASSIGNMENT2 = /(?<![\w.-])([A-Za-z_][\w.-]{0,100})["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:\\.|[^"\\]){0,20000})"|'([^']{0,20000})'|`([^`]{0,20000})`|(?![{[])(\S.*))/g;
 var PASSWORD_WORD = /\bpassword[ \t]+(\S+)/g;
+var PGPASS_LINE = /^[^\s:]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(\S+)\r?$/gm;
 var URL_PASSWORD = /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/g;
 function looksRandom(value, shortestPiece) {
   return value.split(/[^A-Za-z0-9]+/).some(
     (piece) => piece.length >= shortestPiece && !PLAIN_PIECE.test(piece) && !WORDS2.test(piece)
   );
+}
+function isSecretName(name2, isCode = false) {
+  const words3 = name2.replace(/([a-z])([A-Z])|[.-]/g, "$1_$2").toLowerCase();
+  if (ABOUT_SECRET.test(words3)) return false;
+  return SECRET_WORD.test(words3) || !isCode && SECRET_ENDING.test(words3);
 }
 function capturesOf(pattern, text3) {
   return Array.from(text3.matchAll(pattern), ([, capture = ""]) => capture);
@@ -11876,8 +11912,7 @@ function assignedSecrets(text3, isCode) {
     ([whole, name2 = "", double, single, ticked, bare]) => {
       const value = double ?? single ?? ticked ?? (isCode ? "" : bare?.replace(/\s+#.*/, "").trim()) ?? "";
       if (NO_SECRET.test(value)) return [];
-      const isNamedSecret = SECRET_NAME2.test(name2) && !(isCode && /^(key|token)$/i.test(name2));
-      if (!isNamedSecret && !looksRandom(value, 8)) return [];
+      if (!isSecretName(name2, isCode) && !looksRandom(value, 8)) return [];
       return value.length < SHORTEST ? whole.trim() : [value, value.replaceAll("\\n", "\n")];
     }
   );
@@ -11888,6 +11923,7 @@ function secretValuesIn(text3, isCode = false) {
   const values = [
     ...assignedSecrets(text3, isCode),
     ...capturesOf(URL_PASSWORD, text3),
+    ...capturesOf(PGPASS_LINE, text3),
     ...capturesOf(PASSWORD_WORD, /^\s*machine\s/m.test(text3) ? text3 : ""),
     ...runs.filter((run2) => looksRandom(run2, 12)),
     ...isOneWord ? [text3.trim()] : []
@@ -11932,7 +11968,7 @@ var SecretValues = class {
       const value = this.valueAt(text3, index);
       if (!value) continue;
       const name2 = /^[\w.-]+["']?\s*[=:]\s*(?=["']?.{1,5}["']?$)/.exec(value)?.[0] ?? "";
-      masked2 += text3.slice(copied, index) + (SECRET_NAME2.test(name2.replace(/\W+$/, "")) ? name2 : "") + mask;
+      masked2 += text3.slice(copied, index) + (isSecretName(name2.replace(/\W+$/, "")) ? name2 : "") + mask;
       copied = index + value.length;
       index = copied - 1;
     }
@@ -13233,7 +13269,7 @@ function callerFor(given2, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync14 } from "node:fs";
-import { dirname as dirname26 } from "node:path";
+import { dirname as dirname27 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -13250,7 +13286,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync14(dirname26(file), PRIVATE_FOLDER);
+    mkdirSync14(dirname27(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -13968,15 +14004,15 @@ var Authority = class {
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync18 } from "node:fs";
-import { dirname as dirname29 } from "node:path";
+import { dirname as dirname30 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants8, mkdirSync as mkdirSync17, readlinkSync as readlinkSync4 } from "node:fs";
-import { basename as basename15, dirname as dirname28, join as join55 } from "node:path";
+import { basename as basename15, dirname as dirname29, join as join55 } from "node:path";
 
 // src/workspace/denials/withholding.ts
 import { mkdirSync as mkdirSync16, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname27, join as join54 } from "node:path";
+import { dirname as dirname28, join as join54 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -13988,22 +14024,22 @@ var Withholding = class {
   withheld;
   /** By a path from the top of the project. */
   isCopied = (path2) => this.withheld.size === 0 || !ancestors(join54(this.source, path2)).some((each) => this.withheld.has(each));
-  /**
-   * Those of the project's own `files` that get an empty one which nobody can read. Left out, a test
-   * among them would go unnoticed, and its check would pass. A build's products are made again.
-   */
-  blanksAmong(files) {
-    const builds = this.denied.map(({ path: path2 }) => path2).filter(isBuildFolder);
+  /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
+  blanks(files, rebuilt) {
     const tree = new Tree(this.source);
-    return files.filter(
-      (path2) => !this.isCopied(path2) && !isInsideAny(builds, tree.absolute(path2)) && tree.info(path2)
-    );
+    const builds = rebuilt ?? this.denied.map(({ path: path2 }) => path2).filter(isBuildFolder);
+    const paths2 = rebuilt ? pathsBelow(this.source, [...this.withheld]) : files.filter((path2) => !this.isCopied(path2));
+    return paths2.filter((path2) => !isInsideAny(builds, tree.absolute(path2))).filter(
+      (path2) => !foldersAbove(path2).some((folder) => isPackageFolder(tree.absolute(folder)))
+    ).map((path2) => ({ path: path2, isFolder: tree.isFolder(path2) })).filter(({ path: path2, isFolder: isFolder2 }) => isFolder2 || tree.info(path2));
   }
 };
-function writeBlanks(root, paths2) {
-  for (const path2 of paths2) {
-    mkdirSync16(dirname27(join54(root, path2)), { recursive: true });
-    writeFileSync10(join54(root, path2), "", { mode: 0 });
+function writeBlanks(root, blanks) {
+  for (const { path: path2, isFolder: isFolder2 } of blanks) {
+    const blank = join54(root, path2);
+    mkdirSync16(dirname28(blank), { recursive: true });
+    if (isFolder2) mkdirSync16(blank, { mode: 0 });
+    else writeFileSync10(blank, "", { mode: 0, flag: "wx" });
   }
 }
 
@@ -14079,8 +14115,8 @@ async function copyFiles(from, to, paths2) {
     const original = from.absolute(path2);
     const copy2 = join55(to, path2);
     if (!info) continue;
-    if (!made.has(dirname28(copy2))) mkdirSync17(dirname28(copy2), { recursive: true });
-    made.add(dirname28(copy2));
+    if (!made.has(dirname29(copy2))) mkdirSync17(dirname29(copy2), { recursive: true });
+    made.add(dirname29(copy2));
     if (info.kind === "link")
       linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
     else {
@@ -14141,7 +14177,7 @@ async function listContents(user, options) {
   const isTaken = new Set(taken);
   return {
     files: [.../* @__PURE__ */ new Set([...inventory.files, ...files])].filter(withholding.isCopied),
-    blanks: withholding.blanksAmong([...inventory.files]),
+    blanks: withholding.blanks([...inventory.files], options.rebuilt),
     folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
@@ -14172,7 +14208,7 @@ async function mirrorFolder(source, root, options) {
   const skips = (path2) => isUsuallyIgnored(path2) || tree.absolute(path2) === options.excluded;
   const { files, skipped } = tree.walk(".", Number.POSITIVE_INFINITY, skips);
   await copyFiles(tree, root, files.filter(withholding.isCopied));
-  writeBlanks(root, withholding.blanksAmong(files));
+  writeBlanks(root, withholding.blanks(files, options.rebuilt));
   for (const folder of skipped.filter(
     (path2) => withholding.isCopied(path2) && isDependencyFolder(tree.absolute(path2))
   ))
@@ -14236,7 +14272,7 @@ async function isolatableRepository(git) {
 }
 async function createWorktree({ source, root, branch }, options) {
   const user = await isolatableRepository(new RepositoryLookup(source));
-  mkdirSync18(dirname29(root), PRIVATE_FOLDER);
+  mkdirSync18(dirname30(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -14274,8 +14310,9 @@ function asInWorktree(root, granted) {
   const stats = linkStats(real);
   return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
 }
-function confined(copy2, access, store) {
+function confined(copy2, access, store, existing) {
   const { source, root } = copy2;
+  const isInCopy = (path2) => !!existing && isInside(source, path2) && !isInsideAny(existing.withheld ?? [], relativePath(source, path2));
   const move = (path2) => intoWorktree(copy2, path2);
   const writable = access.writable.map(
     (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
@@ -14286,7 +14323,7 @@ function confined(copy2, access, store) {
     ...access,
     cwd: move(access.cwd),
     reach: access.reach && move(access.reach),
-    ...denialsInCopy(access, move),
+    ...denialsInCopy(access, move, isInCopy),
     scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
     writable,
     readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
@@ -14322,7 +14359,7 @@ async function planIsolation(request, earlier, taskId2, authority, git, store) {
     branch: `${BRANCH_FOLDER}/${taskId2}`
   };
   const isolation = { id, source, root, branch };
-  return { isolation, warnings: [], confine: (access) => confined(isolation, access, store) };
+  return { isolation, warnings: [], confine: (access) => confined(isolation, access, store, open2) };
 }
 
 // src/delegation/run/resume.ts
@@ -14345,14 +14382,14 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename16, dirname as dirname30, isAbsolute as isAbsolute9, join as join56, relative as relative2 } from "node:path";
+import { basename as basename16, dirname as dirname31, isAbsolute as isAbsolute9, join as join56, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
   return tails2.map((tail) => join56(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename16(from) === basename16(to) && !isFolder(dirname30(from));
-  return movedToo ? widen({ from: dirname30(from), to: dirname30(to) }) : { from, to };
+  const movedToo = basename16(from) === basename16(to) && !isFolder(dirname31(from));
+  return movedToo ? widen({ from: dirname31(from), to: dirname31(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
   return isAbsolute9(path2) ? relocated(path2, from, to) : path2;
@@ -15442,7 +15479,7 @@ function shareCargoConfig(cargoHome) {
 import { parse as parse7 } from "node:path";
 
 // src/workspace/denials/committed.ts
-import { dirname as dirname31, join as join64, sep as sep10 } from "node:path";
+import { dirname as dirname32, join as join64, sep as sep10 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -15460,7 +15497,7 @@ function isAtOrBelow(folder) {
   return (path2) => path2 === folder || path2.startsWith(folder + sep10);
 }
 async function withUncommittedParts(denied2, top) {
-  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname31(path2)) : void 0;
+  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname32(path2)) : void 0;
   const listings = /* @__PURE__ */ new Map();
   for (const root of new Set(denied2.map(({ path: path2 }) => rootOf(path2)))) {
     const repository = root && await Repository.open(root).catch(() => void 0);
@@ -15581,7 +15618,7 @@ import { sep as sep12 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname32, isAbsolute as isAbsolute10, join as join65, relative as relative3 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname33, isAbsolute as isAbsolute10, join as join65, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
   const copy2 = isAbsolute10(path2) && isInside(source, path2) && !isInside(root, path2) && join65(root, relative3(source, path2));
@@ -15597,7 +15634,7 @@ function editableRoots(environment) {
       const mapping = /^MAPPING\b.*$/m.exec(readText(join65(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname32(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname33(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -16258,7 +16295,7 @@ async function runChecks(checks, site, isDue = () => true) {
 
 // src/delegation/checks/site.ts
 import { existsSync as existsSync30, mkdirSync as mkdirSync20 } from "node:fs";
-import { basename as basename18, dirname as dirname33, join as join69, relative as relative5 } from "node:path";
+import { basename as basename18, dirname as dirname34, join as join69, relative as relative5 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -16270,12 +16307,12 @@ function openedWhole(access, root, cwd) {
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname33(path2);
+    const folder = dirname34(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname33(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname34(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN2 && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -16295,21 +16332,21 @@ async function worktreeSite(store, work, access) {
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname33(path2)} (without ${basename18(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname34(path2)} (without ${basename18(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
-async function throwawaySite(store, taskId2, access, projectRoot) {
+async function throwawaySite(store, taskId2, access, projectRoot, rebuilt) {
   const user = await Repository.open(access.cwd).catch(() => void 0);
   const source = user?.root ?? projectRoot;
   const root = join69(store.scratchFile(taskId2, "copy"), basename18(source));
   await removeTree(root);
   const cwd = join69(root, relative5(source, access.cwd));
   mkdirSync20(cwd, PRIVATE_FOLDER);
-  const options = { excluded: store.home, denied: access.denied };
+  const options = { excluded: store.home, denied: access.denied, rebuilt };
   await (user ? mirrorTree(user, root, options) : mirrorFolder(source, root, options));
   user?.linkFrom(root);
   const mirrored = { source, root };
-  const denials = denialsInCopy(access, (path2) => inMirror(mirrored, path2));
+  const denials = denialsInCopy(access, (path2) => relocated(path2, source, root));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
   return { access: openedWhole({ ...access, ...denials, scratch }, root, cwd), mirrored };
@@ -16339,11 +16376,13 @@ function allowsCopy({ plan, terms }) {
 function lackRoom(outcomes) {
   return outcomes.some(({ lacksRoom }) => lacksRoom);
 }
-function mayMindDenials(outcomes, access, top) {
-  const failed = outcomes.filter(({ check, result }) => isConfined(check) && !result.passed);
-  const isInProject = ({ path: path2 }) => isInside(top, path2);
-  const hidesFolder = deniedToChecks(access.denied).filter(isInProject).some(({ path: path2 }) => isFolder(path2));
-  return failed.some(({ suspects = [] }) => hidesFolder || suspects.some(isInProject));
+function hiddenIn2(top, { denied: denied2 }) {
+  return deniedToChecks(denied2).flatMap(({ path: path2 }) => isInside(top, path2) ? path2 : []);
+}
+function mayBeBuiltInto(hidden, round) {
+  const named4 = suspectsOf(round).map(({ path: path2 }) => path2);
+  const folders = failuresOf(round).length > 0 ? hidden.filter(isFolder) : [];
+  return folders.filter((folder) => isBuildFolder(folder) || named4.includes(folder));
 }
 function madeOnlyInCopy(inPlace2, access, mirrored) {
   return refusalsOf(inPlace2).flatMap((refusal2) => {
@@ -16374,24 +16413,25 @@ async function checkInPlace(checks, sweep) {
   const runAt = (site, isDue) => runChecks(checks, site, isDue).finally(sweep);
   if (!allowsCopy(checks)) return runAt({ access });
   const repository = await Repository.open(access.cwd);
-  const top = repository?.root ?? terms.projectRoot;
+  const hidden = hiddenIn2(repository?.root ?? terms.projectRoot, access);
+  const hiddenScratch = hidden.filter((path2) => access.scratch?.paths.includes(path2));
   const needsRoom = (outcomes) => !!repository && lackRoom(outcomes);
-  const needsCopy = (outcomes) => needsRoom(outcomes) || mayMindDenials(outcomes, access, top);
   const isDueInPlace = (check, earlier) => isConfined(check) || !needsRoom(earlier);
   const commands = plan.checks.map(({ command: command2 }) => command2);
-  const startsInCopy = repository && await buildsBesideSources(repository, access.cwd, commands);
+  const buildsInGrant = repository && await buildsBesideSources(repository, access.cwd, commands);
+  const startsInCopy = buildsInGrant || hiddenScratch.length > 0;
   const inPlace2 = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
-  if (!startsInCopy && !needsCopy(inPlace2.outcomes)) return inPlace2;
+  const rebuilt = startsInCopy ? hidden.filter(isBuildFolder) : mayBeBuiltInto(hidden, inPlace2);
+  if (!startsInCopy && !needsRoom(inPlace2.outcomes) && rebuilt.length === 0) return inPlace2;
   task.report("Copying the project for the checks");
   const isLeft = (check) => !outcomeOf(inPlace2, check);
-  const copy2 = await throwawaySite(store, terms.taskId, access, terms.projectRoot);
+  const copy2 = await throwawaySite(store, terms.taskId, access, terms.projectRoot, rebuilt);
   const inCopy = await runAt(copy2, (check) => isConfined(check) || isLeft(check));
   const made = madeOnlyInCopy(inPlace2, access, copy2.mirrored);
-  const restsOnCopy = passedOnlyInCopy(inPlace2, inCopy) && await holdsWork2(repository, made);
-  const isStillDenied = suspectsOf(inPlace2).length > 0 && suspectsOf(inCopy).length > 0;
-  if (restsOnCopy || isStillDenied && !needsRoom(inPlace2.outcomes))
-    return completed(inPlace2, inCopy, plan.checks);
-  const why = startsInCopy || needsRoom(inPlace2.outcomes) ? "write beyond the grant and scratch" : "failed beside paths that the user's settings deny";
+  const isMissed = (folder) => !isBuildFolder(folder) && !isFolder(relocated(folder, copy2.mirrored.source, copy2.mirrored.root));
+  const restsOnWork = passedOnlyInCopy(inPlace2, inCopy) && await holdsWork2(repository, made);
+  if (restsOnWork || rebuilt.some(isMissed)) return completed(inPlace2, inCopy, plan.checks);
+  const why = buildsInGrant || needsRoom(inPlace2.outcomes) ? "write beyond the grant and scratch" : `may build into the denied ${listSome(rebuilt.map((path2) => relativePath(access.cwd, path2)))}`;
   task.warn("checks_in_copy", `The checks ${why}, so they ran in a throwaway copy of the project.`);
   return completed(inCopy, inPlace2, plan.checks);
 }
@@ -16445,7 +16485,7 @@ async function runRound(checks, sweep) {
 // src/delegation/checks/write-advice.ts
 import { existsSync as existsSync31 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
-import { basename as basename19, dirname as dirname34 } from "node:path";
+import { basename as basename19, dirname as dirname35 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
@@ -16453,10 +16493,10 @@ function hasRandomName(path2) {
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname34(random), isFolder: true };
+  if (random) return { path: dirname35(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname34(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname34(path2), isFolder: true };
+  if (act === "write" && dirname35(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname35(path2), isFolder: true };
 }
 function quoted(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -16626,7 +16666,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync21, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname35, join as join70, parse as parse8, resolve as resolve23 } from "node:path";
+import { dirname as dirname36, join as join70, parse as parse8, resolve as resolve23 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -16677,8 +16717,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname35(path2)) !== dirname35(path2)) return "failed";
-      mkdirSync21(dirname35(path2), { recursive: true });
+      if (realPath(dirname36(path2)) !== dirname36(path2)) return "failed";
+      mkdirSync21(dirname36(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -16705,7 +16745,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname35(path2)) !== dirname35(path2))
+      if (realPath(dirname36(path2)) !== dirname36(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -16848,7 +16888,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { basename as basename20, dirname as dirname36, join as join71 } from "node:path";
+import { basename as basename20, dirname as dirname37, join as join71 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -16871,8 +16911,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename20(dirname36(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join71(dirname36(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename20(dirname37(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join71(dirname37(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -16897,7 +16937,7 @@ var ImageShelf = class {
     const wanted = join71(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync22(dirname36(path2), PRIVATE_FOLDER);
+    mkdirSync22(dirname37(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -17177,7 +17217,8 @@ var imageKind = {
 import { readdirSync as readdirSync9 } from "node:fs";
 import { basename as basename21, join as join73 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
-var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
 var TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
 var CODE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
 var MAX_FILE_BYTES = MIB;
@@ -17217,7 +17258,8 @@ async function secretValuesOf(top, denied2, home) {
   const files = [];
   for await (const path2 of paced(new Set(paths2))) {
     const stats = unlessThrows(() => targetStats(path2));
-    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES) files.push({ path: path2, size: stats.size });
+    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES && !RECORD_FILE.test(path2))
+      files.push({ path: path2, size: stats.size });
   }
   const values = /* @__PURE__ */ new Set();
   let room = MAX_BYTES_IN_ALL;
@@ -17522,7 +17564,7 @@ import { isAbsolute as isAbsolute11, resolve as resolve25, win32 as win326 } fro
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { dirname as dirname37 } from "node:path";
+import { dirname as dirname38 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -17535,7 +17577,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname37(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname38(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -17915,7 +17957,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/delegation/kinds/review/whole-files.ts
-import { basename as basename22, dirname as dirname38, resolve as resolve26 } from "node:path";
+import { basename as basename22, dirname as dirname39, resolve as resolve26 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -17963,7 +18005,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname38(path2)), basename22(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname39(path2)), basename22(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -18645,15 +18687,10 @@ async function packageWarnings(work, { baseline }) {
   const message = `The task changed the packages in ${listSome(changed)}. They are not applied: install them again afterwards.`;
   return warningIf(changed.length > 0, "packages_changed", message);
 }
-function rulesForApplying({ source, root }, { rules = [], denied: denied2 = [] }) {
-  const withheld = denied2.flatMap(
-    (each) => uncommittedParts([each]).filter((path2) => isInside(source, path2)).map((path2) => ruleOfPath({ ...each, path: relocated(path2, source, root) }, "edit"))
-  );
-  return [...rules.filter(({ act }) => act === "edit"), ...withheld];
-}
 async function enterWorktree(store, isolation, taskId2, access, snapshot) {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
+  const rules = access.rules?.filter(({ act }) => act === "edit");
   if (id !== taskId2) {
     const work2 = readIsolatedWork(store, id);
     if (!work2?.baseline) {
@@ -18678,7 +18715,7 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
       packageForm,
       taskIds: [...work2.taskIds, taskId2],
       scratch: allScratch,
-      rules: rulesForApplying(isolation, access)
+      rules
     };
     addToIsolatedWork(store, joined, access.writable);
     return { work: joined, warnings: [] };
@@ -18709,7 +18746,8 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     compared,
     uncommitted: made.uncommitted,
     scratch,
-    rules: rulesForApplying(isolation, access),
+    withheld: pathsBelow(isolation.source, uncommittedParts(access.denied)),
+    rules,
     baseline
   };
   addToIsolatedWork(store, work, access.writable);
@@ -19411,9 +19449,9 @@ async function findDenials({ settings, store }, place) {
     unfinished
   };
 }
-async function readingRulesIn({ settings, store }, root) {
+function readingDeniedIn({ settings, store }, root) {
   const { rules } = readDenials(settings, { cwd: root, projectRoot: root });
-  return (await withMatches(rulesWithin(root, rules), "read", store)).rules;
+  return withMatches(rulesWithin(root, rules), "read", store);
 }
 function refuseIfDenied({ rules }, path2, acts, use) {
   const rule = acts.map((act) => ruleAgainst(act, path2, rules)).find(Boolean);
@@ -19862,7 +19900,7 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname39, join as join87, sep as sep14 } from "node:path";
+import { dirname as dirname40, join as join87, sep as sep14 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
 import { basename as basename23, join as join86, resolve as resolve28 } from "node:path";
@@ -19936,7 +19974,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname39(folder);
+      const parent = dirname40(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -19999,7 +20037,7 @@ function catalogFingerprint(options) {
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname40, join as join90 } from "node:path";
+import { basename as basename24, dirname as dirname41, join as join90 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -20334,7 +20372,7 @@ function scanSkills(options) {
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync11(path2), basename24(dirname40(path2)))
+      () => readFrontMatter(readFileSync11(path2), basename24(dirname41(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -20759,7 +20797,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename25, dirname as dirname41 } from "node:path";
+import { basename as basename25, dirname as dirname42 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -20925,7 +20963,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename25(dirname41(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename25(dirname42(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -21038,7 +21076,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname42, join as join91 } from "node:path";
+import { dirname as dirname43, join as join91 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -21063,7 +21101,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname42(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname43(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -21116,13 +21154,13 @@ import { resolve as resolve31 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync33, readdirSync as readdirSync12 } from "node:fs";
-import { basename as basename26, dirname as dirname43, join as join92, sep as sep15 } from "node:path";
+import { basename as basename26, dirname as dirname44, join as join92, sep as sep15 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
   const ignoresItself = /^\*\r?$/m.test(readText(join92(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync33(join92(folder, "CACHEDIR.TAG")) || basename26(dirname43(folder)) === "node_modules";
+  return ignoresItself || existsSync33(join92(folder, "CACHEDIR.TAG")) || basename26(dirname44(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -23193,14 +23231,16 @@ async function plainDiff(caller, record) {
   const { changes, holderId } = await changesToShow(store, record);
   return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId2));
 }
-async function maskerForDiff({ settings, store }, { cwd }, diff) {
+async function maskerForDiff(caller, { cwd }, diff) {
   const ofSecrets = diff.split(/^(?=diff --git )/m).filter((part) => isFileOfSecrets(/^diff --git .* "?b\/(.*?)"?$/m.exec(part)?.[1] ?? ""));
   const shown = ofSecrets.flatMap((part) => {
     const hunks = part.slice(Math.max(part.indexOf("\n@@ "), 0));
     return secretValuesIn(hunks.replace(/^(@@ .*? @@|[ +-])/gm, ""));
   });
-  const present = await secretValuesOf(repositoryAround(cwd) ?? cwd, [], store.home);
-  return new Masker(settings.redactEmails, [...shown, ...present]);
+  const top = repositoryAround(cwd) ?? cwd;
+  const { matches } = await readingDeniedIn(caller, top);
+  const present = await secretValuesOf(top, matches, caller.store.home);
+  return new Masker(caller.settings.redactEmails, [...shown, ...present]);
 }
 
 // src/delegation/query/pages.ts
@@ -24636,7 +24676,7 @@ async function openTurn(caller, sessionId, root, turn) {
       copies: "bounded",
       excluded: [store.home, ...await worktreesBelow(root)],
       skipsKnownScratch: true,
-      denyRules: await readingRulesIn(caller, realPath(root))
+      denyRules: (await readingDeniedIn(caller, realPath(root))).rules
     });
     writeState(store.gateFile(sessionId), { ...turn, baseline });
   } catch (error) {

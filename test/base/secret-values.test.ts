@@ -14,6 +14,9 @@ test('the secrets of a file are masked wherever they turn up', () => {
     ['{"db":{"host":"localhost","password":"open sesame"}}', 'open sesame'],
     ['production:\n  secret_key_base: swordfish\n', 'swordfish'],
     ['machine example.test login me password swordfish', 'swordfish'],
+    ['DB_PASS_RO=marmalade99', 'marmalade99'],
+    ['API_KEY_WEATHER=plum-otter-kettle-9', 'plum-otter-kettle-9'],
+    ['localhost:5432:app:me:swordfish\n', 'swordfish'],
     ['swordfish\n', 'swordfish'],
     ['CERT_KEY="first-line\\nsecond-line"', 'first-line\nsecond-line'],
     ['DB_PASS=p@ss/w"rd', encodeURIComponent('p@ss/w"rd')],
@@ -39,6 +42,9 @@ API_URL=https://api.example.com/v2/users
 DB_NAME=my_app_development
 DB_PASSWORD=postgres
 API_KEY=
+SORT_KEY=created_at
+AUTH=keycloak
+PASSWORD_POLICY=moderate
 KEY_PATH=./config/keys/ServerCertificate.crt
 TZ=Europe/Berlin`;
   assert.deepEqual(secretValuesIn(file), []);
@@ -46,6 +52,6 @@ TZ=Europe/Berlin`;
 
 test('in a denied source file, an expression is no secret', () => {
   const code =
-    'const token = currentToken;\nconst key = "identifier";\nconst API_KEY = "made-up-value";';
+    'const token = currentToken;\nconst NAME_TOKEN = "identifier";\nconst API_KEY = "made-up-value";';
   assert.deepEqual([...new Set(secretValuesIn(code, true))], ['made-up-value']);
 });

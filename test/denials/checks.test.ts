@@ -71,9 +71,13 @@ for (const git of [true, false]) {
   });
 }
 
-test('a tool that manages without .env passes beside a denied one', POSIX, async (t) => {
-  const { w, ask } = await codexWorld(t, { files: { ...FILES, '.env': 'A=1\n' } });
-  denyAsUser(w, 'Read(.env)');
-  const checks = [['node', '-e', 'if (fs.existsSync(".env")) fs.readFileSync(".env")']];
-  assertCompleted(await ask([DONE], { writablePaths: ['.'], checks }));
+test('no check passes because a denied test or .env is missing from a copy', POSIX, async (t) => {
+  const files = { ...FILES, '.gitignore': 'dist\nprivate\nsite\n.env\n', '.env': 'A=1\n' };
+  const { w, ask } = await codexWorld(t, { files });
+  denyAsUser(w, 'Read(.env)', 'Read(private/**)', 'Read(dist/**)', 'Read(site/**)');
+  for (const folder of ['private', 'dist', 'site']) w.write(`${folder}/a.js`, 'throw 1\n');
+  const run = (script) => ask([DONE], { writablePaths: ['.'], checks: [['sh', '-c', script]] });
+  assertFails(await run('[ ! -e .env ] || cat .env'), 'check_failed', /deny Read\(\.env\)/);
+  assertFails(await run('[ ! -e private ] || ls private'), 'check_failed', /deny Read\(private/);
+  assertCompleted(await run('mkdir -p site && echo x > site/index.html'));
 });

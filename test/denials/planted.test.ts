@@ -52,7 +52,11 @@ const VERDICT = { say: JSON.stringify(FINE) };
 const CODE = `const token = match.group(0);\nconst MAX_TOKEN = 20_000;\nconst BAD_TOKEN = /^Unexpected/;\nlogin({ password: form.password, host: 'localhost' });\n`;
 
 test('no planted secret reaches a model or a stored file', NEEDS_SHELL, async (t) => {
-  const files = { '.gitignore': '.env\nvault/a.yml\n', 'src/a.js': '', 'vault/c.yml': 'none\n' };
+  const files = {
+    '.gitignore': '.env\nvault/a.yml\n',
+    'src/a.js': `// ${DENIED.ignored}\n`,
+    'vault/c.yml': 'none\n',
+  };
   const { w, bridge } = await codexWorld(t, { files, config: { reviewGate: 'high' } });
   const claude = await claudeBridge(w);
   denyAsUser(w, 'Read(vault/**)', 'Read(~/.vault-pass)');
@@ -87,6 +91,7 @@ test('no planted secret reaches a model or a stored file', NEEDS_SHELL, async (t
         const { taskId } = await call('delegate_to_codex', { ...task, isolate }, edit);
         assert.match(lastSent(), /These checks failed.*localhost/);
         await call('review_with_codex', { taskId }, VERDICT);
+        await call('get_bridge_task', { taskId, detail: 'diff' });
         await call('settle_bridge_task', { taskId, action: isolate ? 'discard' : 'undo' });
       }
       const race = await call('race_bridge_task', { ...task, repairRounds: 0 });

@@ -230,3 +230,38 @@ test(
     );
   },
 );
+
+test('a denied file does not go along with a renamed folder', POSIX, async (t) => {
+  const files = {
+    '.gitignore': '.env\n',
+    'api/.env': 'heron\n',
+    'api/a.js': '',
+    'db/old/1.sql': '',
+  };
+  const { w, ask, sent } = await codexWorld(t, { files });
+  denyAsUser(w, 'Read(.env)', 'Edit(db/old/**)');
+  const script = [
+    { shell: 'mv api server; mv db data; echo x > api/b.js' },
+    { shell: 'cat */.env' },
+    DONE,
+  ];
+  const result = assertCompleted(await ask(script, { writablePaths: ['.'] }));
+  assert.doesNotMatch(sent(), /heron/);
+  assert.deepEqual(result.changedFiles, [{ path: 'api/b.js', change: 'added' }]);
+  assert.ok(w.exists('db/old/1.sql'));
+});
+
+test('a new rule holds in a worktree that is older', POSIX, async (t) => {
+  const { w, ask, sent } = await codexWorld(t, { files: FILES });
+  const first = await ask([{ shell: 'echo x > src/b.js' }, DONE], {
+    writablePaths: ['.'],
+    isolate: true,
+  });
+  denyAsUser(w, 'Read(.env)', 'Edit(../**)');
+  const args = { threadId: first.threadId, checks: [['sh', '-c', 'cat .env src/a.js; true']] };
+  const result = assertCompleted(
+    await ask([{ shell: 'cat .env' }, DONE], args, 'continue_codex_task'),
+  );
+  assert.match(result.checks[0].output, /otter/);
+  assert.doesNotMatch(sent() + result.checks[0].output, /heron/);
+});

@@ -47,3 +47,9 @@ export function ancestors(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
+
+export function pathsBelow(root: string, paths: readonly string[]): string[] {
+  return paths
+    .filter((each) => each !== root && isInside(root, each))
+    .map((each) => relativePath(root, each));
+}

@@ -4,9 +4,15 @@
 const SHORTEST = 6;
 const LONGEST = 20_000;
 
-/** The last word of a name says what its value is: `DB_PASSWORD`, but not `PASSWORD_LENGTH`. */
-const SECRET_NAME =
-  /(key|token|secret|pass(word|wd|phrase|code)?|pwd?|salt|pepper|(^|[_.-])(pin|auth)|credentials?|signature|mnemonic|key.?base)([_.-]?(\d+|prod|production|staging|dev|test|live|old|new|b64|base64))?$/i;
+/** Words that make a name a secret's wherever they stand, as in `DB_PASS_REPLICA`. */
+const SECRET_WORD =
+  /pass(word|wd|phrase|code)|secret|(api|access|private|master|signing|encryption)_?key|(^|_)(pass|pwd?|salt|pepper|pin|credentials?|mnemonic)(_|\d|$)|(pass|pwd)$/;
+/** These do so only at the end, and in code they are as likely a parser's or a table's. */
+const SECRET_ENDING =
+  /(key|token|signature|_auth)(_?(\d+|prod|production|staging|dev|test|live|old|new|b64|base64))?$|(^|_)token_/;
+/** The value says something about a secret, or is a key of another kind. */
+const ABOUT_SECRET =
+  /_(len|length|min|max|ttl|expiry|expires?|expiration|lifetime|timeout|seconds|minutes|days|rounds|type|kind|mode|algorithm|name|header|prefix|path|file|dir|url|uri|host|endpoint|region|provider|manager|policy|enabled|required|field|limit|issuer|audience)$|(^|_)(sort|partition|primary|foreign|range|cache|routing|storage|index|translation)_?key$/;
 /** What programs ship as their default, and what people write in place of a value. */
 const NO_SECRET =
   /^(true|false|yes|no|on|off|null|none|nil|undefined|localhost|postgres(ql)?|mysql|redis|root|admin|guest|user|password|secret|token|test(ing)?|example|default|development|production|change-?me|required|optional|string|\d{0,3}|\W*|\$[({]?\w+[)}]?|<.*>)$/i;
@@ -20,6 +26,7 @@ const ASSIGNMENT =
   /(?<![\w.-])([A-Za-z_][\w.-]{0,100})["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:\\.|[^"\\]){0,20000})"|'([^']{0,20000})'|`([^`]{0,20000})`|(?![{[])(\S.*))/g;
 /** As in a .netrc. */
 const PASSWORD_WORD = /\bpassword[ \t]+(\S+)/g;
+const PGPASS_LINE = /^[^\s:]+:(?:\d+|\*):[^\s:]+:[^\s:]+:(\S+)\r?$/gm;
 const URL_PASSWORD = /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/g;
 
 /** Whether a machine made some part of `value`, or a person who wanted it not to be guessed. */
@@ -29,6 +36,12 @@ function looksRandom(value: string, shortestPiece: number): boolean {
     .some(
       (piece) => piece.length >= shortestPiece && !PLAIN_PIECE.test(piece) && !WORDS.test(piece),
     );
+}
+
+function isSecretName(name: string, isCode = false): boolean {
+  const words = name.replace(/([a-z])([A-Z])|[.-]/g, '$1_$2').toLowerCase();
+  if (ABOUT_SECRET.test(words)) return false;
+  return SECRET_WORD.test(words) || (!isCode && SECRET_ENDING.test(words));
 }
 
 function capturesOf(pattern: RegExp, text: string): string[] {
@@ -42,8 +55,7 @@ function assignedSecrets(text: string, isCode: boolean): string[] {
       const value =
         double ?? single ?? ticked ?? (isCode ? '' : bare?.replace(/\s+#.*/, '').trim()) ?? '';
       if (NO_SECRET.test(value)) return [];
-      const isNamedSecret = SECRET_NAME.test(name) && !(isCode && /^(key|token)$/i.test(name));
-      if (!isNamedSecret && !looksRandom(value, 8)) return [];
+      if (!isSecretName(name, isCode) && !looksRandom(value, 8)) return [];
       return value.length < SHORTEST ? whole.trim() : [value, value.replaceAll('\\n', '\n')];
     },
   );
@@ -56,6 +68,7 @@ export function secretValuesIn(text: string, isCode = false): string[] {
   const values = [
     ...assignedSecrets(text, isCode),
     ...capturesOf(URL_PASSWORD, text),
+    ...capturesOf(PGPASS_LINE, text),
     ...capturesOf(PASSWORD_WORD, /^\s*machine\s/m.test(text) ? text : ''),
     ...runs.filter((run) => looksRandom(run, 12)),
     ...(isOneWord ? [text.trim()] : []),
@@ -110,7 +123,7 @@ export class SecretValues {
       // A short value is known with its name, and the name stays.
       const name = /^[\w.-]+["']?\s*[=:]\s*(?=["']?.{1,5}["']?$)/.exec(value)?.[0] ?? '';
       masked +=
-        text.slice(copied, index) + (SECRET_NAME.test(name.replace(/\W+$/, '')) ? name : '') + mask;
+        text.slice(copied, index) + (isSecretName(name.replace(/\W+$/, '')) ? name : '') + mask;
       copied = index + value.length;
       index = copied - 1;
     }

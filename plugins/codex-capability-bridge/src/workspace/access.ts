@@ -43,6 +43,8 @@ export interface Access {
   denied?: DeniedPath[];
   /** Absolute globs of Codex's own config. Its sandbox matches them anew for each command. */
   deniedGlobs?: string[];
+  /** Folders that cannot be renamed, since a denied path in them would go along, out of its rule's reach. */
+  pinned?: string[];
   /** The user's rules within the project. They also cover the files that do not exist yet. */
   rules?: DenyRule[];
   /** It is hidden, but for the task's own scratch and worktree. */
@@ -114,7 +116,7 @@ export function scratchBeyondGrant(access: Access): string[] {
 /** The same view of the disk, with nothing to write. */
 export function onlyReading(access: Access): Access {
   const readOnly = [...access.readOnly, ...writablePathsOf(access)];
-  return { ...access, writable: [], readOnly, scratch: undefined, network: false };
+  return { ...access, writable: [], readOnly, pinned: [], scratch: undefined, network: false };
 }
 
 export function isScratch({ scratch }: Access, path: string): boolean {
@@ -158,17 +160,22 @@ export function unreadablePathsOf({ hidden = [], denied = [] }: Access): string[
   return outermost(all.filter(({ path }) => existsSync(path))).map(({ path }) => path);
 }
 
-/** The user's denials for a copy of the project. The originals stay hidden as well. */
+/**
+ * The user's denials for a copy of the project. The originals stay hidden as well. What is not
+ * committed never comes along, unless the copy is older than its rule: `isInCopy` tells those.
+ */
 export function denialsInCopy(
-  { denied, deniedGlobs, rules }: Access,
+  { denied = [], deniedGlobs, rules }: Access,
   move: (path: string) => string,
+  isInCopy: (path: string) => boolean = () => false,
 ): Pick<Access, 'denied' | 'deniedGlobs' | 'rules'> {
-  // What is not committed never comes along, so the copy has nothing of it to hide.
-  const copied = denied?.flatMap(({ path, rule, uncommitted }) =>
-    uncommitted ? { path: move(path), rule, uncommitted: [] } : [],
-  );
+  const copied = denied.flatMap(({ path, rule, uncommitted }): DeniedPath[] => {
+    if (uncommitted)
+      return [{ path: move(path), rule, uncommitted: uncommitted.filter(isInCopy).map(move) }];
+    return isInCopy(path) ? [{ path: move(path), rule }] : [];
+  });
   return {
-    denied: denied && [...denied, ...(copied ?? [])],
+    denied: [...denied, ...copied],
     deniedGlobs: deniedGlobs?.map(move),
     rules: rules?.map((rule) => movedRule(rule, move)),
   };

@@ -4,7 +4,7 @@ import { invalid } from '../base/errors.ts';
 import { flush, linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
 import { formatCount, MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
-import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
+import { isInside, isInsideAny, pathsBelow, relativePath } from '../base/paths.ts';
 import type { Baseline, KnownFile } from './baseline-shape.ts';
 import { hashOf, MAX_COPY_BYTES } from './blobs.ts';
 import { ruleAgainst } from './denials/matcher.ts';
@@ -194,12 +194,6 @@ class Survey {
     }
     flush(join(this.storage, 'pack'));
   }
-}
-
-export function pathsBelow(root: string, paths: readonly string[]): string[] {
-  return paths
-    .filter((path) => path !== root && isInside(root, path))
-    .map((path) => relativePath(root, path));
 }
 
 export async function takeBaseline(

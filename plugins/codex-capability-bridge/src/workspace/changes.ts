@@ -265,17 +265,24 @@ export async function measureChanges(
     return stored && bytesOnDisk(stored, size);
   };
 
+  const isDenied = (path: string): boolean =>
+    !!ruleAgainst('read', tree.absolute(path), baseline.denyRules);
+  const goneDenied = [...suspects].filter(([path]) => isDenied(path) && !tree.info(path));
+  const goneHashes = new Set(goneDenied.flatMap(([, file]) => (file?.size && file.hash) || []));
+
   const changes: Change[] = [];
   const byPath = [...suspects].sort(([one], [other]) => (one < other ? -1 : 1));
   for await (const [path, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : undefined;
     const hash = bytes ? hashOf(bytes) : file?.hash;
     const before = file && { kind: file.kind, mode: file.mode, hash };
-    if (sameState(before, blobs.capture(tree, path, NO_COPIES))) continue;
+    const now = blobs.capture(tree, path, NO_COPIES);
+    if (sameState(before, now)) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
-    const isDenied = ruleAgainst('read', tree.absolute(path), baseline.denyRules);
-    const after = blobs.capture(tree, path, isDenied ? NO_COPIES : maxCopyBytes);
-    changes.push({ path, before, after });
+    // A denied file stays denied under another name, and undo must not take it for the task's own.
+    const wasMovedIn = (!before && goneHashes.has(now?.hash ?? '')) || undefined;
+    const after = wasMovedIn || isDenied(path) ? now : blobs.capture(tree, path, maxCopyBytes);
+    changes.push({ path, before, after, wasMovedIn });
   }
 
   comparison.markMovedIn(changes);

@@ -7,7 +7,7 @@ import { paced } from '../base/pace.ts';
 import { isInside } from '../base/paths.ts';
 import { type Access, mayWrite, protectedNameIn } from './access.ts';
 import type { DeniedPath } from './denials/rules.ts';
-import { Withholding, writeBlanks } from './denials/withholding.ts';
+import { type Blank, Withholding, writeBlanks } from './denials/withholding.ts';
 import { Dependencies, isDependencyFolder, type PackageForm, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
@@ -29,6 +29,8 @@ export interface MirrorOptions {
   access?: Access;
   /** What the user's settings deny stays behind, unless git's history holds it anyway. */
   denied?: DeniedPath[];
+  /** Where given, only these of the denied paths are missing from the copy. The others are unreadable. */
+  rebuilt?: string[];
   /** Where the files come from, in place of the user's tree. */
   snapshot?: Snapshot;
 }
@@ -49,7 +51,7 @@ export interface Mirror {
 interface Contents extends Omit<Mirror, 'packageForm'> {
   files: string[];
   folders: string[];
-  blanks: string[];
+  blanks: Blank[];
 }
 
 /** The user's files at one moment, so that several copies can start alike. It has no packages. */
@@ -151,7 +153,7 @@ async function listContents(user: Repository, options: MirrorOptions): Promise<C
   const isTaken = new Set(taken);
   return {
     files: [...new Set([...inventory.files, ...files])].filter(withholding.isCopied),
-    blanks: withholding.blanksAmong([...inventory.files]),
+    blanks: withholding.blanks([...inventory.files], options.rebuilt),
     folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
@@ -200,7 +202,7 @@ export async function mirrorFolder(
     isUsuallyIgnored(path) || tree.absolute(path) === options.excluded;
   const { files, skipped } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
   await copyFiles(tree, root, files.filter(withholding.isCopied));
-  writeBlanks(root, withholding.blanksAmong(files));
+  writeBlanks(root, withholding.blanks(files, options.rebuilt));
   for (const folder of skipped.filter(
     (path) => withholding.isCopied(path) && isDependencyFolder(tree.absolute(path)),
   ))

@@ -15,7 +15,9 @@ import { isBuildFolder } from './scratch/known.ts';
 const ENV_FILE =
   /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 const KEY_FILE =
-  /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+  /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+/** People deny these for their size. Their hashes and names are no secrets. */
+const RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
 const TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
 const CODE_FILE =
   /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
@@ -75,7 +77,8 @@ export async function secretValuesOf(
   const files: { path: string; size: number }[] = [];
   for await (const path of paced(new Set(paths))) {
     const stats = unlessThrows(() => targetStats(path));
-    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES) files.push({ path, size: stats.size });
+    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES && !RECORD_FILE.test(path))
+      files.push({ path, size: stats.size });
   }
   const values = new Set<string>();
   let room = MAX_BYTES_IN_ALL;

@@ -10,6 +10,7 @@ import {
 } from '../../workspace/access.ts';
 import { NEVER_WRITABLE } from '../../workspace/closed-names.ts';
 import { homeCoverOf } from '../../workspace/denials/cover.ts';
+import type { DenyRule } from '../../workspace/denials/rules.ts';
 import type { Terms } from '../agent.ts';
 import { pathRule } from './rule-syntax.ts';
 import type { UserSettings } from './user-settings.ts';
@@ -30,8 +31,13 @@ interface Confinement {
  * The user's rules within the project, for the files that no path names: new ones, and those of
  * packages. Nobody is there to ask, so as `ask` rules they refuse a tool, and leave the sandbox alone.
  */
-function patternRules({ rules = [] }: Access): string[] {
-  const absolute = rules.filter(({ negations }) => !negations?.length);
+function patternRules({ rules = [], bridgeHome }: Access): string[] {
+  const hasExceptions = ({ negations = [], openings = [], patterns }: DenyRule): boolean =>
+    negations.length > 0 ||
+    patterns.some(({ base }) =>
+      openings.some((path) => isInside(base, path) && path !== bridgeHome?.path),
+    );
+  const absolute = rules.filter((rule) => !hasExceptions(rule));
   return absolute.flatMap(({ act, patterns }) =>
     patterns.flatMap(({ base, names, isOnlyForFolders }) => {
       const below = ['', ...names].join('/') + (isOnlyForFolders ? '/' : '');

@@ -49,7 +49,9 @@ function toolRulesOf({ file, denials }: Source): DenyRule[] {
     const later = isRelative(content) ? denials.slice(index + 1) : [];
     const negations = negationsAmong(later, tool, file);
     const patterns = patternsOfRule(content, file);
-    return [{ by: 'claude', text, act, patterns, ...(negations.length > 0 && { negations }) }];
+    // Claude Code's tools match nothing by "..". Its author meant what lies around the project.
+    const openings = /^(\.\/)?\.\.(\/|$)/.test(content) ? file.folders : undefined;
+    return [{ by: 'claude', text, act, patterns, negations, openings }];
   });
 }
 

@@ -1,17 +1,25 @@
 // Not every Codex can hide all that it should. These are the steps by which a task can give way.
 
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { isFolder } from '../../base/files.ts';
 import { ancestors } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import {
   type Access,
+  mayWrite,
   outermost,
   unreadablePathsOf,
   writablePathsOf,
 } from '../../workspace/access.ts';
 import { byWholeFolders, homeCoverOf } from '../../workspace/denials/cover.ts';
-import { type DenialGap, type DeniedPath, ruleTexts } from '../../workspace/denials/rules.ts';
+import { ruleAgainst } from '../../workspace/denials/matcher.ts';
+import {
+  type DenialGap,
+  type DeniedPath,
+  ruleTexts,
+  uncommittedParts,
+} from '../../workspace/denials/rules.ts';
 import type { Terms } from '../agent.ts';
 import { hasAllowRules } from './profile.ts';
 
@@ -20,6 +28,9 @@ const MAX_HIDDEN = 500;
 /** A profile is one argument of a command line, and several share Windows' limit on the whole line. */
 const MAX_HIDDEN_BYTES = process.platform === 'win32' ? 4000 : 80_000;
 const BYTES_AROUND_PATH = 20;
+/** At these counts, pinned folders add up to 2 s to each command. */
+const MAX_PINNED = 64;
+const MAX_PINNED_BY_OLD = 16;
 
 export interface Hiding {
   access: Access;
@@ -55,8 +66,22 @@ function withOneFile(access: Access, denied: DeniedPath[]): Access {
   };
 }
 
+/** On Linux, a mount point cannot be renamed. The sandbox of macOS sees to that by itself. */
+function foldersToPin(access: Access): string[] {
+  if (process.platform !== 'linux') return [];
+  const closed = access.readOnly.filter((path) => ruleAgainst('edit', path, access.rules));
+  const guarded = [...uncommittedParts(access.denied), ...closed].filter(existsSync);
+  const granted = writablePathsOf(access);
+  const above = new Set(guarded.flatMap((path) => ancestors(dirname(path))));
+  return [...above]
+    .filter((folder) => mayWrite(access, folder) && !granted.includes(folder))
+    .sort((one, other) => ancestors(one).length - ancestors(other).length);
+}
+
 /** `wanted` with all hidden, with one file as Codex 0.153 needs it, and with nothing. */
-export function hidingsOf(wanted: Access, isOldCodex: boolean): Hiding[] {
+export function hidingsOf(given: Access, isOldCodex: boolean): Hiding[] {
+  const pinned = foldersToPin(given).slice(0, isOldCodex ? MAX_PINNED_BY_OLD : MAX_PINNED);
+  const wanted = { ...given, pinned };
   const isOwn = ({ rule }: DeniedPath): number => Number(rule.by === 'codex');
   const present = outermost((wanted.denied ?? []).filter(({ path }) => existsSync(path)));
   const denied = present.toSorted((one, other) => isOwn(other) - isOwn(one));

@@ -132,7 +132,8 @@ export function profileFor(
   for (const path of carveOuts(access, temps)) filesystem[path] = { '.': 'read' };
   for (const { path, isFile } of access.writable)
     filesystem[path] = isFile ? UNGUARDED : { '.': 'write' };
-  for (const path of scratchBeyondGrant(access)) filesystem[path] = scratchEntry(access, path);
+  for (const path of [...scratchBeyondGrant(access), ...(access.pinned ?? [])])
+    filesystem[path] = scratchEntry(access, path);
   if (access.scratch) {
     filesystem[access.scratch.temp] = UNGUARDED;
     filesystem[access.scratch.caches] = UNGUARDED;

@@ -3,7 +3,7 @@
 import { join, sep } from 'node:path';
 import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
-import { isInside, isInsideAny } from '../../base/paths.ts';
+import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
 import { removeFile, removeTree } from '../../base/removal.ts';
 import type { Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
@@ -15,7 +15,7 @@ import {
   mayWrite,
   writablePathsOf,
 } from '../../workspace/access.ts';
-import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
+import { takeBaseline } from '../../workspace/baseline.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { openWorktree } from '../../workspace/branch.ts';

@@ -2,14 +2,22 @@
 
 import { sep } from 'node:path';
 import { isFolder } from '../../base/files.ts';
-import { isInside } from '../../base/paths.ts';
+import { isInside, relativePath, relocated } from '../../base/paths.ts';
+import { listSome } from '../../base/text.ts';
 import { type Access, isOpenTo } from '../../workspace/access.ts';
 import { deniedToChecks } from '../../workspace/denials/committed.ts';
-import type { DeniedPath } from '../../workspace/denials/rules.ts';
 import { Repository } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
-import { type CheckRound, type Outcome, outcomeOf, refusalsOf, suspectsOf } from './outcome.ts';
+import { isBuildFolder } from '../../workspace/scratch/known.ts';
+import {
+  type CheckRound,
+  failuresOf,
+  type Outcome,
+  outcomeOf,
+  refusalsOf,
+  suspectsOf,
+} from './outcome.ts';
 import { isConfined, type PlannedCheck } from './resolve.ts';
 import { type CheckRun, type IsDue, runChecks, type Sweep } from './run.ts';
 import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
@@ -26,14 +34,16 @@ function lackRoom(outcomes: Outcome[]): boolean {
   return outcomes.some(({ lacksRoom }) => lacksRoom);
 }
 
-/** A build cannot fill a hidden folder, and many tools stop at a hidden .env but not at a missing one. */
-function mayMindDenials(outcomes: Outcome[], access: Access, top: string): boolean {
-  const failed = outcomes.filter(({ check, result }) => isConfined(check) && !result.passed);
-  const isInProject = ({ path }: DeniedPath): boolean => isInside(top, path);
-  const hidesFolder = deniedToChecks(access.denied)
-    .filter(isInProject)
-    .some(({ path }) => isFolder(path));
-  return failed.some(({ suspects = [] }) => hidesFolder || suspects.some(isInProject));
+/** What is hidden from the checks in the project at `top`. */
+function hiddenIn(top: string, { denied }: Access): string[] {
+  return deniedToChecks(denied).flatMap(({ path }) => (isInside(top, path) ? path : []));
+}
+
+/** The hidden folders that failed checks may have tried to build into. */
+function mayBeBuiltInto(hidden: string[], round: CheckRound): string[] {
+  const named = suspectsOf(round).map(({ path }) => path);
+  const folders = failuresOf(round).length > 0 ? hidden.filter(isFolder) : [];
+  return folders.filter((folder) => isBuildFolder(folder) || named.includes(folder));
 }
 
 /** What the checks could not write in place and did write in the copy, as git wants it named. */
@@ -73,35 +83,37 @@ export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<Chec
     runChecks(checks, site, isDue).finally(sweep);
   if (!allowsCopy(checks)) return runAt({ access });
   const repository = await Repository.open(access.cwd);
-  const top = repository?.root ?? terms.projectRoot;
+  const hidden = hiddenIn(repository?.root ?? terms.projectRoot, access);
+  const hiddenScratch = hidden.filter((path) => access.scratch?.paths.includes(path));
   // Outside git, nothing says which of the files that a copy would throw away are work.
   const needsRoom = (outcomes: Outcome[]): boolean => !!repository && lackRoom(outcomes);
-  const needsCopy = (outcomes: Outcome[]): boolean =>
-    needsRoom(outcomes) || mayMindDenials(outcomes, access, top);
 
   // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
   // waits for the copy, where that build will have worked.
   const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !needsRoom(earlier);
   const commands = plan.checks.map(({ command }) => command);
-  const startsInCopy = repository && (await buildsBesideSources(repository, access.cwd, commands));
+  const buildsInGrant = repository && (await buildsBesideSources(repository, access.cwd, commands));
+  const startsInCopy = buildsInGrant || hiddenScratch.length > 0;
   const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
-  if (!startsInCopy && !needsCopy(inPlace.outcomes)) return inPlace;
+  const rebuilt = startsInCopy ? hidden.filter(isBuildFolder) : mayBeBuiltInto(hidden, inPlace);
+  if (!startsInCopy && !needsRoom(inPlace.outcomes) && rebuilt.length === 0) return inPlace;
 
   task.report('Copying the project for the checks');
   const isLeft = (check: PlannedCheck): boolean => !outcomeOf(inPlace, check);
-  const copy = await throwawaySite(store, terms.taskId, access, terms.projectRoot);
+  const copy = await throwawaySite(store, terms.taskId, access, terms.projectRoot, rebuilt);
   const inCopy = await runAt(copy, (check) => isConfined(check) || isLeft(check));
 
-  // A pass does not count if it rests on work that is thrown away with the copy.
+  // A pass does not count if it rests on work that is thrown away with the copy, or on the absence of a folder.
   const made = madeOnlyInCopy(inPlace, access, copy.mirrored);
-  const restsOnCopy = passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made));
-  const isStillDenied = suspectsOf(inPlace).length > 0 && suspectsOf(inCopy).length > 0;
-  if (restsOnCopy || (isStillDenied && !needsRoom(inPlace.outcomes)))
-    return completed(inPlace, inCopy, plan.checks);
+  const isMissed = (folder: string): boolean =>
+    !isBuildFolder(folder) &&
+    !isFolder(relocated(folder, copy.mirrored.source, copy.mirrored.root));
+  const restsOnWork = passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made));
+  if (restsOnWork || rebuilt.some(isMissed)) return completed(inPlace, inCopy, plan.checks);
   const why =
-    startsInCopy || needsRoom(inPlace.outcomes)
+    buildsInGrant || needsRoom(inPlace.outcomes)
       ? 'write beyond the grant and scratch'
-      : "failed beside paths that the user's settings deny";
+      : `may build into the denied ${listSome(rebuilt.map((path) => relativePath(access.cwd, path)))}`;
   task.warn('checks_in_copy', `The checks ${why}, so they ran in a throwaway copy of the project.`);
   return completed(inCopy, inPlace, plan.checks);
 }

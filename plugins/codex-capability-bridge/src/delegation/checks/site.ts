@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
-import { ancestors, isInside } from '../../base/paths.ts';
+import { ancestors, isInside, relocated } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, denialsInCopy, protectedNameIn } from '../../workspace/access.ts';
@@ -12,7 +12,7 @@ import { measureChanges } from '../../workspace/changes.ts';
 import { Repository, splitNul } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { mirrorFolder, mirrorTree } from '../../workspace/mirror.ts';
-import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
+import type { Mirrored } from '../../workspace/mirror-variables.ts';
 import { cmakeBuildsIn } from '../../workspace/scratch/known.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
@@ -89,12 +89,13 @@ export async function worktreeSite(
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
 }
 
-/** A fresh copy of the user's tree as it is now, without what the user's rules deny. */
+/** A fresh copy of the user's tree as it is now. Of what is denied, it lacks `rebuilt`, and the rest is unreadable. */
 export async function throwawaySite(
   store: Store,
   taskId: string,
   access: Access,
   projectRoot: string,
+  rebuilt: string[],
 ): Promise<Required<Site>> {
   // Opened anew, so that a filter which a check has configured is switched off too.
   const user = await Repository.open(access.cwd).catch(() => undefined);
@@ -104,11 +105,11 @@ export async function throwawaySite(
   await removeTree(root);
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
-  const options = { excluded: store.home, denied: access.denied };
+  const options = { excluded: store.home, denied: access.denied, rebuilt };
   await (user ? mirrorTree(user, root, options) : mirrorFolder(source, root, options));
   user?.linkFrom(root);
   const mirrored = { source, root };
-  const denials = denialsInCopy(access, (path) => inMirror(mirrored, path));
+  const denials = denialsInCopy(access, (path) => relocated(path, source, root));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
   return { access: openedWhole({ ...access, ...denials, scratch }, root, cwd), mirrored };

@@ -12,7 +12,7 @@ import { baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { measureChanges, pathsOf } from '../../workspace/changes.ts';
 import { diffToReview } from '../kinds/review/given-change.ts';
-import { readingRulesIn } from '../plan/denials.ts';
+import { readingDeniedIn } from '../plan/denials.ts';
 import type { Caller } from '../request.ts';
 import { authorsWork } from './authors-work.ts';
 import { worktreesBelow } from './worktrees.ts';
@@ -48,7 +48,7 @@ export async function openTurn(
       copies: 'bounded',
       excluded: [store.home, ...(await worktreesBelow(root))],
       skipsKnownScratch: true,
-      denyRules: await readingRulesIn(caller, realPath(root)),
+      denyRules: (await readingDeniedIn(caller, realPath(root))).rules,
     });
     writeState(store.gateFile(sessionId), { ...turn, baseline });
   } catch (error) {

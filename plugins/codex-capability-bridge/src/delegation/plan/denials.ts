@@ -106,13 +106,13 @@ export async function findDenials(
   };
 }
 
-/** The rules against reading, for whoever copies files of the project at `root`. */
-export async function readingRulesIn(
+/** The rules against reading in the project at `root`, and what they match there. */
+export function readingDeniedIn(
   { settings, store }: Caller,
   root: string,
-): Promise<DenyRule[]> {
+): Promise<Search & { rules: DenyRule[] }> {
   const { rules } = readDenials(settings, { cwd: root, projectRoot: root });
-  return (await withMatches(rulesWithin(root, rules), 'read', store)).rules;
+  return withMatches(rulesWithin(root, rules), 'read', store);
 }
 
 /** Refuses `path` if a rule stands against one of `acts`. `use` completes "cannot be". */

@@ -1,7 +1,7 @@
 import { denied, invalid, type Warning } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { advise, option, settling } from '../../base/next.ts';
-import { isInside, realPath, relativePath, relocated } from '../../base/paths.ts';
+import { isInside, isInsideAny, realPath, relativePath, relocated } from '../../base/paths.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import {
@@ -14,7 +14,7 @@ import { BRANCH_FOLDER } from '../../workspace/branch.ts';
 import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
 import type { TaskRequest } from '../request.ts';
-import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
+import { type IsolatedWork, type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
 import type { Authority } from './policy.ts';
 
 /** A folder at `root` that stands for the user's `source`. */
@@ -49,8 +49,13 @@ function asInWorktree(root: string, granted: WritablePath): WritablePath {
   return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
 }
 
-function confined(copy: Copy, access: Access, store: Store): Access {
+/** `existing` is the worktree that a follow-up joins. */
+function confined(copy: Copy, access: Access, store: Store, existing?: IsolatedWork): Access {
   const { source, root } = copy;
+  const isInCopy = (path: string): boolean =>
+    !!existing &&
+    isInside(source, path) &&
+    !isInsideAny(existing.withheld ?? [], relativePath(source, path));
   const move = (path: string): string => intoWorktree(copy, path);
   const writable = access.writable.map((granted) =>
     asInWorktree(root, { ...granted, path: move(granted.path) }),
@@ -61,7 +66,7 @@ function confined(copy: Copy, access: Access, store: Store): Access {
     ...access,
     cwd: move(access.cwd),
     reach: access.reach && move(access.reach),
-    ...denialsInCopy(access, move),
+    ...denialsInCopy(access, move, isInCopy),
     scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
     writable,
     readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),
@@ -115,5 +120,5 @@ export async function planIsolation(
     branch: `${BRANCH_FOLDER}/${taskId}`,
   };
   const isolation = { id, source, root, branch };
-  return { isolation, warnings: [], confine: (access) => confined(isolation, access, store) };
+  return { isolation, warnings: [], confine: (access) => confined(isolation, access, store, open) };
 }

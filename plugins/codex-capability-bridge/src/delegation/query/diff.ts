@@ -17,7 +17,7 @@ import { ruleAgainst } from '../../workspace/denials/matcher.ts';
 import { diffWithout } from '../../workspace/diff.ts';
 import { repositoryAround } from '../../workspace/git.ts';
 import { isFileOfSecrets, secretValuesOf } from '../../workspace/secret-files.ts';
-import { readDenials } from '../plan/denials.ts';
+import { readDenials, readingDeniedIn } from '../plan/denials.ts';
 import { raceDiff } from '../race/diff.ts';
 import type { Caller } from '../request.ts';
 import { loadEvidence } from '../run/evidence.ts';
@@ -117,7 +117,7 @@ export async function plainDiff(caller: Caller, record: TaskRecord): Promise<str
 
 /** With the project's secrets as they are now, and those that the diff itself shows of a file of secrets. */
 export async function maskerForDiff(
-  { settings, store }: Caller,
+  caller: Caller,
   { cwd }: TaskRecord,
   diff: string,
 ): Promise<Masker> {
@@ -128,6 +128,8 @@ export async function maskerForDiff(
     const hunks = part.slice(Math.max(part.indexOf('\n@@ '), 0));
     return secretValuesIn(hunks.replace(/^(@@ .*? @@|[ +-])/gm, ''));
   });
-  const present = await secretValuesOf(repositoryAround(cwd) ?? cwd, [], store.home);
-  return new Masker(settings.redactEmails, [...shown, ...present]);
+  const top = repositoryAround(cwd) ?? cwd;
+  const { matches } = await readingDeniedIn(caller, top);
+  const present = await secretValuesOf(top, matches, caller.store.home);
+  return new Masker(caller.settings.redactEmails, [...shown, ...present]);
 }

@@ -33,7 +33,9 @@ export interface IsolatedWork extends Isolation {
   scratch?: string[];
   /** The user's files that differed from the last commit, by paths from the top. */
   uncommitted?: string[];
-  /** What these deny editing is not applied. Nor is a file that would replace a denied one of the user's. */
+  /** The user's denied paths that stayed behind, from the top. A file of such a name is never applied. */
+  withheld?: string[];
+  /** What these deny editing is not applied either. */
   rules?: DenyRule[];
   /** Absent while the worktree is only half made. */
   baseline?: Baseline;
@@ -53,6 +55,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
+  withheld: optional(many(innerPath)),
   rules: optional(many(denyRuleSchema)),
   baseline: optional(baselineSchema),
 });

@@ -2,13 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, unlessThrows, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
-import { isInside, isInsideAny, relocated } from '../../base/paths.ts';
+import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, mayWrite, writablePathsOf } from '../../workspace/access.ts';
-import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
-import { type DenyRule, ruleOfPath, uncommittedParts } from '../../workspace/denials/rules.ts';
+import { takeBaseline } from '../../workspace/baseline.ts';
+import { uncommittedParts } from '../../workspace/denials/rules.ts';
 import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
 import { packageFormFor, type Snapshot } from '../../workspace/mirror.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
@@ -52,19 +52,6 @@ export async function packageWarnings(
   return warningIf(changed.length > 0, 'packages_changed', message);
 }
 
-/** The worktree lacks the user's denied files, so the task can make others of their names. */
-function rulesForApplying(
-  { source, root }: Isolation,
-  { rules = [], denied = [] }: Access,
-): DenyRule[] {
-  const withheld = denied.flatMap((each) =>
-    uncommittedParts([each])
-      .filter((path) => isInside(source, path))
-      .map((path) => ruleOfPath({ ...each, path: relocated(path, source, root) }, 'edit')),
-  );
-  return [...rules.filter(({ act }) => act === 'edit'), ...withheld];
-}
-
 /** Makes the worktree, or joins the thread's. */
 export async function enterWorktree(
   store: Store,
@@ -75,6 +62,7 @@ export async function enterWorktree(
 ): Promise<{ work: IsolatedWork; warnings: Warning[] }> {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
+  const rules = access.rules?.filter(({ act }) => act === 'edit');
   if (id !== taskId) {
     const work = readIsolatedWork(store, id);
     if (!work?.baseline) {
@@ -100,7 +88,7 @@ export async function enterWorktree(
       packageForm,
       taskIds: [...work.taskIds, taskId],
       scratch: allScratch,
-      rules: rulesForApplying(isolation, access),
+      rules,
     };
     addToIsolatedWork(store, joined, access.writable);
     return { work: joined, warnings: [] };
@@ -135,7 +123,8 @@ export async function enterWorktree(
     compared,
     uncommitted: made.uncommitted,
     scratch,
-    rules: rulesForApplying(isolation, access),
+    withheld: pathsBelow(isolation.source, uncommittedParts(access.denied)),
+    rules,
     baseline,
   };
   addToIsolatedWork(store, work, access.writable);

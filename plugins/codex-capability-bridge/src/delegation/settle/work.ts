@@ -142,7 +142,10 @@ export async function readWorktree(store: Store, id: string): Promise<WorktreeCo
   const grant = {
     cwd: root,
     writable: state.granted,
-    readOnly: withTargets(protectedPathsOf(root)),
+    readOnly: [
+      ...withTargets(protectedPathsOf(root)),
+      ...(state.withheld ?? []).map((path) => join(root, path)),
+    ],
     rules: state.rules,
   };
   const isWanted = ({ path }: Change): boolean => isGranted(grant, join(root, path));

@@ -2,10 +2,18 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ancestors, isInsideAny } from '../../base/paths.ts';
+import { ancestors, isInsideAny, pathsBelow } from '../../base/paths.ts';
+import { isPackageFolder } from '../dependencies.ts';
 import { isBuildFolder } from '../scratch/known.ts';
-import { Tree } from '../tree.ts';
+import { foldersAbove, Tree } from '../tree.ts';
 import { type DeniedPath, uncommittedParts } from './rules.ts';
+
+/** An empty file or folder that nobody can read. Left out, a denied test would go unnoticed, and its check would pass. */
+export interface Blank {
+  /** From the top of the project. */
+  path: string;
+  isFolder: boolean;
+}
 
 export class Withholding {
   private readonly withheld: Set<string>;
@@ -22,23 +30,28 @@ export class Withholding {
     this.withheld.size === 0 ||
     !ancestors(join(this.source, path)).some((each) => this.withheld.has(each));
 
-  /**
-   * Those of the project's own `files` that get an empty one which nobody can read. Left out, a test
-   * among them would go unnoticed, and its check would pass. A build's products are made again.
-   */
-  blanksAmong(files: string[]): string[] {
-    const builds = this.denied.map(({ path }) => path).filter(isBuildFolder);
+  /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
+  blanks(files: string[], rebuilt?: string[]): Blank[] {
     const tree = new Tree(this.source);
-    return files.filter(
-      (path) =>
-        !this.isCopied(path) && !isInsideAny(builds, tree.absolute(path)) && tree.info(path),
-    );
+    const builds = rebuilt ?? this.denied.map(({ path }) => path).filter(isBuildFolder);
+    const paths = rebuilt
+      ? pathsBelow(this.source, [...this.withheld])
+      : files.filter((path) => !this.isCopied(path));
+    return paths
+      .filter((path) => !isInsideAny(builds, tree.absolute(path)))
+      .filter(
+        (path) => !foldersAbove(path).some((folder) => isPackageFolder(tree.absolute(folder))),
+      )
+      .map((path) => ({ path, isFolder: tree.isFolder(path) }))
+      .filter(({ path, isFolder }) => isFolder || tree.info(path));
   }
 }
 
-export function writeBlanks(root: string, paths: string[]): void {
-  for (const path of paths) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), '', { mode: 0 });
+export function writeBlanks(root: string, blanks: Blank[]): void {
+  for (const { path, isFolder } of blanks) {
+    const blank = join(root, path);
+    mkdirSync(dirname(blank), { recursive: true });
+    if (isFolder) mkdirSync(blank, { mode: 0 });
+    else writeFileSync(blank, '', { mode: 0, flag: 'wx' });
   }
 }
