@@ -1,10 +1,18 @@
 // The whole pipeline in this process, with an agent that is a function. It starts no CLI.
+import { execFile } from 'node:child_process';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { AGENTS } from '../../plugins/codex-capability-bridge/src/agents/registry.ts';
 import { dispatch } from '../../plugins/codex-capability-bridge/src/tools/dispatch.ts';
 import { createBareWorld } from '../support/world.ts';
 
 export const say = (text, role = 'answer') => ({ type: 'message', text, role });
+
+/** A turn that runs a shell line in the task's folder, and fails if that does. */
+export const shell =
+  (line) =>
+  ({ terms }) =>
+    promisify(execFile)('/bin/sh', ['-c', line], { cwd: terms.access.cwd, env: process.env });
 
 /** Each turn plays the next of `turns`: a list of events, or a function of the turn. */
 function scriptedAgent(turns, inputs) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { runAsWorker } from '../../plugins/codex-capability-bridge/src/delegation/background.ts';
-import { planTask } from '../../plugins/codex-capability-bridge/src/delegation/plan/plan.ts';
+import { planRequest } from '../../plugins/codex-capability-bridge/src/delegation/planning.ts';
 import { callerFor } from '../../plugins/codex-capability-bridge/src/delegation/request.ts';
 import { createRecord } from '../../plugins/codex-capability-bridge/src/delegation/run/first-record.ts';
 import { Store } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
@@ -71,8 +71,8 @@ test('a plan says that it needs an approval, and asks nobody', async (t) => {
   });
   const caller = callerIn(w, { ...HOST, ask: () => assert.fail('The plan asked.') });
   const request = { agent: 'codex', task: 'Work.' };
-  assert.deepEqual((await planTask(request, caller)).approvals, []);
-  const { approvals } = await planTask({ ...request, ...WRITE }, caller);
+  assert.deepEqual((await planRequest(request, caller)).approvals, []);
+  const { approvals } = await planRequest({ ...request, ...WRITE }, caller);
   assert.deepEqual(approvals, [{ what: 'a codex task to write .', cwd: w.project }]);
 
   const declined = await delegate([], WRITE, { ask: async () => 'declined' });
@@ -130,7 +130,7 @@ test('an image is saved by the bridge, also from a turn that then fails', async 
 test('a worker of another build starts nothing, and says to restart', async (t) => {
   const { w, call, inputs } = await inProcess(t);
   const caller = callerIn(w);
-  const { plan } = await planTask({ agent: 'codex', task: 'Work.' }, caller);
+  const { plan } = await planRequest({ agent: 'codex', task: 'Work.' }, caller);
   const { taskId } = createRecord(plan, caller.store, { pid: process.pid }, true);
   await runAsWorker({ build: 'older', home: w.bridgeHome, taskId, plan }, HOST);
   const { status, next } = await call('get_bridge_task', { taskId });

@@ -82,7 +82,7 @@ test('a bridge home that release 0.2.0 wrote', POSIX, async (t) => {
 
   const cwd = w.path('../moved');
   renameSync(w.project, cwd);
-  const { delegate, settle } = await connect(w, { cwd });
+  const { b, delegate, settle } = await connect(w, { cwd });
   const textOf = (name) => w.read(join(cwd, 'pkg', name));
 
   await t.test('settles each sort of work, after its project was moved', async () => {
@@ -105,6 +105,7 @@ test('a bridge home that release 0.2.0 wrote', POSIX, async (t) => {
   });
 
   await t.test('goes on in an open worktree, and applies the turns of both releases', async () => {
+    await b.call('get_bridge_task');
     const third = await delegate('echo third >> open', { threadId: tasks.open.threadId });
     assert.deepEqual(changesOf(third), ['modified open']);
     assert.deepEqual(codesOf(await settle(third, 'apply')), []);

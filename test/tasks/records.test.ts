@@ -66,7 +66,7 @@ test('a task recorded in format 1 can be read, continued and undone', {
 test('a wrong id or record gives a clear error, and the other records stay readable', async (t) => {
   const w = await createWorld(t);
   plant(w, '000000000001');
-  plant(w, '000000000002', { format: 2 });
+  plant(w, '000000000002', { format: 3 });
   plant(w, '000000000003', { title: null });
   w.write(recordPath(w, '000000000004'), Buffer.alloc(300));
   mkdirSync(recordPath(w, '000000000005'), { recursive: true });
@@ -118,7 +118,7 @@ test('a task from the command line prunes what is old and finished, and nothing 
   age(31, plant(w, '000000000001', { result: { threadId: 'old-thread' } }));
   age(29, plant(w, '000000000002'));
   age(31, plant(w, '000000000003', { worktreeId: '000000000003' }));
-  age(31, plant(w, '000000000004', { format: 2 }));
+  age(31, plant(w, '000000000004', { format: 3 }));
   const { taskId } = JSON.parse((await w.cli(['run', 'Go', '--json'])).stdout);
   assert.deepEqual(readdirSync(home('tasks')).sort(), [
     '000000000002',

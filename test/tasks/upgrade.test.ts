@@ -166,11 +166,11 @@ test('a bridge home that release 0.1.0 wrote', POSIX, async (t) => {
 });
 
 test(
-  'after a git pull, a running release 0.1.0 gets a background task done, or says to restart',
+  'after a git pull, a running release 0.2.0 starts no background task, and says to restart',
   POSIX,
   async (t) => {
     const w = await createWorld(t);
-    const server = unpackReleasedServer(w);
+    const server = unpackReleasedServer(w, '0.2.0');
     const { b, delegate } = await connect(w, { server });
     // As git does it: the file is a new one, under the old name.
     rmSync(server);
@@ -178,16 +178,9 @@ test(
 
     const started = await delegate('echo work > a.txt', { ...WRITE, background: true });
     const result = await finished(b, started);
-    t.diagnostic(`The task ended as ${result.status}.`);
-    if (result.status === 'completed') {
-      assert.equal(result.answer, 'done');
-      assert.deepEqual(changesOf(result), ['added a.txt']);
-      assert.equal(w.read('a.txt'), 'work\n');
-    } else {
-      assert.equal(result.status, 'failed', JSON.stringify(result));
-      assert.match(result.next, /restart/i);
-      assert.equal(w.exists('a.txt'), false);
-    }
+    assert.equal(result.status, 'failed', JSON.stringify(result));
+    assert.match(result.next, /restart/i);
+    assert.equal(w.exists('a.txt'), false);
     await assertNoneLeft(w, b);
 
     const restarted = await w.bridge({ server });

@@ -1,5 +1,6 @@
 import type { Env, Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
+import type { Next } from '../base/next.ts';
 import type { Command } from '../base/process.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { Program } from '../base/shell-line.ts';
@@ -204,6 +205,8 @@ export interface Agent {
   hasSandbox(settings: Settings): boolean;
   /** Refuses what it could not enforce, and warns of what would get past it. */
   vet(access: Access, tuning: Tuning, settings: Settings): Warning[];
+  /** What would have let it do these things. */
+  adviseOnDeclined?(declined: string[]): Next;
   asCaller?(meta: JsonObject): CallingAgent;
   /** Undefined unless this agent is the host. */
   conversationOf?(host: Host): ConversationReader | undefined;

@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
 import type { Env } from './config.ts';
-import { type Machine, pathsOf, THIS_MACHINE, variable } from './machine.ts';
+import { type Machine, pathFunctionsOf, THIS_MACHINE, variable } from './machine.ts';
 import type { Command } from './process.ts';
 
 const SCRIPT = /\.[cm]?js$/i;
@@ -69,7 +69,7 @@ export function batchFileAt(path: string, machine: Machine = THIS_MACHINE): stri
 
 /** Relative entries are skipped: they would let a project supply a program. */
 export function foldersOnPath(env: Env, machine: Machine = THIS_MACHINE): string[] {
-  const paths = pathsOf(machine);
+  const paths = pathFunctionsOf(machine);
   const folders = (variable(env, 'PATH', machine) ?? '').split(paths.delimiter).map(unquote);
   return [...new Set(folders)].filter(
     (folder) => paths.isAbsolute(folder) && !WINDOWS_APPS.test(folder),
@@ -83,7 +83,7 @@ export function* commandsOnPath(
   machine: Machine = THIS_MACHINE,
 ): Generator<Command> {
   for (const folder of foldersOnPath(env, machine)) {
-    const command = commandAt(pathsOf(machine).join(folder, name), machine);
+    const command = commandAt(pathFunctionsOf(machine).join(folder, name), machine);
     if (command) yield command;
   }
 }
@@ -95,7 +95,7 @@ export function findCommand(
   cwd?: string,
   machine = THIS_MACHINE,
 ): Command | undefined {
-  const paths = pathsOf(machine);
+  const paths = pathFunctionsOf(machine);
   if (paths.isAbsolute(name)) return commandAt(name, machine);
   if (paths.basename(name) !== name)
     return cwd ? commandAt(paths.resolve(cwd, name), machine) : undefined;

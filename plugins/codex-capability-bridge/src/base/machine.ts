@@ -32,7 +32,7 @@ export const THIS_MACHINE: Machine = {
   list: (folder) => unlessThrows(() => namesIn(folder)) ?? [],
 };
 
-export function pathsOf(machine: Machine): PlatformPath {
+export function pathFunctionsOf(machine: Machine): PlatformPath {
   return machine.platform === 'win32' ? win32 : posix;
 }
 

@@ -5,7 +5,7 @@ import { shutDownAgents } from '../agents/registry.ts';
 import { isAlive, thisProcess } from '../base/process-tree.ts';
 import { waitWhile } from '../base/time.ts';
 import { type Job, runAsWorker } from '../delegation/background.ts';
-import { recover } from '../delegation/run/recovery.ts';
+import { recoverAny } from '../delegation/current-record.ts';
 import { HOST_GONE } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
 import { STOP_SIGNALS } from './serve.ts';
@@ -30,6 +30,6 @@ export async function recoverMain([home = '', taskId = '']: string[]): Promise<n
   const { owner } = store.read(taskId);
   // A dying process closes its pipes a moment before it is gone.
   await waitWhile(() => isAlive(owner), 2000);
-  await recover(store, taskId, true);
+  await recoverAny(store, taskId, true);
   return 0;
 }

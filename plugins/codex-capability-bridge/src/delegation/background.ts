@@ -2,6 +2,7 @@
 
 import { AGENTS } from '../agents/registry.ts';
 import { BridgeError } from '../base/errors.ts';
+import { readText, writeAtomic } from '../base/files.ts';
 import { advise } from '../base/next.ts';
 import { BUILD_ID } from '../base/product.ts';
 import type { Host } from '../rpc/mcp-server.ts';
@@ -11,8 +12,9 @@ import { type TaskResult, withWarning } from '../tasks/result.ts';
 import { Store } from '../tasks/store.ts';
 import { startWorker } from '../tasks/worker.ts';
 import type { Plan } from './plan/shape.ts';
-import { runPlan } from './race/run.ts';
+import { runRace } from './race/run.ts';
 import type { Caller } from './request.ts';
+import { execute } from './run/execute.ts';
 import { createRecord } from './run/first-record.ts';
 
 /** Long enough to get past another call that is only asking for the last slot too. */
@@ -24,11 +26,6 @@ export interface Job {
   home: string;
   taskId: string;
   plan: Plan;
-}
-
-/** Release 0.1.0 sent a bare plan. */
-interface UnversionedJob {
-  turn: { taskId: string; settings: { home: string } };
 }
 
 /** The result that a task in a worker starts with says so, if the task cannot outlive its host. */
@@ -74,27 +71,41 @@ export async function handToWorker(plan: Plan, { store, settings }: Caller): Pro
   }
 }
 
-/** The server that waits for this task is older than the file on disk, and reads `next` as text. */
+/** The server that waits for this task is another build, so its record stays in the format that it reads. */
 function refuseOtherBuild(store: Store, taskId: string): Promise<void> {
-  const record = store.read(taskId);
+  const file = store.taskFile(taskId, 'record');
+  const record: TaskRecord = JSON.parse(readText(file) ?? '');
+  const isFirstInWorktree = record.worktreeId === taskId;
   const message = 'The bridge was updated while it was running, so the task was not started.';
-  const result: TaskResult = {
-    ...record.result,
-    status: 'failed',
-    failure: { kind: 'agent_unavailable', message },
+  const refused: TaskRecord = {
+    ...record,
+    worktreeId: isFirstInWorktree ? undefined : record.worktreeId,
     next: 'Restart the session that runs the bridge, then send the task again.',
-    branch: record.worktreeId === taskId ? undefined : record.result.branch,
-    lastActivity: undefined,
+    result: {
+      ...record.result,
+      status: 'failed',
+      failure: { kind: 'agent_unavailable', message },
+      branch: isFirstInWorktree ? undefined : record.result.branch,
+      lastActivity: undefined,
+    },
   };
-  const worktreeId = record.worktreeId === taskId ? undefined : record.worktreeId;
-  store.write({ ...record, worktreeId, result });
+  writeAtomic(file, JSON.stringify(refused));
   return store.clearLiveFiles(taskId);
 }
 
+/** Runs a recorded plan, of one task or of a group, to a final state. */
+export function runPlan(
+  plan: Plan,
+  store: Store,
+  record: TaskRecord,
+  host: Host,
+): Promise<TaskResult> {
+  return (plan.group ? runRace : execute)(plan, store, record, host);
+}
+
 /** The worker's side of `handToWorker`. An empty job tells it to exit. */
-export async function runAsWorker(job: Partial<Job & UnversionedJob>, host: Host): Promise<void> {
-  const home = job.home ?? job.turn?.settings.home;
-  const taskId = job.taskId ?? job.turn?.taskId;
+export async function runAsWorker(job: Partial<Job>, host: Host): Promise<void> {
+  const { home, taskId } = job;
   if (!home || !taskId) return;
   const store = new Store(home);
   try {

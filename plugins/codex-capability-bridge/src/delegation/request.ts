@@ -4,9 +4,10 @@ import type { Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
+import type { Patch } from '../patch/patch.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
-import type { FileState } from '../workspace/blobs.ts';
+import type { Blobs } from '../workspace/blobs.ts';
 import { Roots } from '../workspace/roots.ts';
 
 /** Who asks, and under which settings. */
@@ -31,30 +32,18 @@ export function callerFor(given: Settings, host: Host): Caller {
   };
 }
 
-/** The files as a change left them, where the user's folder does not hold them so. */
-export interface LeftFiles {
-  /** The top of the user's tree. */
-  source: string;
-  /** The tree that has all other files: `source`, or a worktree of it. */
-  copyOf: string;
-  blobsFolder: string;
-  /** By absolute paths in `source`. Null is an absent file. */
-  files: { path: string; state: FileState | null }[];
-}
-
-/** A change that the bridge has measured itself. It is never a caller's argument. */
+/** Work that the bridge has measured itself. It is never a caller's argument. */
 export interface GivenChange {
   /** As in "Review the changes of task 0123456789ab". */
   subject: string;
   /** What its author was asked to do. */
   description: string;
-  /** The folder at which the paths in `diff` and `paths` start. */
+  /** The user's folder at which the paths of `patch` start. */
   root: string;
-  /** In git's form, unmasked. The review takes out the denied files. */
-  diff: string;
-  /** All changed files. Those that `diff` lacks are named to the reviewer. */
-  paths: string[];
-  left?: LeftFiles;
+  patch: Patch;
+  blobs: Blobs;
+  /** Where the user's folder does not hold the work: the top of their tree, and the tree that has all other files. */
+  elsewhere?: { source: string; base: string };
 }
 
 /** With none of these, the uncommitted work. */

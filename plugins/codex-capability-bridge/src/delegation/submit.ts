@@ -5,13 +5,13 @@ import { CANCELLED } from '../rpc/mcp-server.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { latestTaskOf } from '../tasks/threads.ts';
-import { handToWorker, withHostWarning } from './background.ts';
+import { handToWorker, runPlan, withHostWarning } from './background.ts';
 import { obtainApproval } from './plan/approval.ts';
-import { type Planned, planTask } from './plan/plan.ts';
+import type { Planned } from './plan/plan.ts';
 import type { Plan } from './plan/shape.ts';
+import { planRequest } from './planning.ts';
 import { preview } from './preview.ts';
 import { cancelAndWait, isAsking, resultOf, waitFor } from './query/tasks.ts';
-import { runPlan } from './race/run.ts';
 import type { Caller, TaskRequest } from './request.ts';
 import { withReviewedTask } from './review-task.ts';
 import { createRecord } from './run/first-record.ts';
@@ -31,7 +31,7 @@ function refuseBusyThread({ terms: { threadId } }: Plan, store: Store): void {
 
 /** The one way in for every task: plan it, then preview it, run it here, or hand it to a worker. */
 export async function submit(request: TaskRequest, caller: Caller): Promise<TaskResult> {
-  const planned = await planTask(await withReviewedTask(request, caller), caller);
+  const planned = await planRequest(await withReviewedTask(request, caller), caller);
   const { plan, shortcut } = planned;
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: 'completed', agent, cwd, changedFiles: [], warnings, ...shortcut };

@@ -1,17 +1,18 @@
 // The page as a host of the tools.
+
 import { resolve } from 'node:path';
 import type { Flags } from '../base/config.ts';
+import { unlessThrows } from '../base/errors.ts';
 import { inWords } from '../base/next.ts';
-import { relativePath } from '../base/paths.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { diffRootOf } from '../delegation/query/diff.ts';
-import { readLedger, standingSteps } from '../delegation/settle/ledger.ts';
-import { isOpen } from '../delegation/settle/work.ts';
+import { pathsOf, rebase } from '../patch/patch.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import type { Store } from '../tasks/store.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import { type Call, callWhole } from '../tools/whole.ts';
 import { forPage } from '../tools/wording/for-page.ts';
+import { Work } from '../work/work.ts';
 import type { CallReply, CallRequest, Progress } from './protocol.ts';
 
 /** What the page takes over from the command that opened it. */
@@ -42,18 +43,14 @@ async function withWholePaths({ store }: Site, call: Call, args: JsonObject): Pr
   if (!Array.isArray(paths)) return args;
   const { taskId, cwd = '' } = await call('get_bridge_task', { taskId: args.taskId });
   if (!taskId) return args;
-  const root = await diffRootOf(store, store.read(taskId)).catch(() => cwd);
+  const root = unlessThrows(() => diffRootOf(new Work(store, store.read(taskId)))) ?? cwd;
   return { ...args, paths: paths.map((path) => resolve(root, String(path))) };
 }
 
-async function progressOf(store: Store, taskId: string): Promise<Progress> {
-  const record = store.read(taskId);
-  const ledger = readLedger(store, record);
-  const progress = { inFolder: [], isOpen: isOpen(store, record) };
-  if (!ledger) return progress;
-  const root = await diffRootOf(store, record);
-  const paths = standingSteps(ledger).map(({ path }) => resolve(ledger.root, path));
-  return { ...progress, inFolder: paths.map((path) => relativePath(root, path)) };
+function progressOf(store: Store, taskId: string): Progress {
+  const work = new Work(store, store.read(taskId));
+  const inFolder = pathsOf(rebase(work.standing, work.root, diffRootOf(work)));
+  return { inFolder, isOpen: work.hasWorktree };
 }
 
 async function diffReply({ store }: Site, call: Call, args: JsonObject): Promise<CallReply> {
@@ -61,7 +58,7 @@ async function diffReply({ store }: Site, call: Call, args: JsonObject): Promise
   // A refusal has no id.
   const { taskId, status } = outcome;
   if (!taskId || status === 'running') return { outcome };
-  return { outcome, progress: await progressOf(store, taskId).catch(() => undefined) };
+  return { outcome, progress: unlessThrows(() => progressOf(store, taskId)) };
 }
 
 export async function answerCall(

@@ -1,10 +1,10 @@
 import { sep } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
-import { blobsOf, loadChanges } from '../delegation/run/task-changes.ts';
 import { type Artifact, isPicture } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { bytesAsMeasured } from '../tools/previews.ts';
+import { Work } from '../work/work.ts';
 import { imageTypeOf } from '../workspace/images.ts';
 import type { Content } from './assets.ts';
 import { callsOf, type Site } from './calls.ts';
@@ -18,11 +18,12 @@ function previousOf({ previousSavedAt: path }: Artifact): Artifact | undefined {
 /** The picture's folder may be a worktree that has gone, so the longest name that ends its path is its own. */
 function keptCopyOf(store: Store, taskId: string, made: Artifact): Buffer | undefined {
   const place = made.path.replaceAll(sep, '/');
-  const changes = loadChanges(store, taskId)?.changes ?? [];
+  const work = new Work(store, store.read(taskId));
+  const changes = work.measuredTurn()?.changes ?? [];
   const named = changes.filter(({ path }) => place.endsWith(`/${path}`));
   const after = named.sort((one, other) => other.path.length - one.path.length)[0]?.after;
   const hash = after?.kind === 'file' && after.hash;
-  const bytes = hash ? unlessThrows(() => blobsOf(store, taskId).read(hash)) : undefined;
+  const bytes = hash ? unlessThrows(() => work.blobs.read(hash)) : undefined;
   return bytes?.length === made.bytes ? bytes : undefined;
 }
 

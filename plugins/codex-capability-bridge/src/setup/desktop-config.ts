@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Env, setValue } from '../base/config.ts';
 import { invalid } from '../base/errors.ts';
 import { readUserJson } from '../base/files.ts';
-import { homeFolder, pathsOf, THIS_MACHINE } from '../base/machine.ts';
+import { homeFolder, pathFunctionsOf, THIS_MACHINE } from '../base/machine.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
 import { backupsOf, jsonLike, readExactly, saveWithBackup } from './host-file.ts';
 
@@ -30,7 +30,7 @@ export function desktopFolders(env: Env, machine = THIS_MACHINE): string[] {
 
 /** The config file of each Desktop that has run here. The file itself need not exist yet. */
 export function desktopConfigs(env: Env, machine = THIS_MACHINE): string[] {
-  const { dirname, join } = pathsOf(machine);
+  const { dirname, join } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter((folder) =>
     machine.list(dirname(folder)).includes('Claude'),
   );

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { Diagnosis, Verdict } from '../agents/diagnosis.ts';
+import type { Diagnosis, Health } from '../agents/diagnosis.ts';
 import { type Env, isGateOn, type Settings } from '../base/config.ts';
 import { toBridgeError } from '../base/errors.ts';
 import type { JsonObject } from '../base/schema.ts';
@@ -13,7 +13,7 @@ import { providerKeyFault } from './desktop-provider.ts';
 import { asEntry, type Entry, flagIn } from './entry.ts';
 import { isTemporary, MARKETPLACE, serverIn } from './lasting-paths.ts';
 
-function judgePaths(paths: (string | undefined)[], where: string, setup: string): Verdict {
+function judgePaths(paths: (string | undefined)[], where: string, setup: string): Health {
   const absolute = paths.filter((path) => path !== undefined && isAbsolute(path)) as string[];
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup}", or its npm script in a clone.`;
   const gone = absolute.find((path) => !existsSync(path));
@@ -29,7 +29,7 @@ function pathsOf(entry: Entry): (string | undefined)[] {
   return [entry.command, entry.args[0], flagIn(entry, 'project-dir'), ...agents];
 }
 
-function inClaudeCode(env: Env): Verdict[] {
+function inClaudeCode(env: Env): Health[] {
   const installs = installsOnRecord(env);
   if (installs.length === 0) return [];
   type Known = Record<string, { source?: { source?: string; path?: string } }>;
@@ -55,7 +55,7 @@ function inClaudeCode(env: Env): Verdict[] {
   ];
 }
 
-function serverInCodex(server: JsonObject, path: string): Verdict {
+function serverInCodex(server: JsonObject, path: string): Health {
   if (server.enabled !== false) return judgePaths(pathsOf(asEntry(server)), path, 'setup codex');
   return {
     status: 'warn',
@@ -64,17 +64,17 @@ function serverInCodex(server: JsonObject, path: string): Verdict {
   };
 }
 
-function inCodex(settings: Settings): Verdict[] {
+function inCodex(settings: Settings): Health[] {
   const { server, pluginId } = installsInCodex(settings);
   const gateFault = isGateOn(settings) && gateFaultInCodex(settings);
-  const gate: Verdict[] = gateFault ? [{ status: 'warn', ...gateFault }] : [];
+  const gate: Health[] = gateFault ? [{ status: 'warn', ...gateFault }] : [];
   if (!pluginId) return server ? [serverInCodex(server, codexConfigPath(settings)), ...gate] : [];
   const isTwice = server && server.enabled !== false;
   if (isTwice) return [{ status: 'warn', ...installedTwice(pluginId) }, ...gate];
   return [{ status: 'ok', detail: `the plugin ${pluginId}` }, ...gate];
 }
 
-function inDesktop(env: Env): Verdict[] {
+function inDesktop(env: Env): Health[] {
   return desktopConfigs(env).flatMap((path) => {
     const stored = readDesktopEntry(path);
     if (!stored) return [];
@@ -91,7 +91,7 @@ export function registrationName(host: string): string {
 
 /** A line for each host where the bridge is registered. A host's file that cannot be read is a warning. */
 export function checkRegistrations(settings: Settings, env: Env): Diagnosis[] {
-  const inHost = (host: string, check: () => Verdict[]): Diagnosis[] => {
+  const inHost = (host: string, check: () => Health[]): Diagnosis[] => {
     const name = registrationName(host);
     try {
       return check().map((verdict) => ({ name, ...verdict }));

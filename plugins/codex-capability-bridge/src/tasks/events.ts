@@ -70,7 +70,7 @@ export interface Ending {
 }
 
 /** What the bridge itself did or found. */
-type Deed =
+type BridgeEvent =
   | { type: 'grant'; grant: TaskResult['grant'] }
   /** `repair` counts from 0, which is the task's first turn. */
   | { type: 'turn'; repair: number }
@@ -83,8 +83,13 @@ type Deed =
   | ({ type: 'standings' } & Pick<TaskResult, 'attempts' | 'winner' | 'questions'>)
   | ({ type: 'measured' } & Measurement)
   | ({ type: 'end'; durationMs?: number } & Ending)
+  /** After the end: its work was applied, undone or discarded. Its files have moved, or a group shows another member. */
+  | ({ type: 'settled' } & Pick<
+      TaskResult,
+      'settled' | 'artifacts' | 'attempts' | 'changedFiles' | 'diffStat' | 'checks'
+    >)
   /** The log is full. From here on it has only what the result needs. */
   | { type: 'log_full' };
 
-export type EventBody = Report | Deed;
+export type EventBody = Report | BridgeEvent;
 export type TaskEvent = EventBody & { at: string };

@@ -110,6 +110,11 @@ export class Fold {
         Object.assign(fields, values);
         break;
       }
+      case 'settled': {
+        const { at: _at, type: _type, ...values } = event;
+        Object.assign(fields, values, { branch: undefined });
+        break;
+      }
       case 'end': {
         const { status, failure, next, durationMs } = event;
         Object.assign(fields, { status, failure, next, durationMs, lastActivity: undefined });

@@ -8,7 +8,8 @@ import { isAlive, type ProcessId, thisProcess } from '../base/process-tree.ts';
 import { removeFile, removeIfFirst, removeTreeSync } from '../base/removal.ts';
 import { choice, flag, type Infer } from '../base/schema.ts';
 import { anyText, stored, texts } from '../base/stored.ts';
-import { FORMAT, isTaskId, processIdSchema } from './record.ts';
+import { FORMAT } from './migrate.ts';
+import { isTaskId, processIdSchema } from './record.ts';
 import { readState, type Store, writeState } from './store.ts';
 
 const callSchema = stored({

@@ -1,17 +1,14 @@
-import { existsSync } from 'node:fs';
-import { stat, writeFile } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { namesIn, writerOf } from '../base/files.ts';
-import { LIMITS } from '../base/limits.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { removeFile, removeTree } from '../base/removal.ts';
-import { dropClaims } from './claims.ts';
 import type { Store } from './store.ts';
 import { forgetThread, latestTaskOf } from './threads.ts';
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
-async function ageMs(path: string): Promise<number> {
+export async function ageMs(path: string): Promise<number> {
   const stats = await stat(path).catch(() => undefined);
   return Date.now() - (stats?.mtimeMs ?? 0);
 }
@@ -44,34 +41,4 @@ export async function pruneGateTurns({ gateFolder }: Store): Promise<void> {
   for (const path of namesIn(gateFolder).map((name) => join(gateFolder, name))) {
     if ((await ageMs(path)) > DAY_MS) await removeTree(path);
   }
-}
-
-/** Removes old finished tasks, at most once a day. Unsettled isolated work, half-done settlements and unmeasured tasks stay. */
-export async function pruneOldTasks(store: Store): Promise<void> {
-  const marker = store.pruneMarker;
-  if (!existsSync(store.home) || (await ageMs(marker)) < DAY_MS) return;
-  const old = new Set(store.ids());
-  for (const taskId of store.ids()) {
-    // Each write of a record is a rename in its folder, so the folder's age is that of the last write.
-    if ((await ageMs(store.taskFolder(taskId))) >= LIMITS.recordDays * DAY_MS) continue;
-    old.delete(taskId);
-    // The task that made a worktree keeps the work of all its turns.
-    old.delete(store.tryRead(taskId)?.worktreeId ?? taskId);
-  }
-  for (const taskId of old) {
-    const record = store.tryRead(taskId);
-    const isUnreadable = !record && store.has(taskId, 'record');
-    const hasOpenWork =
-      existsSync(store.worktreeFolder(record?.worktreeId ?? taskId)) ||
-      store.has(taskId, 'journal') ||
-      store.has(taskId, 'unmeasured');
-    if (isUnreadable || hasOpenWork || record?.result.status === 'running') continue;
-    await removeTask(store, taskId);
-  }
-  dropClaims(
-    store,
-    ({ taskId, owner }) => !isAlive(owner) && !existsSync(store.taskFolder(taskId)),
-  );
-  await pruneGateTurns(store);
-  await writeFile(marker, '');
 }

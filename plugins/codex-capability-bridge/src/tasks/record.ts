@@ -12,9 +12,8 @@ import {
 } from '../base/schema.ts';
 import type { Program } from '../base/shell-line.ts';
 import { anyText, many, matching, stored, texts } from '../base/stored.ts';
+import { type FORMAT, migrateRecord, upToDate } from './migrate.ts';
 import { STATUSES, type TaskResult } from './result.ts';
-
-export const FORMAT = 1;
 
 export function isTaskId(text: string): boolean {
   return /^[0-9a-f]{12}$/.test(text);
@@ -40,6 +39,8 @@ export interface TaskRecord {
   format: typeof FORMAT;
   taskId: string;
   createdAt: string;
+  /** Its place in its thread, from 1. Clocks can go back. */
+  turn: number;
   /** The start of the task's text. */
   title: string;
   /** The process that runs the task. */
@@ -61,7 +62,7 @@ export interface TaskRecord {
   dropsHistory?: boolean;
   /** What the toolset that started the task wants back with its result. */
   callerData?: Record<string, unknown>;
-  /** What its ending calls for. It is not in `result`, where release 0.1.0 expects plain text. */
+  /** What its ending calls for. */
   next?: Next;
   /** Whole, but for `next` and for the answer, which has a file of its own. */
   result: TaskResult;
@@ -94,7 +95,6 @@ const resultSchema = stored({
   status: choice(...STATUSES),
   threadId: optional(anyText),
   branch: optional(anyText),
-  next: optional(anyText),
   changedFiles: paths,
   artifacts: paths,
   violations: paths,
@@ -110,6 +110,7 @@ const resultSchema = stored({
 const recordSchema = stored({
   taskId: taskIdSchema,
   createdAt: anyText,
+  turn: number({ min: 0, whole: true }),
   title: anyText,
   owner: processIdSchema,
   inWorker: withDefault(flag(), false),
@@ -124,15 +125,16 @@ const recordSchema = stored({
 
 /** Throws unless `value` is a record. */
 export function parseRecord(value: unknown): TaskRecord {
-  const record = recordSchema.parse(value, '');
-  const { next, ...result } = record.result;
-  // Release 0.1.0 stored `next` in words, and ended it with a sentence that is now added on reading.
-  const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, '') } : {};
-  return { ...record, ...migrated, result } as TaskRecord;
+  return recordSchema.parse(upToDate(value, migrateRecord), '') as TaskRecord;
 }
 
 export function newestFirst(one: { createdAt: string }, other: { createdAt: string }): number {
   return one.createdAt < other.createdAt ? 1 : -1;
+}
+
+/** For the tasks of one thread, oldest first. */
+export function byTurn(one: TaskRecord, other: TaskRecord): number {
+  return one.turn - other.turn || -newestFirst(one, other);
 }
 
 /** The task whose folder keeps the work of `record`: all turns in one worktree settle as one. */

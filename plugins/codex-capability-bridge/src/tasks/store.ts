@@ -9,7 +9,8 @@ import { realPath } from '../base/paths.ts';
 import { removeTree } from '../base/removal.ts';
 import { isObject, parseOrUndefined, type Schema } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
-import { FORMAT, isTaskId, parseRecord, type TaskRecord } from './record.ts';
+import { FORMAT, type Migration, upToDate } from './migrate.ts';
+import { isTaskId, parseRecord, type TaskRecord } from './record.ts';
 
 /** What a task's folder holds. */
 const TASK_FILES = {
@@ -60,8 +61,6 @@ const WORKTREE_FILES = {
   state: 'worktree.json',
   tree: 'tree',
   baseline: 'baseline',
-  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
-  displaced: 'displaced',
 } as const;
 
 const NOTICE_FILES = {
@@ -84,8 +83,8 @@ export type SavedAs =
   SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped' | 'conflicts';
 
 /**
- * The bridge's home. Only this class names its files. Each task has a folder of its own, and there
- * is no shared index that two writers could clash on.
+ * The folders of the bridge's home. Each task has one of its own, and there is no shared index that
+ * two writers could clash on.
  */
 export class Store {
   readonly home: string;
@@ -179,12 +178,8 @@ export class Store {
   }
 
   threadFile(threadId: string): string {
-    return `${this.threadPointer(threadId)}.json`;
-  }
-
-  /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
-  threadPointer(threadId: string): string {
-    return join(this.threadsFolder, Buffer.from(threadId).toString('hex').slice(0, 200));
+    const name = Buffer.from(threadId).toString('hex').slice(0, 200);
+    return join(this.threadsFolder, `${name}.json`);
   }
 
   ids(): string[] {
@@ -279,14 +274,17 @@ export class Store {
 }
 
 /** Reads one of the store's state files. Missing and damaged both give undefined. */
-export function readState<T>(path: string, schema: Schema<T>): T | undefined {
-  const state = parseOrUndefined(readText(path) ?? '');
-  if (!isObject(state) || state.format !== FORMAT) return undefined;
-  return unlessThrows(() => schema.parse(state, ''));
+export function readState<T>(
+  path: string,
+  schema: Schema<T>,
+  migration?: Migration,
+): T | undefined {
+  const stored = parseOrUndefined(readText(path) ?? '');
+  return unlessThrows(() => schema.parse(upToDate(stored, migration), ''));
 }
 
 export function writeState(path: string, state: object): void {
-  writeAtomic(path, JSON.stringify({ format: FORMAT, ...state }));
+  writeAtomic(path, JSON.stringify({ ...state, format: FORMAT }));
 }
 
 /** The store that the variables name. It needs no setting to be readable. */

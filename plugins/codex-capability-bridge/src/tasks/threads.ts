@@ -1,11 +1,12 @@
-import { mkdirSync } from 'node:fs';
-import { PRIVATE_FOLDER, readText } from '../base/files.ts';
+import { existsSync, mkdirSync } from 'node:fs';
+import { PRIVATE_FOLDER } from '../base/files.ts';
 import { AGENT_NAMES, type AgentName } from '../base/product.ts';
 import { removeFile } from '../base/removal.ts';
 import { choice, type Schema } from '../base/schema.ts';
 import { anyText, many, stored } from '../base/stored.ts';
+import { formerThreadFile } from './migrate.ts';
 import {
-  newestFirst,
+  byTurn,
   type TaskRecord,
   type ThreadDefaults,
   taskIdSchema,
@@ -40,19 +41,17 @@ function withTask(threadId: string, earlier: string[], record: TaskRecord): Thre
 /** The task records say all that a thread's own record does. */
 function rebuild(store: Store, threadId: string): Thread | undefined {
   const records = store.ids().flatMap((taskId) => store.tryRead(taskId) ?? []);
-  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
-  const [latest] = own;
-  const taskIds = own.map(({ taskId }) => taskId).reverse();
+  const own = records.filter(({ result }) => result.threadId === threadId).sort(byTurn);
+  const latest = own.at(-1);
+  const taskIds = own.map(({ taskId }) => taskId);
   return latest && withTask(threadId, taskIds, latest);
 }
 
 export function readThread(store: Store, threadId: string): Thread | undefined {
   const file = store.threadFile(threadId);
   const thread = readState(file, threadSchema);
-  const pointed = readText(store.threadPointer(threadId));
-  const isCurrent = thread && (pointed === undefined || thread.taskIds.includes(pointed));
-  if (isCurrent) return thread;
-  const wasKnown = pointed !== undefined || readText(file) !== undefined;
+  if (thread) return thread;
+  const wasKnown = existsSync(file) || existsSync(formerThreadFile(file));
   return wasKnown ? rebuild(store, threadId) : undefined;
 }
 
@@ -61,7 +60,7 @@ export function tasksOfThread(store: Store, record: TaskRecord): TaskRecord[] {
   const { threadId } = record.result;
   const ids = threadId ? (readThread(store, threadId)?.taskIds ?? []) : [];
   const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
-  return [...others, record].sort(newestFirst).reverse();
+  return [...others, record].sort(byTurn);
 }
 
 export function latestTaskOf(store: Store, threadId: string): string | undefined {
@@ -76,5 +75,5 @@ export function addToThread(store: Store, threadId: string, record: TaskRecord):
 
 export function forgetThread(store: Store, threadId: string): void {
   removeFile(store.threadFile(threadId));
-  removeFile(store.threadPointer(threadId));
+  removeFile(formerThreadFile(store.threadFile(threadId)));
 }

@@ -14,37 +14,14 @@ import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { flush, PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
-import { choice, number, optional, type Schema } from '../base/schema.ts';
-import { matching, stored } from '../base/stored.ts';
-import { type FileInfo, ifReadable, type Tree } from './tree.ts';
-
-/** A file or link at one moment. With no `hash`, it was there but its bytes are not known. */
-export interface FileState {
-  kind: FileInfo['kind'];
-  mode: number;
-  hash?: string;
-}
-
-export const fileStateSchema: Schema<FileState> = stored({
-  kind: choice('file', 'link'),
-  mode: number(),
-  hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash))),
-});
+import type { FileState } from '../patch/patch.ts';
+import { ifReadable, type Tree } from './tree.ts';
 
 /** A larger file is measured, but no copy of it is kept for undo. */
 export const MAX_COPY_BYTES = 32 * MIB;
 
 /** As a limit on the size of copies: only hashes are taken. */
 export const NO_COPIES = -1;
-
-export function sameBytes(one: FileState | null, other: FileState | null): boolean {
-  if (!one || !other) return one === other;
-  return one.kind === other.kind && one.hash !== undefined && one.hash === other.hash;
-}
-
-export function sameState(one: FileState | null, other: FileState | null): boolean {
-  return sameBytes(one, other) && one?.mode === other?.mode;
-}
 
 export function hashOf(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
@@ -71,10 +48,15 @@ function hashOfFile(path: string): string {
 export class Blobs {
   private readonly verified = new Set<string>();
 
-  constructor(private readonly folder: string) {}
+  /** New bytes go into `folder`. */
+  constructor(
+    readonly folder: string,
+    readonly moreFolders: string[] = [],
+  ) {}
 
   private path(hash: string): string {
-    return join(this.folder, hash);
+    const elsewhere = this.moreFolders.map((folder) => join(folder, hash)).find(existsSync);
+    return elsewhere ?? join(this.folder, hash);
   }
 
   private isIntact(hash: string): boolean {

@@ -4,7 +4,8 @@ import { existsSync, renameSync } from 'node:fs';
 import { BridgeError, type Warning, warningIf } from '../base/errors.ts';
 import { advise, settling } from '../base/next.ts';
 import { removeTree } from '../base/removal.ts';
-import { Repository } from './git.ts';
+import { Repository, splitNul } from './git.ts';
+import { readStatus } from './git-status.ts';
 
 export interface Worktree {
   /** The root of the user's working tree. */
@@ -88,4 +89,34 @@ export async function removeWorktree(worktree: Worktree): Promise<Warning[]> {
   // Git forgets a missing worktree without reading its files.
   await user.attempt(['worktree', 'remove', '--force', '--force', root]);
   return [...warnings, ...(await removeBranch(user, branch))];
+}
+
+/**
+ * Where the worktree stands at a commit that lacks its branch's: the paths that were edited there,
+ * or committed to no branch. Undefined where it has the branch's commits.
+ */
+export async function editsOffBranch({ root, branch }: Worktree): Promise<string[] | undefined> {
+  const repository = await openWorktree(root);
+  const { code } = await repository.attempt([
+    'merge-base',
+    '--is-ancestor',
+    `refs/heads/${branch}`,
+    'HEAD',
+  ]);
+  if (code !== 1) return undefined;
+  const log = [
+    'log',
+    '-z',
+    '--format=',
+    '--name-only',
+    '--no-renames',
+    'HEAD',
+    '--not',
+    '--branches',
+    '--remotes',
+    '--tags',
+    '--',
+  ];
+  const status = await readStatus(repository, '.');
+  return [...status.map(({ path }) => path), ...splitNul(await repository.bytes(log))];
 }

@@ -4,67 +4,25 @@ import { BridgeError } from '../base/errors.ts';
 import { isFolder, linkStats, unlessMissing } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { overlaps } from '../base/paths.ts';
-import { flag, optional, type Schema } from '../base/schema.ts';
-import { innerPath, orNull, stored } from '../base/stored.ts';
-import type { ChangedFile } from '../tasks/result.ts';
+import { type Change, type Patch, sameState } from '../patch/patch.ts';
 import { isSkipped, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
 import type { Baseline, KnownFile } from './baseline-shape.ts';
-import {
-  type Blobs,
-  type FileState,
-  fileStateSchema,
-  hashOf,
-  MAX_COPY_BYTES,
-  NO_COPIES,
-  sameState,
-  withCrlf,
-} from './blobs.ts';
+import { type Blobs, hashOf, MAX_COPY_BYTES, NO_COPIES, withCrlf } from './blobs.ts';
 import { ruleAgainst } from './denials/matcher.ts';
 import { Repository } from './git.ts';
 import { readIndexedSizes, readStatus } from './git-status.ts';
 import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
 
-/** Null is an absent file. */
-export interface Change {
-  path: string;
-  before: FileState | null;
-  after: FileState | null;
-  /** An added file that is older than the task. It came out of a folder that was not searched. */
-  wasMovedIn?: boolean;
-  /** Someone else rewrote the file too: git during the task, or anyone before it was measured. */
-  isMixed?: boolean;
-}
-
-export const changeSchema: Schema<Change> = stored({
-  path: innerPath,
-  before: orNull(fileStateSchema),
-  after: orNull(fileStateSchema),
-  wasMovedIn: optional(flag()),
-  isMixed: optional(flag()),
-});
-
-export interface ChangeSet {
-  changes: Change[];
+export interface Measured {
+  changes: Patch;
   /** Folders that were made for added files. */
   newFolders: string[];
   /** Ignored folders that appeared. Their content is not known. */
   newUnsearched: string[];
-}
-
-export interface Measured extends ChangeSet {
   /** With the older ones too, which were moved in or have become ignored. */
   allUnsearched: string[];
   /** Those of the baseline that are still there, by their folders. */
   repositories: Map<string, Repository>;
-}
-
-export function pathsOf(files: { path: string }[]): string[] {
-  return files.map(({ path }) => path);
-}
-
-export function toChangedFile({ path, before, after }: Change): ChangedFile {
-  if (!before) return { path, change: 'added' };
-  return { path, change: after ? 'modified' : 'deleted' };
 }
 
 /** The bytes that were on disk, given git's copy and the size on disk. Git may have taken out carriage returns. */
@@ -149,7 +107,7 @@ class Comparison {
   }
 
   /** Marks the added files that were the user's all along, unless `changes` also holds the place that they came from. */
-  markMovedIn(changes: Change[]): void {
+  markMovedIn(changes: Patch): void {
     if (this.wasUnsearched.size === 0) return;
     const inodeOf = (file?: FileInfo | null): string | undefined => file?.stamp.split(':')[0];
     // A large baseline knows a clean file only by its bytes.
@@ -161,7 +119,7 @@ class Comparison {
       const { path, before, after } = change;
       if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;
       if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path))))
-        change.wasMovedIn = true;
+        change.reason = 'moved in';
     }
   }
 
@@ -280,9 +238,17 @@ export async function measureChanges(
     if (sameState(before, now)) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     // A denied file stays denied under another name, and undo must not take it for the task's own.
-    const wasMovedIn = (!before && goneHashes.has(now?.hash ?? '')) || undefined;
+    const wasMovedIn = !before && goneHashes.has(now?.hash ?? '');
     const after = wasMovedIn || isDenied(path) ? now : blobs.capture(tree, path, maxCopyBytes);
-    changes.push({ path, before, after, wasMovedIn });
+    // The pack has what is only staged.
+    const wasCommitted = (!!bytes && file?.offset === undefined) || undefined;
+    changes.push({
+      path,
+      before,
+      after,
+      reason: wasMovedIn ? 'moved in' : undefined,
+      wasCommitted,
+    });
   }
 
   comparison.markMovedIn(changes);

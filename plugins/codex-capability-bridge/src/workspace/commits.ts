@@ -5,9 +5,9 @@ import { dirname, join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { paced, pacedFilter } from '../base/pace.ts';
 import { removeTree } from '../base/removal.ts';
+import type { Patch } from '../patch/patch.ts';
 import type { Blobs } from './blobs.ts';
 import { BRIDGE_EMAIL, openWorktree, type Worktree } from './branch.ts';
-import type { Change } from './changes.ts';
 import { writeOut } from './copies.ts';
 import { type Repository, splitNul } from './git.ts';
 import { readStatus } from './git-status.ts';
@@ -21,14 +21,14 @@ const IDENTITY = Object.fromEntries(
 
 const ADD = ['--add', '--replace'];
 
-function asInput(files: Change[]): string {
+function asInput(files: Patch): string {
   return files.map(({ path }) => `${path}\0`).join('');
 }
 
 /** Reads the files from `folder`. */
 async function stage(
   repository: Repository,
-  files: Change[],
+  files: Patch,
   flags: string[],
   folder?: string,
 ): Promise<void> {
@@ -53,7 +53,7 @@ async function commitStaged(repository: Repository, message: string): Promise<vo
 }
 
 /** The paths that git would send through a filter, such as git-crypt's or LFS's. */
-async function filteredAmong(repository: Repository, files: Change[]): Promise<Set<string>> {
+async function filteredAmong(repository: Repository, files: Patch): Promise<Set<string>> {
   const args = ['check-attr', '-z', '--stdin', 'filter'];
   const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
   const hasFilter = (at: number): boolean => !/^(unspecified|unset)$/.test(fields[at + 2] ?? '');
@@ -61,7 +61,7 @@ async function filteredAmong(repository: Repository, files: Change[]): Promise<S
 }
 
 /** Commits the files as the turn found them, so that the turn's own commit shows only its work. */
-async function commitAsFound(repository: Repository, files: Change[], blobs: Blobs): Promise<void> {
+async function commitAsFound(repository: Repository, files: Patch, blobs: Blobs): Promise<void> {
   if (files.length === 0) return;
   const folder = mkdtempSync(join(dirname(repository.root), 'found-'));
   try {
@@ -80,7 +80,7 @@ async function commitAsFound(repository: Repository, files: Change[], blobs: Blo
  */
 export async function commitChanges(
   { root, branch }: Worktree,
-  changes: Change[],
+  changes: Patch,
   blobs: Blobs,
   { message, uncommitted }: { message: string; uncommitted: string[] },
 ): Promise<string[]> {

@@ -4,7 +4,8 @@ import { chmodSync, constants, copyFileSync, mkdirSync, renameSync, rmdirSync } 
 import { basename, dirname, join, resolve } from 'node:path';
 import { flush, linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
 import { makeWritable, removeFile } from '../base/removal.ts';
-import { type Blobs, type FileState, hashOf, NO_COPIES } from './blobs.ts';
+import type { FileState } from '../patch/patch.ts';
+import { type Blobs, hashOf, NO_COPIES } from './blobs.ts';
 import { cannotLink, makeLink } from './links.ts';
 import { foldersAbove, Tree } from './tree.ts';
 

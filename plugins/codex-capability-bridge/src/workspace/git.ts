@@ -5,7 +5,6 @@ import { type Env, setValue } from '../base/config.ts';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { targetStats } from '../base/files.ts';
-import { MIB } from '../base/limits.ts';
 import { ancestors, isInside, realPath } from '../base/paths.ts';
 import { describeExit, type RunResult, run, withArgs } from '../base/process.ts';
 import { distrustIn, INSTALL_GIT, OLDEST_GIT, tooOld } from './git-faults.ts';
@@ -26,15 +25,6 @@ const INERT = [
 
 /** Else Git for Windows stops at 260 characters, which a worktree's paths soon pass. */
 const LONG_PATHS = ['-c', 'core.longpaths=true'];
-
-export const MAX_DIFF_BYTES = 64 * MIB;
-export const PLAIN_DIFF = [
-  '--no-ext-diff',
-  '--no-textconv',
-  '--no-color',
-  '--src-prefix=a/',
-  '--dst-prefix=b/',
-];
 
 interface GitOptions {
   input?: string;

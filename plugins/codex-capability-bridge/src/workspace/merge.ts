@@ -1,6 +1,6 @@
 import { paced } from '../base/pace.ts';
-import { type Blobs, type FileState, NO_COPIES, sameBytes, sameState } from './blobs.ts';
-import type { Change } from './changes.ts';
+import { type Change, type FileState, type Patch, sameBytes, sameState } from '../patch/patch.ts';
+import { type Blobs, NO_COPIES } from './blobs.ts';
 import { runGit } from './git.ts';
 import { findClashes } from './transaction.ts';
 import { Tree } from './tree.ts';
@@ -33,10 +33,10 @@ async function mergeBytes(
  */
 export async function mergeChanges(
   root: string,
-  changes: Change[],
+  changes: Patch,
   blobs: Blobs,
-  earlier: Change[],
-): Promise<{ steps: Change[]; clashes: Clash[] }> {
+  earlier: Patch,
+): Promise<{ steps: Patch; clashes: Clash[] }> {
   const tree = new Tree(root);
   const landed = new Map(earlier.map((step) => [step.path, step]));
   const steps: Change[] = [];

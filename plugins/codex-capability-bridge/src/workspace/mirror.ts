@@ -1,19 +1,18 @@
-// Makes a folder a working copy of the user's tree, as a worktree and a check's throwaway copy are.
+// What of the user's tree goes into a copy of it.
 
-import { accessSync, constants, mkdirSync, readlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { accessSync, constants } from 'node:fs';
+import { basename, join } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isInside } from '../base/paths.ts';
 import { type Access, mayWrite, protectedNameIn } from './access.ts';
 import type { DeniedPath } from './denials/rules.ts';
-import { type Blank, Withholding, writeBlanks } from './denials/withholding.ts';
-import { Dependencies, isDependencyFolder, type PackageForm, rebaseLink } from './dependencies.ts';
-import type { Repository } from './git.ts';
+import { type Blank, Withholding } from './denials/withholding.ts';
+import { isDependencyFolder, type PackageForm } from './dependencies.ts';
+import { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
-import { linkOrCopy } from './links.ts';
 import { hasKnownName } from './scratch/known.ts';
-import { copyAsNew, ifReadable, isUsuallyIgnored, restoreTime, Tree } from './tree.ts';
+import { ifReadable, isUsuallyIgnored, Tree } from './tree.ts';
 
 const MAX_IGNORED_BYTES = 200 * MIB;
 const MAX_IGNORED_FILES = 20_000;
@@ -22,7 +21,7 @@ const FEW_PACKAGE_FILES = 5000;
 const CLUTTER =
   /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
 
-export interface MirrorOptions {
+export interface CheckoutOptions {
   /** The bridge's home, which may lie in the project. */
   excluded: string;
   /** Of the task, in the copy. Absent where it installs nothing. */
@@ -31,8 +30,6 @@ export interface MirrorOptions {
   denied?: DeniedPath[];
   /** Where given, only these of the denied paths are missing from the copy. The others are unreadable. */
   rebuilt?: string[];
-  /** Where the files come from, in place of the user's tree. */
-  snapshot?: Snapshot;
 }
 
 /** By paths from the top of the tree. */
@@ -48,39 +45,10 @@ export interface Mirror {
   missing: string[];
 }
 
-interface Contents extends Omit<Mirror, 'packageForm'> {
+export interface Contents extends Omit<Mirror, 'packageForm'> {
   files: string[];
   folders: string[];
   blanks: Blank[];
-}
-
-/** The user's files at one moment, so that several copies can start alike. It has no packages. */
-export interface Snapshot {
-  root: string;
-  head?: string;
-  contents: Contents;
-}
-
-/**
- * Copies the bytes as they are: a checkout would run filters, and would miss what is not committed.
- * The times are kept, since `make` tells by them whether what was built is out of date.
- */
-export async function copyFiles(from: Tree, to: string, paths: Iterable<string>): Promise<void> {
-  const made = new Set<string>();
-  for await (const path of paced(paths)) {
-    const info = from.info(path);
-    const original = from.absolute(path);
-    const copy = join(to, path);
-    if (!info) continue;
-    if (!made.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
-    made.add(dirname(copy));
-    if (info.kind === 'link')
-      linkOrCopy(rebaseLink(readlinkSync(original), from.root, to), copy, original);
-    else {
-      copyAsNew(original, copy);
-      restoreTime(copy, info);
-    }
-  }
 }
 
 /** The ignored entries that fit, smallest first, each whole or not at all. */
@@ -136,7 +104,7 @@ export function packageFormFor(
     : 'linked packages';
 }
 
-async function listContents(user: Repository, options: MirrorOptions): Promise<Contents> {
+async function listRepository(user: Repository, options: CheckoutOptions): Promise<Contents> {
   const tree = new Tree(user.root);
   const inventory = new Inventory(tree, options.excluded);
   await inventory.add(user);
@@ -162,49 +130,29 @@ async function listContents(user: Repository, options: MirrorOptions): Promise<C
   };
 }
 
-export async function takeSnapshot(
-  user: Repository,
-  root: string,
-  options: MirrorOptions,
-): Promise<Snapshot> {
-  const head = await user.commit('HEAD');
-  const contents = await listContents(user, options);
-  await copyFiles(new Tree(user.root), root, contents.files);
-  return { root, head, contents };
-}
-
-export async function mirrorTree(
-  user: Repository,
-  root: string,
-  options: MirrorOptions,
-): Promise<Mirror> {
-  const { snapshot, access } = options;
-  const { files, folders, blanks, ...mirror } =
-    snapshot?.contents ?? (await listContents(user, options));
-  await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
-  writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
-  const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
-  for (const folder of mirror.linked)
-    await new Dependencies(user.root, root, folder, packageForm).provide();
-  return { ...mirror, packageForm };
-}
-
-/** The same for a folder outside git, in which only the usual names tell what the packages are. */
-export async function mirrorFolder(
-  source: string,
-  root: string,
-  options: MirrorOptions,
-): Promise<void> {
+/** Outside git, only the usual names tell what the packages are. */
+function listFolder(source: string, options: CheckoutOptions): Contents {
   const tree = new Tree(source);
   const withholding = new Withholding(source, options.denied);
   const skips = (path: string): boolean =>
     isUsuallyIgnored(path) || tree.absolute(path) === options.excluded;
   const { files, skipped } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
-  await copyFiles(tree, root, files.filter(withholding.isCopied));
-  writeBlanks(root, withholding.blanks(files, options.rebuilt));
-  for (const folder of skipped.filter(
-    (path) => withholding.isCopied(path) && isDependencyFolder(tree.absolute(path)),
-  ))
-    await new Dependencies(source, root, folder, 'linked packages').provide();
+  return {
+    files: files.filter(withholding.isCopied),
+    blanks: withholding.blanks(files, options.rebuilt),
+    linked: skipped.filter(
+      (path) => withholding.isCopied(path) && isDependencyFolder(tree.absolute(path)),
+    ),
+    folders: [],
+    uncommitted: [],
+    carried: [],
+    missing: [],
+  };
+}
+
+export async function listContents(source: string, options: CheckoutOptions): Promise<Contents> {
+  const repository = await Repository.open(source).catch(() => undefined);
+  return repository?.root === source
+    ? listRepository(repository, options)
+    : listFolder(source, options);
 }

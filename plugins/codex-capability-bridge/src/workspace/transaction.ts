@@ -4,17 +4,13 @@ import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { paced, pacedFilter } from '../base/pace.ts';
 import { removeFile } from '../base/removal.ts';
-import { type Blobs, NO_COPIES, sameState } from './blobs.ts';
-import type { Change } from './changes.ts';
+import { type Change, invert, type Patch, sameState } from '../patch/patch.ts';
+import { type Blobs, NO_COPIES } from './blobs.ts';
 import { removeEmptyTree, saveCopy, temporaryBeside, writeOut } from './copies.ts';
 import { foldersAbove, Tree } from './tree.ts';
 
-export function invert({ path, before, after }: Change): Change {
-  return { path, before: after, after: before };
-}
-
 /** The paths at which `steps` cannot be made without losing something else. A step that is done already is no clash. */
-export async function findClashes(root: string, steps: Change[], blobs: Blobs): Promise<string[]> {
+export async function findClashes(root: string, steps: Patch, blobs: Blobs): Promise<string[]> {
   const tree = new Tree(root);
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
   const isOccupied = (path: string): boolean => !!tree.info(path) && !removed.has(path);
@@ -65,7 +61,7 @@ function make(root: string, { path, before, after }: Change, blobs: Blobs): void
  */
 export async function runSteps(
   root: string,
-  steps: Change[],
+  steps: Patch,
   blobs: Blobs,
   saveIn: string,
 ): Promise<void> {
@@ -95,13 +91,13 @@ export async function runSteps(
       done.push(step);
     }
   } catch (error) {
-    for (const step of done.reverse()) make(root, invert(step), blobs);
+    for (const step of invert(done.reverse())) make(root, step, blobs);
     throw error;
   }
 }
 
 /** Of `steps` that a crash cut short, the ones that were made. It clears the file that the next one had begun. */
-export function stepsMade(root: string, steps: Change[], blobs: Blobs): Promise<Change[]> {
+export function stepsMade(root: string, steps: Patch, blobs: Blobs): Promise<Patch> {
   const tree = new Tree(root);
   for (const { path } of steps) {
     if (tree.isFolder(posix.dirname(path))) removeFile(temporaryBeside(tree.absolute(path)));

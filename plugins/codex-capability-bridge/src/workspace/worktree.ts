@@ -2,10 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
+import { openCheckout, type Snapshot } from '../checkout/open.ts';
 import { BRANCH_FOLDER, openWorktree, type Worktree } from './branch.ts';
 import type { Repository } from './git.ts';
 import { ignoredAmong } from './git-status.ts';
-import { type Mirror, type MirrorOptions, mirrorTree } from './mirror.ts';
+import type { CheckoutOptions, Mirror } from './mirror.ts';
 import { RepositoryLookup } from './repository-lookup.ts';
 
 /** The repository that a folder can be isolated from. */
@@ -37,7 +38,8 @@ export async function isolatableRepository(git: RepositoryLookup): Promise<Repos
 /** Makes a worktree that equals the user's tree now. Nothing of it goes into git. */
 export async function createWorktree(
   { source, root, branch }: Worktree,
-  options: MirrorOptions,
+  options: CheckoutOptions,
+  snapshot?: Snapshot,
 ): Promise<Mirror> {
   const user = await isolatableRepository(new RepositoryLookup(source));
   mkdirSync(dirname(root), PRIVATE_FOLDER);
@@ -50,9 +52,9 @@ export async function createWorktree(
     '-b',
     branch,
     root,
-    options.snapshot?.head ?? 'HEAD',
+    snapshot?.head ?? 'HEAD',
   ]);
-  const mirror = await mirrorTree(user, root, options);
+  const mirror = await openCheckout(snapshot ?? source, root, options);
 
   const own = await openWorktree(root);
   await own.bytes(['read-tree', 'HEAD']);

@@ -13,6 +13,7 @@ import { startThread } from './history.ts';
 import { locateCodex } from './locate.ts';
 import { vetGrant } from './profile.ts';
 import { readConfig, readLogin, withAppServer } from './questions.ts';
+import { adviseOnDeclined } from './refusals.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
 import { codexProgram, codexResumeArgs } from './terminal.ts';
@@ -66,6 +67,7 @@ export const codexAgent: Agent = {
     vetCodexTuning(tuning, settings);
     return access.isSandboxed ? vetGrant(access.writable, settings.codexHome) : [];
   },
+  adviseOnDeclined,
   asCaller: callingCodex,
   conversationOf: codexConversation,
   startThread,

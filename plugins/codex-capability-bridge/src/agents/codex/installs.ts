@@ -1,6 +1,12 @@
 import type { Env } from '../../base/config.ts';
 import { commandAt } from '../../base/executables.ts';
-import { homeFolder, type Machine, pathsOf, THIS_MACHINE, variable } from '../../base/machine.ts';
+import {
+  homeFolder,
+  type Machine,
+  pathFunctionsOf,
+  THIS_MACHINE,
+  variable,
+} from '../../base/machine.ts';
 import type { Command } from '../../base/process.ts';
 
 const MAC_APPS = ['Codex.app', 'ChatGPT.app'];
@@ -12,7 +18,7 @@ const MAC_BINARIES = [
 
 /** The binary behind npm's launcher, which costs a Node process on each start. Any other command comes back as it is. */
 export function preferNative(command: Command, machine: Machine = THIS_MACHINE): Command {
-  const paths = pathsOf(machine);
+  const paths = pathFunctionsOf(machine);
   const [launcher = ''] = command.args;
   if (paths.basename(launcher) !== 'codex.js') return command;
   const platformPackage = `@openai/codex-${machine.platform}-${machine.arch}`;
@@ -40,7 +46,7 @@ function macPaths(env: Env, machine: Machine): string[] {
 
 /** The app's own package may not be started, but it unpacks its CLI into a folder whose name changes with each update. */
 function windowsPaths(env: Env, machine: Machine): string[] {
-  const { join } = pathsOf(machine);
+  const { join } = pathFunctionsOf(machine);
   const appData = variable(env, 'LOCALAPPDATA', machine);
   if (!appData) return [];
   const packages = machine

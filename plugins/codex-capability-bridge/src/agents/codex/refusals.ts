@@ -3,6 +3,7 @@
 
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { advise, type Next, option } from '../../base/next.ts';
 import { isObject, parseOrUndefined } from '../../base/schema.ts';
 
 /**
@@ -15,6 +16,7 @@ export const STAY_IN_SANDBOX = {
 
 const REFUSED_COMMAND =
   /cannot ask for escalated permissions|rm -f style commands are not permitted/;
+const FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 const REFUSED_PATCH = /patch rejected: writing/;
 
 /** A managed policy can replace the one that was asked for, so the thread's own word counts. */
@@ -52,4 +54,10 @@ export async function refusalsSince(path: string, start: number): Promise<string
     if (refusal) refusals.push(refusal);
   }
   return refusals;
+}
+
+export function adviseOnDeclined(declined: string[]): Next {
+  if (declined.some((what) => FORCED_REMOVAL.test(what)))
+    return 'Codex runs "rm -f" only with an approval here. Ask it to use "rm -r".';
+  return advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`;
 }

@@ -31,6 +31,12 @@ export interface SandboxRunner {
   close(): Promise<void>;
 }
 
+/** What `blocksPipes` means for a check. */
+export const PIPES_BLOCKED = {
+  reason: `Codex's "unelevated" Windows sandbox does not let Node start a child process with pipes, as most test runners do.`,
+  cure: 'Or they can start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.',
+};
+
 const PROXY_MARK = 'CODEX_NETWORK_PROXY_ACTIVE';
 
 function allowsAHost(network: unknown): boolean {

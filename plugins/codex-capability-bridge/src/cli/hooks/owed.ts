@@ -1,4 +1,4 @@
-import { currentRecord } from '../../delegation/run/recovery.ts';
+import { currentRecord } from '../../delegation/current-record.ts';
 import { isUnderWay, type Notice } from '../../tasks/notices.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 

@@ -7,6 +7,7 @@ import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
 import { removeFile, removeTree } from '../../base/removal.ts';
 import type { Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
+import { type Change, invert, type Patch, pathsOf } from '../../patch/patch.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import {
   type Access,
@@ -19,11 +20,11 @@ import { takeBaseline } from '../../workspace/baseline.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { openWorktree } from '../../workspace/branch.ts';
-import { type Change, measureChanges, pathsOf } from '../../workspace/changes.ts';
+import { measureChanges } from '../../workspace/changes.ts';
 import { Dependencies } from '../../workspace/dependencies.ts';
 import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
-import { invert, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
+import { removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
 import { restoreTime, Tree } from '../../workspace/tree.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
 
@@ -77,7 +78,7 @@ export async function saveCheckpoint(
 }
 
 /** What a check changes in the grant is work, as it is in place, unless it is a build's product. */
-async function notWork({ access, baseline }: Checkpoint, changes: Change[]): Promise<Change[]> {
+async function notWork({ access, baseline }: Checkpoint, changes: Patch): Promise<Patch> {
   const repository = await openWorktree(baseline.root);
   const absolute = ({ path }: Change): string => join(baseline.root, path);
   const granted = changes.map(absolute).filter((path) => isGranted(access, path));
@@ -133,9 +134,8 @@ export async function takeBackCheckWrites(store: Store, taskId: string): Promise
     (path) => !writablePathsOf(access).some((named) => isInside(join(root, path), named)),
   );
   for (const path of strayFolders) await removeTree(join(root, path));
-  const steps = (await notWork(checkpoint, changes))
-    .filter(({ before }) => blobs.canRestore(before))
-    .map(invert);
+  const unwanted = await notWork(checkpoint, changes);
+  const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
   await runSteps(root, steps, blobs, join(folder, 'displaced'));
   const takenBack = new Set(pathsOf(steps));
   await restoreTimes(baseline, new Set(pathsOf(changes).filter((path) => !takenBack.has(path))));

@@ -24,10 +24,8 @@ import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
 
 const NOTHING_RAN: CheckRound = { outcomes: [] };
 
-function allowsCopy({ plan, terms }: CheckRun): boolean {
-  // With no scratch at all, the caller wants checks to write the grant or nothing.
-  if (plan.thread.scratchPaths?.length === 0) return false;
-  return plan.checks.some(isConfined) && !terms.settings.unsandboxed;
+function allowsCopy({ mayCopy, checks, settings }: CheckRun): boolean {
+  return mayCopy && checks.some(isConfined) && !settings.unsandboxed;
 }
 
 function lackRoom(outcomes: Outcome[]): boolean {
@@ -76,14 +74,13 @@ function completed(round: CheckRound, other: CheckRound, checks: PlannedCheck[])
   return { ...round, outcomes };
 }
 
-export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<CheckRound> {
-  const { plan, store, terms, task } = checks;
-  const { access } = terms;
+export async function checkInPlace(run: CheckRun, sweep: Sweep): Promise<CheckRound> {
+  const { id, checks, store, access, projectRoot, control } = run;
   const runAt = (site: Site, isDue?: IsDue): Promise<CheckRound> =>
-    runChecks(checks, site, isDue).finally(sweep);
-  if (!allowsCopy(checks)) return runAt({ access });
+    runChecks(run, site, isDue).finally(sweep);
+  if (!allowsCopy(run)) return runAt({ access });
   const repository = await Repository.open(access.cwd);
-  const hidden = hiddenIn(repository?.root ?? terms.projectRoot, access);
+  const hidden = hiddenIn(repository?.root ?? projectRoot, access);
   const hiddenScratch = hidden.filter((path) => access.scratch?.paths.includes(path));
   // Outside git, nothing says which of the files that a copy would throw away are work.
   const needsRoom = (outcomes: Outcome[]): boolean => !!repository && lackRoom(outcomes);
@@ -91,16 +88,16 @@ export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<Chec
   // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
   // waits for the copy, where that build will have worked.
   const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !needsRoom(earlier);
-  const commands = plan.checks.map(({ command }) => command);
+  const commands = checks.map(({ command }) => command);
   const buildsInGrant = repository && (await buildsBesideSources(repository, access.cwd, commands));
   const startsInCopy = buildsInGrant || hiddenScratch.length > 0;
   const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
   const rebuilt = startsInCopy ? hidden.filter(isBuildFolder) : mayBeBuiltInto(hidden, inPlace);
   if (!startsInCopy && !needsRoom(inPlace.outcomes) && rebuilt.length === 0) return inPlace;
 
-  task.report('Copying the project for the checks');
+  control.report('Copying the project for the checks');
   const isLeft = (check: PlannedCheck): boolean => !outcomeOf(inPlace, check);
-  const copy = await throwawaySite(store, terms.taskId, access, terms.projectRoot, rebuilt);
+  const copy = await throwawaySite(store, id, access, projectRoot, rebuilt);
   const inCopy = await runAt(copy, (check) => isConfined(check) || isLeft(check));
 
   // A pass does not count if it rests on work that is thrown away with the copy, or on the absence of a folder.
@@ -109,11 +106,14 @@ export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<Chec
     !isBuildFolder(folder) &&
     !isFolder(relocated(folder, copy.mirrored.source, copy.mirrored.root));
   const restsOnWork = passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made));
-  if (restsOnWork || rebuilt.some(isMissed)) return completed(inPlace, inCopy, plan.checks);
+  if (restsOnWork || rebuilt.some(isMissed)) return completed(inPlace, inCopy, checks);
   const why =
     buildsInGrant || needsRoom(inPlace.outcomes)
       ? 'write beyond the grant and scratch'
       : `may build into the denied ${listSome(rebuilt.map((path) => relativePath(access.cwd, path)))}`;
-  task.warn('checks_in_copy', `The checks ${why}, so they ran in a throwaway copy of the project.`);
-  return completed(inCopy, inPlace, plan.checks);
+  control.warn(
+    'checks_in_copy',
+    `The checks ${why}, so they ran in a throwaway copy of the project.`,
+  );
+  return completed(inCopy, inPlace, checks);
 }

@@ -9,21 +9,21 @@ import { type CheckRun, runChecks, type Sweep } from './run.ts';
 import { worktreeSite } from './site.ts';
 
 export async function checkInWorktree(
-  checks: CheckRun,
+  run: CheckRun,
   work: IsolatedWork,
   sweep: Sweep,
 ): Promise<CheckRound> {
-  const { store, terms, task } = checks;
-  const site = await worktreeSite(store, work, terms.access);
-  await saveCheckpoint(store, terms.taskId, work, terms.access);
+  const { id, store, access, control } = run;
+  const site = await worktreeSite(store, work, access);
+  await saveCheckpoint(store, id, work, access);
   const placeholders = listPlaceholders(site.access, []);
   let round: CheckRound;
   try {
-    round = await runChecks(checks, site);
+    round = await runChecks(run, site);
   } finally {
     await sweep();
     removePlaceholders(placeholders, site.access, []);
-    await takeBackCheckWrites(store, terms.taskId);
+    await takeBackCheckWrites(store, id);
   }
   const { hidden: wanted = [] } = site.access;
   const { hidden = wanted } = round;
@@ -31,7 +31,7 @@ export async function checkInWorktree(
   const visible = [...wanted.filter((path) => ranBare || !hidden.includes(path)), ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
-    task.warn('not_hidden', message);
+    control.warn('not_hidden', message);
   }
   return { ...round, hidden };
 }

@@ -1,12 +1,31 @@
 import type { BridgeError } from '../../base/errors.ts';
-import { paragraphs } from '../../base/text.ts';
-import type { Turns } from '../run/turn.ts';
+import { oneLine, paragraphs } from '../../base/text.ts';
+import type { Verdict } from '../../judges/loop.ts';
+import type { CheckResult } from '../../tasks/result.ts';
+import { readIsolatedWork } from '../run/isolated-work.ts';
 import { describeDenials } from './denied-reads.ts';
+import { checkInPlace } from './in-place.ts';
+import { checkInWorktree } from './in-worktree.ts';
 import { type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
-import { inQueue } from './queue.ts';
-import { runRound } from './round.ts';
-import type { CheckRun } from './run.ts';
+import type { CheckControl, CheckRun, Sweep } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
+
+const COMPLAINT_CHARS = 300;
+
+export interface CheckVerdict extends Verdict {
+  results: CheckResult[];
+  failure?: BridgeError;
+}
+
+function warnOfLimits({ outcomes, limitation }: CheckRound, { warn }: CheckControl): void {
+  if (limitation) warn('checks_no_loopback', `Checks had no loopback, because ${limitation}.`);
+  for (const { check, unheeded } of outcomes) {
+    const [complaint] = unheeded;
+    if (!complaint) continue;
+    const message = `${check.command.join(' ')} passed although a write was refused, so it may have tested an old build: ${oneLine(complaint, COMPLAINT_CHARS)}`;
+    warn('check_write_refused', message);
+  }
+}
 
 function repairTask(round: CheckRound): string {
   const suspects = suspectsOf(round);
@@ -21,29 +40,14 @@ function repairTask(round: CheckRound): string {
   ]);
 }
 
-/**
- * Runs the checks, and sends failures back for as long as rounds are left. Gives the last failure.
- * `sweep` ends what the checks have left running.
- */
-export async function checkAndRepair(
-  run: CheckRun,
-  turns: Turns,
-  sweep: () => Promise<void>,
-): Promise<BridgeError | undefined> {
-  const { plan, task } = run;
-  let repairs = 0;
-  for (;;) {
-    if (plan.checkQueue) task.enterPhase('queue');
-    const round = await inQueue(plan.checkQueue, task.signal, () => runRound(run, sweep));
-    const failure = checkFailure(round, run);
-    const needsRepair = failure && repairs < plan.repairRounds && !isBeyondRepair(round);
-    if (!needsRepair && !turns.isSteered) return failure;
-    if (needsRepair) {
-      repairs++;
-      task.enterPhase('repair');
-      task.report(`Sending the failed checks back (round ${repairs} of ${plan.repairRounds})`);
-    }
-
-    await turns.run({ task: needsRepair ? repairTask(round) : '', images: [] }, repairs);
-  }
+/** One round of checks, at the site that suits it. `sweep` ends what they have left running. */
+export async function judgeByChecks(run: CheckRun, sweep: Sweep): Promise<CheckVerdict> {
+  const { store, worktreeId, control } = run;
+  control.enterPhase('checks');
+  const worktree = worktreeId && readIsolatedWork(store, worktreeId);
+  const round = await (worktree ? checkInWorktree(run, worktree, sweep) : checkInPlace(run, sweep));
+  warnOfLimits(round, control);
+  const failure = checkFailure(round, run);
+  const objection = failure && !isBeyondRepair(round) ? repairTask(round) : undefined;
+  return { results: round.outcomes.map(({ result }) => result), failure, objection };
 }

@@ -1,20 +1,20 @@
 // Runs a task's checks once, at one site.
 
-import type { Terms } from '../../agents/agent.ts';
-import { checkEnv, openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
-import { hasKind } from '../../base/errors.ts';
+import type { Supervisor } from '../../agents/agent.ts';
+import { openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
+import type { Env, Settings } from '../../base/config.ts';
+import { hasKind, type Warning } from '../../base/errors.ts';
 import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
 import { waits } from '../../base/waits.ts';
 import type { Store } from '../../tasks/store.ts';
-import { onlyReading } from '../../workspace/access.ts';
+import { type Access, onlyReading } from '../../workspace/access.ts';
 import { deniedToChecks } from '../../workspace/denials/committed.ts';
 import { Repository } from '../../workspace/git.ts';
 import { inMirror, mirrorVariables } from '../../workspace/mirror-variables.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
 import { createScratch } from '../../workspace/scratch/variables.ts';
-import { commandEnvOf, type Plan } from '../plan/shape.ts';
-import type { RunningTask } from '../run/running-task.ts';
+import { commandEnvOf } from '../plan/shape.ts';
 import { denialsBehind } from './denied-reads.ts';
 import type { CheckRound, Outcome } from './outcome.ts';
 import { digest, OutputBuffer } from './output.ts';
@@ -30,21 +30,30 @@ const SLACK_MS = 15_000;
 const TIMED_OUT = 124;
 const NOT_FOUND = 127;
 
+/** What checks need of whoever runs them. */
+export interface CheckControl
+  extends Pick<Supervisor, 'signal' | 'onSpawn' | 'enterPhase' | 'acceptUnenforced'> {
+  report(what: string): void;
+  warn(code: Warning['code'], message: string): void;
+  mask(output: string): string;
+}
+
+/** Some checks, and all that they run under. They need no agent. */
 export interface CheckRun {
-  plan: Plan;
-  terms: Terms;
-  task: Pick<
-    RunningTask,
-    | 'signal'
-    | 'onSpawn'
-    | 'enterPhase'
-    | 'append'
-    | 'report'
-    | 'warn'
-    | 'recorder'
-    | 'acceptUnenforced'
-  >;
+  /** Names their scratch, and tags their processes. */
+  id: string;
+  checks: PlannedCheck[];
+  settings: Settings;
   store: Store;
+  access: Access;
+  projectRoot: string;
+  /** Where the work lies in one. */
+  worktreeId?: string;
+  env: Env;
+  hasSharedTemp: boolean;
+  /** Whether they may move to a throwaway copy, for more room. */
+  mayCopy: boolean;
+  control: CheckControl;
 }
 
 /** Ends what the checks have left running. */
@@ -54,18 +63,18 @@ export type Sweep = () => Promise<void>;
 export type IsDue = (check: PlannedCheck, earlier: Outcome[]) => boolean;
 
 /** What leads the checks, and the Python environments that they name, into a copy. */
-function siteVariables({ checks }: Plan, { access, mirrored }: Site): Record<string, string> {
+function siteVariables(checks: PlannedCheck[], { access, mirrored }: Site): Record<string, string> {
   if (!mirrored) return {};
   const environments = checks.flatMap(({ command }) => environmentsOf(command, access.cwd));
   return mirrorVariables(mirrored, environments);
 }
 
-function bareRunner({ plan, terms, task }: CheckRun, site: Site): SandboxRunner {
-  const env = { ...checkEnv(terms), ...siteVariables(plan, site) };
+function bareRunner({ checks, control, env: shared }: CheckRun, site: Site): SandboxRunner {
+  const env = { ...shared, ...siteVariables(checks, site) };
   return {
     close: async () => {},
     async run(command, timeoutMs, onOutput) {
-      const { signal, onSpawn } = task;
+      const { signal, onSpawn } = control;
       const ended = await run(command, {
         cwd: site.access.cwd,
         env: { ...env, ...command.env },
@@ -83,40 +92,38 @@ function bareRunner({ plan, terms, task }: CheckRun, site: Site): SandboxRunner 
 
 /** Codex's sandbox. Where there is none, only checks that the user has named may run. */
 async function openSandbox(
-  { plan, terms, task }: CheckRun,
+  { id, checks, settings, env, hasSharedTemp, control }: CheckRun,
   site: Site,
 ): Promise<SandboxRunner | undefined> {
   let reason = '"unsandboxed" is set';
-  task.enterPhase('checks', 2 * waits().startupMs);
+  control.enterPhase('checks', 2 * waits().startupMs);
   try {
     const options = {
-      signal: task.signal,
-      onSpawn: task.onSpawn,
-      acceptUnenforced: task.acceptUnenforced,
-      env: checkEnv(terms),
+      signal: control.signal,
+      onSpawn: control.onSpawn,
+      acceptUnenforced: control.acceptUnenforced,
+      env,
       commandEnv: {
         ...commandEnvOf({ ...site.access, isSandboxed: true }),
-        ...siteVariables(plan, site),
+        ...siteVariables(checks, site),
       },
-      // A read-only caller has no shared temp folder to pass on.
-      withTemp: terms.access.writable.length > 0 || !plan.inherited.limit,
+      withTemp: hasSharedTemp,
     };
     const access = { ...site.access, denied: deniedToChecks(site.access.denied) };
-    if (!terms.settings.unsandboxed)
-      return await openSandboxRunner(terms.settings, terms.taskId, access, options);
+    if (!settings.unsandboxed) return await openSandboxRunner(settings, id, access, options);
   } catch (error) {
     if (!hasKind(error, 'agent_unavailable')) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
   }
-  if (plan.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
-  task.warn('checks_unsandboxed', `The checks ran outside Codex's sandbox, as ${reason}.`);
+  if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
+  control.warn('checks_unsandboxed', `The checks ran outside Codex's sandbox, as ${reason}.`);
   return undefined;
 }
 
 /** Fails where inline checks could not run, before the turn has cost anything. */
-export async function proveCheckSandbox(checks: CheckRun): Promise<void> {
-  const access = { ...onlyReading(checks.terms.access), network: checks.terms.access.network };
-  const sandbox = await openSandbox(checks, { access });
+export async function proveCheckSandbox(checkRun: CheckRun): Promise<void> {
+  const access = { ...onlyReading(checkRun.access), network: checkRun.access.network };
+  const sandbox = await openSandbox(checkRun, { access });
   await sandbox?.close();
 }
 
@@ -125,12 +132,12 @@ async function runOne(
   check: PlannedCheck,
   runner: SandboxRunner,
   site: Site,
-  { terms, task }: CheckRun,
+  { settings, control }: CheckRun,
 ): Promise<{ exitCode: number; output: string }> {
-  const { checkTimeoutMs = CHECK_TIMEOUT_MS } = terms.settings;
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS } = settings;
   const { access, mirrored } = site;
-  task.enterPhase('checks', checkTimeoutMs + SLACK_MS);
-  task.report(`Running the check ${check.command.join(' ')}`);
+  control.enterPhase('checks', checkTimeoutMs + SLACK_MS);
+  control.report(`Running the check ${check.command.join(' ')}`);
   const argv = mirrored ? check.command.map((word) => inMirror(mirrored, word)) : check.command;
   const command = commandOf(
     argv,
@@ -145,7 +152,7 @@ async function runOne(
   const ending = isLate
     ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").`
     : '';
-  return { exitCode, output: task.recorder.maskCheckOutput(buffer.text()) + ending };
+  return { exitCode, output: control.mask(buffer.text()) + ending };
 }
 
 /** The top of the user's project, and that of the site where it is a copy. */
@@ -156,14 +163,14 @@ async function topsOf({ access, mirrored }: Site): Promise<string[]> {
 }
 
 /** With no `sandbox`, the check runs bare, and nothing can have been refused. */
-async function judge(
+async function outcomeOfRun(
   check: PlannedCheck,
   sandbox: SandboxRunner | undefined,
   site: Site,
-  checks: CheckRun,
+  checkRun: CheckRun,
 ): Promise<Outcome> {
-  const runner = sandbox ?? bareRunner(checks, site);
-  const { exitCode, output } = await runOne(check, runner, site, checks);
+  const runner = sandbox ?? bareRunner(checkRun, site);
+  const { exitCode, output } = await runOne(check, runner, site, checkRun);
   const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
   const plain: Outcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
@@ -178,28 +185,30 @@ async function judge(
 }
 
 export async function runChecks(
-  checks: CheckRun,
+  checkRun: CheckRun,
   site: Site,
   isDue: IsDue = () => true,
 ): Promise<CheckRound> {
-  const { plan, task } = checks;
+  const { checks, control } = checkRun;
   const { access } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
-  const sandbox = plan.checks.some(isConfined) ? await openSandbox(checks, site) : undefined;
+  const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : undefined;
   const outcomes: Outcome[] = [];
   try {
-    for (const check of plan.checks) {
+    for (const check of checks) {
       if (!isDue(check, outcomes)) continue;
-      outcomes.push(await judge(check, isConfined(check) ? sandbox : undefined, site, checks));
+      outcomes.push(
+        await outcomeOfRun(check, isConfined(check) ? sandbox : undefined, site, checkRun),
+      );
     }
   } finally {
     await sandbox?.close();
   }
-  const exempt = plan.checks.filter((check) => !isConfined(check)).map(({ id }) => `"${id}"`);
+  const exempt = checks.filter((check) => !isConfined(check)).map(({ id }) => `"${id}"`);
   if (exempt.length > 0) {
     const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
-    task.warn('checks_unsandboxed', message);
+    control.warn('checks_unsandboxed', message);
   }
   const results = outcomes.map(({ result }) => result);
   const { limitation, hidden } = sandbox ?? {};

@@ -5,18 +5,17 @@ import { basename, dirname, join, relative } from 'node:path';
 import { linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
 import { ancestors, isInside, relocated } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
+import { openCheckout } from '../../checkout/open.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, denialsInCopy, protectedNameIn } from '../../workspace/access.ts';
-import { NO_COPIES } from '../../workspace/blobs.ts';
+import { Blobs, NO_COPIES } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
 import { Repository, splitNul } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
-import { mirrorFolder, mirrorTree } from '../../workspace/mirror.ts';
 import type { Mirrored } from '../../workspace/mirror-variables.ts';
 import { cmakeBuildsIn } from '../../workspace/scratch/known.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
-import { blobsOf } from '../run/task-changes.ts';
 
 /** Each hidden path slows the start of a command. */
 const MAX_HIDDEN = 48;
@@ -73,7 +72,9 @@ export async function worktreeSite(
   access: Access,
 ): Promise<WorktreeSite> {
   const { source, root, baseline, linked } = work;
-  const measured = baseline && (await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES));
+  const measured =
+    baseline &&
+    (await measureChanges(baseline, new Blobs(store.taskFile(work.id, 'blobs')), NO_COPIES));
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path }) => path) ?? [];
   const entries = changed.map((path) => entryFor(path, usersTree));
@@ -106,7 +107,7 @@ export async function throwawaySite(
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
   const options = { excluded: store.home, denied: access.denied, rebuilt };
-  await (user ? mirrorTree(user, root, options) : mirrorFolder(source, root, options));
+  await openCheckout(source, root, options);
   user?.linkFrom(root);
   const mirrored = { source, root };
   const denials = denialsInCopy(access, (path) => relocated(path, source, root));

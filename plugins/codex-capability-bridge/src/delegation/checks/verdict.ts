@@ -1,3 +1,4 @@
+import { PIPES_BLOCKED } from '../../agents/check-sandbox.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { advise, inTurn, type Next, option, settling } from '../../base/next.ts';
 import { listSome } from '../../base/text.ts';
@@ -43,10 +44,7 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
     case 'socket':
       return { reason: 'The sandbox refused it a Unix socket.', next: WITHOUT_SANDBOX };
     case 'pipes':
-      return {
-        reason: `Codex's "unelevated" Windows sandbox does not let Node start a child process with pipes, as most test runners do.`,
-        next: `${WITHOUT_SANDBOX} Or they can start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.`,
-      };
+      return { reason: PIPES_BLOCKED.reason, next: `${WITHOUT_SANDBOX} ${PIPES_BLOCKED.cure}` };
     case 'network':
       return {
         reason: 'It needs the network, which the task does not have.',
@@ -89,16 +87,16 @@ function suspectDenials(round: CheckRound, usual: Next): Explanation | undefined
   return { reason: describeDenials(suspects), next: inTurn(usual, `${cure} ${WITHOUT_SANDBOX}`) };
 }
 
-function afterFailedCheck({ plan, terms }: CheckRun): Next {
-  const { writable, isSandboxed } = terms.access;
-  if (writable.length === 0 && isSandboxed && !plan.isolation)
+function afterFailedCheck({ id, access, worktreeId }: CheckRun): Next {
+  const { writable, isSandboxed } = access;
+  if (writable.length === 0 && isSandboxed && !worktreeId)
     return advise`Read the output in "checks". This task could only read: a fix needs ${option('writablePaths')}.`;
-  const takeBack = settling(terms.taskId, plan.isolation ? 'discard' : 'undo');
+  const takeBack = settling(id, worktreeId ? 'discard' : 'undo');
   return advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`;
 }
 
 export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | undefined {
-  const { terms } = run;
+  const { access } = run;
   const failed = failuresOf(round);
   if (failed.length === 0) return undefined;
   const names = failed.map(
@@ -111,11 +109,11 @@ export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | un
   const usual = inTurn(
     afterFailedCheck(run),
     needsService &&
-      !terms.access.network &&
+      !access.network &&
       `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`,
   );
   const explained =
-    suspectDenials(round, usual) ?? explain(round, terms.access) ?? suspectHiding(round, usual);
+    suspectDenials(round, usual) ?? explain(round, access) ?? suspectHiding(round, usual);
   const message = `Failed: ${listSome(names, 5)}. ${explained?.reason ?? ''}`.trim();
   return new BridgeError('check_failed', message, explained?.next ?? usual, { phase: 'checks' });
 }

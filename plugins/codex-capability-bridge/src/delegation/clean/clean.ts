@@ -1,11 +1,17 @@
-import { BridgeError, hasKind, stillRunning, type Warning } from '../../base/errors.ts';
+import {
+  BridgeError,
+  hasKind,
+  stillRunning,
+  unlessThrows,
+  type Warning,
+} from '../../base/errors.ts';
 import { removeTree } from '../../base/removal.ts';
 import { oneLine } from '../../base/text.ts';
 import { removeTask } from '../../tasks/prune.ts';
 import type { Store } from '../../tasks/store.ts';
-import { removeIsolation } from '../run/isolated-work.ts';
+import { Work } from '../../work/work.ts';
+import { isolationAt, readIsolatedWork, removeIsolation } from '../run/isolated-work.ts';
 import { lock } from '../run/lock.ts';
-import { isOpen, isolationOf } from '../settle/work.ts';
 import { type Holding, isUnsettled, listHoldings } from './holdings.ts';
 
 export interface Cleaning {
@@ -33,10 +39,10 @@ function unneeded(holdings: Holding[]): Holding[] {
 
 async function freeTasks(store: Store, holderId: string, taskIds: string[]): Promise<Warning[]> {
   const record = taskIds.flatMap((id) => store.tryRead(id) ?? [])[0];
-  const hasWorktree = !record || isOpen(store, record);
-  const warnings = hasWorktree
-    ? await removeIsolation(store, await isolationOf(store, holderId, record?.cwd))
-    : [];
+  const work = record && new Work(store, record);
+  const source = unlessThrows(() => readIsolatedWork(store, holderId))?.source ?? '';
+  const isolation = work?.isolation ?? isolationAt(store, holderId, source);
+  const warnings = !work || work.hasWorktree ? await removeIsolation(store, isolation) : [];
   for (const id of taskIds) await removeTask(store, id);
   return warnings;
 }
@@ -54,7 +60,7 @@ async function free(store: Store, holding: Holding, signal: AbortSignal): Promis
     signal,
   );
   try {
-    if (kind === 'settled' && taskIds.some((id) => isUnsettled(store, id)))
+    if (kind === 'settled' && isUnsettled(store, taskIds))
       throw new BridgeError('project_busy', `Task ${taskId} is in use again.`, 'Look again.');
     if (kind !== 'saved') return await freeTasks(store, taskId, taskIds);
     for (const id of taskIds) await removeTree(store.savedFolder(id));

@@ -5,9 +5,9 @@ import { paced } from '../../base/pace.ts';
 import { sizeOf } from '../../tasks/disk-use.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import { currentRecord } from '../run/recovery.ts';
-import { readLedger, standingSteps } from '../settle/ledger.ts';
-import { isOpen } from '../settle/work.ts';
+import { holdsOnlyCopy, relatedTasks } from '../../work/removal.ts';
+import { Work } from '../../work/work.ts';
+import { currentRecord } from '../current-record.ts';
 
 export type HoldingKind = 'caches' | 'settled' | 'running' | 'unsettled' | 'saved';
 
@@ -22,15 +22,12 @@ export interface Holding {
   cwd?: string;
 }
 
-/** Whether the task's folder may have the only copy of its work, or of what that replaced. */
-export function isUnsettled(store: Store, taskId: string): boolean {
-  const record = store.tryRead(taskId);
-  if (!record) return store.has(taskId, 'record') || existsSync(store.worktreeFolder(taskId));
-  if (isOpen(store, record) || store.has(taskId, 'journal') || store.has(taskId, 'unmeasured'))
-    return true;
-  if (record.worktreeId || record.result.settled) return false;
-  const ledger = readLedger(store, record);
-  return ledger ? standingSteps(ledger).length > 0 : store.has(taskId, 'changes');
+/** Work that is in the folder stays undoable for as long as its record is kept, though git could restore it. */
+export function isUnsettled(store: Store, taskIds: string[]): boolean {
+  const records = taskIds.flatMap((taskId) => store.tryRead(taskId) ?? []);
+  const isUndoable = (record: TaskRecord): boolean =>
+    !record.result.settled && new Work(store, record).standing.length > 0;
+  return holdsOnlyCopy(store, taskIds) || records.some(isUndoable);
 }
 
 async function sizeOfAll(paths: string[]): Promise<number> {
@@ -52,13 +49,13 @@ export async function listHoldings(store: Store): Promise<Holding[]> {
     records.has(id)
       ? records.get(id)?.result.status === 'running'
       : store.has(id, 'live') && !store.has(id, 'record');
-  const isNeeded = (id: string): boolean => isRunning(id) || isUnsettled(store, id);
-  const threadOf = (id: string): string => records.get(id)?.result.threadId ?? id;
-  // A thread goes as a whole, since follow-ups and its undo need every turn.
-  const neededThreads = new Set([...groups.values()].flat().filter(isNeeded).map(threadOf));
+  const related = relatedTasks([...groups.values()].flat(), records);
+  const needed = new Set(
+    related.filter((taskIds) => taskIds.some(isRunning) || isUnsettled(store, taskIds)).flat(),
+  );
   const kindOf = (taskIds: string[]): HoldingKind => {
     if (taskIds.some(isRunning)) return 'running';
-    return taskIds.some((id) => neededThreads.has(threadOf(id))) ? 'unsettled' : 'settled';
+    return taskIds.some((id) => needed.has(id)) ? 'unsettled' : 'settled';
   };
 
   const holdings: Holding[] = [{ kind: 'caches', bytes: await sizeOf(store.cachesFolder) }];

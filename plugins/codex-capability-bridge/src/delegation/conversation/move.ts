@@ -5,8 +5,8 @@ import type { AgentName } from '../../base/product.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import type { TaskResult } from '../../tasks/result.ts';
-import { planTask } from '../plan/plan.ts';
 import type { Plan } from '../plan/shape.ts';
+import { planRequest } from '../planning.ts';
 import { resultOf } from '../query/tasks.ts';
 import type { Caller } from '../request.ts';
 import { createRecord } from '../run/first-record.ts';
@@ -26,7 +26,7 @@ export async function moveConversation(
   const { product, startThread } = AGENTS[agent];
   if (!startThread)
     throw invalid(`${product} starts a thread only with a task.`, 'Give it a task instead.');
-  const { plan: unquoted } = await planTask(
+  const { plan: unquoted } = await planRequest(
     { agent, cwd, task: TAKE_OVER, label: 'hand-over' },
     caller,
   );

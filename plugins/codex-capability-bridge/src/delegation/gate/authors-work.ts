@@ -2,9 +2,10 @@
 
 import { join } from 'node:path';
 import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
+import { type Change, type Patch, sameBytes } from '../../patch/patch.ts';
 import type { Baseline } from '../../workspace/baseline-shape.ts';
-import { type Blobs, sameBytes } from '../../workspace/blobs.ts';
-import type { Change, Measured } from '../../workspace/changes.ts';
+import type { Blobs } from '../../workspace/blobs.ts';
+import type { Measured } from '../../workspace/changes.ts';
 import { isRepositoryRoot, Repository } from '../../workspace/git.ts';
 import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
 import { committedBetween, type Head, wasCloned } from '../../workspace/head.ts';
@@ -13,7 +14,7 @@ import { isStandIn } from '../run/stand-ins.ts';
 import { worktreesBelow } from './worktrees.ts';
 
 /** By the folder of the innermost repository that holds them, or else by `root`. */
-function byRepository(root: string, changes: Change[]): Map<string, Change[]> {
+function byRepository(root: string, changes: Patch): Map<string, Change[]> {
   const groups = new Map<string, Change[]>();
   for (const change of changes) {
     const above = ancestors(join(root, change.path)).filter((folder) => isInside(root, folder));
@@ -26,11 +27,7 @@ function byRepository(root: string, changes: Change[]): Map<string, Change[]> {
 }
 
 /** Leaves out what the repository ignores. `root` is the folder at which the paths of `changes` start. */
-async function visibleIn(
-  repository: Repository,
-  root: string,
-  changes: Change[],
-): Promise<Change[]> {
+async function visibleIn(repository: Repository, root: string, changes: Patch): Promise<Patch> {
   const fileOf = ({ path }: Change): string => join(root, path);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
@@ -51,7 +48,7 @@ async function isCommitted(
 }
 
 /** In a repository that the turn has cloned, only what differs from the clone is the author's. */
-async function writtenInNew(folder: string, root: string, changes: Change[]): Promise<Change[]> {
+async function writtenInNew(folder: string, root: string, changes: Patch): Promise<Patch> {
   const repository = folder === root ? undefined : await Repository.open(folder);
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
@@ -65,7 +62,7 @@ export async function authorsWork(
   baseline: Baseline,
   { changes: measured, repositories }: Measured,
   blobs: Blobs,
-): Promise<Change[]> {
+): Promise<Patch> {
   const { root } = baseline;
   const differing = measured.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change),
@@ -77,7 +74,7 @@ export async function authorsWork(
   const brought = new Set(sorted.brought);
   const isGits = ({ path }: Change): boolean => brought.has(path);
 
-  const writtenIn = async (folder: string, changes: Change[]): Promise<Change[]> => {
+  const writtenIn = async (folder: string, changes: Patch): Promise<Patch> => {
     const name = relativePath(root, folder);
     const repository = repositories.get(name);
     if (!repository) return writtenInNew(folder, root, changes);
@@ -88,7 +85,7 @@ export async function authorsWork(
     const isAuthors = await isCommitted(repository, then, now, root);
     return visible.filter((change) => !isGits(change) || isAuthors(change));
   };
-  const work: Change[][] = [];
+  const work: Patch[] = [];
   for (const [folder, changes] of byRepository(root, edits))
     work.push(await writtenIn(folder, changes));
   return work.flat();

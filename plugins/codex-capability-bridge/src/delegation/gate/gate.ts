@@ -4,6 +4,7 @@ import type { AgentName } from '../../base/product.ts';
 import { removeTree } from '../../base/removal.ts';
 import { isAtLeast, type Severity } from '../../base/severity.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
+import { judgeUntilDone } from '../../judges/loop.ts';
 import { takeTurn } from '../../tasks/gate-turns.ts';
 import { pruneGateTurns } from '../../tasks/prune.ts';
 import type { Finding, TaskResult } from '../../tasks/result.ts';
@@ -11,7 +12,7 @@ import { readState, writeState } from '../../tasks/store.ts';
 import { isDelegated } from '../plan/inheritance.ts';
 import type { Caller, ReviewTarget } from '../request.ts';
 import { submit } from '../submit.ts';
-import { changesOf, dropTurn, type GateTurn, openTurn, turnSchema } from './turn.ts';
+import { changeOf, dropTurn, type GateTurn, openTurn, turnSchema } from './turn.ts';
 import { startOfNewWorktree } from './worktrees.ts';
 
 export const MAX_SEND_BACKS = 2;
@@ -103,9 +104,8 @@ interface Subject {
 /** `here` is the project that the session is in now. One review covers one folder. */
 async function subjectOf(turn: GateTurn, here: string): Promise<Subject> {
   const { root } = turn.baseline;
-  const { paths, diff, isText } = await changesOf(turn);
-  const subject = "the changes of another agent's turn";
-  const target = isText ? { change: { subject, description: '', root, diff, paths } } : undefined;
+  const change = await changeOf(turn);
+  const target = change && { change };
   if (here === root) return { root, target };
   const base = await startOfNewWorktree(here, turn.baseline);
   if (!base || target) return { root, target, unseen: here };
@@ -138,7 +138,21 @@ async function judge(
   if (!review.taskId) return unchanged;
   const blocking = (review.findings ?? []).filter(({ severity }) => isAtLeast(severity, lowest));
   if (blocking.length === 0) return { ...review, verdict: 'passed' };
-  return { ...review, verdict: 'sent back', blocking, sendBacks: sendBacks + 1 };
+  return { ...review, verdict: 'sent back', blocking };
+}
+
+/** The author is the host, which goes on by itself once the hook has answered. So each stop is one round of the loop. */
+async function runOneRound(turn: GateTurn, review: () => Promise<GateResult>): Promise<GateResult> {
+  const { verdict, sendBacks } = await judgeUntilDone({
+    judge: async () => {
+      const result = await review();
+      return { result, objection: result.blocking?.map(findingLine).join('\n') };
+    },
+    answer: async () => false,
+    sendBacks: turn.sendBacks,
+    maxSendBacks: MAX_SEND_BACKS,
+  });
+  return verdict.objection ? { ...verdict.result, sendBacks } : verdict.result;
 }
 
 /** What the gate follows after a stop. */
@@ -169,7 +183,7 @@ export async function endTurn(
     if (!lowest || (turn.hasEnded && !isContinued && !turn.hasQueued)) return {};
     const here = await projectAt(cwd, caller);
     const subject = await subjectOf(turn, here);
-    const result = await judge(turn, subject, reviewer, lowest, caller);
+    const result = await runOneRound(turn, () => judge(turn, subject, reviewer, lowest, caller));
     // A message that was typed during the review has opened a turn.
     const hasQueued = (await dropTurn(store, sessionId)) || turn.hasQueued;
     // An author who is sent back works where the findings are.

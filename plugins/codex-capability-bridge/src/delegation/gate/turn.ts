@@ -5,15 +5,16 @@ import { realPath } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import { flag, type Infer, number, optional } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
+import { hasCopies, isText } from '../../patch/diff.ts';
+import type { Change } from '../../patch/patch.ts';
 import { makeTurnFolder, takeTurn } from '../../tasks/gate-turns.ts';
 import { type Store, writeState } from '../../tasks/store.ts';
 import { takeBaseline } from '../../workspace/baseline.ts';
 import { baselineSchema } from '../../workspace/baseline-shape.ts';
 import { Blobs } from '../../workspace/blobs.ts';
-import { measureChanges, pathsOf } from '../../workspace/changes.ts';
-import { diffToReview } from '../kinds/review/given-change.ts';
+import { measureChanges } from '../../workspace/changes.ts';
 import { readingDeniedIn } from '../plan/denials.ts';
-import type { Caller } from '../request.ts';
+import type { Caller, GivenChange } from '../request.ts';
 import { authorsWork } from './authors-work.ts';
 import { worktreesBelow } from './worktrees.ts';
 
@@ -64,15 +65,18 @@ export async function dropTurn(store: Store, sessionId: string): Promise<boolean
   return !!turn;
 }
 
-/** What the turn has changed. `isText` is false where a reviewer would have nothing to read. */
-export async function changesOf({
-  baseline,
-}: GateTurn): Promise<{ paths: string[]; diff: string; isText: boolean }> {
+/** What the turn has changed. Undefined where a reviewer would have nothing to read. */
+export async function changeOf({ baseline }: GateTurn): Promise<GivenChange | undefined> {
   const blobs = new Blobs(join(baseline.folder, 'blobs'));
-  const measured = await measureChanges(baseline, blobs);
-  const changes = await authorsWork(baseline, measured, blobs);
-  if (changes.length === 0) return { paths: [], diff: '', isText: false };
-  const diff = await diffToReview(changes, blobs, baseline.folder);
-  const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];
-  return { paths: pathsOf(changes), diff, isText: binaries.length < changes.length };
+  const patch = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
+  const isReadable = (change: Change): boolean =>
+    !hasCopies(change, blobs) || isText(change, blobs);
+  if (!patch.some(isReadable)) return undefined;
+  return {
+    subject: "the changes of another agent's turn",
+    description: '',
+    root: baseline.root,
+    patch,
+    blobs,
+  };
 }

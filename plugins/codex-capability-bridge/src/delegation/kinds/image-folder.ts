@@ -2,13 +2,13 @@
 
 import { join, posix } from 'node:path';
 import { namesIn } from '../../base/files.ts';
-import type { Change } from '../../workspace/changes.ts';
+import type { Change, Patch } from '../../patch/patch.ts';
 
 export const OUTPUT_FOLDER = '.codex-bridge-output';
 export const IGNORE_FILE = '.gitignore';
 
 /** The steps of an undo, without one that would show git the images that stay. */
-export function sparingIgnoreFile(root: string, steps: Change[]): Change[] {
+export function sparingIgnoreFile(root: string, steps: Patch): Change[] {
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
   const isNeeded = (path: string): boolean => {
     if (!removed.has(path) || !`/${path}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))

@@ -93,3 +93,15 @@ export interface Kind<Spec = unknown> {
   /** Called before the first turn. */
   start(spec: Spec, workplace: Workplace): Collector;
 }
+
+export interface PlannedKind {
+  name: 'image' | 'file' | 'structured' | 'review';
+  spec: unknown;
+}
+
+/** What all the kinds of one request add to its plan. */
+export interface Deliverables extends Omit<Prepared, 'spec'> {
+  kinds: PlannedKind[];
+  ownWrites: WritablePath[];
+  warnings: Warning[];
+}

@@ -1,27 +1,13 @@
-import type { Warning } from '../../base/errors.ts';
 import { paragraphs } from '../../base/text.ts';
-import type { WritablePath } from '../../workspace/access.ts';
 import { fileKind } from './file.ts';
 import { imageKind } from './image.ts';
-import type { Collector, Kind, Planning, Prepared, Workplace } from './kind.ts';
+import type { Collector, Deliverables, Kind, PlannedKind, Planning, Workplace } from './kind.ts';
 import { reviewKind } from './review/kind.ts';
 import { structuredKind } from './structured.ts';
 
 const KINDS = { image: imageKind, file: fileKind, structured: structuredKind, review: reviewKind };
 
 type KindName = keyof typeof KINDS;
-
-export interface PlannedKind {
-  name: KindName;
-  spec: unknown;
-}
-
-/** What all the kinds of one request add to its plan. */
-interface Deliverables extends Omit<Prepared, 'spec'> {
-  kinds: PlannedKind[];
-  ownWrites: WritablePath[];
-  warnings: Warning[];
-}
 
 export async function prepareKinds(planning: Planning): Promise<Deliverables> {
   let all: Deliverables = { kinds: [], ownWrites: [], warnings: [] };

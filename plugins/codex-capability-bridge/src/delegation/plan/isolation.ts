@@ -10,11 +10,15 @@ import {
   type WritablePath,
   writablePathsOf,
 } from '../../workspace/access.ts';
-import { BRANCH_FOLDER } from '../../workspace/branch.ts';
 import type { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
 import type { TaskRequest } from '../request.ts';
-import { type IsolatedWork, type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
+import {
+  type IsolatedWork,
+  type Isolation,
+  isolationAt,
+  readIsolatedWork,
+} from '../run/isolated-work.ts';
 import type { Authority } from './policy.ts';
 
 /** A folder at `root` that stands for the user's `source`. */
@@ -113,12 +117,8 @@ export async function planIsolation(
     return inPlace('Nothing may be written here, not even a branch, so the task reads in place.');
   }
 
-  const { id, source, root, branch } = open ?? {
-    id: taskId,
-    source: (await isolatableRepository(git)).root,
-    root: store.worktreeFile(taskId, 'tree'),
-    branch: `${BRANCH_FOLDER}/${taskId}`,
-  };
+  const { id, source, root, branch } =
+    open ?? isolationAt(store, taskId, (await isolatableRepository(git)).root);
   const isolation = { id, source, root, branch };
   return { isolation, warnings: [], confine: (access) => confined(isolation, access, store, open) };
 }

@@ -4,14 +4,15 @@ import { randomHex } from '../../base/ids.ts';
 import { Masker } from '../../base/masker.ts';
 import { isInside } from '../../base/paths.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import type { Store } from '../../tasks/store.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
 import { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { secretValuesOf } from '../../workspace/secret-files.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
 import { quoteConversation, withQuote } from '../conversation/quote.ts';
-import type { Prepared } from '../kinds/kind.ts';
-import { prepareKinds } from '../kinds/registry.ts';
+import type { Deliverables, Planning, Prepared } from '../kinds/kind.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 import { type ApprovalNeed, approvalOfGap } from './approval.ts';
 import { contractNotes, denialNotes } from './briefing.ts';
@@ -37,6 +38,13 @@ export interface Planned {
   shortcut?: Prepared['shortcut'];
 }
 
+/** What planning needs of the layers above it. */
+export interface Planners {
+  prepareKinds(planning: Planning): Promise<Deliverables>;
+  /** A task's record, once a dead owner's task has been wound up. */
+  latestOf(store: Store, taskId: string): Promise<TaskRecord>;
+}
+
 function timeoutOf(
   { timeoutSeconds, capability, background }: TaskRequest,
   settings: Settings,
@@ -57,11 +65,15 @@ async function authorityFor(
   return new Authority(caller, cwd, projectRoot, repository);
 }
 
-/** Turns a request into an authorised plan, or refuses it. It changes nothing and asks nobody. */
-export async function planTask(request: TaskRequest, caller: Caller): Promise<Planned> {
+/** Turns a request into an authorised plan, or refuses it. It asks nobody, and writes nothing in the project. */
+export async function planTask(
+  request: TaskRequest,
+  caller: Caller,
+  { prepareKinds, latestOf }: Planners,
+): Promise<Planned> {
   const { settings, store, roots } = caller;
   const taskId = request.taskId ?? randomHex(12);
-  const followUp = await followUpOf(request, caller);
+  const followUp = await followUpOf(request, caller, latestOf);
   const defaults = followUp?.thread.defaults;
   const place = await roots.workingFolder(followUp?.thread.cwd ?? request.cwd);
   const { cwd, projectRoot } = place;
@@ -178,6 +190,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       isNativeReview: wanted.isNativeReview,
     },
     title: oneLine(masker.text(wanted.title ?? task), TITLE_CHARS),
+    turn: (followUp?.latest.turn ?? 0) + 1,
     taskText: masker.text(asked),
     label: request.label
       ? oneLine(masker.text(request.label), TITLE_CHARS)

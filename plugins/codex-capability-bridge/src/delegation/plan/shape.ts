@@ -5,14 +5,14 @@ import { realPath, relativePath } from '../../base/paths.ts';
 import type { AgentName } from '../../base/product.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
+import type { Snapshot } from '../../checkout/open.ts';
 import type { ThreadDefaults } from '../../tasks/record.ts';
 import type { SentConversation, TaskResult } from '../../tasks/result.ts';
 import type { Access } from '../../workspace/access.ts';
-import type { Snapshot } from '../../workspace/mirror.ts';
 import { type Mirrored, mirrorVariables } from '../../workspace/mirror-variables.ts';
 import { scratchVariables } from '../../workspace/scratch/variables.ts';
 import type { PlannedCheck } from '../checks/resolve.ts';
-import type { PlannedKind } from '../kinds/registry.ts';
+import type { PlannedKind } from '../kinds/kind.ts';
 import type { Isolation } from '../run/isolated-work.ts';
 import { scopeNote, scratchNote, shownScratch } from './briefing.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
@@ -27,6 +27,8 @@ export interface Plan {
   /** What `input` holds of the caller's conversation. */
   conversation?: SentConversation;
   title: string;
+  /** Its place in its thread. */
+  turn: number;
   /** The caller's own words, masked. */
   taskText?: string;
   label?: string;
@@ -51,10 +53,10 @@ export interface Plan {
   callerData?: JsonObject;
   /** Masked in all that the task records. A plan is never stored. */
   secretValues: string[];
-  /** Of a race, which runs these plans and has no agent or worktree of its own. */
-  race?: { attempts: Plan[]; firstToPass: boolean };
-  /** Of an attempt. */
-  raceId?: string;
+  /** Of a group, which runs these plans and has no agent or worktree of its own. */
+  group?: { members: Plan[]; firstToPass: boolean };
+  /** Of a member. */
+  groupId?: string;
   /** What a new worktree is made from, in place of the user's tree as it is by then. */
   snapshot?: Snapshot;
   /** Tasks of one process that name the same queue take turns at their checks. */
@@ -86,11 +88,11 @@ export function grantOf(access: Access): TaskResult['grant'] {
 
 /** What is known of a task before it starts. */
 export function plannedFields(plan: Plan): Partial<TaskResult> {
-  const { agent, label, cwd, terms, warnings, race, raceId, conversation } = plan;
+  const { agent, label, cwd, terms, warnings, group, groupId: raceId, conversation } = plan;
   const { threadId, model, access } = terms;
   const grant = grantOf(access);
-  if (!race) return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId };
-  const attempts = race.attempts.map((attempt, index) => ({
+  if (!group) return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId };
+  const attempts = group.members.map((attempt, index) => ({
     taskId: attempt.terms.taskId,
     number: index + 1,
     agent: attempt.agent,

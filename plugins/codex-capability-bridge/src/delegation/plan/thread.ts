@@ -2,9 +2,9 @@ import { BridgeError, invalid } from '../../base/errors.ts';
 import { type Action, advise, LIST_TASKS } from '../../base/next.ts';
 import { oneLine } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
+import type { Store } from '../../tasks/store.ts';
 import { readThread, type Thread } from '../../tasks/threads.ts';
 import type { Caller, TaskRequest } from '../request.ts';
-import { currentRecord } from '../run/recovery.ts';
 
 /** The thread that a request goes on with, and its latest task. */
 interface FollowUp {
@@ -15,6 +15,7 @@ interface FollowUp {
 export async function followUpOf(
   request: TaskRequest,
   { store, roots }: Caller,
+  latestOf: (store: Store, taskId: string) => Promise<TaskRecord>,
 ): Promise<FollowUp | undefined> {
   const { agent, threadId, cwd } = request;
   if (threadId === undefined) return undefined;
@@ -38,5 +39,5 @@ export async function followUpOf(
       'Leave "cwd" out, or start a new task.',
     );
   }
-  return { thread, latest: await currentRecord(store, latestId) };
+  return { thread, latest: await latestOf(store, latestId) };
 }

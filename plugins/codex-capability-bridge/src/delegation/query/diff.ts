@@ -1,118 +1,132 @@
 // A task's diff: of what it has done so far, of what it left, or of what an apply would bring in.
 
 import { join } from 'node:path';
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, hasKind } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { Masker } from '../../base/masker.ts';
 import { advise } from '../../base/next.ts';
-import { relativePath } from '../../base/paths.ts';
+import { relocated } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import { secretValuesIn } from '../../base/secret-values.ts';
+import { diffOf } from '../../patch/diff.ts';
+import { type Patch, rebase } from '../../patch/patch.ts';
+import { isGroup, membersOf, shownMember } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
-import type { Store } from '../../tasks/store.ts';
+import { Work } from '../../work/work.ts';
 import { isGranted } from '../../workspace/access.ts';
 import { Blobs, isEmptyFile } from '../../workspace/blobs.ts';
-import { type Change, measureChanges } from '../../workspace/changes.ts';
+import { measureChanges } from '../../workspace/changes.ts';
 import { ruleAgainst } from '../../workspace/denials/matcher.ts';
-import { diffWithout } from '../../workspace/diff.ts';
 import { repositoryAround } from '../../workspace/git.ts';
 import { isFileOfSecrets, secretValuesOf } from '../../workspace/secret-files.ts';
+import { currentRecord } from '../current-record.ts';
 import { readDenials, readingDeniedIn } from '../plan/denials.ts';
-import { raceDiff } from '../race/diff.ts';
 import type { Caller } from '../request.ts';
 import { loadEvidence } from '../run/evidence.ts';
-import { blobsOf, loadChanges } from '../run/task-changes.ts';
-import { keptWork } from '../settle/kept-work.ts';
-import { turnsOf } from '../settle/turns.ts';
-import { readWorktree } from '../settle/work.ts';
 import { waitFor } from './tasks.ts';
 
 const ENDING_MS = 2000;
 
-/** What has changed in a running task's grant. Its copies are made apart, and none is kept. */
-async function diffSoFar(
-  store: Store,
-  taskId: string,
-  isDenied: (path: string) => boolean,
-): Promise<string> {
-  const { baseline, access, placeholders = [] } = loadEvidence(store, taskId) ?? {};
-  if (!baseline || !access?.writable.length) return '';
-  const folder = store.makeWorkFolder(taskId);
-  try {
-    const blobs = new Blobs(join(folder, 'blobs'));
-    const { changes } = await measureChanges(baseline, blobs);
-    const work = changes.filter(({ path, after }) => {
-      const absolute = join(baseline.root, path);
-      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
-      return isGranted(access, absolute) && !isPlaceholder;
-    });
-    return await diffWithout(isDenied, work, blobs, folder);
-  } finally {
-    await removeTree(folder);
-  }
+/** A diff's paths start at the task's folder, unless the work may lie beyond it. */
+export function diffRootOf(work: Work): string {
+  const isWide = work.measuredTurn()?.isBeyondCwd || (work.turns.length > 1 && showsAllTurns(work));
+  return isWide ? work.root : work.record.cwd;
 }
 
-/** What is read before an apply must be what is applied: all turns, and edits by hand. */
-async function changesToShow(
-  store: Store,
-  record: TaskRecord,
-): Promise<{ changes: Change[]; holderId: string; root: string }> {
-  const { taskId, worktreeId, result } = record;
-  const isRunning = result.status === 'running';
-  const measured = loadChanges(store, taskId);
-  const isAlone = turnsOf(store, record).length === 1;
-  // Once a thread is applied, each of its turns shows its own part.
-  if (worktreeId && !isRunning && (isAlone || result.settled !== 'applied')) {
-    const hasTree = isFolder(store.worktreeFile(worktreeId, 'tree'));
-    const work = hasTree
-      ? (await readWorktree(store, worktreeId)).work
-      : await keptWork(store, record);
-    const from = isAlone && !measured?.root ? record.cwd : work.root;
-    const changes = work.changes.map((change) => ({
-      ...change,
-      path: relativePath(from, join(work.root, change.path)),
-    }));
-    return { changes, holderId: worktreeId, root: from };
-  }
-  if (measured)
-    return { changes: measured.changes, holderId: taskId, root: measured.root ?? record.cwd };
+/** What is read before an apply must be what is applied. Once a thread is applied, each turn shows its own part. */
+function showsAllTurns({ isIsolated, turns, record: { result } }: Work): boolean {
+  return (
+    isIsolated &&
+    result.status !== 'running' &&
+    (turns.length === 1 || result.settled !== 'applied')
+  );
+}
+
+async function changesToShow(work: Work): Promise<Patch> {
+  const { taskId, result } = work.record;
+  if (showsAllTurns(work))
+    return (isFolder(work.isolation.root) ? await work.content() : work.keptContent()).changes;
+  const measured = work.measuredTurn();
+  if (measured) return measured.changes;
   throw new BridgeError(
     'not_found',
     `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
-    isRunning
+    result.status === 'running'
       ? advise`Wait for it to end, with ${{ action: 'wait', taskId }}.`
       : 'Look at the folder with "git diff".',
   );
 }
 
-/** The folder at which the paths of an ended task's diff start. */
-export async function diffRootOf(store: Store, record: TaskRecord): Promise<string> {
-  return (await changesToShow(store, record)).root;
+/** By paths from the user's folder `root`. */
+function deniedIn(
+  { settings }: Caller,
+  { cwd }: TaskRecord,
+  root: string,
+): (path: string) => boolean {
+  const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
+  return (path) => !!ruleAgainst('read', join(root, path), rules);
 }
 
-/** A diff's paths start at the task's folder, or at the top of its repository. */
-function deniedIn({ settings }: Caller, { cwd }: TaskRecord): (path: string) => boolean {
-  const top = repositoryAround(cwd) ?? cwd;
-  const { rules } = readDenials(settings, { projectRoot: top, cwd });
-  return (path) => [cwd, top].some((folder) => ruleAgainst('read', join(folder, path), rules));
+/** What has changed in a running task's grant. Its copies are made apart, and none is kept. */
+async function diffSoFar(caller: Caller, record: TaskRecord): Promise<string> {
+  const { store } = caller;
+  const {
+    baseline,
+    access,
+    isolation,
+    placeholders = [],
+  } = loadEvidence(store, record.taskId) ?? {};
+  if (!baseline || !access?.writable.length) return '';
+  const folder = store.makeWorkFolder(record.taskId);
+  try {
+    const blobs = new Blobs(folder);
+    const { changes } = await measureChanges(baseline, blobs);
+    const granted = changes.filter(({ path, after }) => {
+      const absolute = join(baseline.root, path);
+      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
+      return isGranted(access, absolute) && !isPlaceholder;
+    });
+    const root = isolation
+      ? relocated(baseline.root, isolation.root, isolation.source)
+      : baseline.root;
+    return await diffOf(granted, blobs, deniedIn(caller, record, root));
+  } finally {
+    await removeTree(folder);
+  }
+}
+
+/** While the group shows no one member, the work of each in turn. */
+async function diffOfGroup(caller: Caller, { result }: TaskRecord): Promise<string> {
+  const diffOfMember = async (taskId: string): Promise<string> =>
+    plainDiff(caller, await currentRecord(caller.store, taskId));
+  const shown = shownMember(result);
+  if (shown) return diffOfMember(shown);
+  let text = '';
+  for (const { taskId, number, agent } of membersOf(result)) {
+    const diff = await diffOfMember(taskId).catch((error) => {
+      if (!hasKind(error, 'not_found')) throw error;
+      return `# ${error.message}\n`;
+    });
+    text += `# Attempt ${number}, by ${agent}: task ${taskId}\n${diff}`;
+  }
+  return text;
 }
 
 /** Unmasked. */
 export async function plainDiff(caller: Caller, record: TaskRecord): Promise<string> {
   const { store } = caller;
-  const { taskId } = record;
-  if (record.result.attempts)
-    return raceDiff(store, record.result, (attempt) => plainDiff(caller, attempt));
-  const isDenied = deniedIn(caller, record);
+  if (isGroup(record.result)) return diffOfGroup(caller, record);
   if (record.result.status === 'running') {
     // The task's end removes what it is measured against.
-    const soFar = await diffSoFar(store, taskId, isDenied).catch(() => undefined);
-    const latest = await waitFor(store, taskId, soFar === undefined ? ENDING_MS : 0);
+    const soFar = await diffSoFar(caller, record).catch(() => undefined);
+    const latest = await waitFor(store, record.taskId, soFar === undefined ? ENDING_MS : 0);
     if (latest.result.status !== 'running') return plainDiff(caller, latest);
     if (soFar !== undefined) return soFar;
   }
-  const { changes, holderId } = await changesToShow(store, record);
-  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId));
+  const work = new Work(store, record);
+  const root = diffRootOf(work);
+  const changes = rebase(await changesToShow(work), work.root, root);
+  return diffOf(changes, work.blobs, deniedIn(caller, record, root));
 }
 
 /** With the project's secrets as they are now, and those that the diff itself shows of a file of secrets. */

@@ -3,8 +3,9 @@ import { paced } from '../../base/pace.ts';
 import { listSome } from '../../base/text.ts';
 import { newestFirst, type TaskRecord } from '../../tasks/record.ts';
 import { isPicture, type TaskResult } from '../../tasks/result.ts';
+import { currentRecord } from '../current-record.ts';
 import type { Caller } from '../request.ts';
-import { currentRecord, isAbandoned } from '../run/recovery.ts';
+import { isAbandoned } from '../run/recovery.ts';
 import { findMove, followMove, isInPlace } from './moved.ts';
 
 export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'cwd'> &

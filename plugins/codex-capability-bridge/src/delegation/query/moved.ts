@@ -5,16 +5,16 @@ import { unlessThrows } from '../../base/errors.ts';
 import { folderIdOf, isFolder, readText, writeAtomic } from '../../base/files.ts';
 import { ancestors, isInside, relocated } from '../../base/paths.ts';
 import { parseOrUndefined } from '../../base/schema.ts';
+import { sameBytes } from '../../patch/patch.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { tasksOfThread } from '../../tasks/threads.ts';
-import { NO_COPIES, sameBytes } from '../../workspace/blobs.ts';
+import { Work } from '../../work/work.ts';
+import { NO_COPIES } from '../../workspace/blobs.ts';
 import { registrationOf } from '../../workspace/branch.ts';
 import { Repository } from '../../workspace/git.ts';
 import { Tree } from '../../workspace/tree.ts';
 import type { Caller } from '../request.ts';
-import { blobsOf } from '../run/task-changes.ts';
-import { readLedger } from '../settle/ledger.ts';
 
 interface Move {
   from: string;
@@ -40,17 +40,16 @@ function along({ from, to }: Move, path: string): string {
   return isAbsolute(path) ? relocated(path, from, to) : path;
 }
 
-/** A copy to another disk has new inodes, and release 0.1.0 noted none, so the work is the proof. */
+/** A copy to another disk has new inodes, and a record may have none, so the work is the proof. */
 async function holdsWork(store: Store, record: TaskRecord, cwd: string): Promise<boolean> {
-  const { taskId, worktreeId } = record;
+  const { worktreeId } = record;
   const repository = worktreeId && !record.result.settled && (await Repository.open(cwd));
   if (repository)
     return !!(await registrationOf(repository, store.worktreeFile(worktreeId, 'tree')));
-  const ledger = readLedger(store, record);
-  const written = ledger?.steps.filter(({ after }) => after) ?? [];
-  if (!ledger || written.length === 0) return false;
-  const tree = new Tree(along(widen({ from: record.cwd, to: cwd }), ledger.root));
-  const blobs = blobsOf(store, taskId);
+  const { root, landed, blobs } = new Work(store, record);
+  const written = landed?.steps.filter(({ after }) => after) ?? [];
+  if (written.length === 0) return false;
+  const tree = new Tree(along(widen({ from: record.cwd, to: cwd }), root));
   return written.every(({ path, after }) => sameBytes(blobs.capture(tree, path, NO_COPIES), after));
 }
 

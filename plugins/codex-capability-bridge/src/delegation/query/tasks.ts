@@ -4,12 +4,13 @@ import { isSameProcess, killTree } from '../../base/process-tree.ts';
 import { sleep, whenAborted } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
+import { groupIdOf } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { currentRecord } from '../current-record.ts';
 import type { Caller } from '../request.ts';
 import { nextStepOf } from '../run/ending.ts';
-import { currentRecord } from '../run/recovery.ts';
 import { resumeOf } from '../run/resume.ts';
 import { findMove, followMove } from './moved.ts';
 
@@ -29,8 +30,8 @@ export async function openTask(caller: Caller, taskId: string): Promise<TaskReco
   const move = await findMove(caller, stored);
   if (move) return followMove(store, await currentRecord(store, taskId), move);
   await roots.rootOf(stored.cwd, "The task's folder");
-  // A race gives one notice for all of its attempts.
-  caller.host.concerns?.(stored.result.raceId ?? taskId);
+  // A group gives one notice for all of its members.
+  caller.host.concerns?.(groupIdOf(stored.result) ?? taskId);
   return currentRecord(store, taskId);
 }
 

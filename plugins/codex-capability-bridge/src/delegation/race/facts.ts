@@ -2,14 +2,12 @@
 
 import { basename, join, posix } from 'node:path';
 import { isInside, relativePath } from '../../base/paths.ts';
+import { diffStatOf } from '../../patch/diff.ts';
+import { type Change, changedFilesOf, type Patch, rebase } from '../../patch/patch.ts';
 import type { Attempt, TaskResult } from '../../tasks/result.ts';
-import type { Store } from '../../tasks/store.ts';
-import { type Change, toChangedFile } from '../../workspace/changes.ts';
-import { diffStatOf } from '../../workspace/diff.ts';
+import type { Work } from '../../work/work.ts';
 import { TEST_FILE, touchedCheckInputs } from '../checks/inputs.ts';
 import type { Plan } from '../plan/shape.ts';
-import { blobsOf } from '../run/task-changes.ts';
-import { workOfTurns } from '../settle/kept-work.ts';
 
 export function withResult(attempt: Attempt, result: TaskResult): Attempt {
   const { status, model, threadId, usage, repairs, durationMs, failure } = result;
@@ -23,7 +21,7 @@ export function withResult(attempt: Attempt, result: TaskResult): Attempt {
 interface Examined {
   facts: Pick<Attempt, 'changedCheckInputs' | 'sourceLines'>;
   /** The work without what could sway a check, by paths from the top of the tree. */
-  neutralChanges: Change[];
+  neutralChanges: Patch;
 }
 
 /** Pytest loads this file unasked, so a new one can switch the old tests off. */
@@ -31,14 +29,14 @@ function configuresTests(path: string): boolean {
   return basename(path) === 'conftest.py';
 }
 
-export async function examine(store: Store, { terms, checks, cwd }: Plan): Promise<Examined> {
-  const { taskId } = terms;
-  const { root, changes } = await workOfTurns(store, store.read(taskId));
+export async function examine(work: Work, { checks, cwd }: Plan): Promise<Examined> {
+  const { root, blobs } = work;
+  const { changes } = await work.content();
   const shown = ({ path }: Change): string => relativePath(cwd, join(root, path));
   const commands = checks.map(({ command }) =>
     command.map((word) => (isInside(root, word) ? relativePath(cwd, word) : word)),
   );
-  const changed = changes.map((change) => toChangedFile({ ...change, path: shown(change) }));
+  const changed = changedFilesOf(rebase(changes, root, cwd));
   const { definitions } = touchedCheckInputs(changed, commands);
   const named = new Set(commands.flat().map((word) => posix.normalize(word)));
 
@@ -52,11 +50,7 @@ export async function examine(store: Store, { terms, checks, cwd }: Plan): Promi
     !swaysChecks(change) && (!isTest(change) || named.has(shown(change)));
 
   const source = changes.filter((change) => !isTest(change));
-  const { added, removed } = await diffStatOf(
-    source,
-    blobsOf(store, taskId),
-    store.taskFolder(taskId),
-  );
+  const { added, removed } = await diffStatOf(source, blobs);
   return {
     facts: {
       changedCheckInputs: changes.filter(swaysChecks).map(shown),

@@ -8,8 +8,9 @@ import { paragraphs } from '../../base/text.ts';
 import type { Store } from '../../tasks/store.ts';
 import { quoteConversation, withQuote } from '../conversation/quote.ts';
 import type { ApprovalNeed } from '../plan/approval.ts';
-import { type Planned, planTask } from '../plan/plan.ts';
+import type { Planned } from '../plan/plan.ts';
 import type { Plan } from '../plan/shape.ts';
+import { planRequest } from '../planning.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 
 const PORTS_NOTE =
@@ -102,7 +103,7 @@ export async function planRace(
   refuseUnfit(request, entrants);
   const { attempts: _attempts, firstToPass = false, conversation, ...shared } = request;
   const planOne = ({ agent, hint, model, effort }: Entrant, label?: string): Promise<Planned> =>
-    planTask(
+    planRequest(
       {
         ...shared,
         agent,
@@ -128,7 +129,7 @@ export async function planRace(
   const quote = conversation && (await quoteConversation(own, caller));
   const attempts = planned.map(({ plan }, lane) => ({
     ...inLane(quote ? withQuote(plan, quote) : plan, lane, caller.store),
-    raceId,
+    groupId: raceId,
     checkQueue,
   }));
   const plan = {
@@ -136,7 +137,7 @@ export async function planRace(
     checkQueue,
     conversation: attempts[0]?.conversation,
     warnings: distinctWarnings(attempts.flatMap(({ warnings }) => warnings)),
-    race: { attempts, firstToPass },
+    group: { members: attempts, firstToPass },
   };
   return { plan, approvals: approvalsFor(planned, entrants) };
 }

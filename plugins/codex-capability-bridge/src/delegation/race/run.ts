@@ -2,15 +2,17 @@
 
 import { messageOf, unlessThrows } from '../../base/errors.ts';
 import { whenAborted } from '../../base/time.ts';
+import { takeSnapshot } from '../../checkout/open.ts';
 import { CANCELLED, type Host } from '../../rpc/mcp-server.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Attempt, TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
-import { takeSnapshot } from '../../workspace/mirror.ts';
+import { Work } from '../../work/work.ts';
 import { RepositoryLookup } from '../../workspace/repository-lookup.ts';
 import { isolatableRepository } from '../../workspace/worktree.ts';
-import type { Plan } from '../plan/shape.ts';
+import { type Plan, termsOf } from '../plan/shape.ts';
+import { checkRunOf } from '../run/checking.ts';
 import { endingOf } from '../run/ending.ts';
 import { execute } from '../run/execute.ts';
 import { finalResult } from '../run/final-result.ts';
@@ -42,7 +44,7 @@ class Race {
     record: TaskRecord,
     private readonly host: Host,
   ) {
-    this.plans = plan.race?.attempts ?? [];
+    this.plans = plan.group?.members ?? [];
     this.records = this.plans.map(({ terms }) => store.read(terms.taskId));
     this.task = new RunningTask(plan, store, record, host);
     this.relay = new Relay(store, this.task, this.records);
@@ -98,7 +100,8 @@ class Race {
       excluded: store.home,
       denied: plan.terms.access.denied,
     });
-    return { plan, isolation, store, task, user, snapshot };
+    const run = checkRunOf(plan, termsOf(plan), store, task);
+    return { run, queue: plan.checkQueue ?? isolation.id, isolation, user, snapshot };
   }
 
   private execute(plan: Plan, index: number): Promise<TaskResult> {
@@ -119,17 +122,22 @@ class Race {
     this.update(taskId, (attempt) => withResult(attempt, result));
     if (result.changedFiles) await this.judge(track, plan, result.status === 'completed');
     const hasPass = this.task.recorder.result.attempts?.some(isHonestPass);
-    if (hasPass && this.plan.race?.firstToPass) this.field.abort(CANCELLED);
+    if (hasPass && this.plan.group?.firstToPass) this.field.abort(CANCELLED);
   }
 
   private async judge(track: Track, plan: Plan, hasPassed: boolean): Promise<void> {
     const { taskId } = plan.terms;
     const { signal } = this.field;
     try {
-      const { facts, neutralChanges: changes } = await examine(this.store, plan);
+      const work = new Work(this.store, this.store.read(taskId));
+      const { facts, neutralChanges: patch } = await examine(work, plan);
       this.update(taskId, (attempt) => ({ ...attempt, ...facts }));
       if (!hasPassed || !facts.changedCheckInputs?.length) return;
-      const passedWithOriginals = await passesTrial(track, signal, { taskId, changes });
+      const passedWithOriginals = await passesTrial(track, signal, {
+        taskId,
+        patch,
+        blobs: work.blobs,
+      });
       this.update(taskId, (attempt) => ({ ...attempt, passedWithOriginals }));
     } catch (error) {
       const message = `Attempt ${taskId} could not be judged: ${messageOf(error)}`;
@@ -181,12 +189,11 @@ class Race {
   }
 }
 
-/** Runs a recorded plan, of one task or of a race, to a final state. */
-export function runPlan(
+export function runRace(
   plan: Plan,
   store: Store,
   record: TaskRecord,
   host: Host,
 ): Promise<TaskResult> {
-  return plan.race ? new Race(plan, store, record, host).run() : execute(plan, store, record, host);
+  return new Race(plan, store, record, host).run();
 }

@@ -1,23 +1,26 @@
-// Settles a race through its attempts. Each step is an ordinary settling, so it can be taken back.
+// Settles a group through its members, of which one may be in the folder. Each step is an ordinary settling, so it can be taken back.
 
 import {
   BridgeError,
   invalid,
   stillRunning,
   toBridgeError,
+  unlessThrows,
   type Warning,
 } from '../../base/errors.ts';
 import { advise, type SettleAction, settling } from '../../base/next.ts';
+import { amend } from '../../tasks/amend.ts';
+import { shownMember } from '../../tasks/group.ts';
 import { removeHalfWritten } from '../../tasks/prune.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { Work } from '../../work/work.ts';
 import { openTask } from '../query/tasks.ts';
 import type { Caller } from '../request.ts';
+import { lock } from '../run/lock.ts';
 import type { Extent } from '../settle/journal.ts';
 import { checkExtent, settle } from '../settle/settle.ts';
-import { isOpen } from '../settle/work.ts';
-import { shownAttempt } from './diff.ts';
 
 /** An attempt's own state outranks those after it. */
 const STATES = ['applied', 'undone', 'discarded'] as const;
@@ -42,15 +45,22 @@ function noteStates(store: Store, raceId: string): void {
     ...attempt,
     settled: states.get(attempt.taskId),
   }));
-  const isClosed = !records.some((record) => isOpen(store, record));
+  const isClosed = !records.some((record) => new Work(store, record).hasWorktree);
   const state = STATES.find((each) => [...states.values()].includes(each)) ?? 'discarded';
   const settled = isClosed ? state : undefined;
   const next = isClosed ? undefined : race.next;
-  const result = { ...race.result, attempts, settled };
-  const shown = records.find(({ taskId }) => taskId === shownAttempt(result));
+  const shown = records.find(({ taskId }) => taskId === shownMember({ ...race.result, attempts }));
   const { changedFiles, diffStat, checks } = shown?.result ?? {};
   removeHalfWritten(store, race.taskId);
-  store.write({ ...race, next, result: { ...result, changedFiles, diffStat, checks } });
+  const hasNews = race.result.attempts?.some(
+    ({ taskId, settled }) => settled !== states.get(taskId),
+  );
+  if (!hasNews && settled === race.result.settled) return;
+  amend(
+    store,
+    { ...race, next },
+    { type: 'settled', settled, attempts, changedFiles, diffStat, checks },
+  );
 }
 
 /** One that cannot be discarded does not keep the others. Gives the faults too. */
@@ -61,7 +71,7 @@ async function discardOpen(
   const warnings: Warning[] = [];
   const faults: BridgeError[] = [];
   for (const attempt of attemptsOf(caller.store, race)) {
-    if (!isOpen(caller.store, attempt)) continue;
+    if (!new Work(caller.store, attempt).hasWorktree) continue;
     try {
       const discarded = await settle(caller, attempt.taskId, 'discard');
       warnings.push(...(discarded.warnings ?? []).filter(({ code }) => code !== 'not_applied'));
@@ -97,22 +107,28 @@ async function discardRace(caller: Caller, race: TaskRecord): Promise<TaskResult
   };
 }
 
+/** The attempt of which some work is in the user's folder. */
+function landedAttempt(store: Store, race: TaskRecord): TaskRecord | undefined {
+  const isInFolder = (record: TaskRecord): boolean => new Work(store, record).standing.length > 0;
+  return appliedAttempt(store, race) ?? attemptsOf(store, race).find(isInFolder);
+}
+
 /** No check has run on a mix of two attempts. */
 function refuseIfRivalApplied(store: Store, race: TaskRecord, taskId: string): void {
-  const applied = appliedAttempt(store, race)?.taskId;
-  if (!applied || applied === holderOf(store.read(taskId))) return;
+  const landed = landedAttempt(store, race);
+  if (!landed || landed.taskId === holderOf(store.read(taskId))) return;
   throw new BridgeError(
     'conflict',
-    `Attempt ${applied} of this race has been applied.`,
-    advise`First take it back with ${settling(applied, 'undo')}.`,
+    `Attempt ${landed.taskId} of this race has been applied${landed.result.settled === 'applied' ? '' : ' in part'}.`,
+    advise`First take it back with ${settling(landed.taskId, 'undo')}.`,
   );
 }
 
 /** The attempt for which the race's id stands. */
-function standIn(store: Store, race: TaskRecord, action: SettleAction): string {
+function attemptMeant(store: Store, race: TaskRecord, action: SettleAction): string {
   const { winner } = race.result;
   const undone = attemptsOf(store, race).find(({ result }) => result.settled === 'undone');
-  const inFolder = (appliedAttempt(store, race) ?? undone)?.taskId;
+  const inFolder = (landedAttempt(store, race) ?? undone)?.taskId;
   const chosen = action === 'undo' ? (inFolder ?? winner) : (winner ?? inFolder);
   if (chosen) return chosen;
   throw invalid(
@@ -155,14 +171,21 @@ export async function settleAny(
   if (!found) return settle(caller, taskId, action, extent);
   const race = await openTask(caller, found.taskId);
   if (race.result.status === 'running') throw stillRunning(race.taskId, 'Race');
+  // Else two attempts could each find that the other has not landed.
+  const claim = await lock(
+    store,
+    { purpose: 'settle', taskId: race.taskId, names: [race.taskId] },
+    caller.host.signal,
+  );
   try {
     if (taskId !== race.taskId) return await settleAttempt(caller, race, taskId, action, extent);
     if (action === 'discard') {
       checkExtent(action, extent);
       return await discardRace(caller, race);
     }
-    return await settleAttempt(caller, race, standIn(store, race, action), action, extent);
+    return await settleAttempt(caller, race, attemptMeant(store, race, action), action, extent);
   } finally {
-    noteStates(store, race.taskId);
+    unlessThrows(() => noteStates(store, race.taskId));
+    claim.release();
   }
 }

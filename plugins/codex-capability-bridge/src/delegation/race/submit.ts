@@ -7,8 +7,8 @@ import type { Caller } from '../request.ts';
 import { start } from '../submit.ts';
 import { planRace, type RaceRequest, type SettingsOf } from './plan.ts';
 
-async function previewRace({ race, ...own }: Plan, caller: Caller): Promise<TaskResult> {
-  const previews = await Promise.all((race?.attempts ?? []).map((plan) => preview(plan, caller)));
+async function previewRace({ group, ...own }: Plan, caller: Caller): Promise<TaskResult> {
+  const previews = await Promise.all((group?.members ?? []).map((plan) => preview(plan, caller)));
   const warnings = previews.flatMap((each) => each.warnings ?? []);
   return {
     status: 'preview',
@@ -19,7 +19,7 @@ async function previewRace({ race, ...own }: Plan, caller: Caller): Promise<Task
     warnings: distinctWarnings(warnings),
     plan: {
       attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
-      firstToPass: race?.firstToPass,
+      firstToPass: group?.firstToPass,
     },
     next: inTurn(
       `Each of the ${previews.length} attempts spends usage, as a task of its own does.`,

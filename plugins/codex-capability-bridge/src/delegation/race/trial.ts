@@ -4,70 +4,59 @@ import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { removeTree } from '../../base/removal.ts';
 import { whenAborted } from '../../base/time.ts';
-import type { Store } from '../../tasks/store.ts';
-import type { Change } from '../../workspace/changes.ts';
+import { openCheckout, type PatchWithBlobs, type Snapshot } from '../../checkout/open.ts';
 import type { Repository } from '../../workspace/git.ts';
-import { mirrorTree, type Snapshot } from '../../workspace/mirror.ts';
-import { runSteps } from '../../workspace/transaction.ts';
 import { failuresOf } from '../checks/outcome.ts';
 import { inQueue } from '../checks/queue.ts';
-import { runChecks } from '../checks/run.ts';
+import { type CheckRun, runChecks } from '../checks/run.ts';
 import { type Site, worktreeSite } from '../checks/site.ts';
-import { type Plan, termsOf } from '../plan/shape.ts';
 import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
-import type { RunningTask } from '../run/running-task.ts';
 import { stopStragglers } from '../run/stragglers.ts';
-import { blobsOf } from '../run/task-changes.ts';
 
 export interface Track {
-  /** The race's own plan. Its `isolation` is the place of the copy. */
-  plan: Plan;
+  /** The race's own checks. */
+  run: CheckRun;
+  /** Trials have one folder, so they always take turns. */
+  queue: string;
+  /** The place of the copy. */
   isolation: Isolation;
-  store: Store;
-  task: RunningTask;
   user: Repository;
   snapshot: Snapshot;
 }
 
 /** Some of one attempt's changes, by paths from the top of the tree. */
-interface Overlay {
+interface Overlay extends PatchWithBlobs {
   taskId: string;
-  changes: Change[];
 }
 
-async function layOut(track: Track, overlay?: Overlay): Promise<Site> {
-  const { plan, isolation, store, user, snapshot } = track;
-  const { access } = plan.terms;
-  const { id, root } = isolation;
+async function layOut({ run, isolation, user, snapshot }: Track, overlay?: Overlay): Promise<Site> {
+  const { store, access } = run;
+  const { root } = isolation;
   mkdirSync(access.cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
+  await openCheckout(snapshot, root, { excluded: store.home, access }, overlay ? [overlay] : []);
   user.linkFrom(root);
-  const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
-  const site = await worktreeSite(store, empty, access);
-  if (!overlay) return site;
-
-  const displaced = store.worktreeFile(id, 'displaced');
-  await runSteps(root, overlay.changes, blobsOf(store, overlay.taskId), displaced);
+  const site = await worktreeSite(
+    store,
+    { ...isolation, taskIds: [], granted: [], linked: [] },
+    access,
+  );
   // As for the attempt's own checks, whatever reaches for the user's copy must fail.
-  const work = readIsolatedWork(store, overlay.taskId);
-  const attempts = work && (await worktreeSite(store, work, access));
+  const worktree = overlay && readIsolatedWork(store, overlay.taskId);
+  const attempts = worktree && (await worktreeSite(store, worktree, access));
   return { ...site, access: { ...site.access, hidden: attempts?.access.hidden } };
 }
 
 async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): Promise<boolean> {
-  const { plan, store, task: race, isolation } = track;
+  const { run, isolation } = track;
+  const { store } = run;
   const stopper = new AbortController();
   const stopListening = whenAborted(signal, () => stopper.abort(signal.reason));
   let timer: NodeJS.Timeout | undefined;
   const subject = overlay ? 'With the original tests' : 'On the untouched tree';
-  const task = {
+  const control = {
+    ...run.control,
     signal: stopper.signal,
-    onSpawn: race.onSpawn,
-    recorder: race.recorder,
-    append: race.append,
-    acceptUnenforced: race.acceptUnenforced,
-    warn: race.warn.bind(race),
-    report: (what: string) => race.report(`${subject}: ${what}`),
+    report: (what: string) => run.control.report(`${subject}: ${what}`),
     // A trial that hangs ends alone, and the race goes on.
     enterPhase(_name: string, limitMs?: number) {
       clearTimeout(timer);
@@ -77,7 +66,7 @@ async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): P
   try {
     const site = await layOut(track, overlay);
     stopper.signal.throwIfAborted();
-    const round = await runChecks({ plan, terms: termsOf(plan), task, store }, site);
+    const round = await runChecks({ ...run, control }, site);
     stopper.signal.throwIfAborted();
     return failuresOf(round).length === 0;
   } finally {
@@ -88,12 +77,11 @@ async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): P
   }
 }
 
-/** Whether every check passes. Trials have one folder, so they always take turns. */
+/** Whether every check passes. */
 export function passesTrial(
   track: Track,
   signal: AbortSignal,
   overlay?: Overlay,
 ): Promise<boolean> {
-  const queue = track.plan.checkQueue ?? track.isolation.id;
-  return inQueue(queue, signal, () => runTrial(track, signal, overlay));
+  return inQueue(track.queue, signal, () => runTrial(track, signal, overlay));
 }

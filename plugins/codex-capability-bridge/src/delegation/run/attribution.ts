@@ -5,23 +5,24 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { type Warning, warningIf } from '../../base/errors.ts';
 import { paced, pacedFilter } from '../../base/pace.ts';
-import { isInsideAny, realPath, relativePath } from '../../base/paths.ts';
+import { isInside, isInsideAny, realPath, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
+import { diffStatOf } from '../../patch/diff.ts';
+import { type Change, changedFilesOf, invert, rebase } from '../../patch/patch.ts';
 import type { Measurement } from '../../tasks/events.ts';
 import type { Violation } from '../../tasks/result.ts';
-import type { Store } from '../../tasks/store.ts';
+import { type Store, writeState } from '../../tasks/store.ts';
+import { type MeasuredTurn, rebaseTurn } from '../../work/measured-turn.ts';
 import { type Access, isGranted, isScratch, mayWrite } from '../../workspace/access.ts';
 import { isSkipped } from '../../workspace/baseline.ts';
 import type { Baseline } from '../../workspace/baseline-shape.ts';
-import { NO_COPIES } from '../../workspace/blobs.ts';
-import { type Change, measureChanges, toChangedFile } from '../../workspace/changes.ts';
-import { diffStatOf } from '../../workspace/diff.ts';
-import { findClashes, invert, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
+import { type Blobs, NO_COPIES } from '../../workspace/blobs.ts';
+import { measureChanges } from '../../workspace/changes.ts';
+import { findClashes, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
-import type { Evidence } from './evidence.ts';
+import { blobsOf, type Evidence } from './evidence.ts';
 import { setGitsWorkApart } from './gits-work.ts';
 import { isStandIn } from './stand-ins.ts';
-import { blobsOf, saveChanges } from './task-changes.ts';
 
 /** What the task's events say about who wrote what, by absolute path. */
 interface Authorship {
@@ -59,16 +60,15 @@ function behindLinks(path: string): string {
   return existsSync(dirname(path)) ? realPath(path) : path;
 }
 
+/** What it displaces is saved in `folder`. */
 async function revert(
-  store: Store,
-  taskId: string,
   root: string,
   change: Change,
+  blobs: Blobs,
+  folder: string,
 ): Promise<Violation> {
   const { path } = change;
-  const blobs = blobsOf(store, taskId);
-  const steps = [invert(change)];
-  const folder = store.savedFolder(taskId, 'violations');
+  const steps = invert([change]);
   const canRevert =
     blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path, reverted: false };
@@ -86,32 +86,45 @@ function withSavedFiles(baseline: Baseline, saved: ReadonlySet<string>): Baselin
   return { ...baseline, known: [...known] };
 }
 
+/** `turn` starts where the baseline was taken. It is stored by paths from the top of the user's project. */
+function saveTurn(
+  store: Store,
+  taskId: string,
+  { isolation, projectRoot }: Evidence,
+  turn: MeasuredTurn,
+): void {
+  const top =
+    [isolation?.root, projectRoot].find((folder) => folder && isInside(folder, turn.root)) ??
+    turn.root;
+  writeState(store.taskFile(taskId, 'changes'), {
+    ...rebaseTurn(turn, top),
+    root: isolation?.source ?? top,
+  });
+}
+
 /** Measures the task's changes, reverts its violations, and stores the rest. */
 export async function attribute(
   store: Store,
   taskId: string,
-  { access, unguarded }: Evidence,
+  evidence: Evidence,
   baseline: Baseline,
   authorship: Authorship,
 ): Promise<Attribution> {
+  const { access, unguarded } = evidence;
   const { saved, wasLetOut, endedAt } = authorship;
+  const blobs = blobsOf(store, taskId, evidence);
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite =
     access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
   const measured = await measureChanges(
     withSavedFiles(baseline, saved),
-    blobsOf(store, taskId),
+    blobs,
     couldWrite ? undefined : NO_COPIES,
   );
   const tree = new Tree(baseline.root);
   const fromCwd = (path: string): string => relativePath(access.cwd, tree.absolute(path));
   const kept: Change[] = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(
-    baseline,
-    measured,
-    blobsOf(store, taskId),
-    edited,
-  );
+  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured, blobs, edited);
   const concurrentChanges = [...brought];
   const violations: Violation[] = [];
   for await (const change of paced(changes)) {
@@ -121,10 +134,10 @@ export async function attribute(
     if (wasLetOut || saved.has(path) || isGranted(access, path)) kept.push(change);
     else if (edited.has(path) || wasOpen) {
       const violation = edited.has(path)
-        ? await revert(store, taskId, baseline.root, change)
+        ? await revert(baseline.root, change, blobs, store.savedFolder(taskId, 'violations'))
         : { path: change.path, reverted: false };
       violations.push(violation);
-      if (!violation.reverted) kept.push(change);
+      if (!violation.reverted) kept.push({ ...change, reason: change.reason ?? 'violation' });
     } else concurrentChanges.push(change.path);
   }
   if (!access.isSandboxed && !wasLetOut) {
@@ -154,25 +167,21 @@ export async function attribute(
     // An unpacked file is new, though its time of last change is old.
     return mtimeMs > endedAt || (!before && birthtimeMs > endedAt);
   };
-  saveChanges(store, taskId, {
-    changes: kept.map((change) => (isYounger(change) ? { ...change, isMixed: true } : change)),
+  saveTurn(store, taskId, evidence, {
+    root: baseline.root,
+    changes: kept.map((change) => (isYounger(change) ? { ...change, reason: 'mixed' } : change)),
     newFolders: newFoldersAbove(kept),
     newUnsearched,
     blindSpots,
     untouched,
-    root: access.reach,
+    isBeyondCwd: !!access.reach,
   });
   const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
   const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
-    changedFiles: kept.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
+    changedFiles: changedFilesOf(rebase(kept, baseline.root, access.cwd)),
     // The work is measured and stored by now, and must not fail for want of a count.
-    diffStat:
-      kept.length > 0
-        ? await diffStatOf(kept, blobsOf(store, taskId), store.taskFolder(taskId)).catch(
-            () => undefined,
-          )
-        : undefined,
+    diffStat: kept.length > 0 ? await diffStatOf(kept, blobs).catch(() => undefined) : undefined,
     concurrentChanges: concurrentChanges.map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
     warnings: [...warnings, ...warningIf(unsearched.length > 0, 'not_searched', message)],

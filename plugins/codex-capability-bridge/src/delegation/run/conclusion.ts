@@ -1,11 +1,10 @@
 // The last steps of a task, which its owner and a recovery take alike.
 
-import { join } from 'node:path';
 import { messageOf, unlessThrows } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
-import { relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import type { Store } from '../../tasks/store.ts';
+import { Work } from '../../work/work.ts';
 import { commitChanges } from '../../workspace/commits.ts';
 import { takeBackCheckWrites } from '../checks/checkpoint.ts';
 import { type Attribution, attribute } from './attribution.ts';
@@ -18,7 +17,6 @@ import {
 } from './isolated-work.ts';
 import type { Recorder } from './recorder.ts';
 import { clearPlaceholders } from './stand-ins.ts';
-import { blobsOf, loadChanges } from './task-changes.ts';
 
 function notMeasured(reason: string): Attribution {
   const message = `Changed files were not measured, and cannot be undone. ${reason}`;
@@ -34,12 +32,7 @@ function notMeasuredYet(store: Store, taskId: string, reason: string): Attributi
 }
 
 /** Commits the turn's work. A worktree in which no turn ever began holds nothing, and is removed. */
-async function commitTurn(
-  store: Store,
-  recorder: Recorder,
-  isolation: Isolation,
-  cwd: string,
-): Promise<void> {
+async function commitTurn(store: Store, recorder: Recorder, isolation: Isolation): Promise<void> {
   const { taskId, title } = recorder.record;
   const { threadId, agent, changedFiles = [] } = recorder.result;
   const work = readIsolatedWork(store, isolation.id);
@@ -52,12 +45,9 @@ async function commitTurn(
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path) => ({ path, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const measured = loadChanges(store, taskId);
-  const changes = (measured?.changes ?? []).map((change) => ({
-    ...change,
-    path: relativePath(isolation.root, join(measured?.root ?? cwd, change.path)),
-  }));
-  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId), {
+  const made = new Work(store, recorder.record);
+  const changes = made.measuredTurn()?.changes ?? [];
+  const filtered = await commitChanges(isolation, changes, made.blobs, {
     message: `${title.slice(0, 72)}\n\nTask ${taskId}, by ${agent}.\n`,
     uncommitted: work.uncommitted ?? [],
   });
@@ -96,7 +86,7 @@ export async function measureAndCommit(
   recorder.append({ type: 'measured', ...measurement });
   for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
   if (!evidence.isolation) return;
-  await commitTurn(store, recorder, evidence.isolation, evidence.access.cwd).catch((error) => {
+  await commitTurn(store, recorder, evidence.isolation).catch((error) => {
     const message = `The work is in the worktree, but not on its branch: ${messageOf(error)}`;
     recorder.append({ type: 'warning', code: 'not_committed', message });
   });

@@ -1,5 +1,6 @@
 // How a task ended, and what that calls for.
 
+import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError, toBridgeError, type Warning } from '../../base/errors.ts';
 import {
   type Action,
@@ -18,8 +19,6 @@ import type { TaskResult, Violation } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { checkInputWarnings } from '../checks/inputs.ts';
 import type { Plan } from '../plan/shape.ts';
-
-const FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 
 function howToGoOn({ taskId, threadId, agent, changedFiles, branch }: TaskResult): Next {
   const goOn =
@@ -86,9 +85,9 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
     warnings.push({
       code: 'declined',
       message: 'What "declined" lists was refused, so the work may be incomplete.',
-      next: declined.some((what) => FORCED_REMOVAL.test(what))
-        ? 'Codex runs "rm -f" only with an approval here. Ask it to use "rm -r".'
-        : advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`,
+      next:
+        AGENTS[plan.agent].adviseOnDeclined?.(declined) ??
+        advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}.`,
     });
   }
   if (violations.length > 0 && fault instanceof BridgeError)

@@ -9,6 +9,7 @@ import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { type Access, accessSchema, writablePathsOf } from '../../workspace/access.ts';
 import { takeBaseline } from '../../workspace/baseline.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
+import { Blobs } from '../../workspace/blobs.ts';
 import { listPlaceholders } from '../../workspace/placeholders.ts';
 import type { Plan } from '../plan/shape.ts';
 import { type Isolation, isolationSchema } from './isolated-work.ts';
@@ -16,6 +17,8 @@ import { type Isolation, isolationSchema } from './isolated-work.ts';
 /** All that is needed to measure a task. It is on disk before the agent acts, for a recovery. */
 export interface Evidence {
   access: Access;
+  /** The top of the project, where the agent works. */
+  projectRoot?: string;
   hasFullAccess?: boolean;
   isolation?: Isolation;
   placeholders: string[];
@@ -28,6 +31,7 @@ export interface Evidence {
 
 const evidenceSchema: Schema<Evidence> = stored({
   access: accessSchema,
+  projectRoot: optional(anyText),
   hasFullAccess: optional(flag()),
   isolation: optional(isolationSchema),
   placeholders: texts,
@@ -61,7 +65,15 @@ export async function gatherEvidence(
   const watched = [...granted, ...compared, ...(outputPath ? [outputPath] : [])];
   const scratch =
     access.scratch?.paths.filter((folder) => !watched.some((path) => isInside(folder, path))) ?? [];
-  const evidence: Evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
+  const { projectRoot } = plan.terms;
+  const evidence: Evidence = {
+    access,
+    projectRoot,
+    hasFullAccess,
+    isolation,
+    placeholders: [],
+    unguarded: [],
+  };
   try {
     evidence.baseline = await takeBaseline(
       access.reach ?? access.cwd,
@@ -91,4 +103,9 @@ export async function gatherEvidence(
 /** Whether the user has let the agent out of its sandbox, for the whole task or by an approval. */
 export function leftSandbox({ hasFullAccess }: Evidence, { approved }: TaskResult): boolean {
   return !!hasFullAccess || !!approved?.length;
+}
+
+/** The bytes of all turns in a worktree are kept together. */
+export function blobsOf(store: Store, taskId: string, { isolation }: Evidence): Blobs {
+  return new Blobs(store.taskFile(isolation?.id ?? taskId, 'blobs'));
 }

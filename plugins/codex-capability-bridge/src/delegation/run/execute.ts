@@ -6,34 +6,33 @@ import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
-import { pruneOldTasks } from '../../tasks/prune.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
+import { pruneOldTasks } from '../../work/removal.ts';
 import { type Access, writablePathsOf } from '../../workspace/access.ts';
 import { NO_COPIES } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
 import { createScratch } from '../../workspace/scratch/variables.ts';
-import { checkAndRepair } from '../checks/repair.ts';
 import { isConfined } from '../checks/resolve.ts';
 import { proveCheckSandbox } from '../checks/run.ts';
 import { startKinds } from '../kinds/registry.ts';
 import { saveChain } from '../plan/inheritance.ts';
 import { grantOf, type Plan, termsOf } from '../plan/shape.ts';
+import { checkAndRepair, checkRunOf } from './checking.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { closingWarnings, endingOf } from './ending.ts';
-import { type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
+import { blobsOf, type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
 import { finalResult } from './final-result.ts';
 import type { IsolatedWork } from './isolated-work.ts';
 import { lock } from './lock.ts';
 import { RunningTask } from './running-task.ts';
 import { clearPlaceholders } from './stand-ins.ts';
 import { stopStragglers } from './stragglers.ts';
-import { blobsOf } from './task-changes.ts';
 import { Turns } from './turn.ts';
-import { clearIfOnlyRead, enterWorktree, packageWarnings, withPackagesIn } from './worktree.ts';
+import { clearIfEmpty, enterWorktree, packageWarnings, withPackagesIn } from './worktree.ts';
 
 /** Long enough to get past another task that is only asking for the lock too. */
 const YIELD_AFTER_MS = 200;
@@ -87,10 +86,11 @@ class Execution {
     const terms = termsOf(plan, access);
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
+    const checkRun = checkRunOf(plan, terms, store, task);
     const hasInlineChecks = plan.checks.some(({ id }) => !id);
     const mustHideFromChecks = plan.checks.some(isConfined) && !!access.denied?.length;
     if ((hasInlineChecks || mustHideFromChecks) && !agent.sandboxesChecks)
-      await proveCheckSandbox({ plan, terms, task, store });
+      await proveCheckSandbox(checkRun);
     const collectors = startKinds(plan.kinds, {
       store,
       taskId: this.taskId,
@@ -131,8 +131,7 @@ class Execution {
     try {
       await turns.run(plan.input, 0);
       const checkFailure =
-        plan.checks.length > 0 &&
-        (await checkAndRepair({ plan, terms, task, store }, turns, sweep));
+        plan.checks.length > 0 && (await checkAndRepair(plan, checkRun, task, turns, sweep));
       task.enterPhase('artifacts');
       for (const collector of collectors) await collector.verify?.(turns.answers.all);
       if (checkFailure) throw checkFailure;
@@ -168,7 +167,7 @@ class Execution {
       task.append({ type: 'grant', grant: grantOf(access) });
       task.warn(
         'ran_read_only',
-        `${error.message} So Codex ran read-only, and the bridge saved the image.`,
+        `${error.message} So ${AGENTS[this.plan.agent].label} ran read-only, and the bridge saved the image.`,
       );
       this.claim = await lock(store, wanted, task.signal);
       return access;
@@ -200,7 +199,11 @@ class Execution {
   private async changedSoFar(): Promise<string[]> {
     const { baseline, access } = this.evidence;
     if (!baseline || access.writable.length === 0) return [];
-    const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
+    const measuring = measureChanges(
+      baseline,
+      blobsOf(this.store, this.taskId, this.evidence),
+      NO_COPIES,
+    );
     const { changes } = await orAbort(measuring, this.task.signal);
     const paths = changes.filter(({ after }) => after).map(({ path }) => join(baseline.root, path));
     return paths.filter((path) => isInsideAny(writablePathsOf(access), path));
@@ -216,7 +219,8 @@ class Execution {
       ...closingWarnings(plan, recorder.result, fault),
     ];
     for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
-    if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
+    if (plan.isolation)
+      await clearIfEmpty(store, recorder, !!fault && !hasKind(fault, 'check_failed'));
     const ending = endingOf(recorder.result, record.phase, fault);
     return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }

@@ -2,7 +2,8 @@ import { AGENTS } from '../../agents/registry.ts';
 import { folderIdOf } from '../../base/files.ts';
 import type { ProcessId } from '../../base/process-tree.ts';
 import { openInbox } from '../../tasks/inbox.ts';
-import { FORMAT, type TaskRecord } from '../../tasks/record.ts';
+import { FORMAT } from '../../tasks/migrate.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Plan, plannedFields } from '../plan/shape.ts';
@@ -13,8 +14,8 @@ export function createRecord(
   owner: ProcessId,
   inWorker: boolean,
 ): TaskRecord {
-  const { terms, title, cwd, thread, callerData, race } = plan;
-  const isolation = race ? undefined : plan.isolation;
+  const { terms, title, cwd, thread, callerData, group } = plan;
+  const isolation = group ? undefined : plan.isolation;
   const { taskId } = terms;
   const createdAt = new Date().toISOString();
   const result: TaskResult = {
@@ -28,6 +29,7 @@ export function createRecord(
     format: FORMAT,
     taskId,
     createdAt,
+    turn: plan.turn,
     title,
     owner,
     inWorker,
@@ -44,6 +46,6 @@ export function createRecord(
   store.create(record);
   if (plan.taskText && !record.dropsHistory) store.writeTaskText(taskId, plan.taskText);
   openInbox(store, taskId);
-  for (const attempt of race?.attempts ?? []) createRecord(attempt, store, owner, inWorker);
+  for (const member of group?.members ?? []) createRecord(member, store, owner, inWorker);
   return record;
 }

@@ -4,9 +4,10 @@ import { unlessThrows, type Warning } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
+import { type Change, type FileState, type Patch, without } from '../../patch/patch.ts';
 import type { Baseline } from '../../workspace/baseline-shape.ts';
-import { type Blobs, type FileState, hashOf } from '../../workspace/blobs.ts';
-import type { Change, Measured } from '../../workspace/changes.ts';
+import { type Blobs, hashOf } from '../../workspace/blobs.ts';
+import type { Measured } from '../../workspace/changes.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { stashesUsable, whatGitDid } from '../../workspace/gits-doing.ts';
 import { type Head, readHead } from '../../workspace/head.ts';
@@ -14,7 +15,7 @@ import type { Stash } from '../../workspace/stashes.ts';
 import { Tree } from '../../workspace/tree.ts';
 
 interface Sorted {
-  changes: Change[];
+  changes: Patch;
   /** The paths that only git changed. */
   brought: string[];
   /** Where HEAD stands now, by the folder of each repository. */
@@ -27,7 +28,7 @@ async function stashedEdits(
   repository: Repository,
   stashes: Stash[],
   root: string,
-  measured: Change[],
+  measured: Patch,
 ): Promise<string[]> {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
@@ -98,8 +99,8 @@ export async function setGitsWorkApart(
     ];
     warnings.push({ code: 'head_moved', message: sentences.filter(Boolean).join(' ') });
   }
-  const changes = measured
-    .filter(({ path }) => !brought.has(path))
-    .map((change) => (mixed.has(change.path) ? { ...change, isMixed: true } : change));
+  const changes = without(measured, brought).map(
+    (change): Change => (mixed.has(change.path) ? { ...change, reason: 'mixed' } : change),
+  );
   return { changes, brought: [...brought], heads, warnings };
 }

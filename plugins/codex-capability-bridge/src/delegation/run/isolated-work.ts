@@ -8,7 +8,7 @@ import { taskIdSchema } from '../../tasks/record.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { outermost, type WritablePath, writablePathSchema } from '../../workspace/access.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline-shape.ts';
-import { removeWorktree, type Worktree } from '../../workspace/branch.ts';
+import { BRANCH_FOLDER, removeWorktree, type Worktree } from '../../workspace/branch.ts';
 import { type DenyRule, denyRuleSchema } from '../../workspace/denials/rules.ts';
 import { PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
 
@@ -59,6 +59,10 @@ const workSchema: Schema<IsolatedWork> = stored({
   rules: optional(many(denyRuleSchema)),
   baseline: optional(baselineSchema),
 });
+
+export function isolationAt(store: Store, id: string, source: string): Isolation {
+  return { id, source, root: store.worktreeFile(id, 'tree'), branch: `${BRANCH_FOLDER}/${id}` };
+}
 
 /** A damaged file throws, since a worktree that passed for settled would be removed or bypassed. */
 export function readIsolatedWork(store: Store, id: string): IsolatedWork | undefined {

@@ -5,7 +5,7 @@ import { isAlive } from '../../base/process-tree.ts';
 import { waits } from '../../base/waits.ts';
 import { acquire, type Claim, dropClaims, type HeldClaim, readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
-import { recover } from './recovery.ts';
+import { recover, windUpTask } from './recovery.ts';
 
 type Wanted = Omit<Claim, 'owner'>;
 
@@ -50,7 +50,7 @@ export async function lock(
     );
   }
   for (const { taskId } of findDead()) {
-    await recover(store, taskId).catch(() =>
+    await recover(store, taskId, (recorder) => windUpTask(store, recorder)).catch(() =>
       dropClaims(store, (other) => other.taskId === taskId && !isAlive(other.owner)),
     );
   }

@@ -92,10 +92,6 @@ export class Recorder {
     this.planned = { ...this.planned, branch: undefined };
   }
 
-  noteDiscarded(): void {
-    this.planned = { ...this.planned, branch: undefined, settled: 'discarded' };
-  }
-
   saveIfDue(): void {
     if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
   }

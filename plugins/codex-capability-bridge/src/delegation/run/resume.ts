@@ -3,6 +3,7 @@ import { unlessThrows } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import type { AgentName } from '../../base/product.ts';
 import { type Program, shellLine } from '../../base/shell-line.ts';
+import { shownMember } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { intoWorktree } from '../plan/isolation.ts';
@@ -24,12 +25,13 @@ export function resumeLine(
   return shellLine(folder, { words: [...words, ...AGENTS[agent].resumeArgs(threadId)], env });
 }
 
-/** The command that opens a finished task's thread in the agent's own terminal. A race has its winner's. */
+/** The command that opens a finished task's thread in the agent's own terminal. A group has that of the member which it shows. */
 export function resumeOf(store: Store, record: TaskRecord): string | undefined {
-  const { status, agent, threadId, winner } = record.result;
+  const { status, agent, threadId } = record.result;
   if (status === 'running') return undefined;
-  const won = winner && store.tryRead(winner);
-  if (won) return resumeOf(store, won);
+  const shownId = shownMember(record.result);
+  const shown = shownId && store.tryRead(shownId);
+  if (shown) return resumeOf(store, shown);
   if (!agent || !threadId) return undefined;
   const program = record.program ?? AGENTS[agent].program();
   return resumeLine(agent, threadId, folderOf(store, record), program);

@@ -2,11 +2,11 @@
 
 import { AGENTS } from '../../agents/registry.ts';
 import { isAlive } from '../../base/process-tree.ts';
+import type { Change } from '../../patch/patch.ts';
 import { readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
 import { scratchBeyondGrant, writablePathsOf } from '../../workspace/access.ts';
 import { isEmptyFile } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
 import { isStandInName, removePlaceholders } from '../../workspace/placeholders.ts';
 import { type Evidence, loadEvidence } from './evidence.ts';
 

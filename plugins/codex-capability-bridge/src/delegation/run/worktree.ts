@@ -1,16 +1,18 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { BridgeError, unlessThrows, type Warning, warningIf } from '../../base/errors.ts';
+import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
 import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
+import type { Snapshot } from '../../checkout/open.ts';
 import type { Store } from '../../tasks/store.ts';
+import { Work } from '../../work/work.ts';
 import { type Access, mayWrite, writablePathsOf } from '../../workspace/access.ts';
 import { takeBaseline } from '../../workspace/baseline.ts';
 import { uncommittedParts } from '../../workspace/denials/rules.ts';
 import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
-import { packageFormFor, type Snapshot } from '../../workspace/mirror.ts';
+import { packageFormFor } from '../../workspace/mirror.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
 import { Tree } from '../../workspace/tree.ts';
 import { createWorktree } from '../../workspace/worktree.ts';
@@ -93,12 +95,15 @@ export async function enterWorktree(
     addToIsolatedWork(store, joined, access.writable);
     return { work: joined, warnings: [] };
   }
-  const made = await createWorktree(isolation, {
-    excluded: store.home,
-    access,
-    denied: access.denied,
+  const made = await createWorktree(
+    isolation,
+    {
+      excluded: store.home,
+      access,
+      denied: access.denied,
+    },
     snapshot,
-  });
+  );
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join(root, folder));
@@ -141,21 +146,35 @@ export function withPackagesIn(access: Access, linked: string[]): Access {
   return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
 }
 
-/** A worktree that no task could write, and nobody else has, holds nothing to settle. */
-export async function clearIfOnlyRead(
+/** Removes a worktree that holds nothing, after a first turn that could only read or that `wasCutShort`. */
+export async function clearIfEmpty(
   store: Store,
   recorder: Recorder,
-  isolation: Isolation,
+  wasCutShort: boolean,
 ): Promise<void> {
+  const { record } = recorder;
   const { changedFiles, concurrentChanges = [] } = recorder.result;
-  if (changedFiles?.length !== 0 || concurrentChanges.length > 0) return;
-  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
-  if (work?.granted.length !== 0 || work.taskIds.length > 1) return;
+  if (
+    record.worktreeId !== record.taskId ||
+    changedFiles?.length !== 0 ||
+    concurrentChanges.length > 0
+  )
+    return;
   try {
-    await removeIsolation(store, isolation);
-    recorder.noteDiscarded();
+    const onlyRead = readIsolatedWork(store, record.taskId)?.granted.length === 0;
+    const work = new Work(store, record);
+    if (!onlyRead && !(wasCutShort && (await isEmpty(work)))) return;
+    await removeIsolation(store, work.isolation);
+    record.thread.staysIsolated = true;
+    if (onlyRead) recorder.append({ type: 'settled', settled: 'discarded' });
+    else recorder.forgetWorktree();
   } catch (error) {
     // It is still there, so the result says how to discard it.
     trace('clear the worktree', error);
   }
+}
+
+async function isEmpty(work: Work): Promise<boolean> {
+  const { changes, dropped, strayFolders } = await work.readWorktree();
+  return changes.length + dropped.length + strayFolders.length === 0;
 }

@@ -4,33 +4,34 @@ import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
 import { listSome } from '../../base/text.ts';
-import { holderOf, type TaskRecord } from '../../tasks/record.ts';
-import type { Store } from '../../tasks/store.ts';
-import { sameState } from '../../workspace/blobs.ts';
-import { type Change, pathsOf } from '../../workspace/changes.ts';
+import {
+  type Change,
+  emptiedFolders,
+  only,
+  type Patch,
+  pathsOf,
+  sameState,
+  without,
+} from '../../patch/patch.ts';
+import type { Work } from '../../work/work.ts';
+import type { WorktreeContent } from '../../work/worktree-content.ts';
 import { saveCopy, saveFolder } from '../../workspace/copies.ts';
 import { mergeChanges } from '../../workspace/merge.ts';
 import { Tree } from '../../workspace/tree.ts';
-import { type Isolation, removeIsolation } from '../run/isolated-work.ts';
-import { blobsOf } from '../run/task-changes.ts';
+import { removeIsolation } from '../run/isolated-work.ts';
 import type { Journal } from './journal.ts';
-import { keepWork, workFrom, workOfTurns } from './kept-work.ts';
-import { readLedger, standingSteps, wholeLedger, writeLedger } from './ledger.ts';
-import { isVacated, readWorktree, type Work, type WorktreeContent } from './work.ts';
 
 /** The warning leaves out `unnamed`, of which copies are saved all the same. */
 export async function saveDropped(
-  store: Store,
-  id: string,
-  changes: Change[],
+  { store, id, blobs }: Work,
+  changes: Patch,
   folders: string[] = [],
-  unnamed = new Set<string>(),
+  unnamed: string[] = [],
 ): Promise<Warning[]> {
   const folder = store.savedFolder(id, 'dropped');
-  const blobs = blobsOf(store, id);
   for await (const { path, after } of paced(changes))
     if (after && blobs.canRestore(after)) saveCopy(folder, path, after, blobs);
-  const names = [...pathsOf(changes).filter((path) => !unnamed.has(path)), ...folders];
+  const names = [...pathsOf(without(changes, unnamed)), ...folders];
   return warningIf(
     names.length > 0,
     'not_applied',
@@ -38,91 +39,72 @@ export async function saveDropped(
   );
 }
 
-function saveWhole(store: Store, { id, root }: Isolation, reason: string): Warning[] {
-  if (!isFolder(root)) return [];
-  const copy = saveFolder(store.savedFolder(id), 'worktree', root);
+function saveWhole({ store, id, isolation }: Work, reason: string): Warning[] {
+  if (!isFolder(isolation.root)) return [];
+  const copy = saveFolder(store.savedFolder(id), 'worktree', isolation.root);
   return [{ code: 'not_applied', message: `${reason} All of it is saved in ${copy}.` }];
 }
 
 /** With its worktree gone or damaged, what each turn measured is the work. */
-async function contentOf(
-  store: Store,
-  record: TaskRecord,
-  id: string,
-): Promise<WorktreeContent & { fault?: string }> {
+async function lastContent(work: Work): Promise<WorktreeContent & { fault?: string }> {
   try {
-    const content = await readWorktree(store, id);
-    const changes = [...content.work.changes, ...content.dropped];
-    const isRead = changes.every(({ after }) => !after || after.hash);
+    const content = await work.readWorktree();
+    const isRead = [...content.changes, ...content.dropped].every(
+      ({ after }) => !after || after.hash,
+    );
     return { ...content, fault: isRead ? undefined : 'Some files of the worktree cannot be read.' };
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
-    const work = await workOfTurns(store, record);
-    return { work, dropped: [], strayFolders: [], fault: error.message };
+    return { ...work.sumOfTurns(), dropped: [], strayFolders: [], fault: error.message };
   }
 }
 
 /** The files that an earlier apply brought in, and to which another would add nothing. */
-async function appliedBefore(store: Store, record: TaskRecord, work: Work): Promise<Set<string>> {
-  const standing = standingSteps(readLedger(store, record));
+async function appliedBefore({ root, blobs, standing }: Work, patch: Patch): Promise<string[]> {
   const landed = new Map(standing.map(({ path, after }) => [path, after]));
-  const changes = work.changes.filter(({ path }) => landed.has(path));
-  const blobs = blobsOf(store, holderOf(record));
-  const { steps, clashes } = await mergeChanges(work.root, changes, blobs, standing);
+  const changes = only(patch, landed.keys());
+  const { steps, clashes } = await mergeChanges(root, changes, blobs, standing);
   const missing = new Set(pathsOf(steps));
   const edited = new Set(pathsOf(clashes));
   const isApplied = ({ path, after }: Change): boolean =>
     edited.has(path) ? sameState(landed.get(path) ?? null, after) : !missing.has(path);
-  return new Set(pathsOf(changes.filter(isApplied)));
+  return pathsOf(changes.filter(isApplied));
 }
 
-async function vacate(
-  store: Store,
-  record: TaskRecord,
-  isolation: Isolation,
-  applied?: Work,
-): Promise<Warning[]> {
-  const { id, root } = isolation;
-  const { work, dropped, strayFolders, fault } = await contentOf(store, record, id);
-  const landed = new Map(applied?.changes.map(({ path, after }) => [path, after]));
+async function vacate(work: Work, applied?: Patch): Promise<Warning[]> {
+  const content = await lastContent(work);
+  const { changes, dropped, strayFolders, fault } = content;
+  const landed = new Map(applied?.map(({ path, after }) => [path, after]));
   const isLeft = ({ path, after }: Change): boolean =>
     !landed.has(path) || !sameState(landed.get(path) ?? null, after);
-  const left = [...work.changes.filter(isLeft), ...dropped];
-  const inFolder = applied ? undefined : await appliedBefore(store, record, work);
-  const warnings = await saveDropped(store, id, left, strayFolders, inFolder);
+  const inFolder = applied ? [] : await appliedBefore(work, changes);
+  const warnings = await saveDropped(
+    work,
+    [...changes.filter(isLeft), ...dropped],
+    strayFolders,
+    inFolder,
+  );
   for (const folder of strayFolders) {
-    const tree = new Tree(root);
+    const tree = new Tree(work.isolation.root);
     if (tree.isFolder(folder))
-      saveFolder(store.savedFolder(id, 'dropped'), folder, tree.absolute(folder));
+      saveFolder(work.store.savedFolder(work.id, 'dropped'), folder, tree.absolute(folder));
   }
-  keepWork(store, id, work);
-  return fault ? [...warnings, ...saveWhole(store, isolation, fault)] : warnings;
+  work.keep(content);
+  return fault ? [...warnings, ...saveWhole(work, fault)] : warnings;
 }
 
 /** It looks at the worktree once more, as it may have been edited since `applied` was read. */
-export async function closeWorktree(
-  store: Store,
-  record: TaskRecord,
-  { isolation, applied }: { isolation: Isolation; applied?: Work },
-): Promise<Warning[]> {
-  const saved = isVacated(store, isolation.id)
-    ? []
-    : await vacate(store, record, isolation, applied);
-  return [...saved, ...(await removeIsolation(store, isolation))];
+export async function closeWorktree(work: Work, applied?: Patch): Promise<Warning[]> {
+  const saved = work.state === 'vacated' ? [] : await vacate(work, applied);
+  return [...saved, ...(await removeIsolation(work.store, work.isolation))];
 }
 
-/** Brings a settlement that release 0.1.0 left unfinished to where today's would be. */
-export async function adoptReleased(
-  store: Store,
-  record: TaskRecord,
-  journal: Journal,
-): Promise<Warning[]> {
-  const { action, root, steps, isolation, isCarriedOut } = journal;
-  if (!isolation) return [];
+/** A journal says what a missing ledger or a torn worktree no longer can. */
+export function mendFromJournal(work: Work, journal: Journal): Warning[] {
+  const { action, steps, newFolders, isWorktreeTorn } = journal;
   const isApply = action === 'apply';
-  if (isApply && !readLedger(store, record))
-    writeLedger(store, isolation.id, wholeLedger(record, journal));
-  if (!isCarriedOut) return [];
-  keepWork(store, isolation.id, isApply ? workFrom(root, steps) : await workOfTurns(store, record));
-  return saveWhole(store, isolation, 'The worktree may have been half removed.');
+  if (isApply && !work.landed) work.noteLanded(work.ledgerOfAll(steps, newFolders));
+  if (!isWorktreeTorn) return [];
+  work.keep(isApply ? { changes: steps, oldFolders: emptiedFolders(steps) } : work.sumOfTurns());
+  return saveWhole(work, 'The worktree may have been half removed.');
 }

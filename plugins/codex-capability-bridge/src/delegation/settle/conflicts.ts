@@ -12,14 +12,11 @@ import {
   undoingThread,
 } from '../../base/next.ts';
 import { listSome } from '../../base/text.ts';
-import { holderOf } from '../../tasks/record.ts';
 import { saveCopy } from '../../workspace/copies.ts';
 import type { Clash } from '../../workspace/merge.ts';
-import { blobsOf } from '../run/task-changes.ts';
 import type { SettleRequest } from './journal.ts';
 import { shownPaths } from './selection.ts';
 import { laterWriters } from './turns.ts';
-import { isOpen } from './work.ts';
 
 /** More than this would not be typed, and may not fit in an error. */
 export const MAX_SPELLED_OUT = 20;
@@ -66,11 +63,10 @@ export function applyConflict(
   clashes: Clash[],
   standoff: Standoff,
 ): BridgeError {
-  const { store, record } = request;
-  const folder = store.savedFolder(holderOf(record), 'conflicts');
-  const blobs = blobsOf(store, holderOf(record));
+  const { store, record, work } = request;
+  const folder = store.savedFolder(work.id, 'conflicts');
   const copies = clashes.flatMap(({ path, theirs }) =>
-    theirs ? saveCopy(folder, path, theirs, blobs) : [],
+    theirs ? saveCopy(folder, path, theirs, work.blobs) : [],
   );
   const deleted = clashes.filter(({ theirs }) => !theirs).map(({ path }) => path);
   const shown = (paths: string[]): string[] => shownPaths(request, standoff.root, paths);
@@ -82,8 +78,7 @@ export function applyConflict(
     copies.length > 0 &&
       `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
     deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,
-    isOpen(store, record) &&
-      advise`Then drop the worktree with ${settling(record.taskId, 'discard')}.`,
+    work.hasWorktree && advise`Then drop the worktree with ${settling(record.taskId, 'discard')}.`,
   );
 }
 

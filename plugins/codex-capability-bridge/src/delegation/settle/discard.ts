@@ -1,12 +1,10 @@
 import { invalid } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
-import { holderOf, type TaskRecord } from '../../tasks/record.ts';
-import { invert, stepsMade } from '../../workspace/transaction.ts';
-import { blobsOf } from '../run/task-changes.ts';
-import type { Settlement, SettleRequest } from './journal.ts';
-import { readLedger, withUndone } from './ledger.ts';
-import { turnsOf } from './turns.ts';
-import { isOpen, isolationOf } from './work.ts';
+import { invert, pathsOf } from '../../patch/patch.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import { stepsMade } from '../../workspace/transaction.ts';
+import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
+import { withUndone } from './ledger.ts';
 
 function nothingToDiscard({ taskId, result }: TaskRecord): Error {
   const undo = advise`Take it back with ${settling(taskId, 'undo')}.`;
@@ -21,30 +19,31 @@ function nothingToDiscard({ taskId, result }: TaskRecord): Error {
 
 /** It first takes back what an apply had made before it was cut short. */
 export async function prepareDiscard({
-  store,
+  work,
   record,
   unfinished,
 }: SettleRequest): Promise<Settlement> {
-  const holderId = holderOf(record);
-  const hasWorktree = isOpen(store, record);
-  if (!hasWorktree && !unfinished && record.result.settled !== 'discarded')
-    throw nothingToDiscard(record);
-  const isolation = await isolationOf(store, holderId, record.cwd);
-  const root = unfinished?.root ?? isolation.source;
+  const { root, hasWorktree, landed } = work;
+  if (!hasWorktree && !unfinished && record.result.settled !== 'discarded') {
+    if (work.isIsolated || !record.thread.staysIsolated) throw nothingToDiscard(record);
+    return withoutEffect(
+      'discard',
+      root,
+      [],
+      'There is nothing to discard: the task changed no file, and its worktree is gone.',
+    );
+  }
   const journalled = unfinished?.steps ?? [];
-  const applied = unfinished?.action === 'apply' ? journalled : journalled.map(invert);
-  const made = await stepsMade(root, applied, blobsOf(store, holderId));
-  const ledger = readLedger(store, record);
-  const givenUp = applied.map(({ path }) => path);
+  const applied = unfinished?.action === 'apply' ? journalled : invert(journalled);
   return {
     action: 'discard',
     root,
-    steps: made.map(invert),
+    steps: invert(await stepsMade(root, applied, work.blobs)),
     newFolders: [],
     oldFolders: unfinished?.newFolders ?? [],
-    ledgers: ledger && new Map([[holderId, withUndone(ledger, givenUp)]]),
-    settles: record.worktreeId ? turnsOf(store, record) : [],
-    closes: hasWorktree ? { isolation } : undefined,
+    ledgers: landed && new Map([[work, withUndone(landed, pathsOf(applied))]]),
+    settles: work.isIsolated ? work.turns : [],
+    closes: hasWorktree ? {} : undefined,
     warnings: [],
   };
 }

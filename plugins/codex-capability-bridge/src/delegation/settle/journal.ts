@@ -4,35 +4,34 @@ import { removeFile } from '../../base/removal.ts';
 import { choice, flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
 import { listSome } from '../../base/text.ts';
-import { holderOf, type TaskRecord } from '../../tasks/record.ts';
+import { type Patch, patchSchema } from '../../patch/patch.ts';
+import { migrateJournal } from '../../tasks/migrate.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
-import { type Change, changeSchema } from '../../workspace/changes.ts';
+import type { Work } from '../../work/work.ts';
 import { findClashes, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
-import { type Isolation, isolationSchema } from '../run/isolated-work.ts';
-import { blobsOf } from '../run/task-changes.ts';
-import { type Ledger, readLedger, writeLedger } from './ledger.ts';
-import type { Work } from './work.ts';
+import type { Ledger } from './ledger.ts';
 
 /** Written to disk before the first step, so that the next call knows of a crash. */
 export interface Journal {
   action: SettleAction;
   root: string;
-  steps: Change[];
+  steps: Patch;
   /** Folders that the steps make. */
   newFolders: string[];
   /** Every step is made, and only the clearing up is left. */
   isCarriedOut?: boolean;
-  /** Only in a journal of release 0.1.0, which removed a worktree file by file. */
-  isolation?: Isolation;
+  /** The worktree may have been half removed, so what it lacks is no work. */
+  isWorktreeTorn?: boolean;
 }
 
 const journalSchema: Schema<Journal> = stored({
   action: choice('apply', 'discard', 'undo'),
   root: anyText,
-  steps: many(changeSchema),
+  steps: patchSchema,
   newFolders: many(innerPath),
   isCarriedOut: optional(flag()),
-  isolation: optional(isolationSchema),
+  isWorktreeTorn: optional(flag()),
 });
 
 /** How much of a task's work a call is about. */
@@ -45,6 +44,7 @@ export interface Extent {
 export interface SettleRequest extends Extent {
   store: Store;
   record: TaskRecord;
+  work: Work;
   /** The settlement that was cut short. */
   unfinished?: Journal;
 }
@@ -55,12 +55,12 @@ export interface Settlement extends Journal {
   oldFolders: string[];
   /** The ledger of an apply. It is written first, so that undo knows of every step that may be made. */
   intent?: Ledger;
-  /** The ledgers that hold once the steps are made, by the task that keeps each. */
-  ledgers?: Map<string, Ledger>;
+  /** The ledgers that hold once the steps are made. */
+  ledgers?: Map<Work, Ledger>;
   /** The records that it settles. */
   settles: TaskRecord[];
-  /** The worktree that it removes, and what of that is applied. */
-  closes?: { isolation: Isolation; applied?: Work };
+  /** It removes the worktree, of which this much is applied. */
+  closes?: { applied?: Patch };
   /** Some of the work stays as it was. */
   isPartial?: boolean;
   /** Some of the work was not found in the folder, and could not be put there. */
@@ -72,19 +72,18 @@ export interface Settlement extends Journal {
 
 /** The settlement that was cut short, if there is one. `holderId` is the task that keeps the work. */
 export function readJournal(store: Store, holderId: string): Journal | undefined {
-  return readState(store.taskFile(holderId, 'journal'), journalSchema);
+  return readState(store.taskFile(holderId, 'journal'), journalSchema, migrateJournal);
 }
 
 /** `made` are the steps that an earlier run of it made before it crashed. */
 export async function carryOut(
-  { store, record, unfinished }: SettleRequest,
+  { store, work, unfinished }: SettleRequest,
   settlement: Settlement,
-  made: Change[],
+  made: Patch,
 ): Promise<void> {
   const { action, root, steps, intent } = settlement;
-  const holderId = holderOf(record);
-  const file = store.taskFile(holderId, 'journal');
-  const blobs = blobsOf(store, holderId);
+  const { id, blobs } = work;
+  const file = store.taskFile(id, 'journal');
   const clashes = await findClashes(root, steps, blobs);
   if (clashes.length > 0) {
     const message = `These files changed while the ${action} was waiting: ${listSome(clashes, 50)}.`;
@@ -92,20 +91,31 @@ export async function carryOut(
   }
   const newFolders = [...settlement.newFolders, ...(unfinished?.newFolders ?? [])];
   const journal: Journal = { action, root, steps: [...made, ...steps], newFolders };
-  const earlierLedger = readLedger(store, record);
+  const earlierLedger = work.landed;
   writeState(file, journal);
   try {
-    if (intent) writeLedger(store, holderId, intent);
-    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
+    if (intent) work.noteLanded(intent);
+    await runSteps(root, steps, blobs, store.savedFolder(id, action));
   } catch (error) {
     // The steps of this run were taken back, but those of a run that crashed are still there.
     removeEmptyFolders(root, settlement.newFolders);
-    if (intent) writeLedger(store, holderId, earlierLedger);
+    if (intent) work.noteLanded(earlierLedger);
     if (unfinished) writeState(file, unfinished);
     else removeFile(file);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);
-  for (const [id, ledger] of settlement.ledgers ?? []) writeLedger(store, id, ledger);
+  for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
   writeState(file, { ...journal, isCarriedOut: true });
+}
+
+/** A settlement that writes and records nothing. `next` says why. */
+export function withoutEffect(
+  action: SettleAction,
+  root: string,
+  warnings: Warning[],
+  next: Next,
+): Settlement {
+  const nothing = { steps: [], newFolders: [], oldFolders: [], settles: [] };
+  return { ...nothing, action, root, isPartial: true, warnings, next };
 }

@@ -1,8 +1,8 @@
 // Takes files back through the steps of one task, or of several in turn.
 
 import { paced } from '../../base/pace.ts';
-import { type Blobs, type FileState, NO_COPIES, sameState } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
+import { type Change, type FileState, type Patch, sameState } from '../../patch/patch.ts';
+import { type Blobs, NO_COPIES } from '../../workspace/blobs.ts';
 import { findClashes } from '../../workspace/transaction.ts';
 import { Tree } from '../../workspace/tree.ts';
 
@@ -36,7 +36,7 @@ export async function rewind(
   root: string,
   past: PastStep[],
   blobs: Blobs,
-): Promise<{ steps: Change[]; clashes: Change[]; absent: string[] }> {
+): Promise<{ steps: Patch; clashes: Change[]; absent: string[] }> {
   const histories = new Map<string, PastStep[]>();
   for (const step of past) histories.set(step.path, [...(histories.get(step.path) ?? []), step]);
   const tree = new Tree(root);

@@ -5,22 +5,24 @@ import { isFolder } from '../../base/files.ts';
 import { advise, inTurn, type SettleAction, settling } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { removeFile } from '../../base/removal.ts';
+import { changedFilesOf, type Patch, rebase } from '../../patch/patch.ts';
+import { amend } from '../../tasks/amend.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
 import { removeHalfWritten } from '../../tasks/prune.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Artifact, TaskResult } from '../../tasks/result.ts';
 import { tasksOfThread } from '../../tasks/threads.ts';
-import { type Change, toChangedFile } from '../../workspace/changes.ts';
+import { Work } from '../../work/work.ts';
 import { stepsMade } from '../../workspace/transaction.ts';
+import { currentRecord } from '../current-record.ts';
 import { obtainApproval } from '../plan/approval.ts';
 import { Authority } from '../plan/policy.ts';
 import { openTask } from '../query/tasks.ts';
 import type { Caller } from '../request.ts';
 import { lock } from '../run/lock.ts';
-import { currentRecord } from '../run/recovery.ts';
-import { blobsOf } from '../run/task-changes.ts';
+import { measureLate } from '../run/measure-late.ts';
 import { prepareApply } from './apply.ts';
-import { adoptReleased, closeWorktree } from './close.ts';
+import { closeWorktree, mendFromJournal } from './close.ts';
 import { prepareDiscard } from './discard.ts';
 import {
   carryOut,
@@ -63,12 +65,12 @@ async function tasksInvolved(
 
 /** The steps that an earlier run of `action` made before it crashed. */
 async function resume(
-  { store, record, unfinished }: SettleRequest,
+  { work, record, unfinished }: SettleRequest,
   action: SettleAction,
-): Promise<Change[]> {
+): Promise<Patch> {
   if (!unfinished) return [];
   const { root, steps, isCarriedOut } = unfinished;
-  if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
+  if (unfinished.action === action) return stepsMade(root, steps, work.blobs);
   // What cannot be finished can still be given up.
   if (unfinished.action === 'undo' && action === 'apply') return [];
   if (unfinished.action === 'apply' && !isCarriedOut && action === 'discard') return [];
@@ -79,13 +81,10 @@ async function resume(
   );
 }
 
-async function clearUp(
-  { store, record }: SettleRequest,
-  settlement: Settlement,
-): Promise<Warning[]> {
+async function clearUp({ store, work }: SettleRequest, settlement: Settlement): Promise<Warning[]> {
   const { action, root, closes, settles } = settlement;
-  const warnings = closes ? await closeWorktree(store, record, closes) : [];
-  const worktree = store.worktreeFile(holderOf(record), 'tree');
+  const warnings = closes ? await closeWorktree(work, closes.applied) : [];
+  const worktree = store.worktreeFile(work.id, 'tree');
   // Applied files are in the user's folder now, and their worktree is gone.
   const moved = (artifact: Artifact): Artifact =>
     action === 'apply' && isInside(worktree, artifact.path)
@@ -93,10 +92,9 @@ async function clearUp(
       : artifact;
   for (const turn of settles.flatMap(({ taskId }) => store.tryRead(taskId) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
-    const result = { ...turn.result, settled: SETTLED[action], branch: undefined, artifacts };
-    store.write({ ...turn, result });
+    amend(store, turn, { type: 'settled', settled: SETTLED[action], artifacts });
   }
-  removeFile(store.taskFile(holderOf(record), 'journal'));
+  removeFile(store.taskFile(work.id, 'journal'));
   return warnings;
 }
 
@@ -104,7 +102,7 @@ function report({ store, record }: SettleRequest, settlement: Settlement): TaskR
   const { taskId, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join(root, step.path)), step]));
+  const byPath = new Map(rebase(steps, root, cwd).map((step) => [step.path, step]));
   const where = isPartial || hasGaps ? 'But for what the warnings name, the' : 'The';
   const wayBack =
     action === 'apply'
@@ -118,7 +116,7 @@ function report({ store, record }: SettleRequest, settlement: Settlement): TaskR
     cwd,
     branch: result.branch,
     settled: isPartial ? undefined : SETTLED[action],
-    changedFiles: Array.from(byPath, ([path, step]) => toChangedFile({ ...step, path })),
+    changedFiles: changedFilesOf([...byPath.values()]),
     artifacts: action === 'apply' ? result.artifacts : undefined,
     warnings,
     next: inTurn(
@@ -162,11 +160,13 @@ export async function settle(
   const names = involved.map(holderOf);
   const claims: HeldClaim[] = [await lock(store, { ...wanted, names }, host.signal)];
   try {
+    for (const each of involved) await measureLate(store, store.read(each.taskId));
     const record = store.read(taskId);
+    const work = new Work(store, record);
     const unfinished = readJournal(store, holderOf(record));
-    const request = { ...extent, store, record, unfinished };
+    const request = { ...extent, store, record, work, unfinished };
     const made = await resume(request, action);
-    const adopted = unfinished ? await adoptReleased(store, record, unfinished) : [];
+    const adopted = unfinished ? mendFromJournal(work, unfinished) : [];
     const settlement = await PREPARE[action](request);
     if (isRepeat(request, settlement)) {
       const message = `It had been ${SETTLED[action]} already.`;

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Warning } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { relativePath } from '../../base/paths.ts';
+import type { Patch } from '../../patch/patch.ts';
 import { hashOf } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
 import { Repository, splitNul } from '../../workspace/git.ts';
 import { MAX_SPELLED_OUT } from './conflicts.ts';
 import type { SettleRequest } from './journal.ts';
@@ -16,7 +16,7 @@ const STATUS = ['status', '--porcelain=v2', '-z', '--no-renames', '-uno', '--ign
 const STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 
 /** The files of `steps`, which are yet to be made, whose staged version is one that `past` wrote. */
-async function stagedAmong(root: string, steps: Change[], past: Change[]): Promise<string[]> {
+async function stagedAmong(root: string, steps: Patch, past: Patch): Promise<string[]> {
   const repository = steps.length > 0 && isFolder(root) && (await Repository.open(root));
   if (!repository) return [];
   const byPath = new Map(steps.map((step) => [step.path, step]));
@@ -50,8 +50,8 @@ function howToUnstage(paths: string[], cwd: string): string {
 export async function stagedWarnings(
   request: SettleRequest,
   root: string,
-  steps: Change[],
-  past: Change[],
+  steps: Patch,
+  past: Patch,
 ): Promise<Warning[]> {
   const paths = await stagedAmong(root, steps, past);
   const next = howToUnstage(shownPaths(request, root, paths), request.record.cwd);

@@ -1,33 +1,12 @@
 // The other tasks that a settlement concerns.
 
 import { join } from 'node:path';
-import { unlessThrows, type Warning } from '../../base/errors.ts';
+import type { Warning } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
-import { holderOf, newestFirst, type TaskRecord } from '../../tasks/record.ts';
+import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import { tasksOfThread } from '../../tasks/threads.ts';
-import { readIsolatedWork } from '../run/isolated-work.ts';
-import { readLedger, standingSteps } from './ledger.ts';
-
-/** The tasks whose work settles with that of `record`, oldest first. */
-export function turnsOf(store: Store, record: TaskRecord): TaskRecord[] {
-  const { worktreeId } = record;
-  if (!worktreeId) return [record];
-  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
-  const records = [
-    ...joined.flatMap((id) => store.tryRead(id) ?? []),
-    ...tasksOfThread(store, record),
-  ];
-  const own = records.filter((turn) => turn.worktreeId === worktreeId);
-  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
-}
-
-/** One task for each part of the thread that settles by itself, newest first. */
-export function partsOfThread(store: Store, record: TaskRecord): TaskRecord[] {
-  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
-  return [...parts.values()].reverse();
-}
+import { Work } from '../../work/work.ts';
 
 function landedAt(store: Store, record: TaskRecord): number {
   const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, 'applied'));
@@ -46,9 +25,8 @@ export async function laterWriters(
     const other = store.tryRead(taskId);
     if (!other?.result.changedFiles?.some(({ path }) => wanted.has(join(other.cwd, path))))
       continue;
-    const ledger = readLedger(store, other);
-    const stillStands =
-      ledger && standingSteps(ledger).some(({ path }) => wanted.has(join(ledger.root, path)));
+    const work = new Work(store, other);
+    const stillStands = work.standing.some(({ path }) => wanted.has(join(work.root, path)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }

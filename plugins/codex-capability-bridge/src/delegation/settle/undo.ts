@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { invalid, type Warning, warningIf } from '../../base/errors.ts';
+import { invalid, type Warning } from '../../base/errors.ts';
 import {
   advise,
   inTurn,
@@ -11,26 +11,23 @@ import {
 import { paced, pacedFilter } from '../../base/pace.ts';
 import { relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
-import { holderOf, type TaskRecord } from '../../tasks/record.ts';
-import type { Store } from '../../tasks/store.ts';
-import { type Change, pathsOf } from '../../workspace/changes.ts';
+import { type Change, type Patch, pathsOf } from '../../patch/patch.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import type { MeasuredTurn } from '../../work/measured-turn.ts';
+import { type Work, worksOfThread } from '../../work/work.ts';
 import { saveCopy } from '../../workspace/copies.ts';
-import { invert } from '../../workspace/transaction.ts';
 import { sparingIgnoreFile } from '../kinds/image-folder.ts';
-import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
 import { MAX_SPELLED_OUT, undoConflict } from './conflicts.ts';
-import type { Settlement, SettleRequest } from './journal.ts';
-import { type Ledger, readLedger, standingSteps, withUndone } from './ledger.ts';
+import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
+import { type Ledger, standingSteps, withUndone } from './ledger.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { type PastStep, rewind } from './rewind.ts';
 import { ignoredIn, selectorFor, shownPaths, warnerFor } from './selection.ts';
 import { stagedWarnings } from './staged.ts';
-import { partsOfThread, turnsOf } from './turns.ts';
-import { isOpen } from './work.ts';
 
 /** A task that worked in place, or all the turns of one worktree. */
 interface Part {
-  record: TaskRecord;
+  work: Work;
   ledger: Ledger;
 }
 
@@ -48,51 +45,50 @@ function nothingToUndo({ taskId, worktreeId, result }: TaskRecord): Error {
 }
 
 /** Newest first. */
-async function partsOf({ store, record, wholeThread, unfinished }: SettleRequest): Promise<Part[]> {
-  const parts: Part[] = [];
-  for (const each of wholeThread ? partsOfThread(store, record) : [record]) {
-    const ledger = await ledgerOf(store, each);
-    const { settled } = each.result;
-    const wasInFolder = !each.worktreeId || settled === 'applied' || settled === 'undone';
+function partsOf({ store, record, work, wholeThread, unfinished }: SettleRequest): Part[] {
+  const parts = (wholeThread ? worksOfThread(store, record) : [work]).flatMap((each) => {
+    const ledger = ledgerOf(each);
+    const { settled } = each.record.result;
+    const wasInFolder = !each.isIsolated || settled === 'applied' || settled === 'undone';
     // A worktree that is open, and has a ledger, was applied in part.
-    const wasApplied = wasInFolder || isOpen(store, each);
-    if (ledger && (wasApplied || unfinished || standingSteps(ledger).length > 0))
-      parts.push({ record: each, ledger });
-  }
+    const counts =
+      wasInFolder || each.hasWorktree || unfinished || standingSteps(ledger).length > 0;
+    return ledger && counts ? { work: each, ledger } : [];
+  });
   if (parts.length === 0) throw nothingToUndo(record);
   return parts;
 }
 
-function fromRoot(root: string, { ledger }: Part, path: string): string {
-  return relativePath(root, join(ledger.root, path));
+function fromRoot(root: string, { work }: Part, path: string): string {
+  return relativePath(root, join(work.root, path));
 }
 
-function madeInPlace(store: Store, { record }: Part): TaskChanges | undefined {
-  return record.worktreeId ? undefined : loadChanges(store, record.taskId);
+function madeInPlace({ work }: Part): MeasuredTurn | undefined {
+  return work.isIsolated ? undefined : work.measuredTurn();
 }
 
 /** The ignored folders that a task in place may have changed unseen. */
-function blindSpotsOf(store: Store, part: Part): Warning[] {
-  const made = madeInPlace(store, part);
+function blindSpotsOf(request: SettleRequest, part: Part): Warning[] {
+  const made = madeInPlace(part);
   const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
-  const message = `Anything that the task changed in these ignored folders stays: ${listSome(folders)}.`;
-  return warningIf(folders.length > 0, 'not_searched', message);
+  const what = 'Anything that the task changed in these ignored folders stays';
+  return warnerFor(request, part.work.root)(folders, 'not_searched', what);
 }
 
 /** The thread's work that this undo leaves where it is. */
 function remainingTurns({ store, record, wholeThread }: SettleRequest, parts: Part[]): Warning[] {
-  const covered = new Set(parts.map((part) => holderOf(part.record)));
-  const remains = (other: TaskRecord): boolean =>
-    isOpen(store, other) ||
-    standingSteps(readLedger(store, other)).length > 0 ||
-    !!other.result.warnings?.some(({ code }) => code === 'not_measured' && !other.result.settled);
-  const others = partsOfThread(store, record).filter(
-    (other) => !covered.has(holderOf(other)) && remains(other),
+  const covered = new Set(parts.map(({ work }) => work.id));
+  const isUnmeasured = ({ result }: TaskRecord): boolean =>
+    !result.settled && !!result.warnings?.some(({ code }) => code === 'not_measured');
+  const remains = (work: Work): boolean =>
+    work.hasWorktree || work.standing.length > 0 || isUnmeasured(work.record);
+  const others = worksOfThread(store, record).filter(
+    (work) => !covered.has(work.id) && remains(work),
   );
   if (others.length === 0) return [];
   const names = others
     .reverse()
-    .map((other) => `${other.taskId}${isOpen(store, other) ? ' (in its worktree)' : ''}`);
+    .map((work) => `${work.record.taskId}${work.hasWorktree ? ' (in its worktree)' : ''}`);
   const message = `The work of these turns of the thread remains: ${listSome(names)}.`;
   const next = wholeThread
     ? undefined
@@ -101,9 +97,8 @@ function remainingTurns({ store, record, wholeThread }: SettleRequest, parts: Pa
 }
 
 /** Where undo leaves a file, what it would have put back is saved. */
-async function saveUnrestored({ store, record }: SettleRequest, steps: Change[]): Promise<string> {
-  const folder = store.savedFolder(holderOf(record), 'previous');
-  const blobs = blobsOf(store, holderOf(record));
+async function saveUnrestored({ store, id, blobs }: Work, steps: Patch): Promise<string> {
+  const folder = store.savedFolder(id, 'previous');
   let hasCopies = false;
   for await (const { path, after } of paced(steps)) {
     if (!after || !blobs.canRestore(after)) continue;
@@ -115,24 +110,24 @@ async function saveUnrestored({ store, record }: SettleRequest, steps: Change[])
 
 /** The chosen steps of all parts, by paths from `root`, sorted by whether they can be taken back. */
 async function sortSteps(
-  { store, record }: SettleRequest,
+  { blobs }: Work,
   root: string,
   parts: Part[],
 ): Promise<{ past: PastStep[]; mixed: Change[]; uncovered: string[] }> {
-  const blobs = blobsOf(store, holderOf(record));
   const past: PastStep[] = [];
   const mixed: Change[] = [];
   const uncovered: string[] = [];
   for (const part of parts) {
-    const own = blobsOf(store, holderOf(part.record));
+    const own = part.work.blobs;
     const undone = new Set(part.ledger.undone);
     for await (const step of paced(part.ledger.steps)) {
       const { before, after } = step;
       const path = fromRoot(root, part, step.path);
       blobs.adopt(before, own);
       const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
-      if (step.isMixed) mixed.push(invert({ ...step, path }));
-      else if (step.wasMovedIn || !wasCopied || (after && !after.hash)) uncovered.push(path);
+      if (step.reason === 'mixed') mixed.push({ path, before: after, after: before });
+      else if (step.reason === 'moved in' || !wasCopied || (after && !after.hash))
+        uncovered.push(path);
       else past.push({ path, before, after, wasUndone: undone.has(step.path) });
     }
   }
@@ -144,14 +139,14 @@ async function takeBack(
   request: SettleRequest,
   root: string,
   parts: Part[],
-): Promise<{ steps: Change[]; warnings: Warning[]; isAbsent: boolean }> {
-  const blobs = blobsOf(request.store, holderOf(request.record));
-  const { past, mixed, uncovered } = await sortSteps(request, root, parts);
+): Promise<{ steps: Patch; warnings: Warning[]; isAbsent: boolean }> {
+  const { blobs } = request.work;
+  const { past, mixed, uncovered } = await sortSteps(request.work, root, parts);
   const { steps, clashes, absent } = await rewind(root, past, blobs);
   const begun = new Set(pathsOf(request.unfinished?.steps ?? []));
   const missing = absent.filter((path) => !begun.has(path));
   const ignored = await ignoredIn(root, pathsOf(clashes));
-  const saved = await saveUnrestored(request, [...clashes, ...mixed]);
+  const saved = await saveUnrestored(request.work, [...clashes, ...mixed]);
   const blocking = pathsOf(clashes).filter((path) => !ignored.has(path));
   if (blocking.length > 0)
     throw await undoConflict(request, blocking, { root, free: pathsOf(steps) }, saved);
@@ -160,9 +155,7 @@ async function takeBack(
 
   const whole = request.paths ? [] : parts;
   const newFolders = whole.flatMap((part) =>
-    (madeInPlace(request.store, part)?.newUnsearched ?? []).map((folder) =>
-      fromRoot(root, part, folder),
-    ),
+    (madeInPlace(part)?.newUnsearched ?? []).map((folder) => fromRoot(root, part, folder)),
   );
   const warnOf = warnerFor(request, root);
   const warnings = [
@@ -190,7 +183,7 @@ async function takeBack(
       saved,
     ),
     ...(await stagedWarnings(request, root, steps, past)),
-    ...whole.flatMap((part) => blindSpotsOf(request.store, part)),
+    ...whole.flatMap((part) => blindSpotsOf(request, part)),
   ];
   const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
   return { steps, warnings, isAbsent };
@@ -201,7 +194,7 @@ function threadsWayBack(request: SettleRequest, chosen: Part[]): Next | undefine
   const withWork = chosen.filter(({ ledger }) => ledger.steps.length > 0);
   const standing = withWork.filter(({ ledger }) => standingSteps(ledger).length > 0);
   const undone = standing.length > 0 ? standing : withWork;
-  const [first, ...later] = undone.toReversed().map(({ record, ledger }) => {
+  const [first, ...later] = undone.toReversed().map(({ work: { record }, ledger }) => {
     if (!request.paths) return settling(record.taskId, 'apply');
     const paths = shownPaths({ ...request, record }, ledger.root, pathsOf(ledger.steps));
     return settlingOnly(record.taskId, 'apply', paths.length > MAX_SPELLED_OUT ? [] : paths);
@@ -215,30 +208,21 @@ function threadsWayBack(request: SettleRequest, chosen: Part[]): Next | undefine
 }
 
 /** Records nothing, so that the undo can be made once the work is back. */
-function withoutEffect(
+function notInFolder(
   { record, paths, wholeThread }: SettleRequest,
   root: string,
   warnings: Warning[],
 ): Settlement {
   const again = { ...settling(record.taskId, 'undo'), paths, wholeThread };
-  return {
-    action: 'undo',
-    root,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    settles: [],
-    isPartial: true,
-    warnings,
-    next: advise`Nothing was changed: the work is not in the folder. If it is stashed or on another branch, pop the stash or switch back, then use ${again}.`,
-  };
+  const next = advise`Nothing was changed: the work is not in the folder. If it is stashed or on another branch, pop the stash or switch back, then use ${again}.`;
+  return withoutEffect('undo', root, warnings, next);
 }
 
 export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
-  const { store, record } = request;
-  const parts = await partsOf(request);
+  const { record, unfinished } = request;
+  const parts = partsOf(request);
   // The folders of one thread's turns lie in one another.
-  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
+  const [root = record.cwd] = parts.map(({ work }) => work.root).sort();
   const pathsIn = (some: Part[], pick: (ledger: Ledger) => string[]): string[] =>
     some.flatMap((part) => pick(part.ledger).map((path) => fromRoot(root, part, path)));
   const isChosen = selectorFor(
@@ -254,18 +238,24 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps)) });
   }
   const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
-  if (isAbsent) return withoutEffect(request, root, warnings);
+  if (isAbsent) return notInFolder(request, root, warnings);
+  if (!unfinished && parts.every(({ ledger }) => ledger.steps.length === 0)) {
+    const all = [...warnings, ...remainingTurns(request, parts)];
+    return withoutEffect('undo', root, all, 'There is nothing to undo: the task changed no file.');
+  }
   const remaining = pathsIn(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
   const isSettled = (part: Part): boolean =>
-    standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
+    part.ledger.steps.length > 0 &&
+    standingSteps(part.ledger).length === 0 &&
+    !part.work.hasWorktree;
   return {
     action: 'undo',
     root,
     steps: sparingIgnoreFile(root, steps),
     newFolders: [],
     oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
-    ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
-    settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
+    ledgers: new Map(afterwards.map((part) => [part.work, part.ledger])),
+    settles: afterwards.filter(isSettled).flatMap(({ work }) => work.turns),
     isPartial: remaining.length > 0,
     next: request.wholeThread ? threadsWayBack(request, chosen) : undefined,
     warnings: [

@@ -47,7 +47,8 @@ function pathIn(header: string): string {
 }
 
 function readHeader(file: FileDiff, line: string): void {
-  if (line.startsWith('new file')) file.change = 'added';
+  if (line.endsWith(' 120000')) file.lines.push({ kind: 'note', text: 'A symbolic link' });
+  if (line.startsWith('new file')) file.change = file.change ? undefined : 'added';
   else if (line.startsWith('deleted file')) file.change = 'deleted';
   else if (line.startsWith('Binary')) file.lines.push({ kind: 'note', text: 'Not a text file' });
   else if (line.startsWith('new mode')) {
@@ -82,7 +83,9 @@ export function parseDiff(diff: string): Diff {
     const hunk = line[0] === '@' && /^@@ -(\d+)\S* \+(\d+)/.exec(line);
     const text = line.slice(1);
     if (line.startsWith(FILE_HEADER)) {
-      files.push({ path: pathIn(line), added: 0, removed: 0, lines: [] });
+      // A file that becomes a link has two sections.
+      if (file?.path !== pathIn(line))
+        files.push({ path: pathIn(line), added: 0, removed: 0, lines: [] });
       at = undefined;
     } else if (line.startsWith('# ') || !file) {
       if (line) notes.push(line.replace(/^# /, ''));

@@ -5,18 +5,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasKind, invalid } from '../../../base/errors.ts';
 import { removeTreeSync } from '../../../base/removal.ts';
-import {
-  copyIndex,
-  literal,
-  MAX_DIFF_BYTES,
-  PLAIN_DIFF,
-  type Repository,
-  splitNul,
-} from '../../../workspace/git.ts';
+import { MAX_DIFF_BYTES } from '../../../patch/diff.ts';
+import { copyIndex, literal, type Repository, splitNul } from '../../../workspace/git.ts';
 
 const DIFF = [
   'diff',
-  ...PLAIN_DIFF,
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
   '--no-relative',
   '-O/dev/null',
   // A submodule has a config of its own, with programs of its own, so git must not go into it.
@@ -25,7 +23,7 @@ const DIFF = [
 ];
 /** The search for edited moves takes time by the square of this limit. */
 const FIND_MOVES = ['--find-renames', '-l3000'];
-export const PATCH_FORMAT = [...FIND_MOVES, '--unified=3'];
+const PATCH_FORMAT = [...FIND_MOVES, '--unified=3'];
 
 /** With no `end`, it ends at the working tree. */
 export interface Range {

@@ -1,29 +1,34 @@
 import { join } from 'node:path';
-import type { Blobs } from '../../../workspace/blobs.ts';
-import type { Change } from '../../../workspace/changes.ts';
-import { diffOf } from '../../../workspace/diff.ts';
+import { relativePath } from '../../../base/paths.ts';
+import { diffOfFile, hasCopies, isText, type Move } from '../../../patch/diff.ts';
+import { withMoves } from '../../../patch/moves.ts';
+import { sameBytes } from '../../../patch/patch.ts';
 import type { GivenChange } from '../../request.ts';
-import { PATCH_FORMAT } from './git-diff.ts';
-import { type Material, onlyNamed } from './material.ts';
-import { excerptsOfDiff, missingFrom } from './patches.ts';
+import type { Excerpt, Material } from './material.ts';
 import { narrowed, type Scope } from './scope.ts';
 
-/** A diff that the bridge has made already. */
-export function ofGivenChange(change: GivenChange, scope: Scope): Material {
-  const { subject, description, root, diff, paths } = change;
-  const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths.map((path) => join(root, path));
-  const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
-  return narrowed({ subject, description, excerpts, warnings: [] }, scope);
+function excerptOf(move: Move, { root, blobs }: GivenChange, cwd: string): Excerpt {
+  const path = join(root, move.path);
+  const movedFrom = move.movedFrom && join(root, move.movedFrom);
+  const fromCwd = {
+    ...move,
+    path: relativePath(cwd, path),
+    movedFrom: movedFrom && relativePath(cwd, movedFrom),
+  };
+  const isOnlyMoved = !!movedFrom && sameBytes(move.before, move.after);
+  const quote = (maxChars: number): string | undefined => {
+    const canQuote = isOnlyMoved ? hasCopies(move, blobs) : isText(move, blobs);
+    const text = canQuote && diffOfFile(fromCwd, blobs);
+    return text && text.length <= maxChars ? text : undefined;
+  };
+  return { path, movedFrom, isOnlyMoved, quote };
 }
 
-/** The diff of a `GivenChange`. Its two sides are laid out under `folder` for a moment. */
-export async function diffToReview(
-  changes: Change[],
-  blobs: Blobs,
-  folder: string,
-): Promise<string> {
-  const diff = await diffOf(changes, blobs, folder, PATCH_FORMAT);
-  // Git names a move by the folders in which the two sides were laid out.
-  return diff.replace(/(?<=\nrename (?:from|to) "?)[ab]\//g, '');
+/** Work that the bridge has measured. */
+export async function ofGivenChange(change: GivenChange, scope: Scope): Promise<Material> {
+  const { subject, description, patch, blobs } = change;
+  const excerpts = (await withMoves(patch, blobs)).map((move) =>
+    excerptOf(move, change, scope.cwd),
+  );
+  return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }

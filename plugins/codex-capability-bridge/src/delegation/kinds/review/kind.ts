@@ -1,35 +1,71 @@
 // A review: the bridge gathers the material, and checks the findings against the files.
 
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { invalid, unlessThrows } from '../../../base/errors.ts';
 import { Masker } from '../../../base/masker.ts';
 import { advise, option } from '../../../base/next.ts';
-import { realPath } from '../../../base/paths.ts';
+import { isInside, realPath, relocated } from '../../../base/paths.ts';
 import { paragraphs } from '../../../base/text.ts';
+import { openCheckout } from '../../../checkout/open.ts';
+import { type Patch, rebase } from '../../../patch/patch.ts';
+import { Blobs } from '../../../workspace/blobs.ts';
 import { ruleAgainst } from '../../../workspace/denials/matcher.ts';
 import { isFileOfSecrets } from '../../../workspace/secret-files.ts';
 import type { Denials } from '../../plan/denials.ts';
-import type { LeftFiles } from '../../request.ts';
+import type { GivenChange } from '../../request.ts';
 import type { Kind, Workplace } from '../kind.ts';
 import { findOutput } from '../structured.ts';
-import { makeCopy } from './copy.ts';
 import { ACCEPTED_REVIEW, REVIEW_SCHEMA, toFindings } from './findings.ts';
 import { gatherMaterial } from './gather.ts';
 import type { ReviewedCommit } from './material.ts';
 import { promptFor } from './prompt.ts';
 
+/** A throwaway copy of `base` with the patch in it, for work that the user's folder does not hold. */
+interface Copy {
+  source: string;
+  base: string;
+  /** By paths from `source`. */
+  patch: Patch;
+  blobFolders: [string, string[]];
+}
+
 interface Spec {
   commits: ReviewedCommit[];
-  left?: LeftFiles;
+  copy?: Copy;
   isNative: boolean;
 }
 
 /** The sandbox hides only denied files that the user's folder has, so the copy gets no others. */
-function withoutDenied(left: LeftFiles, denials: Denials): LeftFiles {
-  const files = left.files.map(({ path, state }) => ({
-    path,
-    state: ruleAgainst('read', path, denials.rules) ? null : state,
-  }));
-  return { ...left, files };
+function copyFor(
+  { root, patch, blobs, elsewhere }: GivenChange,
+  { rules }: Denials,
+): Copy | undefined {
+  if (!elsewhere) return undefined;
+  const allowed = patch
+    .filter(({ path }) => isInside(elsewhere.source, join(root, path)))
+    .map((change) =>
+      ruleAgainst('read', join(root, change.path), rules) ? { ...change, after: null } : change,
+    );
+  return {
+    ...elsewhere,
+    patch: rebase(allowed, root, elsewhere.source),
+    blobFolders: [blobs.folder, blobs.moreFolders],
+  };
+}
+
+async function openCopy(
+  { source, base, patch, blobFolders }: Copy,
+  { store, taskId, access }: Workplace,
+): Promise<void> {
+  const root = store.scratchFile(taskId, 'reviewCopy');
+  const options = {
+    // A worktree lies in the bridge's home itself.
+    excluded: isInside(store.home, base) ? root : store.home,
+    denied: access.denied?.map(({ path, rule }) => ({ path: relocated(path, source, base), rule })),
+  };
+  await openCheckout(base, root, options, [{ patch, blobs: new Blobs(...blobFolders) }]);
+  mkdirSync(access.cwd, { recursive: true });
 }
 
 async function interpret(answers: string[], spec: Spec, workplace: Workplace): Promise<void> {
@@ -65,14 +101,14 @@ export const reviewKind: Kind<Spec> = {
     }
     const material = await gatherMaterial(review, { cwd, denials, git }, caller.roots);
     const { subject, commits = [] } = material;
-    const left = review.change?.left && withoutDenied(review.change.left, denials);
+    const copy = review.change && copyFor(review.change, denials);
     const { task, warnings } = promptFor(material, {
       focus,
       cwd,
       denials,
       masker: new Masker(false, secretValues),
       isNative,
-      isInCopy: !!left,
+      isInCopy: !!copy,
     });
     const isOfUncommitted = Object.values(review).every((value) => value === undefined);
     const nothingToReview = {
@@ -82,19 +118,19 @@ export const reviewKind: Kind<Spec> = {
         : 'If you expected a change there, name another target.',
     };
     return {
-      spec: { commits, left, isNative },
+      spec: { commits, copy, isNative },
       task,
       title: `Review ${subject}`,
       outputSchema: REVIEW_SCHEMA,
       isNativeReview: isNative,
-      worksInCopyOf: left?.source,
+      worksInCopyOf: copy?.source,
       warnings: [...warnings, ...material.warnings],
       shortcut: task ? undefined : nothingToReview,
     };
   },
 
   start: (spec, workplace) => ({
-    setUp: async () => spec.left && makeCopy(spec.left, workplace),
+    setUp: async () => spec.copy && openCopy(spec.copy, workplace),
     interpret: (answers) => interpret(answers, spec, workplace),
   }),
 };

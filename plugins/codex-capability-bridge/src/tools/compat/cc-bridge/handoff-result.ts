@@ -6,8 +6,8 @@ import type { JsonObject } from '../../../base/schema.ts';
 import { listSome, oneLine } from '../../../base/text.ts';
 import { touchedCheckInputs } from '../../../delegation/checks/inputs.ts';
 import type { Caller } from '../../../delegation/request.ts';
-import { loadChanges } from '../../../delegation/run/task-changes.ts';
 import type { ChangedFile, CheckResult, TaskResult } from '../../../tasks/result.ts';
+import { Work } from '../../../work/work.ts';
 import { hashOf } from '../../../workspace/blobs.ts';
 import type { Outcome } from '../../tool.ts';
 import { describeChanges, describeFailure } from '../foreign.ts';
@@ -45,7 +45,7 @@ export function withFacts(result: TaskResult, { store }: Caller): TaskResult & H
     ...result,
     title: oneLine(record.title, 120),
     maxChars: record.callerData?.maxChars as number | undefined,
-    hasBlindSpot: !!loadChanges(store, record.taskId)?.blindSpots.length,
+    hasBlindSpot: !!new Work(store, record).measuredTurn()?.blindSpots.length,
   };
 }
 

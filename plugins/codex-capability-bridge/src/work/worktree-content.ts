@@ -1,0 +1,143 @@
+// What a worktree holds now.
+
+import { join } from 'node:path';
+import { BridgeError } from '../base/errors.ts';
+import { isFolder } from '../base/files.ts';
+import { advise, settling } from '../base/next.ts';
+import { isInside, isInsideAny, pathsBelow } from '../base/paths.ts';
+import {
+  type IsolatedWork,
+  type Isolation,
+  readIsolatedWork,
+} from '../delegation/run/isolated-work.ts';
+import {
+  type Change,
+  emptiedFolders,
+  type FileState,
+  only,
+  type Patch,
+  pathsOf,
+  without,
+} from '../patch/patch.ts';
+import type { Store } from '../tasks/store.ts';
+import { isGranted, protectedPathsOf } from '../workspace/access.ts';
+import type { Baseline } from '../workspace/baseline-shape.ts';
+import type { Blobs } from '../workspace/blobs.ts';
+import { BRANCH_FOLDER, editsOffBranch } from '../workspace/branch.ts';
+import { measureChanges } from '../workspace/changes.ts';
+import { rebaseLink } from '../workspace/dependencies.ts';
+import { withTargets } from '../workspace/protected.ts';
+import { foldersAbove, Tree } from '../workspace/tree.ts';
+
+export interface WorktreeContent {
+  /** As they read in the user's tree. */
+  changes: Patch;
+  oldFolders: string[];
+  /** Changes outside the grant, which are never applied. */
+  dropped: Patch;
+  /** Ignored folders that were made or edited there. */
+  strayFolders: string[];
+}
+
+/** What was measured at the end of each turn. */
+interface Turns {
+  /** Every change, oldest first. */
+  reported: readonly Change[];
+  sum(): Patch;
+}
+
+/** No link may lead into the worktree. */
+export function outOfWorktree({ root, source }: Isolation, blobs: Blobs, patch: Patch): Patch {
+  const convert = (state: FileState | null): FileState | null => {
+    if (state?.kind !== 'link' || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return patch.map(({ path, before, after }) => ({
+    path,
+    before: convert(before),
+    after: convert(after),
+  }));
+}
+
+/** All that differs in a worktree from when it was made. */
+async function measure(
+  state: IsolatedWork,
+  baseline: Baseline,
+  blobs: Blobs,
+  { reported }: Turns,
+): Promise<{ changes: Patch; strayFolders: string[] }> {
+  const { root, granted, carried = [] } = state;
+  // What a turn reported counts even inside an ignored folder, as an image at outputPath does.
+  const firstReports = new Map(reported.toReversed().map(({ path, before }) => [path, before]));
+  const known = new Map(baseline.known);
+  for (const [path, before] of firstReports)
+    if (!before && isInsideAny(carried, path) && !known.has(path)) known.set(path, null);
+  const watched = [...pathsBelow(root, pathsOf(granted)), ...firstReports.keys()];
+  const scratch = (state.scratch ?? []).filter(
+    (folder) => !watched.some((path) => isInside(folder, path)),
+  );
+  const { changes, allUnsearched } = await measureChanges(
+    { ...baseline, watched, known: [...known], excluded: [...baseline.excluded, ...scratch] },
+    blobs,
+    Number.POSITIVE_INFINITY,
+  );
+  const changed = new Set(pathsOf(changes));
+  const isChanged = (path: string): boolean => changed.has(path);
+  const tree = new Tree(root);
+  const holdsMore = (folder: string): boolean =>
+    !tree.walk(folder, changed.size, () => false).files.every(isChanged);
+  const unsearched = [...allUnsearched];
+  for (const folder of carried) {
+    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
+    if (!isCompared && (await tree.hasChangedSince(folder, baseline.takenAt, isChanged)))
+      unsearched.push(folder);
+  }
+  return { changes, strayFolders: unsearched.filter(holdsMore) };
+}
+
+/** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
+export async function readWorktree(
+  store: Store,
+  id: string,
+  blobs: Blobs,
+  turns: Turns,
+): Promise<WorktreeContent> {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, 'tree');
+  const unreadable = (message: string): BridgeError =>
+    new BridgeError(
+      'not_found',
+      message,
+      advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, 'discard')} saves and clears what is left. Then ${settling(id, 'apply')} brings in what they wrote.`,
+    );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable('The worktree was never finished.');
+  const { changes, strayFolders } = await measure(state, state.baseline, blobs, turns).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    },
+  );
+  const withheld = (state.withheld ?? []).map((path) => join(root, path));
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: [...withTargets(protectedPathsOf(root)), ...withheld],
+    rules: state.rules,
+  };
+  // After a checkout of another commit, the files are git's doing, and the work is what the turns left.
+  const byHand = await editsOffBranch(state);
+  const present = byHand ? only(changes, byHand) : changes;
+  const wanted = present.filter(({ path }) => isGranted(grant, join(root, path)));
+  const away = byHand ? without(turns.sum(), pathsOf(wanted)) : [];
+  const all = [...away, ...outOfWorktree(state, blobs, wanted)];
+  const tree = new Tree(root);
+  const above = new Set(pathsOf(present).flatMap(foldersAbove));
+  return {
+    changes: all,
+    oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
+    dropped: without(present, pathsOf(wanted)),
+    strayFolders,
+  };
+}
