@@ -21,7 +21,7 @@ const LAYERS = [
   'rpc',
   'base',
 ];
-const ENTRIES = ['main.ts', 'page/client/main.ts', 'page/client/keeper.ts'];
+const ENTRIES = ['main.ts', 'page/client/main.ts', 'page/client/service-worker.ts'];
 const SOURCE = join(PLUGIN_DIR, 'src');
 
 const files = readdirSync(SOURCE, { recursive: true })

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { configSchema } from '../plugins/codex-capability-bridge/src/base/config-schema.ts';
+import { TOOLCHAINS } from '../plugins/codex-capability-bridge/src/base/tool-folders.ts';
 import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry.ts';
-import { TOOLCHAINS } from '../plugins/codex-capability-bridge/src/workspace/scratch/known.ts';
 import { REPO_ROOT } from './support/binaries.ts';
 
 const read = (page) => readFileSync(join(REPO_ROOT, page), 'utf8');

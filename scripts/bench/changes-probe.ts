@@ -1,10 +1,10 @@
 // What a write task spends on measuring: the baseline, its record on disk, and the comparison after one edit.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { takeBaseline } from '../../plugins/codex-capability-bridge/src/checkout/baseline.ts';
+import { measureChanges } from '../../plugins/codex-capability-bridge/src/checkout/changes.ts';
+import { Blobs } from '../../plugins/codex-capability-bridge/src/patch/blobs.ts';
 import { writeState } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
-import { takeBaseline } from '../../plugins/codex-capability-bridge/src/workspace/baseline.ts';
-import { Blobs } from '../../plugins/codex-capability-bridge/src/workspace/blobs.ts';
-import { measureChanges } from '../../plugins/codex-capability-bridge/src/workspace/changes.ts';
 import { megabytes, timed } from './measure.ts';
 
 const [root, scratch, edited] = process.argv.slice(2);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { batchCommand } from '../../plugins/codex-capability-bridge/src/base/batch-file.ts';
-import { commandOnWindows } from '../../plugins/codex-capability-bridge/src/delegation/checks/program.ts';
+import { commandOnWindows } from '../../plugins/codex-capability-bridge/src/plan/check-program.ts';
 import { fakeMachine } from '../support/fake-machine.ts';
 
 const lineOf = (command) => command?.env?.CODEX_BRIDGE_BATCH_LINE;

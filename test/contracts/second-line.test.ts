@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { listPlaceholders } from '../../plugins/codex-capability-bridge/src/workspace/placeholders.ts';
+import { listPlaceholders } from '../../plugins/codex-capability-bridge/src/checkout/placeholders.ts';
 import { addFilePatch } from '../support/codex-model.ts';
 import { until } from '../support/wait.ts';
 import { changesOf, connect, open, POSIX, treeOf } from './helpers.ts';

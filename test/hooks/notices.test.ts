@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { settlesWithin } from '../../plugins/codex-capability-bridge/src/base/time.ts';
-import { removeTask } from '../../plugins/codex-capability-bridge/src/tasks/prune.ts';
+import { removeTask } from '../../plugins/codex-capability-bridge/src/tasks/remove.ts';
 import { Store } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
 import { SERVER_RULE } from '../main-job/cat-request.ts';
 import { SERVER } from '../support/binaries.ts';

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { Blobs } from '../../plugins/codex-capability-bridge/src/patch/blobs.ts';
 import { diffOf, diffStatOf } from '../../plugins/codex-capability-bridge/src/patch/diff.ts';
 import { editsBetween } from '../../plugins/codex-capability-bridge/src/patch/line-diff.ts';
 import { withMoves } from '../../plugins/codex-capability-bridge/src/patch/moves.ts';
@@ -14,7 +15,6 @@ import {
   rebase,
   without,
 } from '../../plugins/codex-capability-bridge/src/patch/patch.ts';
-import { Blobs } from '../../plugins/codex-capability-bridge/src/workspace/blobs.ts';
 import { POSIX } from '../contracts/helpers.ts';
 import { createRandom } from '../support/random.ts';
 import { createBareWorld } from '../support/world.ts';

@@ -3,11 +3,11 @@ import { test } from 'node:test';
 import {
   digest,
   OutputBuffer,
-} from '../../plugins/codex-capability-bridge/src/delegation/checks/output.ts';
+} from '../../plugins/codex-capability-bridge/src/judges/checks/output.ts';
 import {
   refusalsIn,
   unheededWrites,
-} from '../../plugins/codex-capability-bridge/src/delegation/checks/refusals.ts';
+} from '../../plugins/codex-capability-bridge/src/judges/checks/refusals.ts';
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { runAsWorker } from '../../plugins/codex-capability-bridge/src/delegation/background.ts';
-import { planRequest } from '../../plugins/codex-capability-bridge/src/delegation/planning.ts';
-import { callerFor } from '../../plugins/codex-capability-bridge/src/delegation/request.ts';
-import { createRecord } from '../../plugins/codex-capability-bridge/src/delegation/run/first-record.ts';
+import { runAsWorker } from '../../plugins/codex-capability-bridge/src/jobs/background.ts';
+import { planRequest } from '../../plugins/codex-capability-bridge/src/jobs/planning.ts';
+import { createRecord } from '../../plugins/codex-capability-bridge/src/jobs/run/first-record.ts';
+import { callerFor } from '../../plugins/codex-capability-bridge/src/kinds/request.ts';
 import { Store } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
 import { readThread } from '../../plugins/codex-capability-bridge/src/tasks/threads.ts';
 import { loadSettings } from '../../plugins/codex-capability-bridge/src/tools/settings.ts';

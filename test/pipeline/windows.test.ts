@@ -4,13 +4,13 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { typedWord } from '../../plugins/codex-capability-bridge/src/base/shell-line.ts';
-import { refusalsIn } from '../../plugins/codex-capability-bridge/src/delegation/checks/refusals.ts';
 import {
   ambiguityOnWindows,
   isClosedName,
-} from '../../plugins/codex-capability-bridge/src/workspace/closed-names.ts';
-import { runGit } from '../../plugins/codex-capability-bridge/src/workspace/git.ts';
+} from '../../plugins/codex-capability-bridge/src/access/closed-names.ts';
+import { typedWord } from '../../plugins/codex-capability-bridge/src/base/shell-line.ts';
+import { runGit } from '../../plugins/codex-capability-bridge/src/git/repository.ts';
+import { refusalsIn } from '../../plugins/codex-capability-bridge/src/judges/checks/refusals.ts';
 import { changesOf, POSIX } from '../contracts/helpers.ts';
 import { inProcess } from './in-process.ts';
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { BridgeError } from '../../plugins/codex-capability-bridge/src/base/errors.ts';
-import { verdictOn } from '../../plugins/codex-capability-bridge/src/delegation/race/verdict.ts';
+import { verdictOn } from '../../plugins/codex-capability-bridge/src/jobs/race/verdict.ts';
 import { codesOf, POSIX } from '../contracts/helpers.ts';
 import { until } from '../support/wait.ts';
 import {

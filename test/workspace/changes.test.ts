@@ -6,12 +6,12 @@ import { test } from 'node:test';
 import {
   MAX_FILES_OUTSIDE_GIT,
   takeBaseline,
-} from '../../plugins/codex-capability-bridge/src/workspace/baseline.ts';
-import { Blobs } from '../../plugins/codex-capability-bridge/src/workspace/blobs.ts';
+} from '../../plugins/codex-capability-bridge/src/checkout/baseline.ts';
 import {
   measureChanges,
   toChangedFile,
-} from '../../plugins/codex-capability-bridge/src/workspace/changes.ts';
+} from '../../plugins/codex-capability-bridge/src/checkout/changes.ts';
+import { Blobs } from '../../plugins/codex-capability-bridge/src/patch/blobs.ts';
 import {
   changesOf,
   codesOf,

@@ -1,13 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { headerFactsOf } from '../../plugins/codex-capability-bridge/src/workspace/images.ts';
-import { decodePng } from '../../plugins/codex-capability-bridge/src/workspace/png/decode.ts';
-import { encodePng } from '../../plugins/codex-capability-bridge/src/workspace/png/encode.ts';
-import {
-  centreCrop,
-  scale,
-} from '../../plugins/codex-capability-bridge/src/workspace/png/scale.ts';
-import { thumbnailOf } from '../../plugins/codex-capability-bridge/src/workspace/thumbnail.ts';
+import { headerFactsOf } from '../../plugins/codex-capability-bridge/src/images/files.ts';
+import { decodePng } from '../../plugins/codex-capability-bridge/src/images/png/decode.ts';
+import { encodePng } from '../../plugins/codex-capability-bridge/src/images/png/encode.ts';
+import { centreCrop, scale } from '../../plugins/codex-capability-bridge/src/images/png/scale.ts';
+import { thumbnailOf } from '../../plugins/codex-capability-bridge/src/images/thumbnail.ts';
 import { assemblePng, LAYOUTS, pngHeader, randomPng } from '../abuse/generate-png.ts';
 import { makePng } from '../support/codex-model.ts';
 import { logo, paint, photo, readPicture } from '../support/pictures.ts';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import {
   headerFactsOf,
   readPixels,
-} from '../../../plugins/codex-capability-bridge/src/workspace/images.ts';
+} from '../../../plugins/codex-capability-bridge/src/images/files.ts';
 import { assemblePng, randomPng } from '../generate-png.ts';
 import { fuzz, ROUNDS } from './harness.ts';
 

@@ -1,3 +1,5 @@
+import type { Access, Limit } from '../access/access.ts';
+import type { DenialGap, DenySettings } from '../access/denials/rules.ts';
 import type { Env, Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
@@ -8,8 +10,6 @@ import type { Host } from '../rpc/mcp-server.ts';
 import type { Report } from '../tasks/events.ts';
 import type { Steer } from '../tasks/inbox.ts';
 import type { Billing } from '../tasks/result.ts';
-import type { Access, Limit } from '../workspace/access.ts';
-import type { DenialGap, DenySettings } from '../workspace/denials/rules.ts';
 import type { ConversationReader } from './conversation.ts';
 import type { Diagnosis } from './diagnosis.ts';
 

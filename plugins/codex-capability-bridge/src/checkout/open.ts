@@ -5,21 +5,21 @@ import { dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { removeFile, removeTreeSync } from '../base/removal.ts';
+import { copyAsNew, foldersAbove, restoreTime, Tree } from '../base/tree.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Blobs } from '../patch/blobs.ts';
 import type { Patch } from '../patch/patch.ts';
-import type { Blobs } from '../workspace/blobs.ts';
-import { writeOut } from '../workspace/copies.ts';
-import { writeBlanks } from '../workspace/denials/withholding.ts';
-import { Dependencies, rebaseLink } from '../workspace/dependencies.ts';
-import type { Repository } from '../workspace/git.ts';
-import { linkOrCopy } from '../workspace/links.ts';
 import {
   type CheckoutOptions,
   type Contents,
   listContents,
   type Mirror,
   packageFormFor,
-} from '../workspace/mirror.ts';
-import { copyAsNew, foldersAbove, restoreTime, Tree } from '../workspace/tree.ts';
+} from './contents.ts';
+import { writeOut } from './copies.ts';
+import { Dependencies, rebaseLink } from './dependencies.ts';
+import { linkOrCopy } from './links.ts';
+import { writeBlanks } from './withholding.ts';
 
 /** The user's files at one moment, so that several copies can start alike. It has no packages. */
 export interface Snapshot {

@@ -1,14 +1,14 @@
 import { redactDeep } from '../base/redact.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
-import { type Cleaning, clean } from '../delegation/clean/clean.ts';
-import type { HoldingKind } from '../delegation/clean/holdings.ts';
+import { type Cleaning, clean } from '../jobs/clean/clean.ts';
+import type { HoldingKind } from '../jobs/clean/holdings.ts';
 import { formatBytes } from '../tasks/disk-use.ts';
 import { NAMING_FIELDS } from '../tasks/result.ts';
 import { userStore } from '../tasks/store.ts';
+import { lookOf, printable, printableJson } from '../tools/wording/printable.ts';
 import type { Values } from './flags.ts';
 import { terminalHost } from './host.ts';
 import { fit, wrap } from './layout.ts';
-import { lookOf, printable, printableJson } from './terminal.ts';
 
 type Holdings = Cleaning['holdings'];
 

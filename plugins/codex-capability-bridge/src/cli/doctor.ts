@@ -1,8 +1,8 @@
 import { type Diagnosis, diagnose } from '../agents/diagnosis.ts';
 import type { Flags } from '../base/config.ts';
 import { type AgentName, SERVER_PATH } from '../base/product.ts';
-import { callerFor } from '../delegation/request.ts';
 import { type DoctorReport, doctorReport, runDoctor } from '../doctor/doctor.ts';
+import { callerFor } from '../kinds/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { handshake } from '../setup/handshake.ts';
 import { checkRegistrations, registrationName } from '../setup/registrations.ts';

@@ -4,8 +4,8 @@ import { isInside, relativePath } from '../base/paths.ts';
 import { oneLine } from '../base/text.ts';
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
 import { withoutShell, withoutWorktree } from '../tools/wording/facts.ts';
+import type { Colour, Look } from '../tools/wording/printable.ts';
 import { fit, wrap } from './layout.ts';
-import type { Colour, Look } from './terminal.ts';
 
 const OUTPUT_LINES = 3;
 /** A comment may turn out to be the answer, which the result then shows whole. */

@@ -4,15 +4,15 @@ import { bridgeHome, readConfigFile } from '../base/config.ts';
 import { denied, invalid, toBridgeError } from '../base/errors.ts';
 import { SEVERITIES } from '../base/severity.ts';
 import { paragraphs } from '../base/text.ts';
-import { MAX_SEND_BACKS } from '../delegation/gate/gate.ts';
-import { isDelegated } from '../delegation/plan/inheritance.ts';
+import { MAX_SEND_BACKS } from '../jobs/gate/gate.ts';
+import { isDelegated } from '../plan/inheritance.ts';
 import { addGateHooks, gateFaultInCodex } from '../setup/codex-hooks.ts';
 import { storeConfig } from '../setup/stored-settings.ts';
 import { Store } from '../tasks/store.ts';
 import { loadSettings } from '../tools/settings.ts';
+import { printableJson } from '../tools/wording/printable.ts';
 import { terminalVoice } from '../tools/wording/worded.ts';
 import type { Values } from './flags.ts';
-import { printableJson } from './terminal.ts';
 
 const LEVELS = ['off', ...SEVERITIES] as const;
 const USUAL = 'high';

@@ -1,7 +1,7 @@
 import { ancestors } from '../base/paths.ts';
+import { isRepositoryRoot } from '../git/repository.ts';
 import { CANCELLED, type Host } from '../rpc/mcp-server.ts';
 import type { TaskEvent } from '../tasks/events.ts';
-import { isRepositoryRoot } from '../workspace/git.ts';
 import { LiveView } from './live-view.ts';
 import { askInWords, askYesOrNo, type Prompt, readReply } from './prompts.ts';
 import { EXIT_CANCELLED } from './render.ts';

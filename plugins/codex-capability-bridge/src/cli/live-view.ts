@@ -1,9 +1,9 @@
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
 import { withoutShell } from '../tools/wording/facts.ts';
+import { lookOf, printable, printableDeep } from '../tools/wording/printable.ts';
 import { clock } from '../tools/wording/times.ts';
 import { layOut, planRows, type Row, rowsOf } from './event-rows.ts';
 import { Lanes } from './race-view.ts';
-import { lookOf, printable, printableDeep } from './terminal.ts';
 
 const TICK_MS = 250;
 const MAX_STEPS = 8;

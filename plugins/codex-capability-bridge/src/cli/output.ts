@@ -1,7 +1,7 @@
 import { withoutEmptyFields } from '../tools/shorten.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { lookOf, printableDeep, printableJson } from '../tools/wording/printable.ts';
 import { renderBody, renderDiff } from './render.ts';
-import { lookOf, printableDeep, printableJson } from './terminal.ts';
 import { renderVerdict, renderWarnings } from './verdict.ts';
 
 export function printJson(outcome: Outcome, indent?: number): void {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
 import type { Approval } from '../rpc/mcp-server.ts';
+import { lookOf, printable } from '../tools/wording/printable.ts';
 import { wrap } from './layout.ts';
-import { lookOf, printable } from './terminal.ts';
 
 /** Gives the line that the person typed, or undefined for none. */
 export type Prompt = (question: string) => Promise<string | undefined>;

@@ -3,11 +3,11 @@ import type { TaskEvent } from '../tasks/events.ts';
 import type { Attempt } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { checksOf, linesChanged, withoutShell } from '../tools/wording/facts.ts';
+import type { Look } from '../tools/wording/printable.ts';
 import { clock } from '../tools/wording/times.ts';
 import type { Row } from './event-rows.ts';
 import { wrap } from './layout.ts';
 import { STATE_COLOURS } from './task-list.ts';
-import type { Look } from './terminal.ts';
 
 const HEADINGS = ['ATTEMPT', 'ID', 'STATE', 'CHECKS', 'LINES', 'TIME'];
 

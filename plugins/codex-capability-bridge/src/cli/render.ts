@@ -2,15 +2,15 @@ import type { Diagnosis } from '../agents/diagnosis.ts';
 import type { FailureKind } from '../base/errors.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Match } from '../catalog/lookup.ts';
-import type { TaskSummary } from '../delegation/query/list.ts';
+import { formatSize } from '../images/png/format.ts';
+import type { TaskSummary } from '../jobs/query/list.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { type Colour, type Look, printableJson } from '../tools/wording/printable.ts';
 import { withLocalTimes } from '../tools/wording/times.ts';
-import { formatSize } from '../workspace/png/format.ts';
 import { wrap } from './layout.ts';
 import { renderAttempts } from './race-view.ts';
 import { renderTasks } from './task-list.ts';
-import { type Colour, type Look, printableJson } from './terminal.ts';
 
 export const EXIT_CANCELLED = 130;
 const EXIT_CODES: Partial<Record<FailureKind, number>> = {

@@ -1,7 +1,7 @@
 // Finds the task that a person means by the start of an id, or by none.
 import { BridgeError, invalid } from '../base/errors.ts';
 import { listSome } from '../base/text.ts';
-import type { TaskSummary } from '../delegation/query/list.ts';
+import type { TaskSummary } from '../jobs/query/list.ts';
 import type { Session } from './session.ts';
 import { describeTask } from './task-list.ts';
 

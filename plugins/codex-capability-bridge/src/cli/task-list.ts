@@ -1,10 +1,10 @@
 import { counted, oneLine } from '../base/text.ts';
-import type { TaskSummary } from '../delegation/query/list.ts';
+import type { TaskSummary } from '../jobs/query/list.ts';
 import type { DiffStat } from '../tasks/result.ts';
 import { linesChanged, stateOf } from '../tools/wording/facts.ts';
+import type { Colour, Look } from '../tools/wording/printable.ts';
 import { localTime } from '../tools/wording/times.ts';
 import { fit, widthOf } from './layout.ts';
-import type { Colour, Look } from './terminal.ts';
 
 const GAP = '  ';
 const SHORT_ID = 6;

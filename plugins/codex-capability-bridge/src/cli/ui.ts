@@ -2,16 +2,16 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { parseArgs } from 'node:util';
+import { Roots } from '../access/roots.ts';
 import { BridgeError, denied, messageOf } from '../base/errors.ts';
 import { SERVER_PATH } from '../base/product.ts';
 import { waits } from '../base/waits.ts';
-import { isDelegated } from '../delegation/plan/inheritance.ts';
 import { openInBrowser } from '../page/browser.ts';
 import type { Site } from '../page/calls.ts';
 import { servePage } from '../page/server.ts';
+import { isDelegated } from '../plan/inheritance.ts';
 import { Store, userStore } from '../tasks/store.ts';
 import { loadSettings } from '../tools/settings.ts';
-import { Roots } from '../workspace/roots.ts';
 import { COMMON_FLAGS, type Values } from './flags.ts';
 import { helpOrVersion, UI } from './help.ts';
 import { terminalRoots } from './host.ts';

@@ -2,11 +2,11 @@
 import { oneLine } from '../base/text.ts';
 import type { Allowance, Question } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { describeSent } from '../tools/wording/conversation-words.ts';
+import type { Colour, Look } from '../tools/wording/printable.ts';
 import { clock, localTime, withLocalTimes } from '../tools/wording/times.ts';
-import { describeSent } from './conversation-words.ts';
 import { wrap } from './layout.ts';
 import { describeDiffStat, STATE_COLOURS } from './task-list.ts';
-import type { Colour, Look } from './terminal.ts';
 
 const RESUME_LEAD = process.platform === 'win32' ? 'Resume in PowerShell: ' : 'Resume: ';
 const HIGH_USE_PERCENT = 80;

@@ -3,8 +3,8 @@ import { sleep } from '../base/time.ts';
 import type { TaskEvent } from '../tasks/events.ts';
 import { userStore } from '../tasks/store.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { printable, printableJson } from '../tools/wording/printable.ts';
 import type { Session } from './session.ts';
-import { printable, printableJson } from './terminal.ts';
 
 const POLL_MS = 50;
 /** A task whose process was killed logs nothing more. Only a call finds that out. */

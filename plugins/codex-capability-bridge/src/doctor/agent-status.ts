@@ -6,7 +6,7 @@ import { toBridgeError } from '../base/errors.ts';
 import { inTurn, type Next } from '../base/next.ts';
 import { type Command, type RunResult, run, withArgs } from '../base/process.ts';
 import type { AgentName } from '../base/product.ts';
-import type { Caller } from '../delegation/request.ts';
+import type { Caller } from '../kinds/request.ts';
 
 export type CliStatus =
   | (InstalledCli & { fault?: undefined })

@@ -4,7 +4,7 @@ import { type Diagnosis, diagnose, ok } from '../agents/diagnosis.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type AgentName, VERSION } from '../base/product.ts';
-import type { Caller } from '../delegation/request.ts';
+import type { Caller } from '../kinds/request.ts';
 import { formatBytes, sizeOf } from '../tasks/disk-use.ts';
 import { diagnoseGit } from './git.ts';
 

@@ -1,8 +1,8 @@
 import { type Diagnosis, diagnose, ok } from '../agents/diagnosis.ts';
 import { toBridgeError } from '../base/errors.ts';
-import { gitVersion } from '../workspace/git.ts';
-import { tooOld } from '../workspace/git-faults.ts';
-import { RepositoryLookup } from '../workspace/repository-lookup.ts';
+import { tooOld } from '../git/faults.ts';
+import { gitVersion } from '../git/repository.ts';
+import { RepositoryLookup } from '../git/repository-lookup.ts';
 
 export function diagnoseGit(cwd: string): Promise<Diagnosis> {
   return diagnose('Git', async () => {

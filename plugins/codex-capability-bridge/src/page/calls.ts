@@ -5,7 +5,7 @@ import type { Flags } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { inWords } from '../base/next.ts';
 import type { JsonObject } from '../base/schema.ts';
-import { diffRootOf } from '../delegation/query/diff.ts';
+import { diffRootOf } from '../jobs/query/diff.ts';
 import { pathsOf, rebase } from '../patch/patch.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import type { Store } from '../tasks/store.ts';

@@ -3,7 +3,7 @@ import { configFileIn } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { stampOf, targetStats } from '../base/files.ts';
 import { sleep } from '../base/time.ts';
-import { isAbandoned } from '../delegation/run/recovery.ts';
+import { isAbandoned } from '../jobs/run/recovery.ts';
 import type { Store } from '../tasks/store.ts';
 import type { News } from './protocol.ts';
 

@@ -1,11 +1,11 @@
 import { sep } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
+import { imageTypeOf } from '../images/files.ts';
 import { type Artifact, isPicture } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { bytesAsMeasured } from '../tools/previews.ts';
 import { Work } from '../work/work.ts';
-import { imageTypeOf } from '../workspace/images.ts';
 import type { Content } from './assets.ts';
 import { callsOf, type Site } from './calls.ts';
 import type { PictureRequest } from './protocol.ts';

@@ -8,8 +8,8 @@ import { trace } from '../base/trace.ts';
 import { waits } from '../base/waits.ts';
 import { Api, asJson } from './api.ts';
 import { assetAt, type Content, HEADERS } from './assets.ts';
+import { Door, LOOPBACK } from './auth.ts';
 import type { Site } from './calls.ts';
-import { Door, LOOPBACK } from './door.ts';
 
 /** A bare status has no body. */
 type Answer = Content | number;

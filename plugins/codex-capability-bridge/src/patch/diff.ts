@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
-import type { Blobs } from '../workspace/blobs.ts';
+import type { Blobs } from './blobs.ts';
 import { hunksOf, linesIn } from './hunks.ts';
 import { editsBetween } from './line-diff.ts';
 import type { Change, FileState, Patch } from './patch.ts';

@@ -1,7 +1,7 @@
 // Pairs a removed file with an added one that has the same, or mostly the same, lines.
 
 import { paced } from '../base/pace.ts';
-import type { Blobs } from '../workspace/blobs.ts';
+import type { Blobs } from './blobs.ts';
 import { isText, type Move } from './diff.ts';
 import { linesIn } from './hunks.ts';
 import type { Change, FileState, Patch } from './patch.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { relativePath } from '../base/paths.ts';
 import { choice, flag, number, optional, type Schema } from '../base/schema.ts';
 import { innerPath, many, matching, orNull, stored } from '../base/stored.ts';
-import { foldersAbove } from '../workspace/tree.ts';
+import { foldersAbove } from '../base/tree.ts';
 
 /** A file or link at one moment. With no `hash`, it was there but its bytes are not known. */
 export interface FileState {

@@ -5,7 +5,7 @@ import { redact, redactDeep } from '../base/redact.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
-import { type Caller, callerFor } from '../delegation/request.ts';
+import { type Caller, callerFor } from '../kinds/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { appendAudit } from '../tasks/audit.ts';
 import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';

@@ -12,7 +12,7 @@ import {
   text,
   word,
 } from '../base/schema.ts';
-import { parseSize } from '../workspace/png/format.ts';
+import { parseSize } from '../images/png/format.ts';
 
 export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
 

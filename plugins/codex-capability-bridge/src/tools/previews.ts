@@ -7,10 +7,10 @@ import { linkStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { realPath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
+import { headerFactsOf } from '../images/files.ts';
+import { isSameSize } from '../images/png/format.ts';
+import { thumbnailOf } from '../images/thumbnail.ts';
 import { type Artifact, isPicture } from '../tasks/result.ts';
-import { headerFactsOf } from '../workspace/images.ts';
-import { isSameSize } from '../workspace/png/format.ts';
-import { thumbnailOf } from '../workspace/thumbnail.ts';
 
 export interface ImageBlock {
   type: 'image';

@@ -1,7 +1,7 @@
 import type { Flags, Settings } from '../base/config.ts';
 import { AGENT_NAMES, type AgentName } from '../base/product.ts';
 import type { JsonObject, Schema } from '../base/schema.ts';
-import type { Caller } from '../delegation/request.ts';
+import type { Caller } from '../kinds/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
 
 type Toolset = Settings['tools'][number];

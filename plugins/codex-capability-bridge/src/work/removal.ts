@@ -7,8 +7,8 @@ import { isAlive } from '../base/process-tree.ts';
 import type { Change } from '../patch/patch.ts';
 import { dropClaims } from '../tasks/claims.ts';
 import { groupIdOf } from '../tasks/group.ts';
-import { ageMs, DAY_MS, pruneGateTurns, removeTask } from '../tasks/prune.ts';
 import { byTurn, type TaskRecord } from '../tasks/record.ts';
+import { ageMs, DAY_MS, pruneGateTurns, removeTask } from '../tasks/remove.ts';
 import type { Store } from '../tasks/store.ts';
 import { Work } from './work.ts';
 

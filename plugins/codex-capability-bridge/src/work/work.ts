@@ -7,17 +7,17 @@ import { isFolder } from '../base/files.ts';
 import { removeFile } from '../base/removal.ts';
 import type { Infer } from '../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../base/stored.ts';
-import { type Isolation, isolationAt, readIsolatedWork } from '../delegation/run/isolated-work.ts';
-import { type Ledger, ledgerSchema, standingSteps } from '../delegation/settle/ledger.ts';
+import { repositoryAround } from '../git/repository.ts';
+import { Blobs } from '../patch/blobs.ts';
 import { compose, emptiedFolders, type Patch, patchSchema, pathsOf } from '../patch/patch.ts';
 import { formerBlobFolders, migrateChanges, migrateLedger } from '../tasks/migrate.ts';
 import { byTurn, holderOf, type TaskRecord } from '../tasks/record.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
 import { tasksOfThread } from '../tasks/threads.ts';
-import { Blobs } from '../workspace/blobs.ts';
-import { repositoryAround } from '../workspace/git.ts';
+import { type Ledger, ledgerSchema, standingSteps } from './ledger.ts';
 import { type MeasuredTurn, measuredTurnSchema, rebaseTurn } from './measured-turn.ts';
 import { outOfWorktree, readWorktree, type WorktreeContent } from './worktree-content.ts';
+import { type Isolation, isolationAt, readIsolatedWork } from './worktree-state.ts';
 
 /** `vacated`: the work is out of its worktree, whose removal has yet to end. */
 export type WorkState = 'in place' | 'open' | 'vacated' | 'closed';

@@ -1,15 +1,18 @@
 // What a worktree holds now.
 
 import { join } from 'node:path';
+import { isGranted, protectedPathsOf } from '../access/access.ts';
+import { withTargets } from '../access/protected.ts';
 import { BridgeError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { advise, settling } from '../base/next.ts';
 import { isInside, isInsideAny, pathsBelow } from '../base/paths.ts';
-import {
-  type IsolatedWork,
-  type Isolation,
-  readIsolatedWork,
-} from '../delegation/run/isolated-work.ts';
+import { foldersAbove, Tree } from '../base/tree.ts';
+import type { Baseline } from '../checkout/baseline-shape.ts';
+import { BRANCH_FOLDER, editsOffBranch } from '../checkout/branch.ts';
+import { measureChanges } from '../checkout/changes.ts';
+import { rebaseLink } from '../checkout/dependencies.ts';
+import type { Blobs } from '../patch/blobs.ts';
 import {
   type Change,
   emptiedFolders,
@@ -20,14 +23,7 @@ import {
   without,
 } from '../patch/patch.ts';
 import type { Store } from '../tasks/store.ts';
-import { isGranted, protectedPathsOf } from '../workspace/access.ts';
-import type { Baseline } from '../workspace/baseline-shape.ts';
-import type { Blobs } from '../workspace/blobs.ts';
-import { BRANCH_FOLDER, editsOffBranch } from '../workspace/branch.ts';
-import { measureChanges } from '../workspace/changes.ts';
-import { rebaseLink } from '../workspace/dependencies.ts';
-import { withTargets } from '../workspace/protected.ts';
-import { foldersAbove, Tree } from '../workspace/tree.ts';
+import { type IsolatedWork, type Isolation, readIsolatedWork } from './worktree-state.ts';
 
 export interface WorktreeContent {
   /** As they read in the user's tree. */

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { projectFolder } from '../../access/roots.ts';
 import type { Settings } from '../../base/config.ts';
-import { projectFolder } from '../../workspace/roots.ts';
 import type { Agent, InstalledCli, Launch, LoginState, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
 import { claudeConversation } from './conversation.ts';

@@ -1,16 +1,16 @@
 import { dirname, join } from 'node:path';
-import { namesIn } from '../../base/files.ts';
-import { isInside, isInsideAny } from '../../base/paths.ts';
-import type { JsonObject } from '../../base/schema.ts';
 import {
   type Access,
   scratchBeyondGrant,
   unreadablePathsOf,
   writablePathsOf,
-} from '../../workspace/access.ts';
-import { NEVER_WRITABLE } from '../../workspace/closed-names.ts';
-import { homeCoverOf } from '../../workspace/denials/cover.ts';
-import type { DenyRule } from '../../workspace/denials/rules.ts';
+} from '../../access/access.ts';
+import { NEVER_WRITABLE } from '../../access/closed-names.ts';
+import { homeCoverOf } from '../../access/cover.ts';
+import type { DenyRule } from '../../access/denials/rules.ts';
+import { namesIn } from '../../base/files.ts';
+import { isInside, isInsideAny } from '../../base/paths.ts';
+import type { JsonObject } from '../../base/schema.ts';
 import type { Terms } from '../agent.ts';
 import { pathRule } from './rule-syntax.ts';
 import type { UserSettings } from './user-settings.ts';

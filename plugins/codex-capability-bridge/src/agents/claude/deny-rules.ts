@@ -1,10 +1,10 @@
 // What Claude Code's settings deny, in every file that it obeys.
 
+import { type Pattern, plainPaths } from '../../access/denials/pattern.ts';
+import { type DenyRule, type DenySettings, mayHoldDenials } from '../../access/denials/rules.ts';
 import { messageOf } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
 import { fieldsOf, type JsonObject, listOf } from '../../base/schema.ts';
-import { type Pattern, plainPaths } from '../../workspace/denials/pattern.ts';
-import { type DenyRule, type DenySettings, mayHoldDenials } from '../../workspace/denials/rules.ts';
 import {
   isRelative,
   parseRule,

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
+import { writablePathsOf } from '../../access/access.ts';
 import type { Env } from '../../base/config.ts';
 import { warningIf } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
-import { writablePathsOf } from '../../workspace/access.ts';
-import { isDependencyFolder } from '../../workspace/dependencies.ts';
+import { isDependencyFolder } from '../../checkout/dependencies.ts';
 import type { Launch, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
 import { confine, RESTRICTIONS } from './confinement.ts';

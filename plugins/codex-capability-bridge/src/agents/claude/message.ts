@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
+import { imageTypeOf } from '../../images/files.ts';
 import type { Steer } from '../../tasks/inbox.ts';
-import { imageTypeOf } from '../../workspace/images.ts';
 import type { Turn } from '../agent.ts';
 import { steerText } from '../steers.ts';
 

@@ -2,7 +2,7 @@
 
 import { homedir } from 'node:os';
 import { isAbsolute, parse } from 'node:path';
-import { type Pattern, patternAt } from '../../workspace/denials/pattern.ts';
+import { type Pattern, patternAt } from '../../access/denials/pattern.ts';
 import type { SettingsFile } from './settings-files.ts';
 
 /** A rule such as `Read(./.env)`. With no `content`, it is for the whole tool. */

@@ -2,12 +2,12 @@
 
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { mainCheckoutOf } from '../../access/protected.ts';
 import { type Env, setValue } from '../../base/config.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { realPath } from '../../base/paths.ts';
-import { repositoryAround } from '../../workspace/git.ts';
-import { mainCheckoutOf } from '../../workspace/protected.ts';
+import { repositoryAround } from '../../git/repository.ts';
 
 const MANAGED_FOLDERS: Record<string, string> = {
   darwin: '/Library/Application Support/ClaudeCode',

@@ -1,8 +1,8 @@
+import { type Access, coversWholeFolder } from '../../access/access.ts';
 import type { Env } from '../../base/config.ts';
 import { findCommand } from '../../base/executables.ts';
 import { describeExit, run, withArgs } from '../../base/process.ts';
 import { oneLine } from '../../base/text.ts';
-import { type Access, coversWholeFolder } from '../../workspace/access.ts';
 
 /** Claude's sandbox makes these, empty, so as to mount over them. */
 export const CLAUDE_STAND_INS = [

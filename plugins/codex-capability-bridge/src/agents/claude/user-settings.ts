@@ -8,7 +8,7 @@ import { denied, unlessThrows } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
 import { ancestors, isInside, relativePath } from '../../base/paths.ts';
 import { fieldsOf, type JsonObject, listOf } from '../../base/schema.ts';
-import { Repository, splitNul } from '../../workspace/git.ts';
+import { Repository, splitNul } from '../../git/repository.ts';
 import { claudeHome, localSettingsFiles } from './settings-files.ts';
 
 const LOGIN_KEYS = [

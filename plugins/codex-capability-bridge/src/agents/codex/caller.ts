@@ -2,11 +2,11 @@
 
 import { dirname, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { asWritable, type Limit, limitOrNothing, NO_ACCESS } from '../../access/access.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { isInsideAny, realPath } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
-import { asWritable, type Limit, limitOrNothing, NO_ACCESS } from '../../workspace/access.ts';
 import type { CallingAgent } from '../agent.ts';
 
 const SANDBOX_STATE = 'codex/sandbox-state-meta';

@@ -3,13 +3,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, parse, sep } from 'node:path';
+import { type Pattern, patternAt, plainPaths } from '../../access/denials/pattern.ts';
+import { type DenyRule, type DenySettings, mayHoldDenials } from '../../access/denials/rules.ts';
 import { messageOf } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { isInsideAny } from '../../base/paths.ts';
 import { fieldsOf, isObject, type JsonObject, listOf } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
-import { type Pattern, patternAt, plainPaths } from '../../workspace/denials/pattern.ts';
-import { type DenyRule, type DenySettings, mayHoldDenials } from '../../workspace/denials/rules.ts';
 import { readUserConfig } from './user-config.ts';
 
 const SYSTEM_FOLDER =

@@ -2,24 +2,24 @@
 
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isFolder } from '../../base/files.ts';
-import { ancestors } from '../../base/paths.ts';
-import { listSome } from '../../base/text.ts';
 import {
   type Access,
   mayWrite,
   outermost,
   unreadablePathsOf,
   writablePathsOf,
-} from '../../workspace/access.ts';
-import { byWholeFolders, homeCoverOf } from '../../workspace/denials/cover.ts';
-import { ruleAgainst } from '../../workspace/denials/matcher.ts';
+} from '../../access/access.ts';
+import { byWholeFolders, homeCoverOf } from '../../access/cover.ts';
+import { ruleAgainst } from '../../access/denials/matcher.ts';
 import {
   type DenialGap,
   type DeniedPath,
   ruleTexts,
   uncommittedParts,
-} from '../../workspace/denials/rules.ts';
+} from '../../access/denials/rules.ts';
+import { isFolder } from '../../base/files.ts';
+import { ancestors } from '../../base/paths.ts';
+import { listSome } from '../../base/text.ts';
 import type { Terms } from '../agent.ts';
 import { hasAllowRules } from './profile.ts';
 

@@ -1,19 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { invalid, type Warning } from '../../base/errors.ts';
-import { isFolder, linkStats, namesIn, readText } from '../../base/files.ts';
-import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
-import type { JsonObject } from '../../base/schema.ts';
-import { formatToml } from '../../base/toml.ts';
 import {
   type Access,
   scratchBeyondGrant,
   unreadablePathsOf,
   type WritablePath,
   writablePathsOf,
-} from '../../workspace/access.ts';
-import { homeCoverOf } from '../../workspace/denials/cover.ts';
+} from '../../access/access.ts';
+import { homeCoverOf } from '../../access/cover.ts';
+import { invalid, type Warning } from '../../base/errors.ts';
+import { isFolder, linkStats, namesIn, readText } from '../../base/files.ts';
+import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { formatToml } from '../../base/toml.ts';
 
 export interface Profile {
   name: string;

@@ -1,8 +1,8 @@
 // Which sandbox a turn runs in. It is proved before any thread is opened, at no usage.
 
+import { onlyReading } from '../../access/access.ts';
+import type { DenialGap, DeniedPath } from '../../access/denials/rules.ts';
 import { hasKind, type Warning } from '../../base/errors.ts';
-import { onlyReading } from '../../workspace/access.ts';
-import type { DenialGap, DeniedPath } from '../../workspace/denials/rules.ts';
 import type { Turn, TurnControl } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';

@@ -1,9 +1,9 @@
+import type { Access } from '../../access/access.ts';
 import type { CommandWithEnv } from '../../base/batch-file.ts';
 import type { Env, Settings } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
-import type { Access } from '../../workspace/access.ts';
 import type { Supervisor } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection, type ConnectOptions } from './connection.ts';

@@ -1,5 +1,5 @@
 // The project's tasks, kept up to date.
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { stateOf } from '../../tools/wording/facts.ts';
 import type { Listing } from '../protocol.ts';

@@ -1,4 +1,4 @@
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { getTask, oneAtATime } from './connection.ts';
 import { el, fill, slot, taskLink } from './dom.ts';

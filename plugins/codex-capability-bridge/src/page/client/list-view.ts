@@ -1,4 +1,4 @@
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import { withoutShell } from '../../tools/wording/facts.ts';
 import type { Board } from './board.ts';
 import { button, type Child, el, fill, slot, taskLink, withProps } from './dom.ts';

@@ -1,5 +1,5 @@
 // Small things that several views show.
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { withoutWorktree } from '../../tools/wording/facts.ts';

@@ -1,5 +1,5 @@
 // The top of a task's page: what it is, and what can be done with it.
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { type Actions, RIVALS_GO } from './actions.ts';
 import { type Child, el, taskLink } from './dom.ts';

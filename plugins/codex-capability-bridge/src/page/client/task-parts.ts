@@ -1,5 +1,5 @@
 // The parts of a task's page that only show.
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { PlanStep } from '../../tasks/events.ts';
 import { type CheckResult, type Finding, isPicture } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';

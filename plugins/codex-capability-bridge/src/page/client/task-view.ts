@@ -1,4 +1,4 @@
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { Actions } from './actions.ts';
 import { Activity } from './activity.ts';

@@ -4,7 +4,7 @@ import type { Config } from '../../base/config-schema.ts';
 import type { Warning } from '../../base/errors.ts';
 import type { Next } from '../../base/next.ts';
 import { cutMiddle, listSome } from '../../base/text.ts';
-import type { Caller } from '../../delegation/request.ts';
+import type { Caller } from '../../kinds/request.ts';
 import type { ChangedFile } from '../../tasks/result.ts';
 import type { Outcome, Reply } from '../tool.ts';
 import { modelVoice } from '../wording/worded.ts';

@@ -13,8 +13,8 @@ import {
 } from '../../base/schema.ts';
 import { type Catalog, discover } from '../../catalog/discover.ts';
 import { findCapability, type Match, search } from '../../catalog/lookup.ts';
-import type { Caller } from '../../delegation/request.ts';
-import { submit } from '../../delegation/submit.ts';
+import { submit } from '../../jobs/submit.ts';
+import type { Caller } from '../../kinds/request.ts';
 import {
   CONTRACT_OPTIONS,
   imageSize,

@@ -1,7 +1,7 @@
 import { AGENTS } from '../../agents/registry.ts';
 import type { AgentName } from '../../base/product.ts';
 import { choice, described, list, object, optional, text, word } from '../../base/schema.ts';
-import { submit } from '../../delegation/submit.ts';
+import { submit } from '../../jobs/submit.ts';
 import { CONTRACT_OPTIONS, imageSize, RUN_OPTIONS, taskId, taskText, terse } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 

@@ -1,6 +1,6 @@
 import { AGENT_NAMES } from '../../base/product.ts';
 import { choice, flag, object, optional, word } from '../../base/schema.ts';
-import { endTurn } from '../../delegation/gate/gate.ts';
+import { endTurn } from '../../jobs/gate/gate.ts';
 import { defineTool } from '../tool.ts';
 
 /** No host is served this tool: only a Stop hook calls it. */

@@ -1,5 +1,5 @@
 import { object } from '../../base/schema.ts';
-import { moveConversation } from '../../delegation/conversation/move.ts';
+import { moveConversation } from '../../jobs/hand-over.ts';
 import { RUN_OPTIONS } from '../options.ts';
 import { defineTool } from '../tool.ts';
 

@@ -1,6 +1,6 @@
 import { AGENT_NAMES } from '../../base/product.ts';
 import { choice, flag, list, object, optional, text } from '../../base/schema.ts';
-import { submitRace } from '../../delegation/race/submit.ts';
+import { submitRace } from '../../jobs/submit-race.ts';
 import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
 import { loadSettings } from '../settings.ts';
 import { defineTool } from '../tool.ts';

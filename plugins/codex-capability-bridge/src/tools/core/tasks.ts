@@ -1,12 +1,12 @@
 import { invalid } from '../../base/errors.ts';
 import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
-import { eventPageOf } from '../../delegation/query/event-pages.ts';
-import { listTasks, summaryOf } from '../../delegation/query/list.ts';
-import { pageOf } from '../../delegation/query/pages.ts';
-import { steerTask } from '../../delegation/query/steer.ts';
-import { cancelTask, getFirst, getTask, resultOf } from '../../delegation/query/tasks.ts';
-import { settleAny } from '../../delegation/race/settle.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
+import { eventPageOf } from '../../jobs/query/event-pages.ts';
+import { listTasks, summaryOf } from '../../jobs/query/list.ts';
+import { pageOf } from '../../jobs/query/pages.ts';
+import { steerTask } from '../../jobs/query/steer.ts';
+import { cancelTask, getFirst, getTask, resultOf } from '../../jobs/query/tasks.ts';
+import { settleAny } from '../../jobs/settle/group.ts';
 import { taskId, taskText } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 

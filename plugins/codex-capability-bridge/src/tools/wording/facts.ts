@@ -1,5 +1,5 @@
 // Words that the terminal and the page share. The page's client holds this file, so it imports only types.
-import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { Attempt, DiffStat } from '../../tasks/result.ts';
 
 /** What the task needs from the person comes before how it ended, unless it ended badly. */

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { invalid, warningIf } from '../../../base/errors.ts';
 import type { AgentName } from '../../../base/product.ts';
 import { flag, optional, withDefault, word } from '../../../base/schema.ts';
-import type { Caller, TaskRequest } from '../../../delegation/request.ts';
+import type { Caller, TaskRequest } from '../../../kinds/request.ts';
 import { newestFirst } from '../../../tasks/record.ts';
 import type { Store } from '../../../tasks/store.ts';
 import { toolVariables } from './variables.ts';

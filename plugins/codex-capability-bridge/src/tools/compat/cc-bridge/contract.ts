@@ -16,7 +16,7 @@ import {
   withDefault,
   word,
 } from '../../../base/schema.ts';
-import type { Caller, TaskRequest } from '../../../delegation/request.ts';
+import type { Caller, TaskRequest } from '../../../kinds/request.ts';
 import { taskText } from '../../options.ts';
 import { baseRequest, type Place, REPORT_CHARS, TIMEOUT } from './base-request.ts';
 import { toolVariables } from './variables.ts';

@@ -1,6 +1,6 @@
 import type { AgentName } from '../../../base/product.ts';
 import { listSome } from '../../../base/text.ts';
-import type { Caller } from '../../../delegation/request.ts';
+import type { Caller } from '../../../kinds/request.ts';
 import type { Outcome } from '../../tool.ts';
 import { describeChanges, fit } from '../foreign.ts';
 

@@ -1,8 +1,8 @@
 import { AGENTS } from '../../../agents/registry.ts';
 import type { AgentName } from '../../../base/product.ts';
 import { object } from '../../../base/schema.ts';
-import type { Caller } from '../../../delegation/request.ts';
 import { type CliStatus, cliStatus, loginStatus } from '../../../doctor/agent-status.ts';
+import type { Caller } from '../../../kinds/request.ts';
 import { defineTool, type Tool } from '../../tool.ts';
 import { describeFailure, describeFault } from '../foreign.ts';
 import { TOOLSET } from './base-request.ts';

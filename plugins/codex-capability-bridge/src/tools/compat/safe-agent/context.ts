@@ -1,10 +1,10 @@
+import { projectFolder } from '../../../access/roots.ts';
 import { type Flags, setValue } from '../../../base/config.ts';
 import type { Warning } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
 import { realPath } from '../../../base/paths.ts';
 import type { AgentName } from '../../../base/product.ts';
-import type { Caller } from '../../../delegation/request.ts';
-import { projectFolder } from '../../../workspace/roots.ts';
+import type { Caller } from '../../../kinds/request.ts';
 import type { Outcome, Reply } from '../../tool.ts';
 import { describeFailure, jsonReply } from '../foreign.ts';
 import { readSafeConfig, type SafeConfig } from './config-file.ts';

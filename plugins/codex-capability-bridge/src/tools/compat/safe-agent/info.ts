@@ -1,8 +1,8 @@
 import { AGENTS } from '../../../agents/registry.ts';
 import { type AgentName, NAME, VERSION } from '../../../base/product.ts';
 import { type JsonObject, object } from '../../../base/schema.ts';
-import type { Caller } from '../../../delegation/request.ts';
 import { type CliStatus, cliStatus, runVersion } from '../../../doctor/agent-status.ts';
+import type { Caller } from '../../../kinds/request.ts';
 import { defineTool, type Tool } from '../../tool.ts';
 import { statusLine } from '../cc-bridge/status.ts';
 import { describeFault, OTHER_AGENT } from '../foreign.ts';

@@ -4,7 +4,7 @@ import { denied } from '../../../base/errors.ts';
 import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { oneLine } from '../../../base/text.ts';
-import type { TaskRequest } from '../../../delegation/request.ts';
+import type { TaskRequest } from '../../../kinds/request.ts';
 import { clamp, settingsDiffer } from '../foreign.ts';
 import type { Arguments, RunKind } from './arguments.ts';
 import type { SafeConfig } from './config-file.ts';

@@ -1,0 +1,108 @@
+// The build and cache folders that toolchains keep in a project.
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { isFolder, linkStats, namesIn } from './files.ts';
+import { realPath } from './paths.ts';
+
+interface Toolchain {
+  /** A folder that holds one of these files is a package of this toolchain. */
+  manifests: string[];
+  /** Made for the task if they are missing. */
+  needed: string[];
+  /** The toolchain manages without these, or can be pointed elsewhere. */
+  optional?: string[];
+  /** Its folders have names that projects also use for other things. */
+  needsManifest?: boolean;
+}
+
+export const TOOLCHAINS: Record<string, Toolchain> = {
+  'Node.js': {
+    manifests: ['package.json'],
+    needed: ['node_modules/.cache', 'node_modules/.vite', 'node_modules/.vite-temp', 'coverage'],
+    optional: ['node_modules/.tmp', '.nyc_output', '.next', '.turbo', '.parcel-cache'],
+  },
+  Python: {
+    manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'tox.ini'],
+    needed: ['.pytest_cache'],
+    optional: [
+      '__pycache__',
+      '.mypy_cache',
+      '.ruff_cache',
+      '.hypothesis',
+      '.tox',
+      '.nox',
+      'htmlcov',
+    ],
+  },
+  Rust: { manifests: ['Cargo.toml'], needed: ['target'] },
+  Maven: { manifests: ['pom.xml'], needed: ['target'] },
+  Gradle: {
+    manifests: ['build.gradle', 'build.gradle.kts'],
+    needed: ['build', '.gradle'],
+    needsManifest: true,
+  },
+  CMake: { manifests: ['CMakeLists.txt'], needed: [], optional: ['build'], needsManifest: true },
+};
+
+/** Such as `_build` and `cmake-build-debug`. */
+const CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
+
+function foldersOf({ needed, optional = [] }: Toolchain): string[] {
+  return [...needed, ...optional];
+}
+
+function isUsedIn(folder: string, { manifests }: Toolchain): boolean {
+  return manifests.some((name) => existsSync(join(folder, name)));
+}
+
+export function isPackage(folder: string): boolean {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+
+/** CMake builds where it is told to. Its files there hold absolute paths, so a copy of them is of no use. */
+function isCMakeBuild(path: string): boolean {
+  return (
+    CMAKE_BUILD_NAME.test(basename(path)) &&
+    existsSync(join(path, 'CMakeCache.txt')) &&
+    existsSync(join(dirname(path), 'CMakeLists.txt'))
+  );
+}
+
+/** The names of the folders in `folder` that CMake has set up for a build. */
+export function cmakeBuildsIn(folder: string): string[] {
+  if (!existsSync(join(folder, 'CMakeLists.txt'))) return [];
+  return namesIn(folder).filter((name) => isCMakeBuild(join(folder, name)));
+}
+
+/** Whether this is a known folder, by its absolute path. That git ignores it is not checked. */
+export function hasKnownName(path: string): boolean {
+  if (isCMakeBuild(path)) return true;
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) =>
+      foldersOf(toolchain).some((name) => path.endsWith(sep + join(name))) &&
+      (!toolchain.needsManifest || isUsedIn(dirname(path), toolchain)),
+  );
+}
+
+/** Also one that is no scratch, since it may be the product. */
+export function isBuildFolder(path: string): boolean {
+  return ['build', 'dist', 'out'].includes(basename(path)) || hasKnownName(path);
+}
+
+/** The known folders that `folder` has or, with `withMissing`, is likely to need. */
+export function candidatesIn(folder: string, withMissing: boolean): string[] {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names = new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
+  // Python is told to write no bytecode, so these need not be opened.
+  names.delete('__pycache__');
+  return [...names].flatMap((name) => {
+    const path = join(folder, name);
+    const stats = linkStats(path);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name) && isFolder(dirname(path));
+    return isWanted && hasKnownName(path) && realPath(path) === path ? [path] : [];
+  });
+}

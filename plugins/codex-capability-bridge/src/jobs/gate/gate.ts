@@ -1,0 +1,197 @@
+// The review gate: the other agent reviews what a host's turn has changed.
+
+import type { AgentName } from '../../base/product.ts';
+import { removeTree } from '../../base/removal.ts';
+import { isAtLeast, type Severity } from '../../base/severity.ts';
+import { oneLine, paragraphs } from '../../base/text.ts';
+import { judgeUntilDone } from '../../judges/loop.ts';
+import type { Caller, ReviewTarget } from '../../kinds/request.ts';
+import { isDelegated } from '../../plan/inheritance.ts';
+import { takeTurn } from '../../tasks/gate-turns.ts';
+import { pruneGateTurns } from '../../tasks/remove.ts';
+import type { Finding, TaskResult } from '../../tasks/result.ts';
+import { readState, writeState } from '../../tasks/store.ts';
+import { submit } from '../submit.ts';
+import { changeOf, dropTurn, type GateTurn, openTurn, turnSchema } from './turn.ts';
+import { startOfNewWorktree } from './worktrees.ts';
+
+export const MAX_SEND_BACKS = 2;
+/** Well below the hooks' own timeout, after which a host ends the turn without a word. */
+const REVIEW_SECONDS = 600;
+const TITLE_CHARS = 200;
+
+interface HostTurn {
+  sessionId: string;
+  turnId?: string;
+  /** Where the host is working now. */
+  cwd?: string;
+  /** At a stop: a hook made the turn go on after an earlier one. */
+  isContinued?: boolean;
+}
+
+/** Why the gate decides as it does. A review that failed has no verdict. */
+type Verdict =
+  /** No change, or nothing in it that a reviewer may read. */
+  | 'unchanged'
+  | 'passed'
+  | 'sent back'
+  /** The author changed nothing after being sent back. */
+  | 'unfixed'
+  /** The author has been sent back as often as it may be. */
+  | 'exhausted';
+
+export type GateResult = Partial<TaskResult> & {
+  verdict?: Verdict;
+  /** The findings at or above `reviewGate`. */
+  blocking?: Finding[];
+  sendBacks?: number;
+  /** A folder that the session worked in too, and that was not reviewed. */
+  unseen?: string;
+};
+
+function lowestSeverity({ settings, host, store }: Caller): Severity | undefined {
+  const { reviewGate } = settings;
+  return reviewGate === 'off' || isDelegated(store, host.meta) ? undefined : reviewGate;
+}
+
+/** A host may have moved into a linked worktree, or out of the project. */
+async function projectAt(cwd: string | undefined, { roots }: Caller): Promise<string> {
+  const { projectRoot } = await roots.workingFolder(cwd).catch(() => roots.workingFolder());
+  return projectRoot;
+}
+
+/** At a prompt. */
+export async function beginTurn(
+  { sessionId, turnId, cwd }: HostTurn,
+  caller: Caller,
+): Promise<void> {
+  const { store } = caller;
+  if (!lowestSeverity(caller)) return;
+  const earlier = readState(store.gateFile(sessionId), turnSchema);
+  if (earlier && turnId && earlier.turnId === turnId) {
+    writeState(store.gateFile(sessionId), { ...earlier, hasQueued: true });
+    return;
+  }
+  await dropTurn(store, sessionId);
+  await pruneGateTurns(store);
+  await openTurn(caller, sessionId, await projectAt(cwd, caller), {
+    turnId,
+    sendBacks: 0,
+    findings: [],
+  });
+}
+
+export function findingLine({ severity, title, file, line }: Finding): string {
+  const place = [file, line].filter((part) => part !== undefined).join(':');
+  return oneLine(`${severity}: ${title}${place && ` (${place})`}`, TITLE_CHARS);
+}
+
+function focusOf({ findings }: GateTurn): string {
+  if (findings.length === 0) return '';
+  return paragraphs([
+    'the findings of the last review, which these changes answer. Read the files, and report again each that still holds.',
+    findings.map((line) => `- ${line}`).join('\n'),
+  ]);
+}
+
+interface Subject {
+  root: string;
+  /** Absent where there is nothing to read. */
+  target?: ReviewTarget;
+  unseen?: string;
+}
+
+/** `here` is the project that the session is in now. One review covers one folder. */
+async function subjectOf(turn: GateTurn, here: string): Promise<Subject> {
+  const { root } = turn.baseline;
+  const change = await changeOf(turn);
+  const target = change && { change };
+  if (here === root) return { root, target };
+  const base = await startOfNewWorktree(here, turn.baseline);
+  if (!base || target) return { root, target, unseen: here };
+  return { root: here, target: { base } };
+}
+
+async function judge(
+  turn: GateTurn,
+  { root, target }: Subject,
+  reviewer: AgentName,
+  lowest: Severity,
+  caller: Caller,
+): Promise<GateResult> {
+  const { taskId, sendBacks, findings } = turn;
+  const unchanged: GateResult = { verdict: findings.length > 0 ? 'unfixed' : 'unchanged', taskId };
+  if (!target) return unchanged;
+  if (sendBacks >= MAX_SEND_BACKS) return { verdict: 'exhausted', taskId };
+  const review = await submit(
+    {
+      agent: reviewer,
+      task: focusOf(turn),
+      review: target,
+      label: 'Review gate',
+      cwd: root,
+      timeoutSeconds: REVIEW_SECONDS,
+    },
+    caller,
+  );
+  if (review.status !== 'completed') return review;
+  if (!review.taskId) return unchanged;
+  const blocking = (review.findings ?? []).filter(({ severity }) => isAtLeast(severity, lowest));
+  if (blocking.length === 0) return { ...review, verdict: 'passed' };
+  return { ...review, verdict: 'sent back', blocking };
+}
+
+/** The author is the host, which goes on by itself once the hook has answered. So each stop is one round of the loop. */
+async function runOneRound(turn: GateTurn, review: () => Promise<GateResult>): Promise<GateResult> {
+  const { verdict, sendBacks } = await judgeUntilDone({
+    judge: async () => {
+      const result = await review();
+      return { result, objection: result.blocking?.map(findingLine).join('\n') };
+    },
+    answer: async () => false,
+    sendBacks: turn.sendBacks,
+    maxSendBacks: MAX_SEND_BACKS,
+  });
+  return verdict.objection ? { ...verdict.result, sendBacks } : verdict.result;
+}
+
+/** What the gate follows after a stop. */
+function sequelOf(
+  turn: GateTurn,
+  result: GateResult,
+  hasQueued?: boolean,
+): Omit<GateTurn, 'baseline'> {
+  const { blocking, sendBacks = turn.sendBacks, taskId = turn.taskId } = result;
+  const { turnId } = turn;
+  if (blocking)
+    return { turnId, hasQueued, sendBacks, findings: blocking.map(findingLine), taskId };
+  if (hasQueued) return { hasQueued, sendBacks: 0, findings: [] };
+  return { turnId, hasEnded: true, sendBacks, findings: [], taskId };
+}
+
+/** When the author stops. If it goes on, only what it changes next is reviewed. */
+export async function endTurn(
+  { sessionId, cwd, isContinued }: HostTurn,
+  reviewer: AgentName,
+  caller: Caller,
+): Promise<GateResult> {
+  const { store } = caller;
+  const lowest = lowestSeverity(caller);
+  const turn = takeTurn(store, sessionId, turnSchema);
+  if (!turn) return {};
+  try {
+    if (!lowest || (turn.hasEnded && !isContinued && !turn.hasQueued)) return {};
+    const here = await projectAt(cwd, caller);
+    const subject = await subjectOf(turn, here);
+    const result = await runOneRound(turn, () => judge(turn, subject, reviewer, lowest, caller));
+    // A message that was typed during the review has opened a turn.
+    const hasQueued = (await dropTurn(store, sessionId)) || turn.hasQueued;
+    // An author who is sent back works where the findings are.
+    const root = result.blocking ? subject.root : here;
+    if (result.verdict || hasQueued)
+      await openTurn(caller, sessionId, root, sequelOf(turn, result, hasQueued));
+    return { ...result, unseen: subject.unseen };
+  } finally {
+    await removeTree(turn.baseline.folder);
+  }
+}

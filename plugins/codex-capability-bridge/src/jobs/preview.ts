@@ -1,0 +1,42 @@
+import { AGENTS } from '../agents/registry.ts';
+import { advise, option } from '../base/next.ts';
+import type { Caller } from '../kinds/request.ts';
+import { type Plan, plannedFields, termsOf } from '../plan/shape.ts';
+import type { TaskResult } from '../tasks/result.ts';
+
+/** The plan, printed. It spends no usage. */
+export async function preview(plan: Plan, { host }: Caller): Promise<TaskResult> {
+  const { timeoutMs, checks, repairRounds, outputPath, isolation, terms, input } = plan;
+  // A new worktree does not exist yet, so the agent is asked about the user's own folder.
+  const asked = { ...termsOf(plan), ...input, projectRoot: plan.cwd };
+  const { command, transport, model, billing, warnings } = await AGENTS[plan.agent].describe(
+    asked,
+    host.signal,
+  );
+  const fields = plannedFields(plan);
+  return {
+    status: 'preview',
+    ...fields,
+    transport,
+    model,
+    billing,
+    warnings: [...plan.warnings, ...warnings],
+    plan: {
+      command: command.file,
+      args: command.args,
+      cwd: terms.access.cwd,
+      grant: fields.grant,
+      model: model ?? "the agent's default",
+      effort: terms.effort,
+      timeoutSeconds: timeoutMs / 1000,
+      sandboxed: terms.access.isSandboxed,
+      isolate: !!isolation,
+      skill: input.skill?.path,
+      outputPath,
+      checks: checks.map((check) => check.command),
+      repairRounds,
+      promptCharacters: asked.notes.length + asked.task.length + (input.conversation?.length ?? 0),
+    },
+    next: advise`Nothing was started. To run it, do the same without ${option('preview')}.`,
+  };
+}

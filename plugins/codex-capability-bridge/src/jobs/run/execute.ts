@@ -1,0 +1,237 @@
+import { join } from 'node:path';
+import { type Access, writablePathsOf } from '../../access/access.ts';
+import { createScratch } from '../../access/scratch/variables.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import { hasKind, unlessThrows } from '../../base/errors.ts';
+import { isInsideAny } from '../../base/paths.ts';
+import { orAbort } from '../../base/time.ts';
+import { trace } from '../../base/trace.ts';
+import { measureChanges } from '../../checkout/changes.ts';
+import { createGrantedPaths } from '../../checkout/placeholders.ts';
+import { proveCheckSandbox } from '../../judges/checks/run.ts';
+import { NO_COPIES } from '../../patch/blobs.ts';
+import { isConfined } from '../../plan/checks.ts';
+import { saveChain } from '../../plan/inheritance.ts';
+import { grantOf, type Plan, termsOf } from '../../plan/shape.ts';
+import type { Host } from '../../rpc/mcp-server.ts';
+import type { HeldClaim } from '../../tasks/claims.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import type { TaskResult } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
+import { startGuardian } from '../../tasks/worker.ts';
+import { blobsOf, type Evidence, gatherEvidence, saveEvidence } from '../../work/recovery-state.ts';
+import { pruneOldTasks } from '../../work/removal.ts';
+import type { IsolatedWork } from '../../work/worktree-state.ts';
+import { checkAndRepair, checkRunOf } from './checking.ts';
+import { measureAndCommit } from './conclusion.ts';
+import { closingWarnings, endingOf } from './ending.ts';
+import { finalResult } from './final-result.ts';
+import { startKinds } from './kinds.ts';
+import { lock } from './lock.ts';
+import { clearPlaceholders } from './placeholders.ts';
+import { RunningTask } from './running-task.ts';
+import { stopStragglers } from './stragglers.ts';
+import { Turns } from './turn.ts';
+import { clearIfEmpty, enterWorktree, packageWarnings, withPackagesIn } from './worktree.ts';
+
+/** Long enough to get past another task that is only asking for the lock too. */
+const YIELD_AFTER_MS = 200;
+
+/** One run of a plan: lock, isolate, snapshot, turn, checks and repairs, verify, measure, record. */
+class Execution {
+  private readonly task: RunningTask;
+  private readonly taskId: string;
+  /** It grows with each step, and is what the task is measured by however far it got. */
+  private evidence: Evidence;
+  private claim?: HeldClaim;
+  private worktree?: IsolatedWork;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly store: Store,
+    record: TaskRecord,
+    host: Host,
+  ) {
+    this.task = new RunningTask(plan, store, record, host);
+    this.taskId = record.taskId;
+    this.evidence = {
+      access: plan.terms.access,
+      isolation: plan.isolation,
+      placeholders: [],
+      unguarded: [],
+    };
+  }
+
+  async run(): Promise<TaskResult> {
+    const disarm = startGuardian(this.store, this.taskId);
+    // Beside the task, since a worker or the command line exits as soon as its task has ended.
+    pruneOldTasks(this.store).catch((error) => trace('prune', error));
+    const fault = await this.work().then(
+      () => undefined,
+      (error: unknown) => error ?? new Error('The task failed with no reason.'),
+    );
+    trace('work ended', fault);
+    const stoppedBy = this.task.close();
+    try {
+      return await this.finish(fault && (stoppedBy ?? fault));
+    } finally {
+      this.claim?.release();
+      disarm();
+    }
+  }
+
+  private async work(): Promise<void> {
+    const { plan, task, store } = this;
+    const access = await this.isolate(await this.takeLock());
+    const terms = termsOf(plan, access);
+    saveChain(store, terms);
+    const agent = AGENTS[plan.agent];
+    const checkRun = checkRunOf(plan, terms, store, task);
+    const hasInlineChecks = plan.checks.some(({ id }) => !id);
+    const mustHideFromChecks = plan.checks.some(isConfined) && !!access.denied?.length;
+    if ((hasInlineChecks || mustHideFromChecks) && !agent.sandboxesChecks)
+      await proveCheckSandbox(checkRun);
+    const collectors = startKinds(plan.kinds, {
+      store,
+      taskId: this.taskId,
+      settings: terms.settings,
+      access,
+      projectRoot: terms.projectRoot,
+      record: task.append,
+      changedSoFar: () => this.changedSoFar(),
+    });
+    for (const collector of collectors) await collector.setUp?.();
+    // The snapshot is taken while the agent starts up. The agent awaits it, and reports its fault.
+    const ready = this.snapshot(access);
+    const snapshotSettled = ready.catch(() => {});
+    const { signal, onSpawn, enterPhase, canAsk, approve, canAnswer, remainingMs } = task;
+    const session = agent.open(terms, {
+      signal,
+      ready,
+      onSpawn,
+      enterPhase,
+      canAsk,
+      approve,
+      acceptUnenforced: task.acceptUnenforced,
+      canAnswer,
+      remainingMs,
+    });
+    const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
+    const turns = new Turns(session, task, collectors, {
+      tidy: async () => {
+        await snapshotSettled;
+        await sweep();
+        clearPlaceholders(store, this.taskId, this.evidence);
+      },
+      reopen() {
+        createGrantedPaths(access.writable);
+        createScratch(access);
+      },
+    });
+    try {
+      await turns.run(plan.input, 0);
+      const checkFailure =
+        plan.checks.length > 0 && (await checkAndRepair(plan, checkRun, task, turns, sweep));
+      task.enterPhase('artifacts');
+      for (const collector of collectors) await collector.verify?.(turns.answers.all);
+      if (checkFailure) throw checkFailure;
+      for (const collector of collectors) await collector.interpret?.(turns.answers.all);
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** Gives the access that the task has with its lock. */
+  private async takeLock(): Promise<Access> {
+    const { task, store, taskId } = this;
+    const { isolation, terms, inherited, yieldsGrant } = this.plan;
+    const wanted = {
+      purpose: 'run' as const,
+      taskId,
+      names: [terms.threadId, isolation?.id].filter((name) => name !== undefined),
+      parentIds: inherited.parents.map((parent) => parent.taskId),
+    };
+    const paths = writablePathsOf(terms.access);
+    task.enterPhase('lock');
+    try {
+      this.claim = await lock(
+        store,
+        { ...wanted, paths },
+        task.signal,
+        yieldsGrant ? YIELD_AFTER_MS : undefined,
+      );
+      return terms.access;
+    } catch (error) {
+      if (!yieldsGrant || !hasKind(error, 'project_busy')) throw error;
+      const access = { ...terms.access, writable: [] };
+      task.append({ type: 'grant', grant: grantOf(access) });
+      task.warn(
+        'ran_read_only',
+        `${error.message} So ${AGENTS[this.plan.agent].label} ran read-only, and the bridge saved the image.`,
+      );
+      this.claim = await lock(store, wanted, task.signal);
+      return access;
+    }
+  }
+
+  /** Gives the access that the task has in its worktree, if it has one. */
+  private async isolate(access: Access): Promise<Access> {
+    const { task, store, taskId } = this;
+    const { isolation, snapshot } = this.plan;
+    if (!isolation) return access;
+    task.enterPhase('isolate');
+    task.report('Preparing the worktree');
+    saveEvidence(store, taskId, this.evidence);
+    const { work, warnings } = await enterWorktree(store, isolation, taskId, access, snapshot);
+    this.worktree = work;
+    for (const { code, message } of warnings) task.warn(code, message);
+    task.signal.throwIfAborted();
+    return withPackagesIn(access, work.linked);
+  }
+
+  private async snapshot(access: Access): Promise<void> {
+    this.evidence = await gatherEvidence(this.store, this.plan, access, this.worktree?.compared);
+    saveEvidence(this.store, this.taskId, this.evidence);
+    createGrantedPaths(access.writable);
+    createScratch(access);
+  }
+
+  private async changedSoFar(): Promise<string[]> {
+    const { baseline, access } = this.evidence;
+    if (!baseline || access.writable.length === 0) return [];
+    const measuring = measureChanges(
+      baseline,
+      blobsOf(this.store, this.taskId, this.evidence),
+      NO_COPIES,
+    );
+    const { changes } = await orAbort(measuring, this.task.signal);
+    const paths = changes.filter(({ after }) => after).map(({ path }) => join(baseline.root, path));
+    return paths.filter((path) => isInsideAny(writablePathsOf(access), path));
+  }
+
+  private async finish(fault: unknown): Promise<TaskResult> {
+    const { plan, store } = this;
+    const { recorder, record } = this.task;
+    await measureAndCommit(store, recorder, this.evidence);
+    unlessThrows(() => this.task.steering.pending());
+    const warnings = [
+      ...(await packageWarnings(this.worktree, this.evidence).catch(() => [])),
+      ...closingWarnings(plan, recorder.result, fault),
+    ];
+    for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
+    if (plan.isolation)
+      await clearIfEmpty(store, recorder, !!fault && !hasKind(fault, 'check_failed'));
+    const ending = endingOf(recorder.result, record.phase, fault);
+    return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
+  }
+}
+
+/** Runs a recorded plan to a final state, whatever happens on the way. */
+export function execute(
+  plan: Plan,
+  store: Store,
+  record: TaskRecord,
+  host: Host,
+): Promise<TaskResult> {
+  return new Execution(plan, store, record, host).run();
+}

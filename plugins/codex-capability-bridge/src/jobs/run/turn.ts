@@ -1,0 +1,88 @@
+import type { AgentEvent, MadeImage, Session, TurnInput } from '../../agents/agent.ts';
+import { steerText } from '../../agents/steers.ts';
+import { paragraphs } from '../../base/text.ts';
+import type { Collector } from '../../kinds/kind.ts';
+import type { ImageFailure } from '../../tasks/events.ts';
+import { Answers } from '../../tasks/fold.ts';
+import type { RunningTask } from './running-task.ts';
+
+/** Each of these comes only after the model has got the turn's input. */
+const SHOW_A_RESPONSE = [
+  'writing',
+  'message',
+  'reasoning',
+  'command',
+  'edit',
+  'plan',
+  'image_call',
+];
+
+interface BetweenTurns {
+  /** Leaves the tree still and clean. */
+  tidy(): Promise<void>;
+  /** Makes again what `tidy` took away. */
+  reopen(): void;
+}
+
+/** Runs the turns of one task, and hands their events to its record and their yield to its kinds. */
+export class Turns {
+  /** Unmasked, which the record's are not. */
+  readonly answers = new Answers();
+  private count = 0;
+
+  constructor(
+    private readonly session: Session,
+    private readonly task: RunningTask,
+    private readonly collectors: Collector[],
+    private readonly tree: BetweenTurns,
+  ) {}
+
+  get isSteered(): boolean {
+    return this.task.steering.pending().length > 0;
+  }
+
+  /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
+  async run(input: TurnInput, repair: number): Promise<void> {
+    await this.runOne(input, repair);
+    while (this.isSteered) await this.runOne({ task: '', images: [] }, repair);
+  }
+
+  private async runOne(given: TurnInput, repair: number): Promise<void> {
+    const { task, session } = this;
+    const carried = task.steering.pending();
+    const messages = carried.map(steerText);
+    const input = { ...given, task: paragraphs([given.task, ...messages]) };
+    const images: MadeImage[] = [];
+    const imageFailures: ImageFailure[] = [];
+    const emit = (event: AgentEvent): void => {
+      if (SHOW_A_RESPONSE.includes(event.type))
+        for (const { id } of carried) task.steering.noteDelivery(id);
+      if (event.type === 'message') this.answers.add(event);
+      if (event.type === 'sent_on') this.answers.beginTurn();
+      if (event.type === 'image_failed') imageFailures.push(event);
+      if (event.type === 'image') images.push(event);
+      else if (event.type === 'image_call') task.imagePauses?.note(event);
+      else if (event.type === 'writing') task.recorder.addToDraft(event.text);
+      else if (event.type === 'steered') task.steering.noteDelivery(event.id);
+      else task.append(event);
+    };
+    this.answers.beginTurn();
+    task.append({ type: 'turn', repair });
+    try {
+      task.signal.throwIfAborted();
+      if (this.count++ > 0) this.tree.reopen();
+      await task.steering.during(
+        (steer) => session.steer(steer),
+        () => task.deadline.counting(() => session.turn(input, emit)),
+      );
+      for (const { id } of carried) task.steering.noteDelivery(id);
+    } finally {
+      task.imagePauses?.endAll();
+      task.recorder.endDraft();
+      await this.tree.tidy();
+      const wasLetOut = !!task.recorder.result.approved?.length;
+      for (const collector of this.collectors)
+        await collector.collect?.({ images, imageFailures, wasLetOut });
+    }
+  }
+}

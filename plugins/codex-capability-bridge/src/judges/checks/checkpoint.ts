@@ -1,0 +1,146 @@
+// Checks may write all of a worktree. What they change there, beyond the task's work, is taken back.
+
+import { join, sep } from 'node:path';
+import {
+  type Access,
+  accessSchema,
+  isGranted,
+  mayWrite,
+  writablePathsOf,
+} from '../../access/access.ts';
+import { isFolder, linkStats, namesIn } from '../../base/files.ts';
+import { paced } from '../../base/pace.ts';
+import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
+import { removeFile, removeTree } from '../../base/removal.ts';
+import type { Schema } from '../../base/schema.ts';
+import { anyText, innerPath, many, stored } from '../../base/stored.ts';
+import { hasKnownName } from '../../base/tool-folders.ts';
+import { restoreTime, Tree } from '../../base/tree.ts';
+import { takeBaseline } from '../../checkout/baseline.ts';
+import { type Baseline, baselineSchema } from '../../checkout/baseline-shape.ts';
+import { openWorktree } from '../../checkout/branch.ts';
+import { measureChanges } from '../../checkout/changes.ts';
+import { Dependencies } from '../../checkout/dependencies.ts';
+import { removeEmptyFolders, runSteps } from '../../checkout/transaction.ts';
+import { ignoredAmong, readStatus } from '../../git/status.ts';
+import { Blobs } from '../../patch/blobs.ts';
+import { type Change, invert, type Patch, pathsOf } from '../../patch/patch.ts';
+import { readState, type Store, writeState } from '../../tasks/store.ts';
+import type { IsolatedWork } from '../../work/worktree-state.ts';
+
+interface Checkpoint {
+  /** The task's own. */
+  access: Access;
+  source: string;
+  baseline: Baseline;
+  /** The folders of installed packages that the task may not change, by paths from the top. */
+  packages: string[];
+}
+
+const checkpointSchema: Schema<Checkpoint> = stored({
+  access: accessSchema,
+  source: anyText,
+  baseline: baselineSchema,
+  packages: many(innerPath),
+});
+
+/** It is stored, so that a recovery can take the checks' writes back too. */
+export async function saveCheckpoint(
+  store: Store,
+  taskId: string,
+  work: IsolatedWork,
+  access: Access,
+): Promise<void> {
+  const { source, root, linked } = work;
+  const status = await readStatus(await openWorktree(root), '.');
+  const excluded = [...linked, ...(access.scratch?.paths ?? [])];
+  const ignoredFolders = status
+    .filter(({ state, isFolder }) => state === 'ignored' && isFolder)
+    .map(({ path }) => join(root, path));
+  const baseline = await takeBaseline(root, store.taskFile(taskId, 'checkpointFiles'), {
+    copies: 'all',
+    watched: ignoredFolders.filter(
+      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder),
+    ),
+    excluded,
+    skipsKnownScratch: access.scratch?.byName,
+  });
+  const packages = pathsBelow(
+    root,
+    linked.filter((folder) => !mayWrite(access, folder)),
+  );
+  writeState(store.taskFile(taskId, 'checkpoint'), {
+    access,
+    source,
+    baseline,
+    packages,
+  } satisfies Checkpoint);
+}
+
+/** What a check changes in the grant is work, as it is in place, unless it is a build's product. */
+async function notWork({ access, baseline }: Checkpoint, changes: Patch): Promise<Patch> {
+  const repository = await openWorktree(baseline.root);
+  const absolute = ({ path }: Change): string => join(baseline.root, path);
+  const granted = changes.map(absolute).filter((path) => isGranted(access, path));
+  const named = access.writable.map(({ path, isFile }) => (isFile ? path : path + sep));
+  const ignored = new Set(await ignoredAmong(repository, granted));
+  // An ignored path that was granted by name is wanted.
+  const wanted = await ignoredAmong(
+    repository,
+    named.filter((path) => path !== baseline.root + sep),
+  );
+  const isWork = (path: string): boolean =>
+    isGranted(access, path) && (!ignored.has(path) || isInsideAny(wanted, path));
+  return changes.filter((change) => !isWork(absolute(change)));
+}
+
+async function restorePackages({ source, baseline, packages }: Checkpoint): Promise<void> {
+  const { root, takenAt } = baseline;
+  const isScratch = (path: string): boolean => hasKnownName(join(root, path));
+  for (const folder of packages.filter((path) => isFolder(join(source, path)))) {
+    const tree = new Tree(root);
+    const isIntact =
+      namesIn(join(source, folder)).every(
+        (name) => name.startsWith('.') || linkStats(join(root, folder, name)),
+      ) && !(await tree.hasChangedSince(folder, takenAt, isScratch));
+    if (!isIntact) await new Dependencies(source, root, folder, 'linked packages').replace();
+  }
+}
+
+/**
+ * Also for a file that a build wrote again with the same bytes. With a new time, an old object file
+ * would pass for up to date, and its folder for edited.
+ */
+async function restoreTimes({ root, known }: Baseline, stillChanged: Set<string>): Promise<void> {
+  const tree = new Tree(root);
+  for await (const [path, before] of paced(known)) {
+    if (before?.kind !== 'file' || stillChanged.has(path)) continue;
+    const now = tree.info(path);
+    if (now?.kind === 'file' && now.stamp !== before.stamp)
+      restoreTime(tree.absolute(path), before);
+  }
+}
+
+/** Does nothing where no checkpoint is open. */
+export async function takeBackCheckWrites(store: Store, taskId: string): Promise<void> {
+  const file = store.taskFile(taskId, 'checkpoint');
+  const checkpoint = readState(file, checkpointSchema);
+  if (!checkpoint) return;
+  const { baseline, access } = checkpoint;
+  const { root, folder } = baseline;
+  const blobs = new Blobs(join(folder, 'blobs'));
+  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
+  const strayFolders = newUnsearched.filter(
+    (path) => !writablePathsOf(access).some((named) => isInside(join(root, path), named)),
+  );
+  for (const path of strayFolders) await removeTree(join(root, path));
+  const unwanted = await notWork(checkpoint, changes);
+  const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
+  await runSteps(root, steps, blobs, join(folder, 'displaced'));
+  const takenBack = new Set(pathsOf(steps));
+  await restoreTimes(baseline, new Set(pathsOf(changes).filter((path) => !takenBack.has(path))));
+  removeEmptyFolders(root, newFolders);
+  await restorePackages(checkpoint);
+  removeFile(file);
+  await removeTree(folder);
+}

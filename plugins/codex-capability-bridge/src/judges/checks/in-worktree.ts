@@ -1,0 +1,37 @@
+// The checks of an isolated task.
+
+import { listSome } from '../../base/text.ts';
+import { listPlaceholders, removePlaceholders } from '../../checkout/placeholders.ts';
+import type { IsolatedWork } from '../../work/worktree-state.ts';
+import { saveCheckpoint, takeBackCheckWrites } from './checkpoint.ts';
+import type { CheckRound } from './outcome.ts';
+import { type CheckRun, runChecks, type Sweep } from './run.ts';
+import { worktreeSite } from './site.ts';
+
+export async function checkInWorktree(
+  run: CheckRun,
+  work: IsolatedWork,
+  sweep: Sweep,
+): Promise<CheckRound> {
+  const { id, store, access, control } = run;
+  const site = await worktreeSite(store, work, access);
+  await saveCheckpoint(store, id, work, access);
+  const placeholders = listPlaceholders(site.access, []);
+  let round: CheckRound;
+  try {
+    round = await runChecks(run, site);
+  } finally {
+    await sweep();
+    removePlaceholders(placeholders, site.access, []);
+    await takeBackCheckWrites(store, id);
+  }
+  const { hidden: wanted = [] } = site.access;
+  const { hidden = wanted } = round;
+  const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
+  const visible = [...wanted.filter((path) => ranBare || !hidden.includes(path)), ...site.exposed];
+  if (visible.length > 0) {
+    const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
+    control.warn('not_hidden', message);
+  }
+  return { ...round, hidden };
+}

@@ -1,0 +1,45 @@
+// What a round of checks found.
+
+import type { DeniedPath } from '../../access/denials/rules.ts';
+import type { PlannedCheck } from '../../plan/checks.ts';
+import type { CheckResult } from '../../tasks/result.ts';
+import type { Refusal } from './refusals.ts';
+
+export interface Outcome {
+  check: PlannedCheck;
+  result: CheckResult;
+  /** What a failure can be blamed on. */
+  refusals: Refusal[];
+  /** The denied paths for lack of which it may have failed. */
+  suspects?: DeniedPath[];
+  /** The lines of a pass that show a refused write in the project. */
+  unheeded: string[];
+  /** Whether it may have needed to write more of the project. */
+  lacksRoom: boolean;
+}
+
+export interface CheckRound {
+  outcomes: Outcome[];
+  /** Why the checks had no loopback, where they had none. */
+  limitation?: string;
+  /** The user's own paths that the checks could not read. */
+  hidden?: string[];
+  /** The user's build folder for lack of which the checks failed in a copy. */
+  unbuilt?: string;
+}
+
+export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): Outcome | undefined {
+  return outcomes.find((outcome) => outcome.check === check);
+}
+
+export function failuresOf({ outcomes }: CheckRound): CheckResult[] {
+  return outcomes.map(({ result }) => result).filter(({ passed }) => !passed);
+}
+
+export function suspectsOf({ outcomes }: CheckRound): DeniedPath[] {
+  return outcomes.flatMap(({ suspects = [] }) => suspects);
+}
+
+export function refusalsOf({ outcomes }: CheckRound): Refusal[] {
+  return outcomes.flatMap(({ refusals }) => refusals);
+}

@@ -1,0 +1,108 @@
+// Reads from a check's output what the sandbox refused it.
+
+import { existsSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { type Access, isOpenTo, protectedNameIn } from '../../access/access.ts';
+import type { SandboxRunner } from '../../agents/check-sandbox.ts';
+import { isInside, relativePath } from '../../base/paths.ts';
+import { inMirror } from '../../checkout/variables.ts';
+import { type Complaint, complaintsIn, isReport, linesOf } from './complaints.ts';
+import type { Site } from './site.ts';
+
+export interface RefusedWrite {
+  what: 'write';
+  path: string;
+  act: Complaint['act'];
+}
+
+export type Refusal =
+  | RefusedWrite
+  | { what: 'hidden'; path: string }
+  | { what: 'socket' | 'network' | 'loopback' | 'pipes' };
+
+const NO_ROOM =
+  /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+const UNIX_SOCKET =
+  /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
+const NO_NETWORK =
+  /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
+/** Node's test runner loses a test's message where it can open no pipe. */
+const NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+const NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
+const UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
+/** Python takes a folder that it cannot read for a package with nothing in it. */
+const EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
+/** The code is at fault too, whatever else was refused on the way. */
+const FAULT_IN_CODE =
+  /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
+/** What no later step of a check reads: a tool's cache, a log or a coverage report. */
+const DISPENSABLE =
+  /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
+
+/** An open folder is a mount point, so removing it is refused all the same. */
+function isClosedTo(access: Access, path: string, act: Complaint['act']): boolean {
+  return !isOpenTo(access, act === 'remove' ? resolve(path, '..') : path);
+}
+
+function refusedWrites(lines: string[], access: Access): RefusedWrite[] {
+  return complaintsIn(lines).flatMap(({ line, path: named, act }): RefusedWrite[] => {
+    if (!named || /warn/i.test(line)) return [];
+    const path = resolve(access.cwd, named);
+    return isClosedTo(access, path, act) ? [{ what: 'write', path, act }] : [];
+  });
+}
+
+/** The hidden path that a line shows the check to have reached for. */
+function hiddenIn(line: string, { access, mirrored }: Site): string | undefined {
+  const { hidden = [] } = access;
+  if (UNREADABLE.test(line)) return hidden.find((path) => line.includes(path));
+  const name = EMPTY_PACKAGE.exec(line)?.[1];
+  if (!name || !mirrored) return undefined;
+  const folder = hidden.find((path) => path.endsWith(sep + name.replaceAll('.', sep)));
+  // A task that deletes this file causes the same error by itself.
+  const isWhole = folder && existsSync(join(inMirror(mirrored, folder), '__init__.py'));
+  return isWhole ? folder : undefined;
+}
+
+/** Cheap to be wrong about: it only makes the checks run once more, in a copy. */
+export function mayLackRoom(output: string): boolean {
+  return NO_ROOM.test(output);
+}
+
+/** What a failed check can blame on the sandbox, and not on the code. */
+export function refusalsIn(
+  output: string,
+  site: Site,
+  { limitation, blocksPipes }: Pick<SandboxRunner, 'limitation' | 'blocksPipes'> = {},
+): Refusal[] {
+  const { access } = site;
+  const lines = linesOf(output);
+  const reports = lines.filter(isReport);
+  const isReported = (pattern: RegExp): boolean => reports.some((line) => pattern.test(line));
+  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
+  if (hidden) return [{ what: 'hidden', path: hidden }];
+  if (lines.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (blocksPipes && isReported(NO_PIPES)) return [{ what: 'pipes' }];
+  if (isReported(UNIX_SOCKET)) return [{ what: 'socket' }];
+  const writes = refusedWrites(lines, access);
+  if (writes.length > 0) return writes;
+  if (!access.network && isReported(NO_NETWORK)) return [{ what: 'network' }];
+  return limitation && isReported(NO_LOOPBACK) ? [{ what: 'loopback' }] : [];
+}
+
+/**
+ * The complaints of a check that passed although it could not write in the project, and so may have
+ * tested an old build. `tops` are the project's folder, and that of its copy.
+ */
+export function unheededWrites(output: string, access: Access, tops: string[]): string[] {
+  const matters = ({ line, path: named, act, saysReadOnly }: Complaint): boolean => {
+    if (!named) return saysReadOnly && !/cache/i.test(line);
+    const path = resolve(access.cwd, named);
+    const top = tops.findLast((folder) => isInside(folder, path));
+    if (!top || !isClosedTo(access, path, act)) return false;
+    return !protectedNameIn(top, path) && !DISPENSABLE.test(relativePath(top, path));
+  };
+  return complaintsIn(linesOf(output))
+    .filter(matters)
+    .map(({ line }) => line.trim());
+}

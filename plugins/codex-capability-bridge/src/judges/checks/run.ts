@@ -1,0 +1,216 @@
+// Runs a task's checks once, at one site.
+
+import { type Access, onlyReading } from '../../access/access.ts';
+import { deniedToChecks } from '../../access/denials/committed.ts';
+import { createScratch } from '../../access/scratch/variables.ts';
+import type { Supervisor } from '../../agents/agent.ts';
+import { openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
+import type { Env, Settings } from '../../base/config.ts';
+import { hasKind, type Warning } from '../../base/errors.ts';
+import { run } from '../../base/process.ts';
+import { listSome } from '../../base/text.ts';
+import { waits } from '../../base/waits.ts';
+import { createGrantedPaths } from '../../checkout/placeholders.ts';
+import { inMirror, mirrorVariables } from '../../checkout/variables.ts';
+import { Repository } from '../../git/repository.ts';
+import { commandOf, environmentsOf, notFound } from '../../plan/check-program.ts';
+import { inlineChecksRefused, isConfined, type PlannedCheck } from '../../plan/checks.ts';
+import { commandEnvOf } from '../../plan/shape.ts';
+import type { Store } from '../../tasks/store.ts';
+import { denialsBehind } from './denied-reads.ts';
+import type { CheckRound, Outcome } from './outcome.ts';
+import { digest, OutputBuffer } from './output.ts';
+import { mayLackRoom, refusalsIn, unheededWrites } from './refusals.ts';
+import type { Site } from './site.ts';
+import { missedBuildFolder } from './unbuilt.ts';
+
+const CHECK_TIMEOUT_MS = 10 * 60_000;
+/** Codex ends a check at its deadline. This is for a Codex that does not. */
+const SLACK_MS = 15_000;
+const TIMED_OUT = 124;
+const NOT_FOUND = 127;
+
+/** What checks need of whoever runs them. */
+export interface CheckControl
+  extends Pick<Supervisor, 'signal' | 'onSpawn' | 'enterPhase' | 'acceptUnenforced'> {
+  report(what: string): void;
+  warn(code: Warning['code'], message: string): void;
+  mask(output: string): string;
+}
+
+/** Some checks, and all that they run under. They need no agent. */
+export interface CheckRun {
+  /** Names their scratch, and tags their processes. */
+  id: string;
+  checks: PlannedCheck[];
+  settings: Settings;
+  store: Store;
+  access: Access;
+  projectRoot: string;
+  /** Where the work lies in one. */
+  worktreeId?: string;
+  env: Env;
+  hasSharedTemp: boolean;
+  /** Whether they may move to a throwaway copy, for more room. */
+  mayCopy: boolean;
+  control: CheckControl;
+}
+
+/** Ends what the checks have left running. */
+export type Sweep = () => Promise<void>;
+
+/** Whether a check is to run, given how those before it ended. */
+export type IsDue = (check: PlannedCheck, earlier: Outcome[]) => boolean;
+
+/** What leads the checks, and the Python environments that they name, into a copy. */
+function siteVariables(checks: PlannedCheck[], { access, mirrored }: Site): Record<string, string> {
+  if (!mirrored) return {};
+  const environments = checks.flatMap(({ command }) => environmentsOf(command, access.cwd));
+  return mirrorVariables(mirrored, environments);
+}
+
+function bareRunner({ checks, control, env: shared }: CheckRun, site: Site): SandboxRunner {
+  const env = { ...shared, ...siteVariables(checks, site) };
+  return {
+    close: async () => {},
+    async run(command, timeoutMs, onOutput) {
+      const { signal, onSpawn } = control;
+      const ended = await run(command, {
+        cwd: site.access.cwd,
+        env: { ...env, ...command.env },
+        timeoutMs,
+        signal,
+        onSpawn,
+        onOutput,
+      });
+      signal.throwIfAborted();
+      onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? '')));
+      return ended.stoppedBy ? TIMED_OUT : (ended.code ?? 1);
+    },
+  };
+}
+
+/** Codex's sandbox. Where there is none, only checks that the user has named may run. */
+async function openSandbox(
+  { id, checks, settings, env, hasSharedTemp, control }: CheckRun,
+  site: Site,
+): Promise<SandboxRunner | undefined> {
+  let reason = '"unsandboxed" is set';
+  control.enterPhase('checks', 2 * waits().startupMs);
+  try {
+    const options = {
+      signal: control.signal,
+      onSpawn: control.onSpawn,
+      acceptUnenforced: control.acceptUnenforced,
+      env,
+      commandEnv: {
+        ...commandEnvOf({ ...site.access, isSandboxed: true }),
+        ...siteVariables(checks, site),
+      },
+      withTemp: hasSharedTemp,
+    };
+    const access = { ...site.access, denied: deniedToChecks(site.access.denied) };
+    if (!settings.unsandboxed) return await openSandboxRunner(settings, id, access, options);
+  } catch (error) {
+    if (!hasKind(error, 'agent_unavailable')) throw error;
+    reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
+  }
+  if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
+  control.warn('checks_unsandboxed', `The checks ran outside Codex's sandbox, as ${reason}.`);
+  return undefined;
+}
+
+/** Fails where inline checks could not run, before the turn has cost anything. */
+export async function proveCheckSandbox(checkRun: CheckRun): Promise<void> {
+  const access = { ...onlyReading(checkRun.access), network: checkRun.access.network };
+  const sandbox = await openSandbox(checkRun, { access });
+  await sandbox?.close();
+}
+
+/** Gives the exit code, and the output masked but whole. */
+async function runOne(
+  check: PlannedCheck,
+  runner: SandboxRunner,
+  site: Site,
+  { settings, control }: CheckRun,
+): Promise<{ exitCode: number; output: string }> {
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS } = settings;
+  const { access, mirrored } = site;
+  control.enterPhase('checks', checkTimeoutMs + SLACK_MS);
+  control.report(`Running the check ${check.command.join(' ')}`);
+  const argv = mirrored ? check.command.map((word) => inMirror(mirrored, word)) : check.command;
+  const command = commandOf(
+    argv,
+    { ...process.env, ...(mirrored && mirrorVariables(mirrored)) },
+    access.cwd,
+  );
+  if (!command) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? '') };
+  const buffer = new OutputBuffer();
+  const startedAt = performance.now();
+  const exitCode = await runner.run(command, checkTimeoutMs, (chunk) => buffer.add(chunk));
+  const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
+  const ending = isLate
+    ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").`
+    : '';
+  return { exitCode, output: control.mask(buffer.text()) + ending };
+}
+
+/** The top of the user's project, and that of the site where it is a copy. */
+async function topsOf({ access, mirrored }: Site): Promise<string[]> {
+  if (mirrored) return [mirrored.source, mirrored.root];
+  const repository = await Repository.open(access.cwd);
+  return [repository?.root ?? access.reach ?? access.cwd];
+}
+
+/** With no `sandbox`, the check runs bare, and nothing can have been refused. */
+async function outcomeOfRun(
+  check: PlannedCheck,
+  sandbox: SandboxRunner | undefined,
+  site: Site,
+  checkRun: CheckRun,
+): Promise<Outcome> {
+  const runner = sandbox ?? bareRunner(checkRun, site);
+  const { exitCode, output } = await runOne(check, runner, site, checkRun);
+  const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
+  const plain: Outcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
+  if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
+  const lacksRoom = mayLackRoom(output);
+  if (!result.passed) {
+    const refusals = refusalsIn(output, site, sandbox);
+    return { ...plain, refusals, suspects: denialsBehind(output, site), lacksRoom };
+  }
+  if (!lacksRoom) return plain;
+  const unheeded = unheededWrites(output, site.access, await topsOf(site));
+  return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
+}
+
+export async function runChecks(
+  checkRun: CheckRun,
+  site: Site,
+  isDue: IsDue = () => true,
+): Promise<CheckRound> {
+  const { checks, control } = checkRun;
+  const { access } = site;
+  createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
+  createScratch(access);
+  const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : undefined;
+  const outcomes: Outcome[] = [];
+  try {
+    for (const check of checks) {
+      if (!isDue(check, outcomes)) continue;
+      outcomes.push(
+        await outcomeOfRun(check, isConfined(check) ? sandbox : undefined, site, checkRun),
+      );
+    }
+  } finally {
+    await sandbox?.close();
+  }
+  const exempt = checks.filter((check) => !isConfined(check)).map(({ id }) => `"${id}"`);
+  if (exempt.length > 0) {
+    const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
+    control.warn('checks_unsandboxed', message);
+  }
+  const results = outcomes.map(({ result }) => result);
+  const { limitation, hidden } = sandbox ?? {};
+  return { outcomes, limitation, hidden, unbuilt: missedBuildFolder(results, site) };
+}

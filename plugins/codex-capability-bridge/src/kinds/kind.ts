@@ -1,0 +1,107 @@
+// A kind is something that a task must deliver besides its edits. One task can be of several.
+
+import type { Access, WritablePath } from '../access/access.ts';
+import type { MadeImage } from '../agents/agent.ts';
+import type { Settings } from '../base/config.ts';
+import type { Warning } from '../base/errors.ts';
+import type { Next } from '../base/next.ts';
+import type { JsonObject } from '../base/schema.ts';
+import type { RepositoryLookup } from '../git/repository-lookup.ts';
+import type { Denials } from '../plan/denials.ts';
+import type { Authority } from '../plan/policy.ts';
+import type { EventBody, ImageFailure } from '../tasks/events.ts';
+import type { Store } from '../tasks/store.ts';
+import type { Caller, TaskRequest } from './request.ts';
+
+/** What is settled about a request by the time that the kinds look at it. */
+export interface Planning {
+  request: TaskRequest;
+  caller: Caller;
+  authority: Authority;
+  /** The agent's grant, in the user's folder. */
+  granted: WritablePath[];
+  denials: Denials;
+  secretValues: string[];
+  /** Of the working folder. */
+  git: RepositoryLookup;
+  /** The skill that this task runs, and the one that its thread ran last. */
+  skillName?: string;
+  threadSkillName?: string;
+  /** Where a path in the user's folder lies while the agent works. */
+  whereItWorks(path: string): string;
+}
+
+/** What a kind adds to the plan. */
+export interface Prepared<Spec = unknown> {
+  /** Plain JSON, which `start` gets back. */
+  spec: Spec;
+  notes?: string;
+  /** These replace the request's own. */
+  task?: string;
+  title?: string;
+  outputSchema?: JsonObject;
+  outputPath?: string;
+  wantsImage?: boolean;
+  needsImageTool?: boolean;
+  isNativeReview?: boolean;
+  /** The agent only reads, in a copy of this folder that `setUp` makes. */
+  worksInCopyOf?: string;
+  /** Rather than wait for the project's lock, the task gives up its grant. */
+  yieldsGrant?: boolean;
+  /** What the bridge itself will write, in the user's folder. */
+  ownWrites?: WritablePath[];
+  warnings?: Warning[];
+  /** The whole result, where there is nothing to ask the agent. */
+  shortcut?: { answer: string; next: Next };
+}
+
+/** The running task, as a kind sees it. */
+export interface Workplace {
+  store: Store;
+  taskId: string;
+  settings: Settings;
+  /** What the agent really got. */
+  access: Access;
+  projectRoot: string;
+  record(event: EventBody): void;
+  /** The absolute paths in the grant that have been made or changed so far. */
+  changedSoFar(): Promise<string[]>;
+}
+
+/** What one turn brought back, unmasked. */
+export interface TurnYield {
+  images: MadeImage[];
+  imageFailures: ImageFailure[];
+  /** Whether the user has let the agent out of its sandbox, in this turn or before. */
+  wasLetOut: boolean;
+}
+
+export interface Collector {
+  /** Before the agent starts. */
+  setUp?(): Promise<void>;
+  /** After each turn, however it ended. */
+  collect?(turn: TurnYield): Promise<void>;
+  /** After the last turn. It throws unless the task delivered, which outranks a failed check. */
+  verify?(answers: string[]): Promise<void>;
+  /** Once the checks have passed: what the unmasked answers add to the result. */
+  interpret?(answers: string[]): Promise<void>;
+}
+
+export interface Kind<Spec = unknown> {
+  /** Undefined where the request is not of this kind. It changes nothing. */
+  prepare(planning: Planning): Promise<Prepared<Spec> | undefined>;
+  /** Called before the first turn. */
+  start(spec: Spec, workplace: Workplace): Collector;
+}
+
+export interface PlannedKind {
+  name: 'image' | 'file' | 'structured' | 'review';
+  spec: unknown;
+}
+
+/** What all the kinds of one request add to its plan. */
+export interface Deliverables extends Omit<Prepared, 'spec'> {
+  kinds: PlannedKind[];
+  ownWrites: WritablePath[];
+  warnings: Warning[];
+}

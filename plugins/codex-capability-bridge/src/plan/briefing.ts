@@ -1,0 +1,57 @@
+// The bridge's own words to an agent.
+
+import type { Access } from '../access/access.ts';
+import { isInside, relativePath } from '../base/paths.ts';
+import { paragraphs } from '../base/text.ts';
+import type { PlannedCheck } from './checks.ts';
+
+const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
+
+export function scopeNote({ cwd, writable }: Access): string {
+  if (writable.length === 0) return 'This task is read-only: change no file.';
+  const paths = writable.map(({ path }) => relativePath(cwd, path));
+  const scope = paths.includes('.')
+    ? 'You may edit files in the working folder.'
+    : `You may write only these paths:\n${bullets(paths)}`;
+  const files = writable.some(({ isFile }) => isFile)
+    ? '\nA granted file can be rewritten in place, but not renamed or deleted.'
+    : '';
+  return `${scope}${files}\nLeave your work uncommitted.`;
+}
+
+export function contractNotes(acceptanceCriteria: string[], checks: PlannedCheck[]): string {
+  const commands = checks.map(({ command }) => JSON.stringify(command));
+  return paragraphs([
+    acceptanceCriteria.length > 0 && `The work is acceptable when:\n${bullets(acceptanceCriteria)}`,
+    checks.length > 0 &&
+      `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(commands)}`,
+  ]);
+}
+
+/** Relative where they lie near the working folder, and else absolute. */
+export function shownScratch({ cwd, reach = cwd, scratch }: Access): string[] {
+  return (
+    scratch?.paths.map((path) => (isInside(reach, path) ? relativePath(cwd, path) : path)) ?? []
+  );
+}
+
+export function scratchNote(access: Access): string {
+  if (!access.scratch || !access.isSandboxed) return '';
+  const folders = [
+    `${process.platform === 'win32' ? '$env:TEMP' : '$TMPDIR'}, and the package caches that your environment names`,
+    ...shownScratch(access),
+  ];
+  return `Tools may also write these scratch folders. Nothing in them counts as your work:\n${bullets(folders)}`;
+}
+
+/** No sandbox can refuse a command by its name, or a new file by a pattern. */
+export function denialNotes({ writable, rules = [] }: Access, commands: string[]): string {
+  const editing = writable.length > 0 ? rules.filter(({ act }) => act === 'edit') : [];
+  const texts = [...new Set(editing.map(({ text }) => text))];
+  return paragraphs([
+    texts.length > 0 &&
+      `The user forbids changing or adding the files that these rules match:\n${bullets(texts)}`,
+    commands.length > 0 &&
+      `The user forbids the commands that these rules match. Never run one, in any form:\n${bullets(commands)}`,
+  ]);
+}

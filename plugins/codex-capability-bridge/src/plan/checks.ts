@@ -1,0 +1,77 @@
+import { configFileIn, type Settings } from '../base/config.ts';
+import { type BridgeError, denied, invalid, type Warning, warningIf } from '../base/errors.ts';
+import { advise, DOCTOR, option } from '../base/next.ts';
+import { listSome } from '../base/text.ts';
+import type { TaskRequest } from '../kinds/request.ts';
+
+const SHELL_OPERATORS = ['&&', '||', '|'];
+
+export interface PlannedCheck {
+  id?: string;
+  command: string[];
+  /** False only where the user's own config says so. */
+  sandboxed?: boolean;
+}
+
+export function isConfined({ sandboxed }: PlannedCheck): boolean {
+  return sandboxed !== false;
+}
+
+export function resolveChecks(
+  { checks = [], checkIds = [], repairRounds }: TaskRequest,
+  settings: Settings,
+): PlannedCheck[] {
+  const named = checkIds.map((id): PlannedCheck => {
+    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (Array.isArray(check)) return { id, command: check };
+    if (check)
+      return { id, command: check.command, ...(check.sandbox === false && { sandboxed: false }) };
+    const known = listSome(Object.keys(settings.checks)) || 'none';
+    throw invalid(
+      `There is no check named "${id}". The named checks are: ${known}.`,
+      `The user can define it under "checks" in ${configFileIn(settings.home)}.`,
+    );
+  });
+  if (checks.some(([program]) => !program?.trim())) {
+    throw invalid('A check has no program.', 'Give each check as argv, such as ["npm","test"].');
+  }
+  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
+  if (repairRounds && checks.length + named.length === 0) {
+    throw invalid(
+      '"repairRounds" has nothing to repair.',
+      'Add "checks" or "checkIds", or leave it out.',
+    );
+  }
+  return [...checks.map((command) => ({ command })), ...named];
+}
+
+/** The ways in which a pass could mean less than the caller thinks. `earlier` are the checks of the thread's last turn. */
+export function checkWarnings(checks: PlannedCheck[], earlier: PlannedCheck[] = []): Warning[] {
+  const show = (some: PlannedCheck[]): string =>
+    listSome(
+      some.map(({ command }) => JSON.stringify(command)),
+      5,
+    );
+  const chained = checks.filter(({ command }) =>
+    command.some((argument) => SHELL_OPERATORS.includes(argument)),
+  );
+  return [
+    ...warningIf(
+      checks.length === 0 && earlier.length > 0,
+      'checks_not_run',
+      `A follow-up does not keep its thread's checks, so these did not run: ${show(earlier)}. Give them again to have them run.`,
+    ),
+    ...warningIf(
+      chained.length > 0,
+      'not_a_shell_line',
+      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`,
+    ),
+  ];
+}
+
+export function inlineChecksRefused(reason: string): BridgeError {
+  return denied(
+    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
+    advise`Use ${option('checkIds')}, which the user names in the bridge's config.json, or run ${DOCTOR}.`,
+  );
+}

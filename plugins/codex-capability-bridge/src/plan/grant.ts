@@ -1,0 +1,80 @@
+import { type Access, writablePathsOf } from '../access/access.ts';
+import { foldersOfProject, protectedPathsBelow } from '../access/protected.ts';
+import { AGENTS } from '../agents/registry.ts';
+import type { Settings } from '../base/config.ts';
+import { hasKind, type Warning, warningIf } from '../base/errors.ts';
+import { relativePath } from '../base/paths.ts';
+import type { TaskRequest } from '../kinds/request.ts';
+import type { ThreadDefaults } from '../tasks/record.ts';
+import type { Authority } from './policy.ts';
+
+interface Grant {
+  access: Access;
+  warnings: Warning[];
+}
+
+function grantedPaths(
+  request: TaskRequest,
+  defaults: ThreadDefaults | undefined,
+  authority: Authority,
+): ReturnType<Authority['grant']> {
+  const usual = request.capability ? ['.'] : [];
+  try {
+    return authority.grant(request.writablePaths ?? defaults?.writablePaths ?? usual);
+  } catch (error) {
+    if (!request.readsIfDenied || !hasKind(error, 'policy_denied')) throw error;
+    const message = `The task ran read-only. ${error.message}`;
+    return { writable: [], warnings: [{ code: 'ran_read_only', message }] };
+  }
+}
+
+/** What the agent may touch in the user's folder: requested ∩ inherited ∩ local policy. */
+export function grantFor(
+  request: TaskRequest,
+  defaults: ThreadDefaults | undefined,
+  authority: Authority,
+  settings: Settings,
+): Grant {
+  const { cwd, projectRoot, ceiling } = authority;
+  const { fullAccess = false, tuning = {} } = request;
+  const agent = AGENTS[request.agent];
+  const { writable, warnings } = grantedPaths(request, defaults, authority);
+  const network = request.network ?? defaults?.network ?? false;
+  if (fullAccess) authority.checkFullAccess();
+  else if (network) authority.checkNetwork();
+
+  const isSandboxed = !fullAccess && agent.hasSandbox(settings);
+  const why = fullAccess
+    ? 'full access was asked for'
+    : '"unsandboxed" is set, so the grant is only checked afterwards';
+  const closed = [
+    ...ceiling.readOnly,
+    ...(agent.readOnlyPaths?.(settings, projectRoot, cwd) ?? []),
+    ...foldersOfProject(projectRoot),
+    ...protectedPathsBelow(writable),
+  ];
+  const readOnly = [...new Set(closed)].filter(
+    (path) => !writablePathsOf({ writable }).includes(path),
+  );
+  const access = {
+    cwd,
+    writable,
+    readOnly,
+    network: network || fullAccess,
+    isSandboxed,
+    reach: authority.reachOf(writablePathsOf({ writable })),
+  };
+  return {
+    access,
+    warnings: [
+      ...warnings,
+      ...warningIf(!isSandboxed, 'unsandboxed', `${agent.label} runs with no sandbox: ${why}.`),
+      ...agent.vet(access, tuning, settings),
+    ],
+  };
+}
+
+/** The grant as a follow-up would ask for it again. */
+export function asRequested({ cwd, writable }: Access): string[] {
+  return writable.map(({ path, isFile }) => relativePath(cwd, path) + (isFile ? '' : '/'));
+}

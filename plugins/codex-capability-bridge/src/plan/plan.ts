@@ -1,0 +1,236 @@
+import { coversWholeFolder } from '../access/access.ts';
+import { secretValuesOf } from '../access/secret-files.ts';
+import type { Settings } from '../base/config.ts';
+import type { Warning } from '../base/errors.ts';
+import { randomHex } from '../base/ids.ts';
+import { Masker } from '../base/masker.ts';
+import { isInside } from '../base/paths.ts';
+import { oneLine, paragraphs } from '../base/text.ts';
+import { RepositoryLookup } from '../git/repository-lookup.ts';
+import type { Deliverables, Planning, Prepared } from '../kinds/kind.ts';
+import type { Caller, TaskRequest } from '../kinds/request.ts';
+import type { TaskRecord } from '../tasks/record.ts';
+import type { Store } from '../tasks/store.ts';
+import { type ApprovalNeed, approvalOfGap } from './approval.ts';
+import { contractNotes, denialNotes } from './briefing.ts';
+import { refuseUnrunnable } from './check-program.ts';
+import { checkWarnings, resolveChecks } from './checks.ts';
+import { quoteConversation, withQuote } from './conversation/quote.ts';
+import { applyDenials, findDenials, refuseIfDenied, topOf } from './denials.ts';
+import { asRequested, grantFor } from './grant.ts';
+import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
+import { intoCopy, intoWorktree, planIsolation } from './isolation.ts';
+import { Authority, surroundingsOf } from './policy.ts';
+import { projectRules } from './project-rules.ts';
+import { planScratch } from './scratch.ts';
+import type { Plan } from './shape.ts';
+import { followUpOf } from './thread.ts';
+
+const CAPABILITY_TIMEOUT_MS = 5 * 60_000;
+const TASK_TIMEOUT_MS = 30 * 60_000;
+const TITLE_CHARS = 200;
+
+export interface Planned {
+  plan: Plan;
+  /** What the user must allow before the plan may run. */
+  approvals: ApprovalNeed[];
+  /** The whole result, where there is nothing to ask the agent. */
+  shortcut?: Prepared['shortcut'];
+}
+
+/** What planning needs of the layers above it. */
+export interface Planners {
+  prepareKinds(planning: Planning): Promise<Deliverables>;
+  /** A task's record, once a dead owner's task has been wound up. */
+  latestOf(store: Store, taskId: string): Promise<TaskRecord>;
+}
+
+function timeoutOf(
+  { timeoutSeconds, capability, background }: TaskRequest,
+  settings: Settings,
+): number {
+  if (timeoutSeconds) return timeoutSeconds * 1000;
+  return (
+    settings.timeoutMs ?? (capability && !background ? CAPABILITY_TIMEOUT_MS : TASK_TIMEOUT_MS)
+  );
+}
+
+async function authorityFor(
+  wanted: string[] = [],
+  caller: Caller,
+  { cwd, projectRoot }: { cwd: string; projectRoot: string },
+): Promise<Authority> {
+  const leavesFolder = wanted.some((path) => path.startsWith('..'));
+  const repository = leavesFolder ? await surroundingsOf(cwd, caller.roots) : undefined;
+  return new Authority(caller, cwd, projectRoot, repository);
+}
+
+/** Turns a request into an authorised plan, or refuses it. It asks nobody, and writes nothing in the project. */
+export async function planTask(
+  request: TaskRequest,
+  caller: Caller,
+  { prepareKinds, latestOf }: Planners,
+): Promise<Planned> {
+  const { settings, store, roots } = caller;
+  const taskId = request.taskId ?? randomHex(12);
+  const followUp = await followUpOf(request, caller, latestOf);
+  const defaults = followUp?.thread.defaults;
+  const place = await roots.workingFolder(followUp?.thread.cwd ?? request.cwd);
+  const { cwd, projectRoot } = place;
+  const git = new RepositoryLookup(cwd);
+  const authority = await authorityFor(
+    request.writablePaths ?? defaults?.writablePaths,
+    caller,
+    place,
+  );
+  authority.checkDepth();
+
+  const grant = grantFor(request, defaults, authority, settings);
+  const granted = grant.access.writable;
+  const checks = resolveChecks(request, settings);
+  refuseUnrunnable(checks, grant.access);
+  const { images, approvals } = await resolveImages(caller, cwd, request.images);
+  const denials = await findDenials(caller, place);
+  for (const image of images) refuseIfDenied(denials, image, ['read'], 'sent');
+  const top = topOf(place);
+  const deniedInProject = denials.denied.filter(({ path }) => isInside(top, path));
+  const secretValues = await secretValuesOf(
+    top,
+    request.review ? denials.denied : deniedInProject,
+    store.home,
+  );
+  const masker = new Masker(settings.redactEmails, secretValues);
+  const skill = await resolveSkill(caller, cwd, request.capability);
+  const isolated = await planIsolation(request, followUp?.latest, taskId, authority, git, store);
+  const { isolation } = isolated;
+  const whereItWorks = (path: string): string => intoWorktree(isolation, path);
+  const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
+  const forScratch = {
+    taskId,
+    named: scratchPaths,
+    access: grant.access,
+    isIsolated: !!isolation,
+    git,
+  };
+  const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
+  const limited = await applyDenials(denials, { ...grant.access, scratch }, place, store);
+  const access = isolated.confine(limited.access);
+  const thread = {
+    writablePaths: asRequested(grant.access),
+    network: access.network && !request.fullAccess,
+    scratchPaths,
+    staysIsolated: (isolation && granted.length === 0) || undefined,
+    model: request.model ?? defaults?.model,
+    effort: request.effort ?? defaults?.effort,
+    serviceTier: request.serviceTier ?? defaults?.serviceTier,
+    capability: skill?.name ?? defaults?.capability,
+    conversationMark: defaults?.conversationMark,
+  };
+  const wanted = await prepareKinds({
+    request,
+    caller,
+    authority,
+    granted,
+    denials,
+    secretValues,
+    git,
+    skillName: skill?.name,
+    threadSkillName: thread.capability,
+    whereItWorks,
+  });
+
+  for (const { path } of wanted.ownWrites) refuseIfDenied(denials, path, ['edit'], 'written');
+
+  const task = wanted.task ?? request.task;
+  const notes = paragraphs([
+    request.notes,
+    wanted.notes,
+    denialNotes(limited.access, denials.commands),
+    contractNotes(request.acceptanceCriteria ?? [], checks),
+  ]);
+  checkPromptSize(notes, task);
+  const rules = request.threadId
+    ? undefined
+    : projectRules(
+        request.agent,
+        settings,
+        limited.access,
+        projectRoot,
+        notes.length + task.length,
+      );
+  const source = wanted.worksInCopyOf;
+  const copy = source && { source, root: store.scratchFile(taskId, 'reviewCopy') };
+  const asked = paragraphs([request.task, contractNotes(request.acceptanceCriteria ?? [], [])]);
+  const plan: Plan = {
+    agent: request.agent,
+    terms: {
+      taskId,
+      settings,
+      access,
+      projectRoot: whereItWorks(projectRoot),
+      ...(copy && intoCopy(copy, access, projectRoot, store)),
+      usersProject: projectRoot,
+      notes,
+      toolRules: denials.ofOtherTools,
+      threadId: request.threadId,
+      model: thread.model,
+      effort: thread.effort,
+      serviceTier: thread.serviceTier,
+      isBackground: !!request.background,
+      outputSchema: wanted.outputSchema,
+      wantsImage: !!wanted.wantsImage,
+      needsImageTool: !!wanted.needsImageTool,
+      tuning: request.tuning ?? {},
+      privateFolder: store.taskFile(taskId, 'live'),
+    },
+    input: {
+      task: paragraphs([rules?.text, task]),
+      images,
+      skill,
+      isNativeReview: wanted.isNativeReview,
+    },
+    title: oneLine(masker.text(wanted.title ?? task), TITLE_CHARS),
+    turn: (followUp?.latest.turn ?? 0) + 1,
+    taskText: masker.text(asked),
+    label: request.label
+      ? oneLine(masker.text(request.label), TITLE_CHARS)
+      : followUp?.latest.result.label,
+    cwd,
+    thread,
+    timeoutMs: timeoutOf(request, settings),
+    hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
+    isolation,
+    checks,
+    repairRounds: request.repairRounds ?? 0,
+    kinds: wanted.kinds,
+    outputPath: wanted.outputPath,
+    hasFullAccess: !!request.fullAccess,
+    mayAskUser: !isolation && authority.isUnlimited && coversWholeFolder(access),
+    yieldsGrant: !!wanted.yieldsGrant,
+    inherited: authority.inherited,
+    warnings: [
+      ...settings.warnings,
+      ...(request.warnings ?? []),
+      ...grant.warnings,
+      ...limited.gaps.map(({ message }): Warning => ({ code: 'denial_not_enforced', message })),
+      ...warnings,
+      ...checkWarnings(checks, followUp?.latest.result.checks),
+      ...isolated.warnings,
+      ...wanted.warnings,
+      ...(rules?.warnings ?? []),
+      ...(await git.warnings()),
+    ],
+    callerData: request.callerData,
+    secretValues,
+  };
+  const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
+  const what = `a ${request.agent} task to write ${authority.show(writes)}`;
+  const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
+  const ofGaps = limited.gaps.map((gap) => approvalOfGap(gap, cwd, settings));
+  const quotes = request.conversation && !wanted.shortcut;
+  return {
+    plan: quotes ? withQuote(plan, await quoteConversation(plan, caller)) : plan,
+    approvals: [...approvals, ...ofGaps, approval].filter((need) => need !== undefined),
+    shortcut: wanted.shortcut,
+  };
+}

@@ -1,0 +1,106 @@
+import type { Access } from '../access/access.ts';
+import { scratchVariables } from '../access/scratch/variables.ts';
+import type { Terms, TurnInput } from '../agents/agent.ts';
+import type { Warning } from '../base/errors.ts';
+import { Masker } from '../base/masker.ts';
+import { realPath, relativePath } from '../base/paths.ts';
+import type { AgentName } from '../base/product.ts';
+import type { JsonObject } from '../base/schema.ts';
+import { paragraphs } from '../base/text.ts';
+import type { Snapshot } from '../checkout/open.ts';
+import { type Mirrored, mirrorVariables } from '../checkout/variables.ts';
+import type { PlannedKind } from '../kinds/kind.ts';
+import type { ThreadDefaults } from '../tasks/record.ts';
+import type { SentConversation, TaskResult } from '../tasks/result.ts';
+import type { Isolation } from '../work/worktree-state.ts';
+import { scopeNote, scratchNote, shownScratch } from './briefing.ts';
+import type { PlannedCheck } from './checks.ts';
+import { chainVariables, type Inherited } from './inheritance.ts';
+
+/** An authorised task. It is plain JSON, so that a worker can be handed it. */
+export interface Plan {
+  agent: AgentName;
+  /** The lock and the worktree can still narrow `terms.access`. */
+  terms: Omit<Terms, 'chain' | 'commandEnv'>;
+  /** Of the first turn. */
+  input: TurnInput;
+  /** What `input` holds of the caller's conversation. */
+  conversation?: SentConversation;
+  title: string;
+  /** Its place in its thread. */
+  turn: number;
+  /** The caller's own words, masked. */
+  taskText?: string;
+  label?: string;
+  /** The user's folder. The agent works in `terms.access.cwd`, which differs under isolation. */
+  cwd: string;
+  thread: ThreadDefaults;
+  timeoutMs: number;
+  /** Neither the request nor the settings chose it. */
+  hasDefaultTimeout: boolean;
+  isolation?: Isolation;
+  checks: PlannedCheck[];
+  repairRounds: number;
+  kinds: PlannedKind[];
+  outputPath?: string;
+  hasFullAccess: boolean;
+  /** Whether a request to leave the sandbox may go to the user. */
+  mayAskUser: boolean;
+  /** Rather than wait for the project's lock, the task gives up its grant. */
+  yieldsGrant: boolean;
+  inherited: Inherited;
+  warnings: Warning[];
+  callerData?: JsonObject;
+  /** Masked in all that the task records. A plan is never stored. */
+  secretValues: string[];
+  /** Of a group, which runs these plans and has no agent or worktree of its own. */
+  group?: { members: Plan[]; firstToPass: boolean };
+  /** Of a member. */
+  groupId?: string;
+  /** What a new worktree is made from, in place of the user's tree as it is by then. */
+  snapshot?: Snapshot;
+  /** Tasks of one process that name the same queue take turns at their checks. */
+  checkQueue?: string;
+}
+
+/** The variables for commands under `access`, in the user's tree or in a copy of it. */
+export function commandEnvOf(access: Access, mirrored?: Mirrored): Record<string, string> {
+  return { ...scratchVariables(access), ...(mirrored && mirrorVariables(mirrored)) };
+}
+
+/** The terms as the agent gets them, under the access that the task really has. */
+export function termsOf(
+  { terms, inherited, isolation }: Plan,
+  access: Access = terms.access,
+): Terms {
+  const self = { home: realPath(terms.settings.home), taskId: terms.taskId };
+  const notes = paragraphs([scopeNote(access), scratchNote(access), terms.notes]);
+  const commandEnv = commandEnvOf(access, isolation);
+  return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited, self, access) };
+}
+
+export function grantOf(access: Access): TaskResult['grant'] {
+  const { cwd, writable, network } = access;
+  const scratchPaths = shownScratch(access);
+  const writablePaths = writable.map(({ path }) => relativePath(cwd, path));
+  return { writablePaths, network, ...(scratchPaths.length > 0 && { scratchPaths }) };
+}
+
+/** What is known of a task before it starts. */
+export function plannedFields(plan: Plan): Partial<TaskResult> {
+  const { agent, label, cwd, terms, warnings, group, groupId: raceId, conversation } = plan;
+  const { threadId, model, access } = terms;
+  const grant = grantOf(access);
+  if (!group) return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId };
+  const attempts = group.members.map((attempt, index) => ({
+    taskId: attempt.terms.taskId,
+    number: index + 1,
+    agent: attempt.agent,
+    status: 'running' as const,
+  }));
+  return { label, cwd, grant, conversation, warnings, attempts };
+}
+
+export function maskerOf({ terms, secretValues }: Plan): Masker {
+  return new Masker(terms.settings.redactEmails, secretValues);
+}

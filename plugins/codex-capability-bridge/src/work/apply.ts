@@ -1,0 +1,130 @@
+import { invalid } from '../base/errors.ts';
+import { advise, inTurn, settling } from '../base/next.ts';
+import { pacedFilter } from '../base/pace.ts';
+import { foldersAbove, Tree } from '../base/tree.ts';
+import { mergeChanges } from '../checkout/merge.ts';
+import { stepsMade } from '../checkout/transaction.ts';
+import { only, type Patch, pathsOf, without } from '../patch/patch.ts';
+import { saveDropped } from './close.ts';
+import { applyConflict } from './conflicts.ts';
+import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
+import { standingSteps, withApplied } from './ledger.ts';
+import { doubtsAbout } from './other-turns.ts';
+import { ledgerOf, refuseDamaged } from './restorable.ts';
+import { ignoredIn, selectorFor, warnerFor } from './selection.ts';
+import type { Work } from './work.ts';
+
+/** Takes back what an earlier apply made of files that the worktree has since left as they were. */
+async function withdrawn(work: Work, changes: Patch, standing: Patch): Promise<Patch> {
+  if (!work.hasWorktree) return [];
+  const made = await stepsMade(work.root, without(standing, pathsOf(changes)), work.blobs);
+  return made.map(({ path, before }) => ({ path, before, after: before }));
+}
+
+function workedInPlace(taskId: string, finding: string): Error {
+  return invalid(
+    `Task ${taskId} has no worktree: it worked in place, or never began.`,
+    advise`${finding} ${settling(taskId, 'undo')} takes back what it was seen to change.`,
+  );
+}
+
+interface Merge {
+  steps: Patch;
+  /** Work that was applied before, and has been edited since. */
+  edited: string[];
+  /** Ignored files that changed on both sides. */
+  ignored: string[];
+  uncopied: string[];
+}
+
+/** Throws where `changes` clash with the user's edits. */
+async function merge(request: SettleRequest, changes: Patch, standing: Patch): Promise<Merge> {
+  const { work, unfinished } = request;
+  const { root, blobs } = work;
+  const merged = await mergeChanges(root, changes, blobs, standing);
+  const damaged = await pacedFilter(merged.steps, ({ after }) => blobs.isDamaged(after));
+  refuseDamaged(request, 'apply', root, merged.steps, damaged);
+  const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
+  const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
+  const ignored = await ignoredIn(root, pathsOf(merged.clashes));
+  const clashes = merged.clashes.filter(({ path }) => !ignored.has(path));
+
+  // To repeat a finished apply is no conflict, whatever the user has made of the work since.
+  const wasFinished = unfinished ? unfinished.isCarriedOut : work.state !== 'open';
+  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf(standing) : []);
+  if (clashes.some(({ path }) => !stood.has(path)))
+    throw applyConflict(request, clashes, { root, free: pathsOf(steps) });
+  return { steps, edited: pathsOf(clashes), ignored: [...ignored], uncopied: pathsOf(uncopied) };
+}
+
+function foldersOf(changes: Patch): Set<string> {
+  return new Set(pathsOf(changes).flatMap(foldersAbove));
+}
+
+function nothingToApply({ work, record }: SettleRequest): Settlement {
+  const drop =
+    work.hasWorktree && advise`${settling(record.taskId, 'discard')} removes its worktree.`;
+  return withoutEffect(
+    'apply',
+    work.root,
+    [],
+    inTurn('There is nothing to apply: the task changed no file.', drop),
+  );
+}
+
+export async function prepareApply(request: SettleRequest): Promise<Settlement> {
+  const { work, record, unfinished } = request;
+  const { taskId, result } = record;
+  const { root, isIsolated, hasWorktree, turns } = work;
+  const ledger = ledgerOf(work);
+  if (!isIsolated && !ledger) throw workedInPlace(taskId, 'Its changes were not measured.');
+  const content = await work.content();
+  const standing = standingSteps(ledger);
+  if (content.changes.length + standing.length === 0 && !unfinished) return nothingToApply(request);
+  const ordinary = content.changes.filter(({ reason }) => !reason);
+  const all = [...ordinary, ...(await withdrawn(work, ordinary, standing))];
+  const isChosen = selectorFor(request, root, pathsOf(all));
+  const chosen = all.filter(({ path }) => isChosen(path));
+  const others = without(all, pathsOf(chosen));
+  const { steps, edited, ignored, uncopied } = await merge(request, chosen, standing);
+
+  const warnOf = warnerFor(request, root);
+  const gaps = [
+    ...warnOf(
+      edited,
+      'not_applied',
+      'These files have been edited since, and may no longer hold the work',
+    ),
+    ...warnOf(uncopied, 'not_applied', 'No copy was kept of these files'),
+  ];
+  if (steps.length === 0 && !isIsolated && !result.settled && !unfinished)
+    throw workedInPlace(
+      taskId,
+      gaps[0]?.message ?? 'Nothing that it could bring back is missing from the folder.',
+    );
+  gaps.push(...(await saveDropped(work, only(chosen, [...edited, ...ignored]))));
+
+  const rest = await mergeChanges(root, others, work.blobs, standing);
+  const remaining = pathsOf([...rest.steps, ...rest.clashes]);
+  const isPartial = remaining.length > 0;
+  const user = new Tree(root);
+  const newFolders = [...foldersOf(steps)].filter((folder) => !user.isFolder(folder));
+  const chosenFolders = foldersOf(chosen);
+  return {
+    action: 'apply',
+    root,
+    steps,
+    newFolders,
+    oldFolders: content.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    intent: withApplied(ledger, { root, steps, newFolders }),
+    settles: hasWorktree && isPartial ? [] : turns,
+    closes: hasWorktree && !isPartial ? { applied: content.changes } : undefined,
+    isPartial,
+    hasGaps: gaps.length > 0,
+    warnings: [
+      ...doubtsAbout(turns),
+      ...gaps,
+      ...warnOf(remaining, 'partly_settled', 'These files are not applied yet'),
+    ],
+  };
+}

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { outermost, type WritablePath, writablePathSchema } from '../access/access.ts';
+import { type DenyRule, denyRuleSchema } from '../access/denials/rules.ts';
+import { BridgeError, type Warning } from '../base/errors.ts';
+import { advise, settling } from '../base/next.ts';
+import { removeTree } from '../base/removal.ts';
+import { choice, optional, type Schema } from '../base/schema.ts';
+import { anyText, innerPath, many, stored, texts } from '../base/stored.ts';
+import { type Baseline, baselineSchema } from '../checkout/baseline-shape.ts';
+import { BRANCH_FOLDER, removeWorktree, type Worktree } from '../checkout/branch.ts';
+import { PACKAGE_FORMS, type PackageForm } from '../checkout/dependencies.ts';
+import { taskIdSchema } from '../tasks/record.ts';
+import { readState, type Store, writeState } from '../tasks/store.ts';
+
+/** A worktree has the id of the task that made it. */
+export interface Isolation extends Worktree {
+  id: string;
+}
+
+/** What is stored beside a worktree until it is settled. */
+export interface IsolatedWork extends Isolation {
+  taskIds: string[];
+  /** All that its tasks were granted. Nothing else is applied. */
+  granted: WritablePath[];
+  /** The folders of installed packages. They are never measured or applied. */
+  linked: string[];
+  packageForm?: PackageForm;
+  /** The ignored folders that came along, by paths from the top. */
+  carried?: string[];
+  /** Those of them that are compared all the same, by absolute path. */
+  compared?: string[];
+  /** What its tasks had as scratch, by paths from the top. */
+  scratch?: string[];
+  /** The user's files that differed from the last commit, by paths from the top. */
+  uncommitted?: string[];
+  /** The user's denied paths that stayed behind, from the top. A file of such a name is never applied. */
+  withheld?: string[];
+  /** What these deny editing is not applied either. */
+  rules?: DenyRule[];
+  /** Absent while the worktree is only half made. */
+  baseline?: Baseline;
+}
+
+const isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
+
+export const isolationSchema: Schema<Isolation> = stored(isolationShape);
+
+const workSchema: Schema<IsolatedWork> = stored({
+  ...isolationShape,
+  taskIds: many(taskIdSchema),
+  granted: many(writablePathSchema),
+  linked: texts,
+  packageForm: optional(choice(...PACKAGE_FORMS)),
+  carried: optional(many(innerPath)),
+  compared: optional(texts),
+  scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
+  withheld: optional(many(innerPath)),
+  rules: optional(many(denyRuleSchema)),
+  baseline: optional(baselineSchema),
+});
+
+export function isolationAt(store: Store, id: string, source: string): Isolation {
+  return { id, source, root: store.worktreeFile(id, 'tree'), branch: `${BRANCH_FOLDER}/${id}` };
+}
+
+/** A damaged file throws, since a worktree that passed for settled would be removed or bypassed. */
+export function readIsolatedWork(store: Store, id: string): IsolatedWork | undefined {
+  const file = store.worktreeFile(id, 'state');
+  const work = readState(file, workSchema);
+  if (work || !existsSync(file)) return work;
+  throw new BridgeError(
+    'not_found',
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, 'discard')} saves all that it holds. Then ${settling(id, 'apply')} brings in what its turns wrote.`,
+  );
+}
+
+export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: WritablePath[]): void {
+  writeState(store.worktreeFile(work.id, 'state'), {
+    ...work,
+    granted: outermost([...work.granted, ...granted]),
+  });
+}
+
+export async function removeIsolation(store: Store, isolation: Isolation): Promise<Warning[]> {
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
+}
