@@ -62,7 +62,7 @@ function pageFunctions() {
   return [
     '\n// What follows runs only in the browser.',
     `function pageClient() {\n${forBrowser('main.ts')}}`,
-    `function pageKeeper() {\n${forBrowser('service-worker.ts')}}`,
+    `function pageServiceWorker() {\n${forBrowser('service-worker.ts')}}`,
     `function pageStyle() {\n  return String.raw\`\n${style}\`;\n}\n`,
   ].join('\n');
 }

@@ -6,21 +6,10 @@ import { buildSync } from 'esbuild';
 import { WARNINGS } from '../plugins/codex-capability-bridge/src/base/warnings.ts';
 import { PLUGIN_DIR, SERVER } from './support/binaries.ts';
 
-const LAYERS = [
-  'main.ts',
-  'cli',
-  'page',
-  'setup',
-  'tools',
-  'doctor',
-  'delegation',
-  'catalog',
-  'agents',
-  'workspace',
-  'tasks',
-  'rpc',
-  'base',
-];
+const EDGES = ['main.ts', 'cli', 'hooks', 'page', 'setup', 'tools'];
+const PIPELINE = ['doctor', 'jobs', 'judges', 'plan', 'kinds', 'work'];
+const WORKSPACE = ['checkout', 'access', 'tasks', 'patch', 'images', 'git'];
+const LAYERS = [...EDGES, ...PIPELINE, 'catalog', 'agents', ...WORKSPACE, 'rpc', 'base'];
 const ENTRIES = ['main.ts', 'page/client/main.ts', 'page/client/service-worker.ts'];
 const SOURCE = join(PLUGIN_DIR, 'src');
 
@@ -60,25 +49,48 @@ const filesIn = (...folders) =>
   files.filter((file) => folders.some((folder) => file.startsWith(`${folder}/`)));
 const holding = (pattern, some) => some.filter((file) => pattern.test(sourceOf(file)));
 
-test('no files import each other in a circle, not even for types', () => {
+/** Throws where following `targetsOf` from one of `starts` leads in a circle. */
+function assertNoCircle(starts, targetsOf) {
   const cleared = new Set();
-  const visit = (file, trail) => {
-    assert.ok(!trail.includes(file), [...trail.slice(trail.indexOf(file)), file].join(' -> '));
-    if (cleared.has(file)) return;
-    for (const target of importsOf(file))
-      if (target.endsWith('.ts')) visit(target, [...trail, file]);
-    cleared.add(file);
+  const visit = (node, trail) => {
+    assert.ok(!trail.includes(node), [...trail.slice(trail.indexOf(node)), node].join(' -> '));
+    if (cleared.has(node)) return;
+    for (const target of targetsOf(node)) visit(target, [...trail, node]);
+    cleared.add(node);
   };
-  for (const entry of ENTRIES) visit(entry, []);
+  for (const start of starts) visit(start, []);
+}
+
+test('no two files or folders import each other, at any depth, not even for types', () => {
+  // An import ties the two entries of the folder in which its paths part.
+  const targets = new Map();
+  for (const file of files) {
+    for (const target of importsOf(file).filter((name) => name.endsWith('.ts'))) {
+      const depth = file.split('/').findIndex((name, at) => name !== target.split('/')[at]);
+      const entryOf = (path) => path.split('/', depth + 1).join('/');
+      targets.set(entryOf(file), [...(targets.get(entryOf(file)) ?? []), entryOf(target)]);
+    }
+  }
+  assertNoCircle(targets.keys(), (entry) => targets.get(entry) ?? []);
 });
 
 test('the pipeline does not know which agent it has', () => {
-  const pipeline = filesIn('delegation', 'doctor', 'tools/core', 'workspace', 'tasks');
+  const pipeline = filesIn(...PIPELINE, ...WORKSPACE, 'tools/core');
   assert.deepEqual(holding(/[=!]== '(codex|claude)'|agents\/(codex|claude)\//, pipeline), []);
 });
 
+test("what every task passes through has no agent's name in its words", () => {
+  const inCode = /^(?!\s*(\/\/|\/?\*)).*\b(Codex|Claude)\b/m;
+  assert.deepEqual(holding(inCode, filesIn('jobs/run', 'jobs/settle', 'judges', 'work')), []);
+});
+
+test('only the migration knows an older format', () => {
+  const others = files.filter((file) => file !== 'tasks/migrate.ts');
+  assert.deepEqual(holding(/\bformat 1\b|[Rr]elease 0\.\d|isMixed/, others), []);
+});
+
 test('below the edges, no message names a tool: advice is data', () => {
-  const domain = filesIn('delegation', 'doctor', 'catalog', 'agents', 'workspace', 'tasks', 'rpc');
+  const domain = filesIn(...LAYERS.slice(EDGES.length));
   assert.deepEqual(holding(/_bridge_(task|doctor)|_codex_capabilit|continue_\w+_task/, domain), []);
 });
 

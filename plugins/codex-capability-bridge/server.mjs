@@ -8,7 +8,7 @@ import { parseArgs as parseArgs6 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join21, resolve as resolve9 } from "node:path";
+import { join as join20, resolve as resolve8 } from "node:path";
 
 // src/access/roots.ts
 import { homedir as homedir2 } from "node:os";
@@ -72,7 +72,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "4Qh/ydolJ9o";
+var BUILD_ID = "EnX4coUH0u8";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1112,6 +1112,7 @@ function maskStrings(whole, maskText, keep) {
 function redactDeep(whole, emails = false, keep) {
   return maskStrings(whole, (text3) => redact(text3, emails), keep);
 }
+var HIDDEN_LINE = MASK;
 
 // src/base/text.ts
 function sliceWhole(text3, start2, end = text3.length) {
@@ -1363,6 +1364,7 @@ async function run(command2, options) {
   stopListening();
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
 }
+var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 // src/git/faults.ts
 var OLDEST_GIT = "2.31";
@@ -3242,288 +3244,27 @@ async function diagnoseClaude(settings, cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename6, dirname as dirname14, join as join19 } from "node:path";
+import { basename as basename5, dirname as dirname13, join as join17 } from "node:path";
 
-// src/checkout/dependencies.ts
-import {
-  existsSync as existsSync5,
-  lstatSync as lstatSync4,
-  mkdirSync,
-  readdirSync as readdirSync6,
-  readFileSync as readFileSync4,
-  readlinkSync as readlinkSync3,
-  writeFileSync as writeFileSync3
-} from "node:fs";
-import { basename as basename5, dirname as dirname13, join as join18, posix as posix5, resolve as resolve6, sep as sep5 } from "node:path";
-import { pathToFileURL } from "node:url";
-
-// src/base/removal.ts
-import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
-import { chmod, readdir, rm } from "node:fs/promises";
+// src/base/package-folders.ts
+import { dirname as dirname12 } from "node:path";
+import { basename as basename4 } from "node:path";
 import { join as join16 } from "node:path";
-var WHOLE = { recursive: true, force: true, maxRetries: 3 };
-function removeFile(path2) {
-  const before = linkStats(path2);
-  if (!before) return;
-  onceReleased(() => unlessMissing(() => unlinkSync2(path2)));
-  const after = unlessThrows(() => linkStats(path2));
-  if (!after || stampOf(after) !== stampOf(before)) return;
-  throw new BridgeError(
-    "crashed",
-    `${path2} is still there after its removal.`,
-    "Close the program that has it open, and try again."
-  );
-}
-function removeIfFirst(path2) {
-  const wasThere = unlessMissing(() => {
-    unlinkSync2(path2);
-    return true;
-  });
-  return wasThere ?? false;
-}
-function removeTreeSync(path2) {
-  if (!linkStats(path2)?.isDirectory()) {
-    removeFile(path2);
-    return;
-  }
-  for (let attempt3 = 1; ; attempt3++) {
-    for (const name2 of namesIn(path2)) removeTreeSync(join16(path2, name2));
-    try {
-      onceReleased(() => unlessMissing(() => rmdirSync(path2)));
-      return;
-    } catch (error) {
-      if (errorCode(error) !== "ENOTEMPTY" || attempt3 > WHOLE.maxRetries) throw error;
-    }
-  }
-}
-function makeWritable(folder) {
-  const stats = linkStats(folder);
-  if (stats?.isDirectory()) chmodSync(folder, stats.mode | 448);
-}
-async function openFolders(folder) {
-  await chmod(folder, 448);
-  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
-    if (entry2.isDirectory()) await openFolders(join16(folder, entry2.name));
-  }
-}
-async function removeTree(path2) {
-  for (let attempt3 = 1; ; attempt3++) {
-    try {
-      return await rm(path2, WHOLE);
-    } catch (error) {
-      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
-      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
-      await openFolders(path2).catch(() => {
-      });
-    }
-  }
-}
-
-// src/base/tool-folders.ts
 import { existsSync as existsSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname12, join as join17, sep as sep4 } from "node:path";
-var TOOLCHAINS = {
-  "Node.js": {
-    manifests: ["package.json"],
-    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
-    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
-  },
-  Python: {
-    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
-    needed: [".pytest_cache"],
-    optional: [
-      "__pycache__",
-      ".mypy_cache",
-      ".ruff_cache",
-      ".hypothesis",
-      ".tox",
-      ".nox",
-      "htmlcov"
-    ]
-  },
-  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
-  Maven: { manifests: ["pom.xml"], needed: ["target"] },
-  Gradle: {
-    manifests: ["build.gradle", "build.gradle.kts"],
-    needed: ["build", ".gradle"],
-    needsManifest: true
-  },
-  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
-};
-var CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
-function foldersOf({ needed, optional: optional2 = [] }) {
-  return [...needed, ...optional2];
-}
-function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync4(join17(folder, name2)));
-}
-function isPackage(folder) {
-  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
-}
-function isCMakeBuild(path2) {
-  return CMAKE_BUILD_NAME.test(basename4(path2)) && existsSync4(join17(path2, "CMakeCache.txt")) && existsSync4(join17(dirname12(path2), "CMakeLists.txt"));
-}
-function cmakeBuildsIn(folder) {
-  if (!existsSync4(join17(folder, "CMakeLists.txt"))) return [];
-  return namesIn(folder).filter((name2) => isCMakeBuild(join17(folder, name2)));
-}
-function hasKnownName(path2) {
-  if (isCMakeBuild(path2)) return true;
-  return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep4 + join17(name2))) && (!toolchain.needsManifest || isUsedIn(dirname12(path2), toolchain))
-  );
-}
-function isBuildFolder(path2) {
-  return ["build", "dist", "out"].includes(basename4(path2)) || hasKnownName(path2);
-}
-function candidatesIn(folder, withMissing) {
-  const all = Object.values(TOOLCHAINS);
-  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
-  const likely = used.length > 0 ? used : all;
-  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = /* @__PURE__ */ new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
-  names2.delete("__pycache__");
-  return [...names2].flatMap((name2) => {
-    const path2 = join17(folder, name2);
-    const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname12(path2));
-    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
-  });
-}
-
-// src/checkout/links.ts
-import { constants as constants3, copyFileSync as copyFileSync3, symlinkSync } from "node:fs";
-var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
-function tryLink(target, path2, type) {
-  try {
-    symlinkSync(target, path2, type);
-  } catch (error) {
-    if (!REFUSALS.includes(errorCode(error) ?? "")) throw error;
-    return false;
-  }
-  return !!linkStats(path2);
-}
-function makeLink(target, path2, original) {
-  if (!unlessThrows(() => isFolder(original))) return tryLink(target, path2, "file");
-  return tryLink(target, path2, "dir") || tryLink(target.toString(), path2, "junction");
-}
-function cannotLink(path2) {
-  return new BridgeError(
-    "crashed",
-    `The link ${path2} cannot be made.`,
-    "On Windows, turn on Developer Mode. Else use a disk that can hold links. Then try again."
-  );
-}
-function linkOrCopy(target, path2, original) {
-  if (makeLink(target, path2, original)) return;
-  const stats = unlessThrows(() => targetStats(original));
-  if (stats?.isDirectory()) throw cannotLink(path2);
-  if (stats?.isFile()) copyFileSync3(original, path2, constants3.COPYFILE_FICLONE);
-}
-
-// src/checkout/dependencies.ts
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var PACKAGE_FOLDERS = ["node_modules", ".venv", "site-packages", "dist-packages"];
 var VENDOR_MANIFESTS = ["go.mod", "composer.json", "Gemfile", "Cargo.toml"];
-var MAX_POINTER_BYTES = 64 * 1024;
-var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
-var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
-var INSTALL_STATE = [
-  ".modules.yaml",
-  ".pnpm-workspace-state.json",
-  ".pnpm-workspace-state-v1.json"
-];
 function isVirtualEnv(folder) {
-  return existsSync5(join18(folder, "pyvenv.cfg"));
+  return existsSync4(join16(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename5(folder)) || isVirtualEnv(folder);
+  return DEPENDENCY_FOLDERS.includes(basename4(folder)) || isVirtualEnv(folder);
 }
 function isPackageFolder(folder) {
-  const name2 = basename5(folder);
+  const name2 = basename4(folder);
   if (name2 === "vendor")
-    return VENDOR_MANIFESTS.some((manifest) => existsSync5(join18(dirname13(folder), manifest)));
+    return VENDOR_MANIFESTS.some((manifest) => existsSync4(join16(dirname12(folder), manifest)));
   return PACKAGE_FOLDERS.includes(name2) || isVirtualEnv(folder);
-}
-var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
-var Dependencies = class {
-  constructor(source, copy2, folder, form) {
-    this.source = source;
-    this.copy = copy2;
-    this.folder = folder;
-    this.form = form;
-    this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join18(source, folder));
-  }
-  source;
-  copy;
-  folder;
-  form;
-  isVenv;
-  isDeep;
-  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
-  async replace() {
-    if (!new Tree(this.copy).isFolder(posix5.dirname(this.folder))) return;
-    await removeTree(join18(this.copy, this.folder));
-    await this.provide();
-  }
-  async provide(inner = ".") {
-    const here = join18(this.folder, inner);
-    mkdirSync(join18(this.copy, here), { recursive: true });
-    const entries = readdirSync6(join18(this.source, here), { withFileTypes: true });
-    for await (const entry2 of paced(entries)) {
-      const path2 = posix5.join(inner, entry2.name);
-      const original = join18(this.source, here, entry2.name);
-      const target = join18(this.copy, here, entry2.name);
-      if (entry2.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
-      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
-      else if (entry2.isFile()) this.provideFile(path2, original, target);
-    }
-  }
-  async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename5(dirname13(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync5(join18(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
-    if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
-  }
-  provideFile(path2, original, target) {
-    const isCopy = this.form === "copies";
-    if (isCopy && INSTALL_STATE.includes(path2)) return;
-    const { size, mode } = lstatSync4(original);
-    const isSmall = size <= MAX_POINTER_BYTES;
-    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync3(target, this.repointed(readFileSync4(original)), { mode });
-    } else if (isCopy || !path2.includes("/")) copyAsNew(original, target);
-    else linkOrCopy(original, target, original);
-  }
-  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
-  repointed(bytes) {
-    if (bytes.includes(0)) return bytes;
-    const text3 = bytes.toString();
-    const asUrl = (path2) => pathToFileURL(path2).href;
-    const withUrls = replacePath(text3, asUrl(this.source), asUrl(this.copy));
-    return Buffer.from(replacePath(withUrls, this.source, this.copy));
-  }
-  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
-  targetOfLink(original) {
-    const written = readlinkSync3(original);
-    const next = resolve6(dirname13(original), written);
-    const staysInFolder = isInside(join18(this.source, this.folder), next);
-    if (staysInFolder && (this.isDeep || this.isVenv))
-      return rebaseLink(written, this.source, this.copy);
-    const real = existsSync5(original) ? realPath(original) : next;
-    if (!isInside(this.source, real)) return this.isVenv ? next : original;
-    const path2 = relativePath(this.source, real);
-    const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync5(join18(this.copy, path2));
-    return isCopied ? join18(this.copy, path2) : original;
-  }
-};
-function replacePath(text3, from, to) {
-  const [first = "", ...rest] = text3.split(from);
-  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
-}
-function rebaseLink(target, from, to) {
-  return target === from || target.startsWith(from + sep5) ? to + target.slice(from.length) : target;
 }
 
 // src/base/json-schema-parts.ts
@@ -3670,12 +3411,12 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join19(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join17(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname14(realPath(join19(folder, name2))));
-    return originals.filter((original) => basename6(original) === basename6(folder));
+    const originals = namesIn(folder).map((name2) => dirname13(realPath(join17(folder, name2))));
+    return originals.filter((original) => basename5(original) === basename5(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
     (folder) => !isInside(access.cwd, folder)
@@ -3695,12 +3436,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = await readUserSettings(env, turn.usersProject);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join19(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join17(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(turn, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text3) => {
     if (text3 === void 0) return void 0;
-    const path2 = join19(turn.privateFolder, name2);
+    const path2 = join17(turn.privateFolder, name2);
     files.push([path2, text3]);
     return path2;
   };
@@ -3750,7 +3491,69 @@ async function planLaunch(turn, signal) {
 }
 
 // src/agents/claude/session.ts
-import { writeFileSync as writeFileSync4 } from "node:fs";
+import { writeFileSync as writeFileSync3 } from "node:fs";
+
+// src/base/removal.ts
+import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
+import { chmod, readdir, rm } from "node:fs/promises";
+import { join as join18 } from "node:path";
+var WHOLE = { recursive: true, force: true, maxRetries: 3 };
+function removeFile(path2) {
+  const before = linkStats(path2);
+  if (!before) return;
+  onceReleased(() => unlessMissing(() => unlinkSync2(path2)));
+  const after = unlessThrows(() => linkStats(path2));
+  if (!after || stampOf(after) !== stampOf(before)) return;
+  throw new BridgeError(
+    "crashed",
+    `${path2} is still there after its removal.`,
+    "Close the program that has it open, and try again."
+  );
+}
+function removeIfFirst(path2) {
+  const wasThere = unlessMissing(() => {
+    unlinkSync2(path2);
+    return true;
+  });
+  return wasThere ?? false;
+}
+function removeTreeSync(path2) {
+  if (!linkStats(path2)?.isDirectory()) {
+    removeFile(path2);
+    return;
+  }
+  for (let attempt3 = 1; ; attempt3++) {
+    for (const name2 of namesIn(path2)) removeTreeSync(join18(path2, name2));
+    try {
+      onceReleased(() => unlessMissing(() => rmdirSync(path2)));
+      return;
+    } catch (error) {
+      if (errorCode(error) !== "ENOTEMPTY" || attempt3 > WHOLE.maxRetries) throw error;
+    }
+  }
+}
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join18(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt3 = 1; ; attempt3++) {
+    try {
+      return await rm(path2, WHOLE);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
 
 // src/rpc/lines.ts
 var NEWLINE2 = 10;
@@ -3839,7 +3642,7 @@ function describeAllowance({ windows }) {
 }
 
 // src/agents/claude/tool-uses.ts
-import { resolve as resolve7 } from "node:path";
+import { resolve as resolve6 } from "node:path";
 var STEP_STATUSES = {
   pending: "pending",
   in_progress: "running",
@@ -3880,7 +3683,7 @@ var ToolUses = class {
     if (isError && !isOffered && name2 !== "StructuredOutput") this.deny(id);
     if (name2 === "Bash" && isOffered) this.ran(String(input2.command), result);
     if (!isError && ["Edit", "Write"].includes(name2) && typeof input2.file_path === "string")
-      this.emit({ type: "edit", paths: [resolve7(this.cwd, input2.file_path)] });
+      this.emit({ type: "edit", paths: [resolve6(this.cwd, input2.file_path)] });
     if (!isError && name2.startsWith("Task")) this.planned(input2, details);
     this.running.delete(use);
     this.tellActivity();
@@ -4067,7 +3870,7 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { readFileSync as readFileSync5 } from "node:fs";
+import { readFileSync as readFileSync4 } from "node:fs";
 
 // src/images/files.ts
 import { extname } from "node:path";
@@ -4396,7 +4199,7 @@ var FIRST_LINE = "Another agent hands you the task below. Nobody can answer ques
 function userMessage(turn) {
   const before = paragraphs([FIRST_LINE, turn.notes]);
   const images = turn.images.map((path2) => {
-    const bytes = readFileSync5(path2);
+    const bytes = readFileSync4(path2);
     return {
       type: "image",
       source: {
@@ -4420,20 +4223,20 @@ function steerMessage(steer) {
 }
 
 // src/agents/claude/terminal.ts
-import { join as join20, resolve as resolve8 } from "node:path";
+import { join as join19, resolve as resolve7 } from "node:path";
 function claudeProgram(settings) {
   const home = setValue(process.env.CLAUDE_CONFIG_DIR);
   const found = settings && unlessThrows(() => locateClaude(settings, process.env));
   const isOffPath = found && found.foundBy !== "PATH";
   return {
     words: isOffPath ? [found.command.file, ...found.command.args] : ["claude"],
-    env: home ? { CLAUDE_CONFIG_DIR: resolve8(home) } : {}
+    env: home ? { CLAUDE_CONFIG_DIR: resolve7(home) } : {}
   };
 }
 function refuseIfOpen(threadId, env) {
-  const folder = join20(claudeHome(env), "sessions");
+  const folder = join19(claudeHome(env), "sessions");
   for (const name2 of namesIn(folder).filter((each) => /^\d+\.json$/.test(each))) {
-    const live = unlessThrows(() => JSON.parse(readText(join20(folder, name2)) ?? ""));
+    const live = unlessThrows(() => JSON.parse(readText(join19(folder, name2)) ?? ""));
     if (live?.sessionId !== threadId) continue;
     const started = process.platform === "linux" ? live.procStart : void 0;
     if (!isAlive({ pid: live.pid, started })) continue;
@@ -4494,7 +4297,7 @@ var ClaudeSession = class {
     emit({ type: "session", transport: launch.transport, billing: launch.billing });
     for (const warning of launch.warnings) emit({ type: "warning", ...warning });
     this.writtenFiles = launch.files.map(([path2]) => path2);
-    for (const [path2, text3] of launch.files) writeFileSync4(path2, text3, { mode: 384 });
+    for (const [path2, text3] of launch.files) writeFileSync3(path2, text3, { mode: 384 });
     const child = new Child(launch.command, { cwd: turn.access.cwd, env: launch.env, onSpawn });
     const events = new ClaudeEvents(turn.access.cwd, launch, { ...this.supervisor, emit });
     feed(child, events);
@@ -4589,7 +4392,7 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join21(homedir8(), ".claude"), resolve9(claudeHome(process.env))],
+  homes: () => [join20(homedir8(), ".claude"), resolve8(claudeHome(process.env))],
   denyRules: (_settings, folders) => claudeDenyRules(folders),
   hasSandbox: () => true,
   vet(_access, tuning) {
@@ -4610,7 +4413,7 @@ var claudeAgent = {
 import { homedir as homedir12 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname15, parse as parse3, resolve as resolve10 } from "node:path";
+import { dirname as dirname14, parse as parse3, resolve as resolve9 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var SANDBOX_STATE = "codex/sandbox-state-meta";
 var TURN_METADATA = "x-codex-turn-metadata";
@@ -4620,7 +4423,7 @@ function callersFolder(state) {
 }
 function pathOf2({ path: path2, value }, cwd) {
   if (value?.kind === "root") return parse3(cwd).root;
-  return value?.kind === "project_roots" ? resolve10(cwd, value.subpath ?? ".") : path2;
+  return value?.kind === "project_roots" ? resolve9(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
   const { type, network, file_system: files } = state.permissionProfile;
@@ -4632,9 +4435,9 @@ function exactLimit(state) {
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
-      patternFolders.push(realPath(resolve10(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
+      patternFolders.push(realPath(resolve9(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
     const named4 = pathOf2(path2, cwd);
-    if (!named4 || targetStats(dirname15(named4))?.isFile()) continue;
+    if (!named4 || targetStats(dirname14(named4))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named4));
     else if (named4 !== parse3(cwd).root) limit.readOnly.push(realPath(named4));
   }
@@ -4805,15 +4608,15 @@ function messageText(value) {
 }
 
 // src/agents/codex/first-start.ts
-import { existsSync as existsSync8 } from "node:fs";
-import { join as join24 } from "node:path";
+import { existsSync as existsSync7 } from "node:fs";
+import { join as join23 } from "node:path";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync3 } from "node:fs";
+import { mkdirSync as mkdirSync2 } from "node:fs";
 
 // src/tasks/migrate.ts
-import { existsSync as existsSync6 } from "node:fs";
-import { join as join22 } from "node:path";
+import { existsSync as existsSync5 } from "node:fs";
+import { join as join21 } from "node:path";
 var FORMAT = 2;
 function withReasons(changes) {
   return listOf(changes).map((change) => {
@@ -4840,8 +4643,8 @@ function migrateChanges({ cwd, worktreeId, result }, usersRoot) {
   return (old) => {
     const reach = typeof old.root === "string" ? old.root : void 0;
     const root = reach && worktreeId ? usersRoot() : reach ?? cwd;
-    const violations = new Set(result.violations?.map(({ path: path2 }) => join22(cwd, path2)));
-    const withViolation = (change) => violations.has(join22(root, String(change.path))) ? { reason: "violation", ...change } : change;
+    const violations = new Set(result.violations?.map(({ path: path2 }) => join21(cwd, path2)));
+    const withViolation = (change) => violations.has(join21(root, String(change.path))) ? { reason: "violation", ...change } : change;
     const changes = Array.isArray(old.changes) ? old.changes.map(withViolation) : void 0;
     return { ...old, root, changes, isBeyondCwd: !!reach };
   };
@@ -4857,7 +4660,7 @@ var migrateJournal = ({ isolation, ...old }) => ({
   isWorktreeTorn: !!isolation && !!old.isCarriedOut
 });
 function formerBlobFolders(taskFolders) {
-  return taskFolders.map((folder) => join22(folder, "blobs")).filter(existsSync6);
+  return taskFolders.map((folder) => join21(folder, "blobs")).filter(existsSync5);
 }
 function formerThreadFile(threadFile) {
   return threadFile.replace(/\.json$/, "");
@@ -4966,8 +4769,8 @@ function holderOf({ taskId: taskId2, worktreeId }) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync7, mkdirSync as mkdirSync2, mkdtempSync, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join23 } from "node:path";
+import { existsSync as existsSync6, mkdirSync, mkdtempSync, renameSync as renameSync2, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join22 } from "node:path";
 var TASK_FILES = {
   record: "record.json",
   /** What the caller asked for, masked, for a later review. */
@@ -4985,12 +4788,12 @@ var TASK_FILES = {
   applied: "applied.json",
   /** What its worktree held when it was removed. */
   work: "work.json",
-  /** The baseline and the evidence of a task that could not be measured. */
+  /** The baseline and the recovery state of a task that could not be measured. */
   unmeasured: "unmeasured",
-  unmeasuredEvidence: "unmeasured/evidence.json",
+  unmeasuredState: "unmeasured/evidence.json",
   /** This folder, and the entries below, exist only while the task runs. */
   live: "scratch",
-  evidence: "scratch/evidence.json",
+  recoveryState: "scratch/evidence.json",
   children: "scratch/children",
   inbox: "scratch/inbox",
   chain: "scratch/chain.json",
@@ -5019,7 +4822,7 @@ var NOTICE_FILES = {
   endWatcher: "end-watcher.json",
   questionWatcher: "question-watcher.json",
   questions: "questions.json",
-  handover: "handover.json"
+  delivery: "handover.json"
 };
 var LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
 function nameFor(text3) {
@@ -5036,86 +4839,86 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join23(this.home, "caches");
-    this.claimsFolder = join23(this.home, "claims");
-    this.gateFolder = join23(this.home, "gate");
-    this.noticesFolder = join23(this.home, "notices");
-    this.threadsFolder = join23(this.home, "threads");
-    this.worktreesFolder = join23(this.home, "worktrees");
-    this.pruneMarker = join23(this.home, "last-pruned");
+    this.cachesFolder = join22(this.home, "caches");
+    this.claimsFolder = join22(this.home, "claims");
+    this.gateFolder = join22(this.home, "gate");
+    this.noticesFolder = join22(this.home, "notices");
+    this.threadsFolder = join22(this.home, "threads");
+    this.worktreesFolder = join22(this.home, "worktrees");
+    this.pruneMarker = join22(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join23(this.home, "tasks", taskId2);
+    return join22(this.home, "tasks", taskId2);
   }
   /** A new folder for what is laid out for a moment. Its maker removes it. */
   makeWorkFolder(taskId2) {
-    return mkdtempSync(join23(this.taskFolder(taskId2), "diff-"));
+    return mkdtempSync(join22(this.taskFolder(taskId2), "diff-"));
   }
   taskFile(taskId2, name2) {
-    return join23(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join22(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   /** The files of an ended task, beside its record, that may name folders of the project. */
   stateFiles(taskId2) {
-    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
+    const names2 = ["changes", "journal", "applied", "work", "unmeasuredState"];
     return [
       ...names2.map((name2) => this.taskFile(taskId2, name2)),
       this.worktreeFile(taskId2, "state")
     ];
   }
   scratchFolder(taskId2) {
-    return join23(this.home, "scratch", taskId2);
+    return join22(this.home, "scratch", taskId2);
   }
   scratchFile(taskId2, name2) {
-    return join23(this.scratchFolder(taskId2), SCRATCH_FILES[name2]);
+    return join22(this.scratchFolder(taskId2), SCRATCH_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join23(this.worktreesFolder, worktreeId);
+    return join22(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join23(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join22(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join23(this.home, "saved", taskId2, reason ?? "");
+    return join22(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
-    return join23(this.cachesFolder, nameFor(projectRoot));
+    return join22(this.cachesFolder, nameFor(projectRoot));
   }
   /** The turn that the review gate follows in a host's session. */
   gateFile(sessionId) {
-    return join23(this.gateFolder, `${nameFor(sessionId)}.json`);
+    return join22(this.gateFolder, `${nameFor(sessionId)}.json`);
   }
   claimFile(taskId2, nonce) {
-    return join23(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join22(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join23(this.claimsFolder, name2));
+    return names2.map((name2) => join22(this.claimsFolder, name2));
   }
   noticeFolder(taskId2) {
-    return join23(this.noticesFolder, taskId2);
+    return join22(this.noticesFolder, taskId2);
   }
   noticeFile(taskId2, name2) {
-    return join23(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+    return join22(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
   }
   threadFile(threadId) {
     const name2 = Buffer.from(threadId).toString("hex").slice(0, 200);
-    return join23(this.threadsFolder, `${name2}.json`);
+    return join22(this.threadsFolder, `${name2}.json`);
   }
   ids() {
-    return namesIn(join23(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join22(this.home, "tasks")).filter(isTaskId);
   }
   /** The ids under which anything is kept, with a record or without. */
   allIds() {
-    const names2 = [this.worktreesFolder, join23(this.home, "saved")].flatMap(namesIn);
+    const names2 = [this.worktreesFolder, join22(this.home, "saved")].flatMap(namesIn);
     return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
-    return existsSync7(this.taskFile(taskId2, name2));
+    return existsSync6(this.taskFile(taskId2, name2));
   }
   create(record) {
-    mkdirSync2(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
+    mkdirSync(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
     this.write(record);
   }
   async clearLiveFiles(taskId2) {
@@ -5125,7 +4928,7 @@ var Store = class {
   /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
   keepBaseline(taskId2) {
     renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
-    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
+    renameSync2(this.taskFile(taskId2, "recoveryState"), this.taskFile(taskId2, "unmeasuredState"));
   }
   write(record) {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
@@ -5173,7 +4976,7 @@ var Store = class {
   }
   /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
   requestCancel(taskId2) {
-    writeFileSync5(this.taskFile(taskId2, "cancel"), "");
+    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
   }
   isCancelRequested(taskId2) {
     return this.has(taskId2, "cancel");
@@ -5209,7 +5012,7 @@ function dropClaims(store, isDone) {
   for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync3(store.claimsFolder, PRIVATE_FOLDER);
+  mkdirSync2(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
     release: () => removeFile(file),
@@ -5231,9 +5034,9 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
 
 // src/agents/codex/first-start.ts
 async function aloneIfFirst({ home, codexHome }, signal, start2) {
-  const marker = join24(codexHome, "skills", ".system", ".codex-system-skills.marker");
-  if (existsSync8(marker)) return start2();
-  const otherStart = (live) => existsSync8(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
+  const marker = join23(codexHome, "skills", ".system", ".codex-system-skills.marker");
+  if (existsSync7(marker)) return start2();
+  const otherStart = (live) => existsSync7(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
   const wanted = { purpose: "start", taskId: randomHex(12) };
   const claim = await acquire(
     new Store(home),
@@ -5451,8 +5254,8 @@ function stoppedByHook(event, reason) {
 }
 
 // src/agents/codex/locate.ts
-import { mkdirSync as mkdirSync4 } from "node:fs";
-import { delimiter, join as join25 } from "node:path";
+import { mkdirSync as mkdirSync3 } from "node:fs";
+import { delimiter, join as join24 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -5482,15 +5285,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join100 } = pathFunctionsOf(machine);
+  const { join: join101 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join100(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join101(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join100(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join100(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join100(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join101(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join101(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join101(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5527,7 +5330,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync4(join25(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync3(join24(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -5536,7 +5339,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter)[0];
-  const launcher = result.code === 0 && folder && join25(folder, "codex");
+  const launcher = result.code === 0 && folder && join24(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -5575,9 +5378,9 @@ async function locateCodex(settings, env, signal) {
 }
 
 // src/agents/codex/profile.ts
-import { writeFileSync as writeFileSync6 } from "node:fs";
+import { writeFileSync as writeFileSync5 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename7, dirname as dirname16, isAbsolute as isAbsolute3, join as join26 } from "node:path";
+import { basename as basename6, dirname as dirname15, isAbsolute as isAbsolute3, join as join25 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -5764,8 +5567,8 @@ var writing = (names2) => Object.fromEntries([".", ...names2].map((name2) => [na
 var UNGUARDED = writing(GUARDED_BELOW);
 var MAX_PATHS = 64;
 function hasAllowRules(codexHome) {
-  const folder = join26(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join26(folder, name2)) ?? "");
+  const folder = join25(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join25(folder, name2)) ?? "");
   return namesIn(folder).some(allows);
 }
 function vetGrant(writable, codexHome) {
@@ -5775,7 +5578,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join26(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join25(path2, name2)));
   const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link) {
     throw invalid(
@@ -5784,7 +5587,7 @@ function vetGrant(writable, codexHome) {
     );
   }
   if (writable.length === 0 || !hasAllowRules(codexHome)) return [];
-  const folder = join26(codexHome, "rules");
+  const folder = join25(codexHome, "rules");
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
 }
@@ -5807,7 +5610,7 @@ function carveOuts(access, temps) {
 function scratchEntry({ reach, cwd, readOnly }, folder) {
   if (!isInside(reach ?? cwd, folder)) return writing([]);
   const isFree = (path2) => !linkStats(path2) && !readOnly.includes(path2);
-  return writing(GUARDED_BELOW.filter((name2) => isFree(join26(folder, name2))));
+  return writing(GUARDED_BELOW.filter((name2) => isFree(join25(folder, name2))));
 }
 function sharedTempFolders({ readOnly }) {
   if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
@@ -5851,9 +5654,9 @@ function profileArgs(...profiles) {
 function makeStandIns(access) {
   if (process.platform !== "linux" || unreadablePathsOf(access).every(isFolder)) return;
   for (const path2 of carveOuts(access, [])) {
-    const isMadeByCodex = GUARDED_BELOW.includes(basename7(path2));
-    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname16(path2)))
-      writeFileSync6(path2, "", { flag: "a" });
+    const isMadeByCodex = GUARDED_BELOW.includes(basename6(path2));
+    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname15(path2)))
+      writeFileSync5(path2, "", { flag: "a" });
   }
 }
 
@@ -6081,18 +5884,18 @@ function codexConversation({ meta }) {
 }
 
 // src/agents/codex/deny-rules.ts
-import { existsSync as existsSync9 } from "node:fs";
+import { existsSync as existsSync8 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join28, parse as parse4, sep as sep6 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join27, parse as parse4, sep as sep4 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join27, resolve as resolve11 } from "node:path";
+import { join as join26, resolve as resolve10 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join27(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join26(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
-  return roots2.filter((root) => typeof root === "string").map((root) => resolve11(codexHome, expandHome(root)));
+  return roots2.filter((root) => typeof root === "string").map((root) => resolve10(codexHome, expandHome(root)));
 }
 function codexRuleFiles(codexHome) {
   const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
@@ -6103,7 +5906,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join27(codexHome, ".env");
+  return join26(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -6121,14 +5924,14 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join28(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join27(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function readLayers(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   return {
     managed,
     own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
-    ofProject: folders.map((folder) => readUserConfig(join28(folder, ".codex")))
+    ofProject: folders.map((folder) => readUserConfig(join27(folder, ".codex")))
   };
 }
 function profilesOf(layer) {
@@ -6156,10 +5959,10 @@ function patternsFor(scope, below2, folders) {
   );
   if (IN_PROJECT.includes(scope)) return folders.flatMap((folder) => at(folder, below2));
   if (/^~(\/|$)/.test(scope)) return at(homedir10(), `${scope.slice(1)}/${below2}`);
-  const path2 = scope === ":root" ? sep6 : scope;
+  const path2 = scope === ":root" ? sep4 : scope;
   if (!isAbsolute4(path2)) return [];
   const { root } = parse4(path2);
-  return at(root, `${path2.slice(root.length).replaceAll(sep6, "/")}/${below2}`);
+  return at(root, `${path2.slice(root.length).replaceAll(sep4, "/")}/${below2}`);
 }
 function ruleFor(scope, below2, folders) {
   const text3 = below2 === "." ? scope : below2;
@@ -6183,11 +5986,11 @@ function codexReadOnlyPaths(codexHome, folders) {
   const stacks = stacksOf(readLayers(codexHome, folders));
   const paths2 = plainPathsOf(stacks.flatMap((stack) => profileRules(stack, folders, ["read"])));
   return paths2.filter(
-    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync9(path2)
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync8(path2)
   );
 }
 function faultsIn(codexHome, { own }) {
-  const file = join28(codexHome, "config.toml");
+  const file = join27(codexHome, "config.toml");
   try {
     const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
@@ -6234,8 +6037,8 @@ function allowanceIn({
 }
 
 // src/agents/codex/hiding.ts
-import { existsSync as existsSync10 } from "node:fs";
-import { dirname as dirname17 } from "node:path";
+import { existsSync as existsSync9 } from "node:fs";
+import { dirname as dirname16 } from "node:path";
 var MAX_HIDDEN = 500;
 var MAX_HIDDEN_BYTES = process.platform === "win32" ? 4e3 : 8e4;
 var BYTES_AROUND_PATH = 20;
@@ -6267,16 +6070,16 @@ function withOneFile(access, denied2) {
 function foldersToPin(access) {
   if (process.platform !== "linux") return [];
   const closed = access.readOnly.filter((path2) => ruleAgainst("edit", path2, access.rules));
-  const guarded = [...uncommittedParts(access.denied), ...closed].filter(existsSync10);
+  const guarded = [...uncommittedParts(access.denied), ...closed].filter(existsSync9);
   const granted = writablePathsOf(access);
-  const above = new Set(guarded.flatMap((path2) => ancestors(dirname17(path2))));
+  const above = new Set(guarded.flatMap((path2) => ancestors(dirname16(path2))));
   return [...above].filter((folder) => mayWrite(access, folder) && !granted.includes(folder)).sort((one2, other) => ancestors(one2).length - ancestors(other).length);
 }
 function hidingsOf(given2, isOldCodex) {
   const pinned = foldersToPin(given2).slice(0, isOldCodex ? MAX_PINNED_BY_OLD : MAX_PINNED);
   const wanted = { ...given2, pinned };
   const isOwn = ({ rule }) => Number(rule.by === "codex");
-  const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync10(path2)));
+  const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync9(path2)));
   const denied2 = present.toSorted((one2, other) => isOwn(other) - isOwn(one2));
   const byFolders = byWholeFolders(denied2, [wanted.cwd, ...writablePathsOf(wanted)]);
   const whole = fitting(denied2).length === denied2.length ? denied2 : fitting(byFolders);
@@ -6960,8 +6763,8 @@ async function preflight(codex, turn, emit) {
 }
 
 // src/agents/codex/reporter.ts
-import { readFileSync as readFileSync6 } from "node:fs";
-import { resolve as resolve12 } from "node:path";
+import { readFileSync as readFileSync5 } from "node:fs";
+import { resolve as resolve11 } from "node:path";
 var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
 var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
 function wantsTransparency({ transparentBackground, revisedPrompt }) {
@@ -7087,7 +6890,7 @@ var Reporter = class {
   edited(paths2) {
     this.emit({
       type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve12(this.turn.access.cwd, path2) : [])
+      paths: paths2.flatMap((path2) => path2 ? resolve11(this.turn.access.cwd, path2) : [])
     });
   }
   /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
@@ -7113,7 +6916,7 @@ var Reporter = class {
   generated(callId, outcome) {
     const { status, result, savedPath, revisedPrompt, failure: failure2 } = outcome;
     this.emit({ type: "image_call", callId, isRunning: false });
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync5(savedPath));
     if (status !== "failed" && bytes) {
       this.imagesMade++;
       this.emit({
@@ -7303,7 +7106,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir11 } from "node:os";
-import { join as join29 } from "node:path";
+import { join as join28 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -7312,7 +7115,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join29(homedir11(), ".codex");
+  const isOwnHome = home && home !== join28(homedir11(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -7434,7 +7237,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname18 } from "node:path";
+import { dirname as dirname17 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -7545,14 +7348,14 @@ var McpEvents = class {
 };
 
 // src/agents/codex/sub-agent-files.ts
-import { readdirSync as readdirSync7 } from "node:fs";
-import { join as join30 } from "node:path";
+import { readdirSync as readdirSync6 } from "node:fs";
+import { join as join29 } from "node:path";
 var POLL_MS3 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join30(codexHome, "sessions");
-  const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
+  const folder = join29(codexHome, "sessions");
+  const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join30(folder, name2);
+  return name2 && join29(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -7605,7 +7408,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname18(path2)}.
+Its files are in ${dirname17(path2)}.
 ${text3}
 </skill>`;
 }
@@ -7903,37 +7706,42 @@ function callersIn(meta) {
 import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
-import { existsSync as existsSync20 } from "node:fs";
-import { join as join57 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { join as join58 } from "node:path";
 
 // src/checkout/transaction.ts
 import { rmdirSync as rmdirSync3 } from "node:fs";
-import { posix as posix6 } from "node:path";
+import { posix as posix5 } from "node:path";
 
 // src/patch/blobs.ts
-import { createHash as createHash2 } from "node:crypto";
+import { createHash as createHash3 } from "node:crypto";
 import {
   chmodSync as chmodSync2,
   closeSync as closeSync3,
-  constants as constants4,
-  copyFileSync as copyFileSync4,
-  existsSync as existsSync11,
-  mkdirSync as mkdirSync5,
+  constants as constants3,
+  copyFileSync as copyFileSync3,
+  existsSync as existsSync10,
+  mkdirSync as mkdirSync4,
   openSync as openSync3,
-  readFileSync as readFileSync7,
+  readFileSync as readFileSync6,
   readSync
 } from "node:fs";
-import { join as join31 } from "node:path";
-var MAX_COPY_BYTES = 32 * MIB;
-var NO_COPIES = -1;
+import { join as join30 } from "node:path";
+
+// src/base/hash.ts
+import { createHash as createHash2 } from "node:crypto";
 function hashOf(bytes) {
   return createHash2("sha256").update(bytes).digest("hex");
 }
+
+// src/patch/blobs.ts
+var MAX_COPY_BYTES = 32 * MIB;
+var NO_COPIES = -1;
 function isEmptyFile(state) {
   return state?.hash === hashOf(Buffer.alloc(0));
 }
 function hashOfFile(path2) {
-  const hash = createHash2("sha256");
+  const hash = createHash3("sha256");
   const chunk = Buffer.allocUnsafe(64 * 1024);
   const file = openSync3(path2, "r");
   try {
@@ -7954,8 +7762,8 @@ var Blobs = class {
   moreFolders;
   verified = /* @__PURE__ */ new Set();
   path(hash) {
-    const elsewhere = this.moreFolders.map((folder) => join31(folder, hash)).find(existsSync11);
-    return elsewhere ?? join31(this.folder, hash);
+    const elsewhere = this.moreFolders.map((folder) => join30(folder, hash)).find(existsSync10);
+    return elsewhere ?? join30(this.folder, hash);
   }
   isIntact(hash) {
     if (this.verified.has(hash)) return true;
@@ -7977,15 +7785,15 @@ var Blobs = class {
   }
   /** Whether a copy of `state` was kept, and no longer has its bytes. */
   isDamaged(state) {
-    return !!state?.hash && existsSync11(this.path(state.hash)) && !this.isIntact(state.hash);
+    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
-    return readFileSync7(this.intactPath(hash));
+    return readFileSync6(this.intactPath(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
     if (this.isIntact(hash)) return hash;
-    mkdirSync5(this.folder, PRIVATE_FOLDER);
+    mkdirSync4(this.folder, PRIVATE_FOLDER);
     writeAtomic(this.path(hash), bytes);
     return hash;
   }
@@ -7996,8 +7804,8 @@ var Blobs = class {
   }
   copyIn(file, hash) {
     const temporary = `${this.path(hash)}.tmp`;
-    mkdirSync5(this.folder, PRIVATE_FOLDER);
-    copyFileSync4(file, temporary, constants4.COPYFILE_FICLONE);
+    mkdirSync4(this.folder, PRIVATE_FOLDER);
+    copyFileSync3(file, temporary, constants3.COPYFILE_FICLONE);
     chmodSync2(temporary, 384);
     flush(temporary);
     renameOver(temporary, this.path(hash));
@@ -8021,7 +7829,7 @@ function withCrlf(stored2) {
 }
 
 // src/patch/patch.ts
-import { join as join32 } from "node:path";
+import { join as join31 } from "node:path";
 var REASONS = [
   /** It lies outside the grant. */
   "violation",
@@ -8075,7 +7883,7 @@ function without2(patch, paths2) {
 }
 function rebase(patch, from, to) {
   if (from === to) return patch;
-  return patch.map((change) => ({ ...change, path: relativePath(to, join32(from, change.path)) }));
+  return patch.map((change) => ({ ...change, path: relativePath(to, join31(from, change.path)) }));
 }
 function kindOfChange({ before, after }) {
   if (!before) return "added";
@@ -8090,28 +7898,60 @@ function emptiedFolders(patch) {
 }
 
 // src/checkout/copies.ts
-import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync6, renameSync as renameSync3, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename8, dirname as dirname19, join as join33, resolve as resolve13 } from "node:path";
+import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync5, renameSync as renameSync3, rmdirSync as rmdirSync2 } from "node:fs";
+import { basename as basename7, dirname as dirname18, join as join32, resolve as resolve12 } from "node:path";
+
+// src/checkout/links.ts
+import { constants as constants4, copyFileSync as copyFileSync4, symlinkSync } from "node:fs";
+var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
+function tryLink(target, path2, type) {
+  try {
+    symlinkSync(target, path2, type);
+  } catch (error) {
+    if (!REFUSALS.includes(errorCode(error) ?? "")) throw error;
+    return false;
+  }
+  return !!linkStats(path2);
+}
+function makeLink(target, path2, original) {
+  if (!unlessThrows(() => isFolder(original))) return tryLink(target, path2, "file");
+  return tryLink(target, path2, "dir") || tryLink(target.toString(), path2, "junction");
+}
+function cannotLink(path2) {
+  return new BridgeError(
+    "crashed",
+    `The link ${path2} cannot be made.`,
+    "On Windows, turn on Developer Mode. Else use a disk that can hold links. Then try again."
+  );
+}
+function linkOrCopy(target, path2, original) {
+  if (makeLink(target, path2, original)) return;
+  const stats = unlessThrows(() => targetStats(original));
+  if (stats?.isDirectory()) throw cannotLink(path2);
+  if (stats?.isFile()) copyFileSync4(original, path2, constants4.COPYFILE_FICLONE);
+}
+
+// src/checkout/copies.ts
 function temporaryBeside(path2) {
-  return join33(
-    dirname19(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
+  return join32(
+    dirname18(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join33(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join32(folder, name2));
   rmdirSync2(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync6(dirname19(path2), { recursive: true });
+  mkdirSync5(dirname18(path2), { recursive: true });
   removeFile(temporary);
   try {
     if (state.kind === "link") {
       const target = blobs.read(hash);
-      const original = resolve13(dirname19(path2), target.toString());
+      const original = resolve12(dirname18(path2), target.toString());
       if (!makeLink(target, temporary, original)) throw cannotLink(path2);
     } else {
       const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
@@ -8138,15 +7978,15 @@ function freePlace(folder, path2, holdsIt) {
 function saveCopy(folder, path2, state, blobs) {
   const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
   const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync6(dirname19(copy2), PRIVATE_FOLDER);
+  mkdirSync5(dirname18(copy2), PRIVATE_FOLDER);
   const mode = state.kind === "link" ? 384 : state.mode | 256;
   writeOut(copy2, { ...state, kind: "file", mode }, blobs);
   return copy2;
 }
 function saveFolder(folder, path2, from) {
   const copy2 = freePlace(folder, path2);
-  mkdirSync6(dirname19(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname19(from));
+  mkdirSync5(dirname18(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname18(from));
   makeWritable(from);
   renameSync3(from, copy2);
   return copy2;
@@ -8222,7 +8062,7 @@ async function runSteps(root, steps, blobs, saveIn) {
 function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix6.dirname(path2))) removeFile(temporaryBeside(tree.absolute(path2)));
+    if (tree.isFolder(posix5.dirname(path2))) removeFile(temporaryBeside(tree.absolute(path2)));
   }
   return pacedFilter(
     steps,
@@ -8278,14 +8118,14 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 }
 
 // src/plan/policy.ts
-import { existsSync as existsSync14 } from "node:fs";
-import { basename as basename9, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve16, win32 as win323 } from "node:path";
+import { existsSync as existsSync13 } from "node:fs";
+import { basename as basename8, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve15, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
-import { resolve as resolve14 } from "node:path";
+import { resolve as resolve13 } from "node:path";
 
 // src/tasks/threads.ts
-import { existsSync as existsSync12, mkdirSync as mkdirSync7 } from "node:fs";
+import { existsSync as existsSync11, mkdirSync as mkdirSync6 } from "node:fs";
 var threadSchema = stored({
   threadId: anyText,
   agent: choice(...AGENT_NAMES),
@@ -8309,7 +8149,7 @@ function readThread(store, threadId) {
   const file = store.threadFile(threadId);
   const thread = readState(file, threadSchema);
   if (thread) return thread;
-  const wasKnown = existsSync12(file) || existsSync12(formerThreadFile(file));
+  const wasKnown = existsSync11(file) || existsSync11(formerThreadFile(file));
   return wasKnown ? rebuild(store, threadId) : void 0;
 }
 function tasksOfThread(store, record) {
@@ -8323,7 +8163,7 @@ function latestTaskOf(store, threadId) {
 }
 function addToThread(store, threadId, record) {
   const earlier = readThread(store, threadId)?.taskIds ?? [];
-  mkdirSync7(store.threadsFolder, PRIVATE_FOLDER);
+  mkdirSync6(store.threadsFolder, PRIVATE_FOLDER);
   writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
 }
 function forgetThread(store, threadId) {
@@ -8362,7 +8202,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text3) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text3);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve14(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -8417,8 +8257,8 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 }
 
 // src/plan/path-names.ts
-import { existsSync as existsSync13 } from "node:fs";
-import { resolve as resolve15 } from "node:path";
+import { existsSync as existsSync12 } from "node:fs";
+import { resolve as resolve14 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
@@ -8427,7 +8267,7 @@ var UNUSABLE = {
 };
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve15(folder, name2));
+    const path2 = realPath(resolve14(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
@@ -8441,7 +8281,7 @@ function refuseAmbiguous(name2, way) {
   throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
 }
 function refuseGlob(name2, path2, list2) {
-  if (!GLOB.test(name2) || existsSync13(path2)) return;
+  if (!GLOB.test(name2) || existsSync12(path2)) return;
   throw invalid(
     `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
     "Name the folder that holds those files."
@@ -8480,7 +8320,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync14)
+      ...homes.filter(existsSync13)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -8523,7 +8363,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename9(path2)) && !existsSync14(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename8(path2)) && !existsSync13(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -8588,7 +8428,7 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve16(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve15(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -9044,7 +8884,7 @@ function amend(store, record, ...events) {
 
 // src/tasks/remove.ts
 import { stat } from "node:fs/promises";
-import { join as join34 } from "node:path";
+import { join as join33 } from "node:path";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
@@ -9062,11 +8902,11 @@ function removeHalfWritten(store, taskId2, deadPid) {
   const folder = store.taskFolder(taskId2);
   for (const name2 of namesIn(folder)) {
     const pid = writerOf(name2);
-    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join34(folder, name2));
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join33(folder, name2));
   }
 }
 async function pruneGateTurns({ gateFolder }) {
-  for (const path2 of namesIn(gateFolder).map((name2) => join34(gateFolder, name2))) {
+  for (const path2 of namesIn(gateFolder).map((name2) => join33(gateFolder, name2))) {
     if (await ageMs(path2) > DAY_MS) await removeTree(path2);
   }
 }
@@ -9111,7 +8951,7 @@ async function mergeChanges(root, changes, blobs, earlier) {
 }
 
 // src/work/worktree-state.ts
-import { existsSync as existsSync16 } from "node:fs";
+import { existsSync as existsSync17 } from "node:fs";
 
 // src/git/stashes.ts
 import { isDeepStrictEqual } from "node:util";
@@ -9267,7 +9107,81 @@ var baselineSchema = stored({
 import { existsSync as existsSync15, renameSync as renameSync4 } from "node:fs";
 
 // src/git/status.ts
-import { join as join35, posix as posix7, sep as sep7 } from "node:path";
+import { join as join35, posix as posix6, sep as sep6 } from "node:path";
+
+// src/base/tool-folders.ts
+import { existsSync as existsSync14 } from "node:fs";
+import { basename as basename9, dirname as dirname19, join as join34, sep as sep5 } from "node:path";
+var TOOLCHAINS = {
+  "Node.js": {
+    manifests: ["package.json"],
+    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
+    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
+  },
+  Python: {
+    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
+    needed: [".pytest_cache"],
+    optional: [
+      "__pycache__",
+      ".mypy_cache",
+      ".ruff_cache",
+      ".hypothesis",
+      ".tox",
+      ".nox",
+      "htmlcov"
+    ]
+  },
+  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
+  Maven: { manifests: ["pom.xml"], needed: ["target"] },
+  Gradle: {
+    manifests: ["build.gradle", "build.gradle.kts"],
+    needed: ["build", ".gradle"],
+    needsManifest: true
+  },
+  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
+};
+var CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
+function foldersOf({ needed, optional: optional2 = [] }) {
+  return [...needed, ...optional2];
+}
+function isUsedIn(folder, { manifests }) {
+  return manifests.some((name2) => existsSync14(join34(folder, name2)));
+}
+function isPackage(folder) {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+function isCMakeBuild(path2) {
+  return CMAKE_BUILD_NAME.test(basename9(path2)) && existsSync14(join34(path2, "CMakeCache.txt")) && existsSync14(join34(dirname19(path2), "CMakeLists.txt"));
+}
+function cmakeBuildsIn(folder) {
+  if (!existsSync14(join34(folder, "CMakeLists.txt"))) return [];
+  return namesIn(folder).filter((name2) => isCMakeBuild(join34(folder, name2)));
+}
+function hasKnownName(path2) {
+  if (isCMakeBuild(path2)) return true;
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep5 + join34(name2))) && (!toolchain.needsManifest || isUsedIn(dirname19(path2), toolchain))
+  );
+}
+function isBuildFolder(path2) {
+  return ["build", "dist", "out"].includes(basename9(path2)) || hasKnownName(path2);
+}
+function candidatesIn(folder, withMissing) {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names2 = /* @__PURE__ */ new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
+  names2.delete("__pycache__");
+  return [...names2].flatMap((name2) => {
+    const path2 = join34(folder, name2);
+    const stats = linkStats(path2);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname19(path2));
+    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
+  });
+}
+
+// src/git/status.ts
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -9294,7 +9208,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join35(root, folder)) || isDependencyFolder(join35(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix6.dirname(path2)).filter((folder) => hasKnownName(join35(root, folder)) || isDependencyFolder(join35(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -9373,7 +9287,7 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
+  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
   const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
@@ -9466,6 +9380,107 @@ async function editsOffBranch({ root, branch }) {
   return [...status.map(({ path: path2 }) => path2), ...splitNul(await repository.bytes(log))];
 }
 
+// src/checkout/dependencies.ts
+import {
+  existsSync as existsSync16,
+  lstatSync as lstatSync4,
+  mkdirSync as mkdirSync7,
+  readdirSync as readdirSync7,
+  readFileSync as readFileSync7,
+  readlinkSync as readlinkSync3,
+  writeFileSync as writeFileSync6
+} from "node:fs";
+import { basename as basename10, dirname as dirname20, join as join36, posix as posix7, resolve as resolve16, sep as sep7 } from "node:path";
+import { pathToFileURL } from "node:url";
+var MAX_POINTER_BYTES = 64 * 1024;
+var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
+var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
+var INSTALL_STATE = [
+  ".modules.yaml",
+  ".pnpm-workspace-state.json",
+  ".pnpm-workspace-state-v1.json"
+];
+var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
+var Dependencies = class {
+  constructor(source, copy2, folder, form) {
+    this.source = source;
+    this.copy = copy2;
+    this.folder = folder;
+    this.form = form;
+    this.isDeep = form !== "linked packages";
+    this.isVenv = isVirtualEnv(join36(source, folder));
+  }
+  source;
+  copy;
+  folder;
+  form;
+  isVenv;
+  isDeep;
+  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
+  async replace() {
+    if (!new Tree(this.copy).isFolder(posix7.dirname(this.folder))) return;
+    await removeTree(join36(this.copy, this.folder));
+    await this.provide();
+  }
+  async provide(inner = ".") {
+    const here = join36(this.folder, inner);
+    mkdirSync7(join36(this.copy, here), { recursive: true });
+    const entries = readdirSync7(join36(this.source, here), { withFileTypes: true });
+    for await (const entry2 of paced(entries)) {
+      const path2 = posix7.join(inner, entry2.name);
+      const original = join36(this.source, here, entry2.name);
+      const target = join36(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
+      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
+      else if (entry2.isFile()) this.provideFile(path2, original, target);
+    }
+  }
+  async provideFolder(path2, original, target) {
+    if (hasKnownName(original) && basename10(dirname20(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync16(join36(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
+  }
+  provideFile(path2, original, target) {
+    const isCopy = this.form === "copies";
+    if (isCopy && INSTALL_STATE.includes(path2)) return;
+    const { size, mode } = lstatSync4(original);
+    const isSmall = size <= MAX_POINTER_BYTES;
+    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
+      writeFileSync6(target, this.repointed(readFileSync7(original)), { mode });
+    } else if (isCopy || !path2.includes("/")) copyAsNew(original, target);
+    else linkOrCopy(original, target, original);
+  }
+  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
+  repointed(bytes) {
+    if (bytes.includes(0)) return bytes;
+    const text3 = bytes.toString();
+    const asUrl = (path2) => pathToFileURL(path2).href;
+    const withUrls = replacePath(text3, asUrl(this.source), asUrl(this.copy));
+    return Buffer.from(replacePath(withUrls, this.source, this.copy));
+  }
+  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
+  targetOfLink(original) {
+    const written = readlinkSync3(original);
+    const next = resolve16(dirname20(original), written);
+    const staysInFolder = isInside(join36(this.source, this.folder), next);
+    if (staysInFolder && (this.isDeep || this.isVenv))
+      return rebaseLink(written, this.source, this.copy);
+    const real = existsSync16(original) ? realPath(original) : next;
+    if (!isInside(this.source, real)) return this.isVenv ? next : original;
+    const path2 = relativePath(this.source, real);
+    const isPackage2 = path2.split("/").includes("node_modules");
+    const isCopied = isPackage2 ? this.isDeep : existsSync16(join36(this.copy, path2));
+    return isCopied ? join36(this.copy, path2) : original;
+  }
+};
+function replacePath(text3, from, to) {
+  const [first = "", ...rest] = text3.split(from);
+  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
+}
+function rebaseLink(target, from, to) {
+  return target === from || target.startsWith(from + sep7) ? to + target.slice(from.length) : target;
+}
+
 // src/work/worktree-state.ts
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
@@ -9489,7 +9504,7 @@ function isolationAt(store, id, source) {
 function readIsolatedWork(store, id) {
   const file = store.worktreeFile(id, "state");
   const work = readState(file, workSchema);
-  if (work || !existsSync16(file)) return work;
+  if (work || !existsSync17(file)) return work;
   throw new BridgeError(
     "not_found",
     `What the bridge noted of the worktree is damaged: ${file}`,
@@ -9580,13 +9595,13 @@ function mendFromJournal(work, journal) {
 }
 
 // src/work/conflicts.ts
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 
 // src/work/other-turns.ts
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // src/work/work.ts
-import { existsSync as existsSync17 } from "node:fs";
+import { existsSync as existsSync18 } from "node:fs";
 
 // src/work/ledger.ts
 var ledgerSchema = stored({
@@ -9619,7 +9634,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/work/measured-turn.ts
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 var measuredTurnSchema = stored({
   root: anyText,
   changes: patchSchema,
@@ -9630,7 +9645,7 @@ var measuredTurnSchema = stored({
   isBeyondCwd: optional(flag())
 });
 function rebaseTurn(turn, root) {
-  const moved = (paths2 = []) => paths2.map((path2) => relativePath(root, join36(turn.root, path2)));
+  const moved = (paths2 = []) => paths2.map((path2) => relativePath(root, join37(turn.root, path2)));
   return {
     ...turn,
     root,
@@ -9643,22 +9658,22 @@ function rebaseTurn(turn, root) {
 }
 
 // src/work/worktree-content.ts
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 
 // src/checkout/changes.ts
 import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 
 // src/checkout/baseline.ts
 import { closeSync as closeSync4, mkdirSync as mkdirSync8, openSync as openSync4, statSync as statSync4, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join37, posix as posix8 } from "node:path";
+import { join as join38, posix as posix8 } from "node:path";
 var MAX_FILES_OUTSIDE_GIT = 2e4;
 var MAX_PACK_BYTES = 256 * MIB;
 var SMALL_INDEX_BYTES = MIB;
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join37(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join38(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -9725,7 +9740,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join37(this.storage, `index-${this.indexCopies++}`);
+    const index = join38(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
     if (stats && this.isForWriting) flush(index);
@@ -9774,7 +9789,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync4(join37(this.storage, "pack"), "w", 384);
+    const pack = openSync4(join38(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -9791,7 +9806,7 @@ var Survey = class {
     } finally {
       closeSync4(pack);
     }
-    flush(join37(this.storage, "pack"));
+    flush(join38(this.storage, "pack"));
   }
 };
 async function takeBaseline(root, folder, options) {
@@ -9804,7 +9819,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join37(folder, "taken");
+  const marker = join38(folder, "taken");
   writeFileSync7(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -9829,7 +9844,7 @@ function bytesOnDisk(stored2, size) {
   return converted.length === size ? converted : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync5(join38(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync5(join39(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -10080,7 +10095,7 @@ async function readWorktree(store, id, blobs, turns) {
       throw unreadable(`The worktree cannot be read. ${error.message}`);
     }
   );
-  const withheld = (state.withheld ?? []).map((path2) => join39(root, path2));
+  const withheld = (state.withheld ?? []).map((path2) => join40(root, path2));
   const grant = {
     cwd: root,
     writable: state.granted,
@@ -10089,7 +10104,7 @@ async function readWorktree(store, id, blobs, turns) {
   };
   const byHand = await editsOffBranch(state);
   const present = byHand ? only2(changes, byHand) : changes;
-  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join39(root, path2)));
+  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join40(root, path2)));
   const away = byHand ? without2(turns.sum(), pathsOf2(wanted)) : [];
   const all = [...away, ...outOfWorktree(state, blobs, wanted)];
   const tree = new Tree(root);
@@ -10125,7 +10140,7 @@ var Work = class {
   get state() {
     const { store, id } = this;
     if (!this.isIsolated) return "in place";
-    if (this.record.result.settled && !existsSync17(store.worktreeFolder(id))) return "closed";
+    if (this.record.result.settled && !existsSync18(store.worktreeFolder(id))) return "closed";
     return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree")) ? "vacated" : "open";
   }
   /** Whether there is a worktree, or what is left of one, that has yet to be removed. */
@@ -10258,10 +10273,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join40(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join41(other.cwd, path2))))
       continue;
     const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join40(work.root, path2)));
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join41(work.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -10368,7 +10383,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join41(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join42(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -10586,10 +10601,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 
-// src/kinds/image-folder.ts
-import { join as join42, posix as posix9 } from "node:path";
+// src/work/image-folder.ts
+import { join as join43, posix as posix9 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -10598,7 +10613,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix9.dirname(path2);
-    return namesIn(join42(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join43(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -10640,7 +10655,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -10649,7 +10664,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join43(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join44(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -10703,7 +10718,7 @@ function partsOf({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join44(work.root, path2));
+  return relativePath(root, join45(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -10884,7 +10899,7 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { basename as basename10, join as join45, posix as posix11 } from "node:path";
+import { basename as basename11, join as join46, posix as posix11 } from "node:path";
 
 // src/judges/checks/inputs.ts
 import { posix as posix10 } from "node:path";
@@ -10907,7 +10922,7 @@ function checkInputWarnings(changed, commands) {
 }
 
 // src/patch/diff.ts
-import { createHash as createHash3 } from "node:crypto";
+import { createHash as createHash4 } from "node:crypto";
 
 // src/patch/hunks.ts
 var CONTEXT_LINES = 3;
@@ -11075,7 +11090,7 @@ function isBinary(bytes) {
 }
 function objectId({ mode, bytes }) {
   if (!mode) return NO_OBJECT;
-  const hash = createHash3("sha1").update(`blob ${bytes.length}\0`).update(bytes);
+  const hash = createHash4("sha1").update(`blob ${bytes.length}\0`).update(bytes);
   return hash.digest("hex").slice(0, NO_OBJECT.length);
 }
 function headerOf(before, after) {
@@ -11172,12 +11187,12 @@ function withResult(attempt3, result) {
   return { ...attempt3, status, model: model2, threadId, ...measured, failure: failure2 };
 }
 function configuresTests(path2) {
-  return basename10(path2) === "conftest.py";
+  return basename11(path2) === "conftest.py";
 }
 async function examine(work, { checks, cwd }) {
   const { root, blobs } = work;
   const { changes } = await work.content();
-  const shown = ({ path: path2 }) => relativePath(cwd, join45(root, path2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join46(root, path2));
   const commands = checks.map(
     ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
   );
@@ -11301,7 +11316,7 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/jobs/run/recovery.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
@@ -11363,111 +11378,6 @@ async function stopOrphans(store, taskId2) {
     await waitWhile(() => live.some(isAlive), 1e3);
   }
   killTagged(taskId2);
-}
-
-// src/checkout/placeholders.ts
-import { mkdirSync as mkdirSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
-import { basename as basename11, dirname as dirname20, join as join46 } from "node:path";
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename11(path2));
-}
-function listPlaceholders(access, moreNames) {
-  const names2 = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join46(path2, name2))
-  );
-  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
-  const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join46(folder, name2)));
-  const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join46(folder, name2))
-  );
-  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
-  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
-}
-function createGrantedPaths(writable) {
-  for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join46(path2, ".claude"));
-    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync9(isFile ? dirname20(path2) : wanted, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync8(path2, "", { flag: "wx" });
-    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
-  }
-}
-function removePlaceholders(paths2, { writable }, heldByOthers) {
-  for (const path2 of paths2) {
-    if (basename11(path2) === ".claude" && heldByOthers.includes(dirname20(path2))) continue;
-    const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname20(path2)) !== dirname20(path2)) continue;
-    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
-  }
-}
-
-// src/work/recovery-state.ts
-var evidenceSchema = stored({
-  access: accessSchema,
-  projectRoot: optional(anyText),
-  hasFullAccess: optional(flag()),
-  isolation: optional(isolationSchema),
-  placeholders: texts,
-  unguarded: texts,
-  baseline: optional(baselineSchema),
-  notMeasured: optional(anyText)
-});
-function saveEvidence(store, taskId2, evidence) {
-  writeState(store.taskFile(taskId2, "evidence"), evidence);
-}
-function loadEvidence(store, taskId2, file = "evidence") {
-  return readState(store.taskFile(taskId2, file), evidenceSchema);
-}
-async function gatherEvidence(store, plan, access, compared = []) {
-  const { outputPath, isolation, hasFullAccess } = plan;
-  const granted = writablePathsOf(access);
-  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
-  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
-  const { projectRoot } = plan.terms;
-  const evidence = {
-    access,
-    projectRoot,
-    hasFullAccess,
-    isolation,
-    placeholders: [],
-    unguarded: []
-  };
-  try {
-    evidence.baseline = await takeBaseline(
-      access.reach ?? access.cwd,
-      store.taskFile(plan.terms.taskId, "baseline"),
-      {
-        copies: canWrite ? "bounded" : "none",
-        watched,
-        excluded: [store.home, ...scratch],
-        skipsKnownScratch: access.scratch?.byName,
-        // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
-        denyRules: isolation ? void 0 : access.rules
-      }
-    );
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    evidence.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
-  }
-  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-  evidence.unguarded = access.readOnly.filter(
-    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
-  );
-  return evidence;
-}
-function leftSandbox({ hasFullAccess }, { approved }) {
-  return !!hasFullAccess || !!approved?.length;
-}
-function blobsOf(store, taskId2, { isolation }) {
-  return new Blobs(store.taskFile(isolation?.id ?? taskId2, "blobs"));
 }
 
 // src/checkout/commits.ts
@@ -11637,9 +11547,9 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/jobs/run/attribution.ts
-import { existsSync as existsSync18, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { dirname as dirname22, join as join50 } from "node:path";
+import { dirname as dirname23, join as join51 } from "node:path";
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync8 } from "node:fs";
@@ -11716,7 +11626,7 @@ async function stashedEdits(repository, stashes, root, measured) {
   });
   return [...new Set(edited.map(({ path: path2 }) => path2))];
 }
-async function setGitsWorkApart(baseline, { changes: measured, repositories }, blobs, edited = /* @__PURE__ */ new Set()) {
+async function setGitActivityApart(baseline, { changes: measured, repositories }, blobs, edited = /* @__PURE__ */ new Set()) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
@@ -11762,13 +11672,118 @@ async function setGitsWorkApart(baseline, { changes: measured, repositories }, b
   return { changes, brought: [...brought], heads, warnings };
 }
 
+// src/checkout/placeholders.ts
+import { mkdirSync as mkdirSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { basename as basename12, dirname as dirname22, join as join50 } from "node:path";
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path2, moreNames) {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename12(path2));
+}
+function listPlaceholders(access, moreNames) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join50(path2, name2))
+  );
+  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join50(folder, name2)));
+  const inScratch = scratchBeyondGrant(access).flatMap(
+    (folder) => names2.map((name2) => join50(folder, name2))
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path: path2, isFile } of writable) {
+    const wanted = isFile ? path2 : realPath(join50(path2, ".claude"));
+    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
+    mkdirSync9(isFile ? dirname22(path2) : wanted, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync8(path2, "", { flag: "wx" });
+    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths2, { writable }, heldByOthers) {
+  for (const path2 of paths2) {
+    if (basename12(path2) === ".claude" && heldByOthers.includes(dirname22(path2))) continue;
+    const stats = ifReadable(() => linkStats(path2));
+    if (!stats || realPath(dirname22(path2)) !== dirname22(path2)) continue;
+    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path2);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
+  }
+}
+
+// src/jobs/run/recovery-state.ts
+var recoveryStateSchema = stored({
+  access: accessSchema,
+  projectRoot: optional(anyText),
+  hasFullAccess: optional(flag()),
+  isolation: optional(isolationSchema),
+  placeholders: texts,
+  unguarded: texts,
+  baseline: optional(baselineSchema),
+  notMeasured: optional(anyText)
+});
+function saveRecoveryState(store, taskId2, recoveryState) {
+  writeState(store.taskFile(taskId2, "recoveryState"), recoveryState);
+}
+function loadRecoveryState(store, taskId2, file = "recoveryState") {
+  return readState(store.taskFile(taskId2, file), recoveryStateSchema);
+}
+async function takeRecoveryState(store, plan, access, compared = []) {
+  const { outputPath, isolation, hasFullAccess } = plan;
+  const granted = writablePathsOf(access);
+  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
+  const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
+  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
+  const { projectRoot } = plan.terms;
+  const recoveryState = {
+    access,
+    projectRoot,
+    hasFullAccess,
+    isolation,
+    placeholders: [],
+    unguarded: []
+  };
+  try {
+    recoveryState.baseline = await takeBaseline(
+      access.reach ?? access.cwd,
+      store.taskFile(plan.terms.taskId, "baseline"),
+      {
+        copies: canWrite ? "bounded" : "none",
+        watched,
+        excluded: [store.home, ...scratch],
+        skipsKnownScratch: access.scratch?.byName,
+        // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
+        denyRules: isolation ? void 0 : access.rules
+      }
+    );
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    recoveryState.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
+  }
+  recoveryState.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
+  recoveryState.unguarded = access.readOnly.filter(
+    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
+  );
+  return recoveryState;
+}
+function leftSandbox({ hasFullAccess }, { approved }) {
+  return !!hasFullAccess || !!approved?.length;
+}
+function blobsOf(store, taskId2, { isolation }) {
+  return new Blobs(store.taskFile(isolation?.id ?? taskId2, "blobs"));
+}
+
 // src/jobs/run/placeholders.ts
 function isStandIn({ path: path2, before, after }) {
   const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
   return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path2, names2);
 }
 function scratchOf(store, taskId2) {
-  const access = loadEvidence(store, taskId2)?.access;
+  const access = loadRecoveryState(store, taskId2)?.access;
   return access ? scratchBeyondGrant(access) : [];
 }
 function clearPlaceholders(store, taskId2, { placeholders, access }) {
@@ -11790,7 +11805,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync18(dirname22(path2)) ? realPath(path2) : path2;
+  return existsSync19(dirname23(path2)) ? realPath(path2) : path2;
 }
 async function revert(root, change, blobs, folder) {
   const { path: path2 } = change;
@@ -11798,7 +11813,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join50(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join51(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -11815,10 +11830,10 @@ function saveTurn(store, taskId2, { isolation, projectRoot }, turn) {
     root: isolation?.source ?? top
   });
 }
-async function attribute(store, taskId2, evidence, baseline, authorship) {
-  const { access, unguarded } = evidence;
+async function attribute(store, taskId2, recoveryState, baseline, authorship) {
+  const { access, unguarded } = recoveryState;
   const { saved, wasLetOut, endedAt } = authorship;
-  const blobs = blobsOf(store, taskId2, evidence);
+  const blobs = blobsOf(store, taskId2, recoveryState);
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
   const measured = await measureChanges(
@@ -11829,7 +11844,12 @@ async function attribute(store, taskId2, evidence, baseline, authorship) {
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured, blobs, edited);
+  const { changes, brought, warnings } = await setGitActivityApart(
+    baseline,
+    measured,
+    blobs,
+    edited
+  );
   const concurrentChanges = [...brought];
   const violations = [];
   for await (const change of paced(changes)) {
@@ -11867,7 +11887,7 @@ async function attribute(store, taskId2, evidence, baseline, authorship) {
     const { mtimeMs, birthtimeMs } = lstatSync5(tree.absolute(path2));
     return mtimeMs > endedAt || !before && birthtimeMs > endedAt;
   };
-  saveTurn(store, taskId2, evidence, {
+  saveTurn(store, taskId2, recoveryState, {
     root: baseline.root,
     changes: kept2.map((change) => isYounger(change) ? { ...change, reason: "mixed" } : change),
     newFolders: newFoldersAbove(kept2),
@@ -11925,31 +11945,31 @@ Task ${taskId2}, by ${agent}.
   const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
   recorder.append({ type: "warning", code: "filter_skipped", message });
 }
-async function measure2(store, recorder, evidence) {
+async function measure2(store, recorder, recoveryState) {
   const { taskId: taskId2 } = recorder.record;
   const { edited, saved } = recorder.fold;
-  const wasLetOut = leftSandbox(evidence, recorder.result);
+  const wasLetOut = leftSandbox(recoveryState, recorder.result);
   try {
     await takeBackCheckWrites(store, taskId2);
-    clearPlaceholders(store, taskId2, evidence);
-    if (evidence.baseline)
-      return await attribute(store, taskId2, evidence, evidence.baseline, {
+    clearPlaceholders(store, taskId2, recoveryState);
+    if (recoveryState.baseline)
+      return await attribute(store, taskId2, recoveryState, recoveryState.baseline, {
         edited,
         saved,
         wasLetOut
       });
-    return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
+    return recoveryState.notMeasured ? notMeasured(recoveryState.notMeasured) : { warnings: [] };
   } catch (error) {
-    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    if (!recoveryState.baseline || recoveryState.isolation) return notMeasured(messageOf(error));
     return notMeasuredYet(store, taskId2, messageOf(error));
   }
 }
-async function measureAndCommit(store, recorder, evidence) {
-  const { warnings, ...measurement } = await measure2(store, recorder, evidence);
+async function measureAndCommit(store, recorder, recoveryState) {
+  const { warnings, ...measurement } = await measure2(store, recorder, recoveryState);
   recorder.append({ type: "measured", ...measurement });
   for (const warning of warnings) recorder.append({ type: "warning", ...warning });
-  if (!evidence.isolation) return;
-  await commitTurn(store, recorder, evidence.isolation).catch((error) => {
+  if (!recoveryState.isolation) return;
+  await commitTurn(store, recorder, recoveryState.isolation).catch((error) => {
     const message = `The work is in the worktree, but not on its branch: ${messageOf(error)}`;
     recorder.append({ type: "warning", code: "not_committed", message });
   });
@@ -12160,7 +12180,6 @@ function nextStepOf(store, record) {
 
 // src/jobs/run/masks.ts
 var MASKED_FIELDS = ["answer", "output", "findings", "checks"];
-var HIDDEN_LINE = "[REDACTED]";
 var DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;
 function maskWarning(counts) {
   if (counts.length === 0) return [];
@@ -12316,11 +12335,11 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync13 } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 
 // src/checkout/contents.ts
 import { accessSync as accessSync2, constants as constants6 } from "node:fs";
-import { basename as basename12, join as join52 } from "node:path";
+import { basename as basename13, join as join53 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix12 } from "node:path";
@@ -12384,7 +12403,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname23, join as join51 } from "node:path";
+import { dirname as dirname24, join as join52 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -12395,7 +12414,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join51(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join52(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -12408,8 +12427,8 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join51(root, path2);
-    mkdirSync10(dirname23(blank), { recursive: true });
+    const blank = join52(root, path2);
+    mkdirSync10(dirname24(blank), { recursive: true });
     if (isFolder2) mkdirSync10(blank, { mode: 0 });
     else writeFileSync9(blank, "", { mode: 0, flag: "wx" });
   }
@@ -12423,7 +12442,7 @@ var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-outpu
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename12(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename13(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -12449,7 +12468,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync2(path2, constants6.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join52(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join53(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -12504,7 +12523,7 @@ async function listContents(source, options) {
 
 // src/checkout/worktree.ts
 import { mkdirSync as mkdirSync12 } from "node:fs";
-import { dirname as dirname25 } from "node:path";
+import { dirname as dirname26 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -12539,16 +12558,16 @@ var RepositoryLookup = class {
 
 // src/checkout/open.ts
 import { mkdirSync as mkdirSync11, readlinkSync as readlinkSync4 } from "node:fs";
-import { dirname as dirname24, join as join53 } from "node:path";
+import { dirname as dirname25, join as join54 } from "node:path";
 async function copyFiles(from, to, paths2) {
   const made = /* @__PURE__ */ new Set();
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join53(to, path2);
+    const copy2 = join54(to, path2);
     if (!info) continue;
-    if (!made.has(dirname24(copy2))) mkdirSync11(dirname24(copy2), { recursive: true });
-    made.add(dirname24(copy2));
+    if (!made.has(dirname25(copy2))) mkdirSync11(dirname25(copy2), { recursive: true });
+    made.add(dirname25(copy2));
     if (info.kind === "link")
       linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
     else {
@@ -12559,9 +12578,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join53(root, folder))?.isDirectory() === false) removeFile(join53(root, folder));
+    if (linkStats(join54(root, folder))?.isDirectory() === false) removeFile(join54(root, folder));
   }
-  removeTreeSync(join53(root, path2));
+  removeTreeSync(join54(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -12570,7 +12589,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join53(root, path2), after, blobs);
+    writeOut(join54(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -12584,7 +12603,7 @@ async function openCheckout(base, root, options, patches = []) {
   const { files, folders, blanks, ...mirror } = from.contents;
   await copyFiles(new Tree(from.root), root, files);
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync11(join53(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync11(join54(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -12618,7 +12637,7 @@ async function isolatableRepository(git) {
 }
 async function createWorktree({ source, root, branch }, options, snapshot) {
   const user = await isolatableRepository(new RepositoryLookup(source));
-  mkdirSync12(dirname25(root), PRIVATE_FOLDER);
+  mkdirSync12(dirname26(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -12650,7 +12669,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join54(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join55(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -12702,9 +12721,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   );
   mkdirSync13(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join54(root, folder));
+  const linked = made.linked.map((folder) => join55(root, folder));
   const named4 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join54(root, folder)).filter((folder) => isInsideAny(named4, folder));
+  const compared = made.carried.map((folder) => join55(root, folder)).filter((folder) => isInsideAny(named4, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -12776,14 +12795,14 @@ function abandonment(store, record, soFar) {
 async function windUpTask(store, recorder, isPrompt = false) {
   const { record } = recorder;
   const { taskId: taskId2 } = record;
-  const evidence = loadEvidence(store, taskId2);
-  if (evidence) await measureAndCommit(store, recorder, evidence);
-  else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
+  const recoveryState = loadRecoveryState(store, taskId2);
+  if (recoveryState) await measureAndCommit(store, recorder, recoveryState);
+  else if (store.has(taskId2, "recoveryState") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync19(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync20(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   await clearIfEmpty(store, recorder, true);
-  if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
+  if (recoveryState && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
     recorder.append({ type: "warning", code: "measured_late", message });
   }
@@ -12966,14 +12985,14 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename13, dirname as dirname26, isAbsolute as isAbsolute6, join as join55, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname27, isAbsolute as isAbsolute6, join as join56, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join55(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join56(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename13(from) === basename13(to) && !isFolder(dirname26(from));
-  return movedToo ? widen({ from: dirname26(from), to: dirname26(to) }) : { from, to };
+  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname27(from));
+  return movedToo ? widen({ from: dirname27(from), to: dirname27(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
   return isAbsolute6(path2) ? relocated(path2, from, to) : path2;
@@ -13152,24 +13171,24 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename14, join as join56 } from "node:path";
+import { basename as basename15, join as join57 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
-  const evidence = loadEvidence(store, taskId2, "unmeasuredEvidence");
-  if (!evidence?.baseline) return;
-  const repositories = evidence.baseline.repositories.map((repository) => ({
+  const recoveryState = loadRecoveryState(store, taskId2, "unmeasuredState");
+  if (!recoveryState?.baseline) return;
+  const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join56(folder, basename14(repository.index))
+    index: join57(folder, basename15(repository.index))
   }));
-  const baseline = { ...evidence.baseline, folder, repositories };
-  const wasLetOut = leftSandbox(evidence, result);
+  const baseline = { ...recoveryState.baseline, folder, repositories };
+  const wasLetOut = leftSandbox(recoveryState, result);
   const authorship = { edited: /* @__PURE__ */ new Set(), saved: /* @__PURE__ */ new Set(), wasLetOut };
   const endedAt = linkStats(folder)?.mtimeMs;
   const { warnings: _warnings, ...measurement } = await attribute(
     store,
     taskId2,
-    evidence,
+    recoveryState,
     baseline,
     {
       ...authorship,
@@ -13231,7 +13250,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(work, closes.applied) : [];
   const worktree = store.worktreeFile(work.id, "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join57(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     amend(store, turn, { type: "settled", settled: SETTLED[action], artifacts });
@@ -13259,7 +13278,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync20(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync21(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -13305,9 +13324,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join57(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join57(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -13324,9 +13343,9 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/access/scratch/variables.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync14, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync14, writeFileSync as writeFileSync10 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -13341,14 +13360,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join58(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join58(caches, "maven");
+  const maven = join59(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -13356,19 +13375,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join58(caches, "pnpm");
+  const store = join59(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join58(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join58(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join59(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join58(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join59(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join58(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join58(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join59(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -13394,37 +13413,37 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync14(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync14(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join58(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join58(process.env.CARGO_HOME ?? join58(homedir13(), ".cargo"), "config.toml");
+  const original = join59(process.env.CARGO_HOME ?? join59(homedir13(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join58(cargoHome, "config.toml");
+  const copy2 = join59(cargoHome, "config.toml");
   mkdirSync14(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync10(copy2, text3, { flag: "wx" }));
 }
 
 // src/checkout/variables.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname27, isAbsolute as isAbsolute7, join as join59, relative as relative3 } from "node:path";
+import { existsSync as existsSync23 } from "node:fs";
+import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join60, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join59(root, relative3(source, path2));
-  return copy2 && existsSync22(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative3(source, path2));
+  return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join59(environment, "lib")).map((name2) => join59("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join59(environment, folder, "site-packages"));
+  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join59(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join59(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname27(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname28(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -13432,7 +13451,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join59(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -13634,7 +13653,7 @@ function checkEnv({ chain, taskId: taskId2 }) {
 import { parse as parse6 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname28, join as join60, sep as sep9 } from "node:path";
+import { dirname as dirname29, join as join61, sep as sep9 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -13645,14 +13664,14 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join60(repository.root, path2);
+  const absolute = (path2) => join61(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
   return (path2) => path2 === folder || path2.startsWith(folder + sep9);
 }
 async function withUncommittedParts(denied2, top) {
-  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname28(path2)) : void 0;
+  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname29(path2)) : void 0;
   const listings = /* @__PURE__ */ new Map();
   for (const root of new Set(denied2.map(({ path: path2 }) => rootOf(path2)))) {
     const repository = root && await Repository.open(root).catch(() => void 0);
@@ -13811,8 +13830,8 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/plan/check-program.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter3, join as join61, resolve as resolve18, win32 as win324 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { delimiter as delimiter3, join as join62, resolve as resolve18, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -13884,9 +13903,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync23(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
   const folder = path2 && resolve18(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync23(join61(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join62(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14003,8 +14022,8 @@ ${tail}`;
 }
 
 // src/judges/checks/refusals.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { join as join62, resolve as resolve19, sep as sep10 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { join as join63, resolve as resolve19, sep as sep10 } from "node:path";
 var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
@@ -14030,7 +14049,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep10 + name2.replaceAll(".", sep10)));
-  const isWhole = folder && existsSync24(join62(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync25(join63(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -14063,8 +14082,8 @@ function unheededWrites(output, access, tops) {
 }
 
 // src/judges/checks/unbuilt.ts
-import { existsSync as existsSync25 } from "node:fs";
-import { join as join63, relative as relative4, resolve as resolve20 } from "node:path";
+import { existsSync as existsSync26 } from "node:fs";
+import { join as join64, relative as relative4, resolve as resolve20 } from "node:path";
 var NOT_THERE = /no such file|not a directory|not found|does not exist|can't cd/i;
 function missedPaths({ command: command2, output }, cwd) {
   const wordsOf = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
@@ -14077,9 +14096,9 @@ function missedBuildFolder(results, site) {
   const first = results.find(({ passed: passed2 }) => !passed2);
   if (!first || !mirrored) return void 0;
   const missed2 = missedPaths(first, access.cwd);
-  const isMissed = (folder) => !existsSync25(folder) && missed2.some((path2) => isInside(folder, path2));
-  const usersCwd = join63(mirrored.source, relative4(mirrored.root, access.cwd));
-  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join63(access.cwd, name2)));
+  const isMissed = (folder) => !existsSync26(folder) && missed2.some((path2) => isInside(folder, path2));
+  const usersCwd = join64(mirrored.source, relative4(mirrored.root, access.cwd));
+  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join64(access.cwd, name2)));
 }
 
 // src/judges/checks/run.ts
@@ -14135,7 +14154,7 @@ async function openSandbox({ id, checks, settings, env, hasSharedTemp, control }
     reason = `there is none here: ${error.message.replace(/\.$/, "")}`;
   }
   if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
-  control.warn("checks_unsandboxed", `The checks ran outside Codex's sandbox, as ${reason}.`);
+  control.warn("checks_unsandboxed", `The checks ran outside the sandbox, as ${reason}.`);
   return void 0;
 }
 async function proveCheckSandbox(checkRun) {
@@ -14211,8 +14230,8 @@ async function runChecks(checkRun, site, isDue = () => true) {
 }
 
 // src/judges/checks/site.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync15 } from "node:fs";
-import { basename as basename15, dirname as dirname29, join as join64, relative as relative5 } from "node:path";
+import { existsSync as existsSync27, mkdirSync as mkdirSync15 } from "node:fs";
+import { basename as basename16, dirname as dirname30, join as join65, relative as relative5 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14220,16 +14239,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join64(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join65(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname29(path2);
+    const folder = dirname30(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname29(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname30(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN2 && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -14245,19 +14264,19 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join64(source, relative5(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join65(source, relative5(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname29(path2)} (without ${basename15(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname30(path2)} (without ${basename16(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access, projectRoot, rebuilt) {
   const user = await Repository.open(access.cwd).catch(() => void 0);
   const source = user?.root ?? projectRoot;
-  const root = join64(store.scratchFile(taskId2, "copy"), basename15(source));
+  const root = join65(store.scratchFile(taskId2, "copy"), basename16(source));
   await removeTree(root);
-  const cwd = join64(root, relative5(source, access.cwd));
+  const cwd = join65(root, relative5(source, access.cwd));
   mkdirSync15(cwd, PRIVATE_FOLDER);
   const options = { excluded: store.home, denied: access.denied, rebuilt };
   await openCheckout(source, root, options);
@@ -14270,17 +14289,17 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt) {
 }
 function runsOwnMakefile([program = "", ...args]) {
   const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
-  return /^g?make$/.test(basename15(program)) && !goesElsewhere;
+  return /^g?make$/.test(basename16(program)) && !goesElsewhere;
 }
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync26(join64(cwd, name2))
+    (name2) => existsSync27(join65(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join65(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14380,20 +14399,20 @@ async function checkInWorktree(run2, work, sweep) {
 }
 
 // src/judges/checks/write-advice.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { basename as basename16, dirname as dirname30 } from "node:path";
+import { basename as basename17, dirname as dirname31 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename16(path2)) && !existsSync27(path2);
+  return RANDOM_NAME.test(basename17(path2)) && !existsSync28(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname30(random), isFolder: true };
+  if (random) return { path: dirname31(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname30(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname30(path2), isFolder: true };
+  if (act === "write" && dirname31(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname31(path2), isFolder: true };
 }
 function quoted2(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -14638,10 +14657,10 @@ async function checkAndRepair({ checkQueue, repairRounds }, run2, task, turns, s
 }
 
 // src/jobs/run/execute.ts
-import { join as join76 } from "node:path";
+import { join as join77 } from "node:path";
 
 // src/work/removal.ts
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 import { writeFile } from "node:fs/promises";
 function relatedTasks(taskIds, records) {
   const families = /* @__PURE__ */ new Map();
@@ -14665,7 +14684,7 @@ function replacedOnlyCopy(work, earlier) {
 function holdsOnlyCopy(store, related) {
   const written = /* @__PURE__ */ new Set();
   const records = related.flatMap((taskId2) => store.tryRead(taskId2) ?? []).sort(byTurn);
-  const isUnfinished = (taskId2) => existsSync28(store.worktreeFolder(taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured") || store.has(taskId2, "record") && !store.tryRead(taskId2);
+  const isUnfinished = (taskId2) => existsSync29(store.worktreeFolder(taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured") || store.has(taskId2, "record") && !store.tryRead(taskId2);
   if (related.some(isUnfinished)) return true;
   return records.some((record) => {
     const work = new Work(store, record);
@@ -14678,7 +14697,7 @@ function holdsOnlyCopy(store, related) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync28(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync29(store.home) || await ageMs(marker) < DAY_MS) return;
   const taskIds = store.ids();
   const records = /* @__PURE__ */ new Map();
   const recent = /* @__PURE__ */ new Set();
@@ -14694,7 +14713,7 @@ async function pruneOldTasks(store) {
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync28(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync29(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
   await writeFile(marker, "");
@@ -14714,11 +14733,11 @@ async function finalResult(store, recorder, finish) {
 
 // src/judges/review/kind.ts
 import { mkdirSync as mkdirSync16 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/access/secret-files.ts
 import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename17, join as join65 } from "node:path";
+import { basename as basename18, join as join66 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -14730,7 +14749,7 @@ function isCodeFile(path2) {
   return CODE_FILE.test(path2);
 }
 function isFileOfSecrets(path2) {
-  const name2 = basename17(path2);
+  const name2 = basename18(path2);
   return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
 }
 async function filesBelow(top, home, isWanted) {
@@ -14741,9 +14760,9 @@ async function filesBelow(top, home, isWanted) {
     if (performance.now() > deadline) break;
     for (const entry2 of unlessThrows(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join65(folder, entry2.name);
+        const path2 = join66(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join65(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join66(folder, entry2.name));
     }
   }
   return files;
@@ -15025,7 +15044,7 @@ import { isAbsolute as isAbsolute8, resolve as resolve21, win32 as win325 } from
 
 // src/judges/review/lines.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { dirname as dirname31 } from "node:path";
+import { dirname as dirname32 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -15038,7 +15057,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname31(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname32(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -15109,7 +15128,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/judges/review/given-change.ts
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -15189,8 +15208,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join66(root, move.path);
-  const movedFrom = move.movedFrom && join66(root, move.movedFrom);
+  const path2 = join67(root, move.path);
+  const movedFrom = move.movedFrom && join67(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -15295,12 +15314,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 
 // src/judges/review/git-diff.ts
-import { existsSync as existsSync29, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { existsSync as existsSync30, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -15344,9 +15363,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join67(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join68(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join67(folder, "index");
+    const indexFile = join68(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -15360,7 +15379,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync29(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync30(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -15387,7 +15406,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 var ESCAPES3 = {
   a: "\x07",
   b: "\b",
@@ -15435,8 +15454,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join68(root, names2.from);
-  const path2 = join68(root, names2.to);
+  const from = join69(root, names2.from);
+  const path2 = join69(root, names2.to);
   const isBinary2 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -15455,7 +15474,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -15464,7 +15483,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join69(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join70(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -15491,7 +15510,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename18, dirname as dirname32, resolve as resolve22 } from "node:path";
+import { basename as basename19, dirname as dirname33, resolve as resolve22 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -15539,7 +15558,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname32(path2)), basename18(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname33(path2)), basename19(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -15569,7 +15588,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join70(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join71(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -15597,7 +15616,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join70(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join71(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -15777,8 +15796,8 @@ function promptFor({ subject, description, text: text3, excerpts }, occasion) {
 // src/judges/review/kind.ts
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join71(root, path2))).map(
-    (change) => ruleAgainst("read", join71(root, change.path), rules) ? { ...change, after: null } : change
+  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join72(root, path2))).map(
+    (change) => ruleAgainst("read", join72(root, change.path), rules) ? { ...change, after: null } : change
   );
   return {
     ...elsewhere,
@@ -15862,7 +15881,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync17, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname33, join as join72, parse as parse7, resolve as resolve23 } from "node:path";
+import { dirname as dirname34, join as join73, parse as parse7, resolve as resolve23 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15870,7 +15889,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse7(path2);
-  return join72(dir, `${name2}-${count2}${ext}`);
+  return join73(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve23(authority.cwd, name2));
@@ -15913,8 +15932,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname33(path2)) !== dirname33(path2)) return "failed";
-      mkdirSync17(dirname33(path2), { recursive: true });
+      if (realPath(dirname34(path2)) !== dirname34(path2)) return "failed";
+      mkdirSync17(dirname34(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -15941,7 +15960,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname33(path2)) !== dirname33(path2))
+      if (realPath(dirname34(path2)) !== dirname34(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -16016,67 +16035,10 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join74, resolve as resolve24 } from "node:path";
+import { join as join75, resolve as resolve24 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { parse as parse8 } from "node:path";
-
-// src/kinds/image-destinations.ts
-import { mkdirSync as mkdirSync18 } from "node:fs";
-import { basename as basename19, dirname as dirname34, join as join73 } from "node:path";
-var ImageShelf = class {
-  constructor(workplace, outputs, outputPath) {
-    this.workplace = workplace;
-    this.outputs = outputs;
-    this.outputPath = outputPath;
-  }
-  workplace;
-  outputs;
-  outputPath;
-  artifacts = /* @__PURE__ */ new Map();
-  /** Saves in `folder`, or else in the bridge's home. Gives the path. */
-  keep(image, folder, stem2, prompt2) {
-    const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join73(folder, name2), image.bytes);
-    const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
-    this.announce(path2, image, { prompt: prompt2 });
-    if (!inProject) {
-      this.workplace.record({
-        type: "warning",
-        code: "image_outside_project",
-        message: `This image could not be saved in the working folder, and is at ${path2}.`
-      });
-    } else if (basename19(dirname34(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join73(dirname34(path2), IGNORE_FILE), Buffer.from("*\n"));
-    }
-    return path2;
-  }
-  announce(path2, { bytes, original, facts: facts2, warnings }, { prompt: prompt2, previousSavedAt } = {}) {
-    const { record } = this.workplace;
-    const artifact = {
-      path: path2,
-      mimeType: imageTypeOf(bytes)?.mimeType ?? "",
-      bytes: bytes.length,
-      ...facts2,
-      prompt: prompt2,
-      previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join73("original", basename19(path2)), original)
-    };
-    this.artifacts.set(path2, artifact);
-    record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
-    for (const warning of warnings) record({ type: "warning", ...warning });
-    return artifact;
-  }
-  saveAtHome(name2, bytes) {
-    const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join73(store.savedFolder(taskId2), name2);
-    let path2 = wanted;
-    for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync18(dirname34(path2), PRIVATE_FOLDER);
-    writeAtomic(path2, bytes);
-    return path2;
-  }
-};
 
 // src/images/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -16255,6 +16217,63 @@ function nameAfter(prompt2 = "", redactEmails) {
   return WINDOWS_DEVICE.test(name2) ? `${name2}-image` : name2;
 }
 
+// src/kinds/image-saver.ts
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { basename as basename20, dirname as dirname35, join as join74 } from "node:path";
+var ImageSaver = class {
+  constructor(workplace, outputs, outputPath) {
+    this.workplace = workplace;
+    this.outputs = outputs;
+    this.outputPath = outputPath;
+  }
+  workplace;
+  outputs;
+  outputPath;
+  artifacts = /* @__PURE__ */ new Map();
+  /** Saves in `folder`, or else in the bridge's home. Gives the path. */
+  keep(image, folder, stem2, prompt2) {
+    const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
+    const inProject = folder && this.outputs.createNumbered(join74(folder, name2), image.bytes);
+    const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
+    this.announce(path2, image, { prompt: prompt2 });
+    if (!inProject) {
+      this.workplace.record({
+        type: "warning",
+        code: "image_outside_project",
+        message: `This image could not be saved in the working folder, and is at ${path2}.`
+      });
+    } else if (basename20(dirname35(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join74(dirname35(path2), IGNORE_FILE), Buffer.from("*\n"));
+    }
+    return path2;
+  }
+  announce(path2, { bytes, original, facts: facts2, warnings }, { prompt: prompt2, previousSavedAt } = {}) {
+    const { record } = this.workplace;
+    const artifact = {
+      path: path2,
+      mimeType: imageTypeOf(bytes)?.mimeType ?? "",
+      bytes: bytes.length,
+      ...facts2,
+      prompt: prompt2,
+      previousSavedAt,
+      originalSavedAt: original && this.saveAtHome(join74("original", basename20(path2)), original)
+    };
+    this.artifacts.set(path2, artifact);
+    record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
+    for (const warning of warnings) record({ type: "warning", ...warning });
+    return artifact;
+  }
+  saveAtHome(name2, bytes) {
+    const { store, taskId: taskId2 } = this.workplace;
+    const wanted = join74(store.savedFolder(taskId2), name2);
+    let path2 = wanted;
+    for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
+    mkdirSync18(dirname35(path2), PRIVATE_FOLDER);
+    writeAtomic(path2, bytes);
+    return path2;
+  }
+};
+
 // src/kinds/image-collector.ts
 function noImage(failures, answers) {
   const resetsAt = failures.find((failure2) => failure2.resetsAt)?.resetsAt;
@@ -16272,13 +16291,13 @@ var ImageCollector = class {
     this.spec = spec;
     this.workplace = workplace;
     this.outputs = new Outputs(workplace);
-    this.shelf = new ImageShelf(workplace, this.outputs, spec.outputPath);
+    this.saver = new ImageSaver(workplace, this.outputs, spec.outputPath);
     this.previous = spec.outputPath ? this.outputs.capture(spec.outputPath) : null;
   }
   spec;
   workplace;
   outputs;
-  shelf;
+  saver;
   failures = [];
   /** The paths of the images that should be transparent. */
   meantTransparent = /* @__PURE__ */ new Set();
@@ -16306,7 +16325,7 @@ var ImageCollector = class {
   async verify(answers) {
     const { outputPath, isRequired, isExpected } = this.spec;
     const { failures } = this;
-    const { artifacts } = this.shelf;
+    const { artifacts } = this.saver;
     if (this.obstacle) {
       throw artifactInvalid(
         `The image could not be saved at ${outputPath}: ${this.obstacle}`,
@@ -16359,7 +16378,7 @@ var ImageCollector = class {
     if (this.obstacle) return false;
     this.placed = file;
     if (image.wantsTransparency) this.meantTransparent.add(path2);
-    const { mimeType } = this.shelf.announce(path2, fitted, {
+    const { mimeType } = this.saver.announce(path2, fitted, {
       prompt: image.prompt,
       previousSavedAt
     });
@@ -16382,14 +16401,14 @@ var ImageCollector = class {
   }
   async keep({ bytes, prompt: prompt2, wantsTransparency: wantsTransparency2 }, title = prompt2) {
     const { setFolder, folder, size, redactEmails } = this.spec;
-    const stem2 = setFolder ? nameAfter(title, redactEmails) : `${this.workplace.taskId}-${this.shelf.artifacts.size + 1}`;
-    const path2 = this.shelf.keep(await fit(bytes, size), setFolder ?? folder, stem2, prompt2);
+    const stem2 = setFolder ? nameAfter(title, redactEmails) : `${this.workplace.taskId}-${this.saver.artifacts.size + 1}`;
+    const path2 = this.saver.keep(await fit(bytes, size), setFolder ?? folder, stem2, prompt2);
     if (wantsTransparency2) this.meantTransparent.add(path2);
   }
   /** Those in the set's folder always count. Others count where the task has no other image. */
   async adoptAgentsImages() {
     const { setFolder, size } = this.spec;
-    const { artifacts } = this.shelf;
+    const { artifacts } = this.saver;
     if (!setFolder && artifacts.size > 0) return;
     const changed = await this.workplace.changedSoFar();
     const paths2 = changed.filter((path2) => imageTypeByName(path2) && !artifacts.has(path2));
@@ -16408,7 +16427,7 @@ var ImageCollector = class {
     const fitted = await fit(bytes, this.spec.size);
     const obstacle = fitted.original && await outputs.write(path2, outputs.fileOf(fitted.bytes, state?.mode), "replaced");
     if (obstacle) await this.keepCopyOf(path2);
-    else this.shelf.announce(path2, fitted);
+    else this.saver.announce(path2, fitted);
   }
   async keepCopyOf(path2) {
     const bytes = this.imageIn(this.outputs.capture(path2));
@@ -16498,7 +16517,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join74(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join75(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -16551,7 +16570,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync19, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync19(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -16559,7 +16578,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join75(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join76(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -16571,8 +16590,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join75(folder, name2)) ?? "";
-    removeFile(join75(folder, name2));
+    const text3 = readText(join76(folder, name2)) ?? "";
+    removeFile(join76(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -16806,8 +16825,8 @@ var SHOW_A_RESPONSE = [
   "image_call"
 ];
 var Turns = class {
-  constructor(session2, task, collectors, tree) {
-    this.session = session2;
+  constructor(session, task, collectors, tree) {
+    this.session = session;
     this.task = task;
     this.collectors = collectors;
     this.tree = tree;
@@ -16828,7 +16847,7 @@ var Turns = class {
     while (this.isSteered) await this.runOne({ task: "", images: [] }, repair);
   }
   async runOne(given2, repair) {
-    const { task, session: session2 } = this;
+    const { task, session } = this;
     const carried = task.steering.pending();
     const messages = carried.map(steerText);
     const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
@@ -16852,8 +16871,8 @@ var Turns = class {
       task.signal.throwIfAborted();
       if (this.count++ > 0) this.tree.reopen();
       await task.steering.during(
-        (steer) => session2.steer(steer),
-        () => task.deadline.counting(() => session2.turn(input2, emit))
+        (steer) => session.steer(steer),
+        () => task.deadline.counting(() => session.turn(input2, emit))
       );
       for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
@@ -16875,7 +16894,7 @@ var Execution = class {
     this.store = store;
     this.task = new RunningTask(plan, store, record, host);
     this.taskId = record.taskId;
-    this.evidence = {
+    this.recoveryState = {
       access: plan.terms.access,
       isolation: plan.isolation,
       placeholders: [],
@@ -16887,7 +16906,7 @@ var Execution = class {
   task;
   taskId;
   /** It grows with each step, and is what the task is measured by however far it got. */
-  evidence;
+  recoveryState;
   claim;
   worktree;
   async run() {
@@ -16931,7 +16950,7 @@ var Execution = class {
     const snapshotSettled = ready.catch(() => {
     });
     const { signal, onSpawn, enterPhase, canAsk, approve: approve2, canAnswer, remainingMs } = task;
-    const session2 = agent.open(terms, {
+    const session = agent.open(terms, {
       signal,
       ready,
       onSpawn,
@@ -16942,12 +16961,12 @@ var Execution = class {
       canAnswer,
       remainingMs
     });
-    const sweep = () => stopStragglers(store, this.taskId, session2.keepsProcess);
-    const turns = new Turns(session2, task, collectors, {
+    const sweep = () => stopStragglers(store, this.taskId, session.keepsProcess);
+    const turns = new Turns(session, task, collectors, {
       tidy: async () => {
         await snapshotSettled;
         await sweep();
-        clearPlaceholders(store, this.taskId, this.evidence);
+        clearPlaceholders(store, this.taskId, this.recoveryState);
       },
       reopen() {
         createGrantedPaths(access.writable);
@@ -16962,7 +16981,7 @@ var Execution = class {
       if (checkFailure2) throw checkFailure2;
       for (const collector of collectors) await collector.interpret?.(turns.answers.all);
     } finally {
-      await session2.close();
+      await session.close();
     }
   }
   /** Gives the access that the task has with its lock. */
@@ -17004,7 +17023,7 @@ var Execution = class {
     if (!isolation) return access;
     task.enterPhase("isolate");
     task.report("Preparing the worktree");
-    saveEvidence(store, taskId2, this.evidence);
+    saveRecoveryState(store, taskId2, this.recoveryState);
     const { work, warnings } = await enterWorktree(store, isolation, taskId2, access, snapshot);
     this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
@@ -17012,30 +17031,35 @@ var Execution = class {
     return withPackagesIn(access, work.linked);
   }
   async snapshot(access) {
-    this.evidence = await gatherEvidence(this.store, this.plan, access, this.worktree?.compared);
-    saveEvidence(this.store, this.taskId, this.evidence);
+    this.recoveryState = await takeRecoveryState(
+      this.store,
+      this.plan,
+      access,
+      this.worktree?.compared
+    );
+    saveRecoveryState(this.store, this.taskId, this.recoveryState);
     createGrantedPaths(access.writable);
     createScratch(access);
   }
   async changedSoFar() {
-    const { baseline, access } = this.evidence;
+    const { baseline, access } = this.recoveryState;
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(
       baseline,
-      blobsOf(this.store, this.taskId, this.evidence),
+      blobsOf(this.store, this.taskId, this.recoveryState),
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join76(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
     const { plan, store } = this;
     const { recorder, record } = this.task;
-    await measureAndCommit(store, recorder, this.evidence);
+    await measureAndCommit(store, recorder, this.recoveryState);
     unlessThrows(() => this.task.steering.pending());
     const warnings = [
-      ...await packageWarnings(this.worktree, this.evidence).catch(() => []),
+      ...await packageWarnings(this.worktree, this.recoveryState).catch(() => []),
       ...closingWarnings(plan, recorder.result, fault)
     ];
     for (const warning of warnings) recorder.append({ type: "warning", ...warning });
@@ -17424,16 +17448,16 @@ async function runAsWorker(job, host) {
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join78, sep as sep12 } from "node:path";
+import { join as join79, sep as sep12 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { join as join77, parse as parse9 } from "node:path";
+import { join as join78, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join77(folder, name2));
+    const real = realPath(join78(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -17444,7 +17468,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join77(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join78(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -17593,7 +17617,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join78(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join79(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -17844,7 +17868,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute9, join as join79 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join80 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -17852,7 +17876,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join79(folder, ".mcp.json"));
+      const declared = readUserJson(join80(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -17966,7 +17990,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join82 } from "node:path";
+import { join as join83 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -18008,13 +18032,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname35, join as join81, sep as sep13 } from "node:path";
+import { dirname as dirname36, join as join82, sep as sep13 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename20, join as join80, resolve as resolve26 } from "node:path";
+import { basename as basename21, join as join81, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join80(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join81(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18023,7 +18047,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename20(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve26(folder, entry2))
   };
 }
@@ -18037,14 +18061,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join80(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join80(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join81(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join81(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join80(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join81(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18054,17 +18078,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join81(folder, ".git"));
-    return statsOf(join81(folder, ".git"));
+    disk.folders.add(join82(folder, ".git"));
+    return statsOf(join82(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join81(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join82(folder, name2, "skills"));
   return [
-    ...from("system", [join81(codexHome, "skills", ".system")]),
-    ...from("user", [join81(codexHome, "skills"), join81(userHome, ".agents", "skills")]),
+    ...from("system", [join82(codexHome, "skills", ".system")]),
+    ...from("user", [join82(codexHome, "skills"), join82(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18082,7 +18106,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname35(folder);
+      const parent = dirname36(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -18138,14 +18162,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join82(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join82(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join83(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join83(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename21, dirname as dirname36, join as join84 } from "node:path";
+import { basename as basename22, dirname as dirname37, join as join85 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -18433,7 +18457,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join83, resolve as resolve27 } from "node:path";
+import { join as join84, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18441,7 +18465,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join83(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join84(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -18473,14 +18497,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join84(options.codexHome, "config.toml"),
+    join85(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename21(dirname36(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename22(dirname37(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -18905,7 +18929,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename22, dirname as dirname37 } from "node:path";
+import { basename as basename23, dirname as dirname38 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -19071,7 +19095,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename22(dirname37(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename23(dirname38(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -19184,7 +19208,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname38, join as join85 } from "node:path";
+import { dirname as dirname39, join as join86 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19198,7 +19222,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join85(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join86(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19209,7 +19233,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname38(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname39(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -19261,14 +19285,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve29 } from "node:path";
 
 // src/access/scratch/find.ts
-import { existsSync as existsSync30, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename23, dirname as dirname39, join as join86, sep as sep14 } from "node:path";
+import { existsSync as existsSync31, readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename24, dirname as dirname40, join as join87, sep as sep14 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join86(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync30(join86(folder, "CACHEDIR.TAG")) || basename23(dirname39(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join87(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync31(join87(folder, "CACHEDIR.TAG")) || basename24(dirname40(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19277,7 +19301,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join86(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join87(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19733,6 +19757,68 @@ async function start({ plan, approvals }, caller) {
   return withHostWarning(resultOf(store, record), host);
 }
 
+// src/base/config-text.ts
+import { delimiter as delimiter4 } from "node:path";
+var VARIABLES = {
+  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
+  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
+  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
+  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
+  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
+  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
+  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
+  transport: ["CODEX_BRIDGE_TRANSPORT"],
+  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
+  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
+  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
+  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
+  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
+  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
+  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
+};
+var FLAGS = {
+  agents: ["--agents"],
+  tools: ["--tools"],
+  waitSeconds: ["--wait"],
+  projectDir: ["--project-dir"]
+};
+function fromText(type, name2, text3) {
+  if (name2.endsWith("_JSON")) {
+    const value = parseOrUndefined(text3);
+    if (value === void 0)
+      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
+    return value;
+  }
+  const trimmed = text3.trim();
+  if (type === "array") {
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter4);
+    return parts.map((part) => part.trim()).filter(Boolean);
+  }
+  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
+  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
+  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
+}
+function textLayer(names2, values) {
+  let layer = {};
+  for (const [key, candidates] of Object.entries(names2)) {
+    const name2 = candidates.find((candidate) => setValue(values[candidate]));
+    if (!name2) continue;
+    if (name2 === "--wait" && values[name2] === "none") {
+      layer = { ...layer, waitSeconds: void 0 };
+      continue;
+    }
+    const [outer = key, inner] = key.split(".");
+    const parent = inner ? policySchema : configSchema;
+    const type = parent.json.properties[inner ?? outer]?.type;
+    const parsed2 = parseFrom(name2, () => {
+      const value = fromText(type, name2, values[name2] ?? "");
+      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
+    });
+    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
+  }
+  return layer;
+}
+
 // src/tools/options.ts
 var SANDBOXES = ["read-only", "workspace-write", "danger-full-access"];
 var taskText = text({ max: LIMITS.taskChars });
@@ -19796,21 +19882,6 @@ function terse(shape) {
     { ...schema, json: { ...schema.json, description: void 0 } }
   ]);
   return Object.fromEntries(entries);
-}
-
-// src/tools/tool.ts
-function defineTool(tool) {
-  return tool;
-}
-function runsUnasked({ effect, isFree }) {
-  return effect !== "write" && !!isFree;
-}
-var TITLE_CHARS2 = 8;
-function titleOf(tool) {
-  if (runsUnasked(tool)) return void 0;
-  const isAgent = (word2) => AGENT_NAMES.some((agent) => agent === word2);
-  const verb = tool.name.split("_").find((word2) => !isAgent(word2)) ?? tool.name;
-  return verb.slice(0, TITLE_CHARS2);
 }
 
 // src/tools/wording/for-models.ts
@@ -19941,7 +20012,7 @@ function worded(raw, voice) {
   };
 }
 
-// src/tools/compat/foreign.ts
+// src/tools/compat-settings/foreign.ts
 var OTHER_AGENT = { codex: "claude", claude: "codex" };
 var CUT_NOTE_CHARS = 40;
 function settingsDiffer(...messages) {
@@ -19967,72 +20038,7 @@ function describeFault(fault, { settings }) {
   return modelVoice(settings.tools.includes("core"))(fault);
 }
 
-// src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute10 } from "node:path";
-
-// src/base/config-text.ts
-import { delimiter as delimiter4 } from "node:path";
-var VARIABLES = {
-  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
-  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
-  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
-  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
-  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
-  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
-  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
-  transport: ["CODEX_BRIDGE_TRANSPORT"],
-  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
-  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
-  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
-  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
-  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
-  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
-  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
-};
-var FLAGS = {
-  agents: ["--agents"],
-  tools: ["--tools"],
-  waitSeconds: ["--wait"],
-  projectDir: ["--project-dir"]
-};
-function fromText(type, name2, text3) {
-  if (name2.endsWith("_JSON")) {
-    const value = parseOrUndefined(text3);
-    if (value === void 0)
-      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
-    return value;
-  }
-  const trimmed = text3.trim();
-  if (type === "array") {
-    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter4);
-    return parts.map((part) => part.trim()).filter(Boolean);
-  }
-  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
-  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
-  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
-}
-function textLayer(names2, values) {
-  let layer = {};
-  for (const [key, candidates] of Object.entries(names2)) {
-    const name2 = candidates.find((candidate) => setValue(values[candidate]));
-    if (!name2) continue;
-    if (name2 === "--wait" && values[name2] === "none") {
-      layer = { ...layer, waitSeconds: void 0 };
-      continue;
-    }
-    const [outer = key, inner] = key.split(".");
-    const parent = inner ? policySchema : configSchema;
-    const type = parent.json.properties[inner ?? outer]?.type;
-    const parsed2 = parseFrom(name2, () => {
-      const value = fromText(type, name2, values[name2] ?? "");
-      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
-    });
-    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
-  }
-  return layer;
-}
-
-// src/tools/compat/cc-bridge/variables.ts
+// src/tools/compat-settings/cc-bridge.ts
 var PREFIX = "CC_BRIDGE_";
 var SETTINGS = {
   codexCommand: ["CC_BRIDGE_CODEX_PATH"],
@@ -20114,7 +20120,23 @@ function ccBridgeLayer(env, agent) {
   };
 }
 
+// src/tools/tool.ts
+function defineTool(tool) {
+  return tool;
+}
+function runsUnasked({ effect, isFree }) {
+  return effect !== "write" && !!isFree;
+}
+var TITLE_CHARS2 = 8;
+function titleOf(tool) {
+  if (runsUnasked(tool)) return void 0;
+  const isAgent = (word2) => AGENT_NAMES.some((agent) => agent === word2);
+  const verb = tool.name.split("_").find((word2) => !isAgent(word2)) ?? tool.name;
+  return verb.slice(0, TITLE_CHARS2);
+}
+
 // src/tools/compat/cc-bridge/base-request.ts
+import { isAbsolute as isAbsolute10 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -20289,7 +20311,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename24, resolve as resolve30, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve30, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -20334,7 +20356,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename24(path2);
+  const name2 = basename25(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve30(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -20362,8 +20384,8 @@ function requestFor(agent, contract, place, continues, caller) {
   };
 }
 
-// src/tools/compat/safe-agent/config-file.ts
-import { basename as basename25, resolve as resolve31 } from "node:path";
+// src/tools/compat-settings/safe-agent.ts
+import { basename as basename26, resolve as resolve31 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -20428,7 +20450,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename25(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename26(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -21405,11 +21427,11 @@ function approvalsFor(planned, entrants) {
   );
   return [...new Map(needs.map((need) => [`${need.what}${need.why}`, need])).values()];
 }
-async function planRace(request, caller, settingsOf) {
+async function planRace(request, caller, settingsOf, planRequest2) {
   const entrants = entrantsOf(request, caller.settings);
   refuseUnfit(request, entrants);
   const { attempts: _attempts, firstToPass = false, conversation, ...shared } = request;
-  const planOne = ({ agent, hint, model: model2, effort: effort2 }, label) => planRequest(
+  const planOne = ({ agent, hint, model: model2, effort: effort2 }, label) => planRequest2(
     {
       ...shared,
       agent,
@@ -21468,7 +21490,7 @@ async function previewRace({ group, ...own }, caller) {
   };
 }
 async function submitRace(request, caller, settingsOf) {
-  const planned = await planRace(request, caller, settingsOf);
+  const planned = await planRace(request, caller, settingsOf, planRequest);
   return request.preview ? previewRace(planned.plan, caller) : start(planned, caller);
 }
 
@@ -21497,19 +21519,19 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync31, mkdirSync as mkdirSync21 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync32, mkdirSync as mkdirSync21 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 async function sizeOf2(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf2(join87(path2, name2), until);
+    bytes += await sizeOf2(join88(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -21546,7 +21568,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir16();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync31(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync32(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -21682,7 +21704,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join88 } from "node:path";
+import { join as join89 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -21705,7 +21727,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join88(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join89(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -21714,14 +21736,14 @@ async function diffSoFar(caller, record) {
     access,
     isolation,
     placeholders = []
-  } = loadEvidence(store, record.taskId) ?? {};
+  } = loadRecoveryState(store, record.taskId) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(record.taskId);
   try {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join88(baseline.root, path2);
+      const absolute = join89(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -22111,14 +22133,14 @@ var approve = (event) => {
 };
 
 // src/hooks/gate.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync22, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join89 } from "node:path";
+import { join as join90 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync22(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join89(gateFolder, "turn-"));
+  return mkdtempSync4(join90(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -22127,13 +22149,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join91 } from "node:path";
+import { join as join92 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join90 } from "node:path";
+import { join as join91 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -22141,7 +22163,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join90(repository.root, ".git"));
+  const link = repository && linkStats(join91(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -22151,7 +22173,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join91(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join92(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -22160,14 +22182,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join91(root, path2);
+  const fileOf = ({ path: path2 }) => join92(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join91(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join92(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -22176,8 +22198,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join91(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join91(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join92(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join92(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -22186,8 +22208,8 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join91(root, path2)));
-  const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join92(root, path2)));
+  const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
   const writtenIn = async (folder, changes) => {
@@ -22244,7 +22266,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }) {
-  const blobs = new Blobs(join92(baseline.folder, "blobs"));
+  const blobs = new Blobs(join93(baseline.folder, "blobs"));
   const patch = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
   if (!patch.some(isReadable)) return void 0;
@@ -22381,14 +22403,14 @@ function callerFor(given2, host) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join95, sep as sep15 } from "node:path";
+import { join as join96, sep as sep15 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join93 } from "node:path";
+import { join as join94 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join93(settings.codexHome, "config.toml");
+  return join94(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -22495,7 +22517,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync4, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync23 } from "node:fs";
-import { basename as basename26, dirname as dirname40, join as join94 } from "node:path";
+import { basename as basename27, dirname as dirname41, join as join95 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -22511,14 +22533,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname40(target), dirname40(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname41(target), dirname41(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname40(path2)).filter((name2) => name2.startsWith(`${basename26(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join94(dirname40(path2), name2));
+  return namesIn(dirname41(path2)).filter((name2) => name2.startsWith(`${basename27(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join95(dirname41(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -22528,7 +22550,7 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync23(dirname40(target), PRIVATE_FOLDER);
+  mkdirSync23(dirname41(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync4(target, mode);
 }
@@ -22567,7 +22589,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join95(codexHome, "hooks.json");
+  return join96(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -22666,7 +22688,7 @@ var GATE_TOOL = defineTool({
 
 // src/tasks/audit.ts
 import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync24 } from "node:fs";
-import { dirname as dirname41 } from "node:path";
+import { dirname as dirname42 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -22683,7 +22705,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync24(dirname41(file), PRIVATE_FOLDER);
+    mkdirSync24(dirname42(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -22708,7 +22730,7 @@ var callSchema = stored({
 });
 var watcherSchema = stored({ process: processIdSchema });
 var questionsSchema = stored({ questions: texts });
-var handoverSchema = stored({ session: processIdSchema, transcript: anyText });
+var deliverySchema = stored({ session: processIdSchema, transcript: anyText });
 var Notice = class {
   constructor(store, taskId2) {
     this.store = store;
@@ -22716,7 +22738,7 @@ var Notice = class {
   }
   store;
   taskId;
-  /** Undefined where no notice is owed. */
+  /** Undefined where no notice is pending. */
   call() {
     return readState(this.store.noticeFile(this.taskId, "call"), callSchema);
   }
@@ -22746,13 +22768,13 @@ var Notice = class {
     const file = this.store.noticeFile(this.taskId, "questions");
     unlessMissing(() => writeState(file, { questions }));
   }
-  handover() {
-    return readState(this.store.noticeFile(this.taskId, "handover"), handoverSchema);
+  delivery() {
+    return readState(this.store.noticeFile(this.taskId, "delivery"), deliverySchema);
   }
   /** False where another session has it already, or where it is closed. */
-  handOver(handover2) {
-    const text3 = JSON.stringify({ format: FORMAT, ...handover2 });
-    const file = this.store.noticeFile(this.taskId, "handover");
+  deliver(delivery) {
+    const text3 = JSON.stringify({ format: FORMAT, ...delivery });
+    const file = this.store.noticeFile(this.taskId, "delivery");
     try {
       writeFileSync13(file, text3, { flag: "wx", mode: 384 });
       return true;
@@ -22762,7 +22784,7 @@ var Notice = class {
     }
   }
   takeBack() {
-    removeFile(this.store.noticeFile(this.taskId, "handover"));
+    removeFile(this.store.noticeFile(this.taskId, "delivery"));
   }
 };
 function noticesWhere(store, fits2) {
@@ -22839,7 +22861,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename27 } from "node:path";
+import { basename as basename28 } from "node:path";
 
 // src/images/thumbnail.ts
 var SHRINK_MARGIN = 0.95;
@@ -22883,7 +22905,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename27(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename28(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -23328,97 +23350,6 @@ function forAuthor({ blocking = [], taskId: taskId2 }, reviewer) {
   ]);
 }
 
-// src/cli/serve.ts
-import { parseArgs as parseArgs2 } from "node:util";
-
-// src/tools/service.ts
-var ROUTING = {
-  codex: [
-    "This server hands work to the user's local Codex.",
-    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
-    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
-  ],
-  claude: [
-    "This server hands work to the user's Claude Code.",
-    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
-    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
-  ]
-};
-var COMMON = [
-  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
-  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
-  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
-];
-function instructionsFor({ agents, tools }) {
-  if (!tools.includes("core")) {
-    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
-  }
-  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
-}
-var ANNOTATIONS = {
-  read: { readOnlyHint: true },
-  control: { destructiveHint: false, openWorldHint: false },
-  write: { destructiveHint: true }
-};
-function advertised(tool) {
-  const { name: name2, description, input: input2, effect } = tool;
-  const annotations = { title: titleOf(tool), ...ANNOTATIONS[effect] };
-  return { name: name2, description, inputSchema: input2.json, annotations };
-}
-function toolService(flags) {
-  return {
-    instructions() {
-      const selection = selectionFor(flags);
-      return asListed(instructionsFor(selection), selection);
-    },
-    list() {
-      const selection = selectionFor(flags);
-      const tools = served(ALL_TOOLS, selection).map(advertised);
-      return JSON.parse(asListed(JSON.stringify(tools), selection));
-    },
-    call: (name2, args, host) => callTool(name2, args, flags, host)
-  };
-}
-
-// src/cli/serve.ts
-var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-var SHUTDOWN_MS = 3e3;
-var STRING = { type: "string" };
-var SERVER_FLAGS = {
-  agents: STRING,
-  tools: STRING,
-  wait: STRING,
-  "project-dir": STRING,
-  config: STRING
-};
-function parseServerFlags(args) {
-  const { values } = parseArgs2({ args, options: SERVER_FLAGS });
-  const flags = Object.fromEntries(
-    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
-  );
-  textLayer(FLAGS, flags);
-  return flags;
-}
-function serverFlagsIn(args) {
-  return unlessThrows(() => parseServerFlags(args));
-}
-async function serve(flags) {
-  if (process.stdin.isTTY)
-    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
-  const service = toolService(flags);
-  const server = await new Promise((resolve35) => {
-    const started = new McpServer(
-      process.stdin,
-      process.stdout,
-      service,
-      () => resolve35(started)
-    );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve35(started));
-  });
-  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
-  return 0;
-}
-
 // src/hooks/hook.ts
 var POLL_MS5 = 250;
 function asContext({ hook_event_name: hookEventName }, text3) {
@@ -23438,12 +23369,12 @@ function hookHost({ transcript_path }) {
 }
 var PARENT_PID = process.ppid;
 var claudeCode;
-function session() {
+function claudeCodeProcess() {
   claudeCode ??= identify(PARENT_PID);
   return claudeCode;
 }
 async function pause() {
-  const parent = session();
+  const parent = claudeCodeProcess();
   await sleep(POLL_MS5);
   if (!isAlive(parent)) throw new Error("Claude Code has ended.");
 }
@@ -23498,7 +23429,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync33(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
@@ -23514,12 +23445,12 @@ var gateStop = async (event, args) => {
 };
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname42 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname43 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // src/setup/arguments.ts
 import { resolve as resolve32 } from "node:path";
-import { parseArgs as parseArgs3 } from "node:util";
+import { parseArgs as parseArgs2 } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
   const valueFor = (name2) => env[`npm_config_${name2.replaceAll("-", "_")}`] ?? "";
@@ -23539,7 +23470,7 @@ function readArguments(args, env, flagNames, switchNames) {
     ...Object.fromEntries(flagNames.map((name2) => [name2, { type: "string" }])),
     ...Object.fromEntries(switchNames.map((name2) => [name2, { type: "boolean" }]))
   };
-  const { values, positionals } = parseArgs3({ args, options, allowPositionals: true });
+  const { values, positionals } = parseArgs2({ args, options, allowPositionals: true });
   const blank = flagNames.find((name2) => String(values[name2]).trim() === "");
   if (blank) throw invalid(`--${blank} is empty.`, "Give it a value, or leave it out.");
   return {
@@ -23567,7 +23498,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/stored-settings.ts
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname42(file), "--audit-log", env);
+  existingFolder(dirname43(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -23597,7 +23528,7 @@ function storeConfig(config, home, say = console.log) {
   say(`Settings: stored in ${path2}`);
 }
 
-// src/cli/gate.ts
+// src/setup/gate-setting.ts
 var LEVELS = ["off", ...SEVERITIES];
 var USUAL = "high";
 function levelOf(words3, now) {
@@ -23641,11 +23572,6 @@ function switchGate(words3) {
 function describeGate({ reviewGate, notes }) {
   const state = reviewGate === "off" ? "The review gate is off." : `The review gate is on, in all your projects. When a turn changes files, the other agent reviews them, which spends its usage. A finding of ${reviewGate} or above sends the author back, at most ${MAX_SEND_BACKS} times for one prompt.`;
   return paragraphs([state, notes.join("\n")]);
-}
-function gateCommand({ json: json4 }, words3) {
-  const state = switchGate(words3);
-  console.log(json4 ? printableJson(state) : describeGate(state));
-  return 0;
 }
 
 // src/hooks/gate-switch.ts
@@ -23817,17 +23743,17 @@ async function mentions(transcript, text3, start2 = 0) {
 function isRunning({ record }) {
   return record.result.status === "running";
 }
-async function stillOwed(notices) {
-  const owed = [];
+async function stillPending(notices) {
+  const pending = [];
   for (const notice of notices) {
     const { store, taskId: taskId2 } = notice;
     const record = await currentRecord(store, taskId2).catch(() => void 0);
     const call = notice.call();
     if (!call) continue;
-    if (record) owed.push({ notice, record });
+    if (record) pending.push({ notice, record });
     else if (!store.has(taskId2, "record") && !isUnderWay(call)) notice.close();
   }
-  return owed;
+  return pending;
 }
 
 // src/hooks/watch.ts
@@ -23835,12 +23761,12 @@ function isLeftToCall({ notice }) {
   const call = notice.call();
   return !call || isUnderWay(call);
 }
-function handOver({ notice }, event) {
-  return notice.handOver({ session: session(), transcript: event.transcript_path ?? "" });
+function deliver({ notice }, event) {
+  return notice.deliver({ session: claudeCodeProcess(), transcript: event.transcript_path ?? "" });
 }
 async function watch(notices, { mayHaveNews, takeNews }) {
   for (; ; ) {
-    const tasks = (await stillOwed(notices)).filter(mayHaveNews);
+    const tasks = (await stillPending(notices)).filter(mayHaveNews);
     const news = tasks.filter((task) => !isLeftToCall(task) && takeNews(task));
     const rest = tasks.filter((task) => !news.includes(task));
     if (news.length > 0 || rest.length === 0) return { news, rest };
@@ -23849,8 +23775,8 @@ async function watch(notices, { mayHaveNews, takeNews }) {
 }
 async function tellEndQuietly(notices, event) {
   const { news, rest } = await watch(notices, {
-    mayHaveNews: ({ notice }) => !notice.handover() && !notice.isWatched("endWatcher"),
-    takeNews: (task) => !isRunning(task) && handOver(task, event)
+    mayHaveNews: ({ notice }) => !notice.delivery() && !notice.isWatched("endWatcher"),
+    takeNews: (task) => !isRunning(task) && deliver(task, event)
   });
   return news.length > 0 ? asContext(event, wordEnds(news, rest)) : void 0;
 }
@@ -23898,21 +23824,21 @@ function orphans({ source }) {
   );
 }
 async function runningOrphans(event) {
-  const tasks = await stillOwed(orphans(event));
+  const tasks = await stillPending(orphans(event));
   return tasks.filter(isRunning).map(({ notice }) => notice);
 }
-async function settleHandover(notice) {
-  const handover2 = notice.handover();
-  if (!handover2 || isAlive(handover2.session)) return;
-  if (await mentions(handover2.transcript, endMark(notice.taskId))) notice.close();
+async function settleDelivery(notice) {
+  const delivery = notice.delivery();
+  if (!delivery || isAlive(delivery.session)) return;
+  if (await mentions(delivery.transcript, endMark(notice.taskId))) notice.close();
   else notice.takeBack();
 }
 var missed = async (event) => {
   const notices = orphans(event);
-  for (const notice of notices) await settleHandover(notice);
-  const tasks = await stillOwed(notices);
+  for (const notice of notices) await settleDelivery(notice);
+  const tasks = await stillPending(notices);
   const running = tasks.filter(isRunning);
-  const ended = tasks.filter((task) => !isRunning(task) && !task.notice.isWatched("endWatcher")).filter((task) => handOver(task, event));
+  const ended = tasks.filter((task) => !isRunning(task) && !task.notice.isWatched("endWatcher")).filter((task) => deliver(task, event));
   if (ended.length === 0 && running.length === 0) return void 0;
   return asContext(event, wordEnds(ended, running));
 };
@@ -23921,319 +23847,10 @@ var inherited = async (event) => {
   return tellEndQuietly(await runningOrphans(event), event);
 };
 
-// src/tools/wording/times.ts
-var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
-var twoDigits = (count2) => String(count2).padStart(2, "0");
-function clock(ms) {
-  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
-  const minutes = Math.floor(seconds2 / 60);
-  const hours = Math.floor(minutes / 60);
-  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
-  return `${head}:${twoDigits(seconds2 % 60)}`;
-}
-function localTime(iso) {
-  const date = new Date(iso);
-  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
-  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
-  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
-}
-function withLocalTimes(message) {
-  return message.replace(ISO_TIME, localTime);
-}
-
-// src/cli/layout.ts
-var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
-var INVISIBLE2 = /[\p{Mn}\p{Me}\p{Cf}]/u;
-var WORD = /(?:"codex-bridge [^"]*"|\S)+/g;
-function cellsOf(character) {
-  if (INVISIBLE2.test(character)) return 0;
-  return WIDE.test(character) ? 2 : 1;
-}
-function widthOf(text3) {
-  return [...text3].reduce((sum, character) => sum + cellsOf(character), 0);
-}
-function fit3(text3, columns) {
-  const row = text3.replace(/\s*\n\s*|\t/g, " ").trimEnd();
-  if (widthOf(row) <= columns) return row;
-  let kept2 = "";
-  let room = columns - 1;
-  for (const character of row) {
-    room -= cellsOf(character);
-    if (room < 0) break;
-    kept2 += character;
-  }
-  return `${kept2}…`;
-}
-function wrapLine(line, columns, lead, indent) {
-  if (widthOf(lead + line) <= columns) return lead + line;
-  const [first = "", ...words3] = line.match(WORD) ?? [];
-  const rows = [];
-  let row = lead + first;
-  for (const word2 of words3) {
-    const fits2 = widthOf(`${row} ${word2}`) <= columns;
-    if (!fits2) rows.push(row);
-    row = fits2 ? `${row} ${word2}` : indent + word2;
-  }
-  return [...rows, row].join("\n");
-}
-function wrap(text3, columns, lead = "") {
-  if (!Number.isFinite(columns)) return lead + text3;
-  const indent = " ".repeat(widthOf(lead));
-  return text3.split("\n").map((line, index) => wrapLine(line, columns, index === 0 ? lead : indent, indent)).join("\n");
-}
-
-// src/cli/task-list.ts
-var GAP2 = "  ";
-var SHORT_ID = 6;
-var MIN_NAME_COLUMNS = 16;
-var STATE_COLOURS = {
-  running: "cyan",
-  asking: "yellow",
-  "to apply": "yellow",
-  completed: "green",
-  applied: "green",
-  failed: "red",
-  interrupted: "red",
-  cancelled: "yellow"
-};
-function describeDiffStat(diffStat) {
-  return `${counted(diffStat.files, "file")}, ${linesChanged(diffStat)}`;
-}
-function changesOf2({ diffStat, awaitsApply, status }) {
-  if (!diffStat?.files) return "";
-  const lines2 = linesChanged(diffStat);
-  return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
-}
-function verdictOf({ checksPassed }) {
-  if (checksPassed === void 0) return "";
-  return checksPassed ? "passed" : "failed";
-}
-function columnsFor(idLength) {
-  return [
-    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
-    { heading: "STATE", text: stateOf2, colour: (task) => STATE_COLOURS[stateOf2(task)] },
-    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
-    { heading: "LINES", text: changesOf2 },
-    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
-    { heading: "AGENT", text: ({ agent = "race" }) => agent }
-  ];
-}
-function table(tasks, { columns, paint }) {
-  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
-  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
-  const shown = [];
-  let room = columns;
-  for (const column of columnsFor(idLength)) {
-    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
-    const width = Math.max(widest, column.heading.length) + GAP2.length;
-    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
-    if (widest === 0 || isCrowded) continue;
-    shown.push({ ...column, width });
-    room -= width;
-  }
-  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
-  const rows = tasks.map((task) => {
-    const cells = shown.map(
-      ({ text: text3, colour, width }) => paint(colour?.(task), text3(task).padEnd(width))
-    );
-    return cells.join("") + fit3(task.label ?? task.title, room);
-  });
-  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
-}
-function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
-  const state = (settled ?? status).padEnd(11);
-  const time = `${createdAt.slice(0, 16)}Z`;
-  return [taskId2, state, time, (agent ?? "race").padEnd(6), oneLine(title, 60)].join(GAP2);
-}
-function renderTasks(tasks, look) {
-  if (tasks.length === 0) return "This project has no tasks.";
-  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
-}
-function describeTask(task) {
-  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
-  const verdict = verdictOf(task);
-  const facts2 = [
-    `started ${localTime(createdAt)}`,
-    settled ?? status,
-    diffStat && describeDiffStat(diffStat),
-    verdict && `checks ${verdict}`
-  ];
-  return `${taskId2}: ${fit3(label ?? title, 45)}
-  ${facts2.filter(Boolean).join(", ")}`;
-}
-
-// src/cli/race-view.ts
-var HEADINGS = ["ATTEMPT", "ID", "STATE", "CHECKS", "LINES", "TIME"];
-var nameOf4 = ({ number: number2, agent }) => `#${number2} ${agent}`;
-var Lanes = class {
-  attempts = [];
-  activities = /* @__PURE__ */ new Map();
-  /** Whether the event was theirs. */
-  take(event) {
-    if (event.type === "standings") {
-      this.attempts = (event.attempts ?? []).toSorted((one2, other) => one2.number - other.number);
-      return true;
-    }
-    if (event.type !== "activity" || event.attempt === void 0) return false;
-    this.activities.set(event.attempt, withoutShell(event.what));
-    return true;
-  }
-  rows() {
-    return this.attempts.map((attempt3) => {
-      const { number: number2, status } = attempt3;
-      const name2 = nameOf4(attempt3);
-      if (status === "running") return { text: this.activities.get(number2) ?? `${name2}: Starting` };
-      const text3 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
-      return { text: text3, colour: STATE_COLOURS[status] };
-    });
-  }
-};
-function cellsOf2(attempt3, winner) {
-  const { taskId: taskId2, status, settled, diffStat, durationMs } = attempt3;
-  return [
-    nameOf4(attempt3),
-    taskId2,
-    settled ?? (taskId2 === winner ? "winner" : status),
-    checksOf(attempt3),
-    diffStat ? linesChanged(diffStat) : "",
-    durationMs === void 0 ? "" : clock(durationMs)
-  ];
-}
-function renderAttempts({ attempts, winner }, look) {
-  if (!attempts) return void 0;
-  const all = [HEADINGS, ...attempts.map((attempt3) => cellsOf2(attempt3, winner))];
-  const widthAt = (column) => Math.max(...all.map((cells) => cells[column]?.length ?? 0));
-  const lineOf = (cells) => cells.map((cell, column) => cell.padEnd(widthAt(column))).join("  ").trimEnd();
-  const rows = attempts.flatMap((attempt3) => {
-    const { taskId: taskId2, reason, failure: failure2 } = attempt3;
-    const line = lineOf(cellsOf2(attempt3, winner));
-    const notes = [reason, failure2?.message].filter(Boolean).join(" ");
-    const row = look.paint(taskId2 === winner ? "green" : void 0, line);
-    return notes ? [row, wrap(notes, look.columns, "   ")] : [row];
-  });
-  return [look.paint("dim", lineOf(HEADINGS)), ...rows].join("\n");
-}
-
-// src/cli/render.ts
-var EXIT_CANCELLED = 130;
-var EXIT_CODES2 = {
-  invalid_request: 2,
-  not_found: 2,
-  policy_denied: 3,
-  approval_required: 3,
-  agent_unavailable: 4,
-  auth: 4,
-  rate_limited: 5,
-  project_busy: 5,
-  timeout: 124
-};
-var DIAGNOSIS_COLOURS = { ok: "green", warn: "yellow", fail: "red" };
-var CHANGE_COLOURS = { added: "green", modified: "yellow", deleted: "red" };
-var SEVERITY_COLOURS = { critical: "red", high: "red", medium: "yellow", low: "bold" };
-var DIFF_COLOURS = { "+": "green", "-": "red", "@": "cyan" };
-function exitCodeOf({ status, failure: failure2 }) {
-  if (failure2) return EXIT_CODES2[failure2.kind] ?? 1;
-  return status === "cancelled" ? EXIT_CANCELLED : 0;
-}
-function renderDiagnoses(checks, { isTerminal, columns, paint }) {
-  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
-  const shaped = (text3, lead) => wrap(isTerminal ? withLocalTimes(text3) : text3, columns, lead);
-  const lines2 = checks.flatMap(({ name: name2, status, detail, fix }) => {
-    const lead = `${status.padEnd(5)} ${name2.padEnd(width)} `;
-    const line = shaped(detail, lead).replace(status, paint(DIAGNOSIS_COLOURS[status], status));
-    return fix ? [line, shaped(`Fix: ${fix}`, " ".repeat(lead.length))] : [line];
-  });
-  return lines2.join("\n");
-}
-function renderDiff(diff, { paint }) {
-  const lines2 = diff.replace(/\n$/, "").split("\n");
-  let isInHeader = false;
-  const painted = lines2.map((line) => {
-    if (line.startsWith("diff ")) isInHeader = true;
-    if (line.startsWith("@@")) isInHeader = false;
-    return paint(isInHeader ? "bold" : DIFF_COLOURS[line.charAt(0)], line);
-  });
-  return painted.join("\n");
-}
-function section(title, items, line) {
-  if (!items?.length) return void 0;
-  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
-    "\n"
-  );
-}
-function matchLine({ id, description, reason }, { columns, paint }) {
-  const lines2 = [
-    paint("bold", id),
-    wrap(oneLine(description, 200), columns, "  "),
-    reason && paint("yellow", wrap(`Cannot run. ${reason}`, columns, "  "))
-  ];
-  return lines2.filter(Boolean).join("\n");
-}
-function findingLine2(finding, { columns, paint }) {
-  const { severity, title, file, line, located, detail, code } = finding;
-  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
-  const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
-  const quoted4 = code?.trim() ? `> ${code.trim()}
-` : "";
-  return `${paint(SEVERITY_COLOURS[severity], heading)}
-${quoted4}${wrap(detail, columns - 4)}`;
-}
+// src/tools/wording/artifacts.ts
 function pathWithSize({ path: path2, width, height, transparent }) {
   if (!width || !height) return path2;
   return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
-}
-function artifactLine(artifact) {
-  const { previousSavedAt, originalSavedAt } = artifact;
-  const lines2 = [
-    pathWithSize(artifact),
-    originalSavedAt && `The original is saved at ${originalSavedAt}`,
-    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
-  ];
-  return lines2.filter(Boolean).join("\n");
-}
-function checkLine({ passed: passed2, command: command2, output }, { paint }) {
-  if (passed2) return paint("green", `passed ${command2.join(" ")}`);
-  return `${paint("red", `FAILED ${command2.join(" ")}`)}
-${output.trimEnd()}`;
-}
-function renderBody(outcome, look) {
-  const {
-    answer: answer2,
-    findings,
-    changedFiles,
-    artifacts,
-    checks,
-    violations,
-    declined,
-    concurrentChanges,
-    plan
-  } = outcome;
-  const matches = outcome.matches;
-  const tasks = outcome.tasks;
-  if (matches)
-    return matches.map((match) => matchLine(match, look)).join("\n") || "Nothing matches.";
-  if (tasks) return renderTasks(tasks, look);
-  return paragraphs([
-    answer2?.trimEnd(),
-    plan && printableJson(plan),
-    section("Findings", findings, (finding) => findingLine2(finding, look)),
-    section(
-      "Changed files",
-      changedFiles,
-      ({ change, path: path2 }) => look.paint(CHANGE_COLOURS[change], `${change.padEnd(8)} ${path2}`)
-    ),
-    section("Artifacts", artifacts, artifactLine),
-    section("Checks", checks, (check) => checkLine(check, look)),
-    section(
-      "Violations",
-      violations,
-      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
-    ),
-    renderAttempts(outcome, look),
-    section("Approved", outcome.approved, String),
-    section("Declined", declined, String),
-    section("Changed by others meanwhile", concurrentChanges, String)
-  ]);
 }
 
 // src/hooks/pictures.ts
@@ -24261,7 +23878,7 @@ async function takeOn(event, watcher) {
 }
 var ends = async (event) => {
   const { news, rest } = await watch(await takeOn(event, "endWatcher"), {
-    mayHaveNews: ({ notice }) => !notice.handover(),
+    mayHaveNews: ({ notice }) => !notice.delivery(),
     takeNews: (task) => !isRunning(task) && task.notice.close()
   });
   return news.length > 0 ? { wake: wordEnds(news, rest) } : void 0;
@@ -24313,16 +23930,16 @@ async function hookMain([name2 = "", ...args]) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync36 } from "node:fs";
+import { existsSync as existsSync37 } from "node:fs";
 import { delimiter as delimiter8 } from "node:path";
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync34 } from "node:fs";
+import { existsSync as existsSync35 } from "node:fs";
 import { isAbsolute as isAbsolute12 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync33, mkdirSync as mkdirSync26, readdirSync as readdirSync12, readFileSync as readFileSync12, statSync as statSync6 } from "node:fs";
-import { basename as basename28, delimiter as delimiter6, dirname as dirname43, isAbsolute as isAbsolute11, join as join96 } from "node:path";
+import { existsSync as existsSync34, mkdirSync as mkdirSync26, readdirSync as readdirSync12, readFileSync as readFileSync12, statSync as statSync6 } from "node:fs";
+import { basename as basename29, delimiter as delimiter6, dirname as dirname44, isAbsolute as isAbsolute11, join as join97 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -24340,35 +23957,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join96(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join97(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync6(from).isDirectory()) {
-    for (const name2 of readdirSync12(from)) copy(join96(from, name2), join96(to, name2));
+    for (const name2 of readdirSync12(from)) copy(join97(from, name2), join97(to, name2));
     return;
   }
-  mkdirSync26(dirname43(to), PRIVATE_FOLDER);
+  mkdirSync26(dirname44(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync12(from));
 }
 function lastingRoot(home) {
-  const root = dirname43(dirname43(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join96(root, "plugins", NAME) && existsSync33(join96(root, MARKETPLACE_FILE));
+  const root = dirname44(dirname44(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join97(root, "plugins", NAME) && existsSync34(join97(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join96(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join96(PLUGIN_DIR, name2)))) {
-    copy(join96(PLUGIN_DIR, part), join96(kept2, "plugins", NAME, part));
+  const kept2 = join97(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync34(join97(PLUGIN_DIR, name2)))) {
+    copy(join97(PLUGIN_DIR, part), join97(kept2, "plugins", NAME, part));
   }
-  mkdirSync26(dirname43(join96(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join96(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync26(dirname44(join97(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join97(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join96(root, "plugins", NAME, "server.mjs");
+  return join97(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -24377,8 +23994,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute11(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename28(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join96(folder, name2)), program];
+function lastingPath(program, env, name2 = basename29(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join97(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -24416,14 +24033,14 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute12(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync34(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync35(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync35, mkdtempSync as mkdtempSync5 } from "node:fs";
+import { existsSync as existsSync36, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join97 } from "node:path";
+import { join as join98 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -24493,7 +24110,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join97(claudeHome(env), ...path2));
+  return readUserJson(join98(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -24505,7 +24122,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join97(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join98(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -24535,9 +24152,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join97(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join98(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync35(source)) {
+    if (target.scope === "project" && existsSync36(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -24751,7 +24368,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter7, dirname as dirname44, parse as parse10, resolve as resolve33 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname45, parse as parse10, resolve as resolve33 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir17 } from "node:os";
@@ -24775,11 +24392,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname45, join: join100 } = pathFunctionsOf(machine);
+  const { dirname: dirname46, join: join101 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname45(folder)).includes("Claude")
+    (folder) => machine.list(dirname46(folder)).includes("Claude")
   );
-  return folders.map((folder) => join100(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join101(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -24824,9 +24441,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir18 } from "node:os";
-import { join as join98 } from "node:path";
+import { join as join99 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join98(homedir18(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join99(homedir18(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -24847,7 +24464,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname44(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname45(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -24920,7 +24537,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync36(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync37(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -25068,7 +24685,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync36(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync37(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -25083,7 +24700,7 @@ async function callWhole(call, tool, args) {
 }
 
 // src/jobs/clean/holdings.ts
-import { existsSync as existsSync37 } from "node:fs";
+import { existsSync as existsSync38 } from "node:fs";
 function isUnsettled(store, taskIds) {
   const records = taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? []);
   const isUndoable = (record) => !record.result.settled && new Work(store, record).standing.length > 0;
@@ -25117,9 +24734,9 @@ async function listHoldings(store) {
     const facts2 = { taskId: taskId2, taskIds, title, cwd };
     const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync37))
+    if (own.some(existsSync38))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync37))
+    if (saved.some(existsSync38))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -25195,8 +24812,71 @@ async function clean(store, { taskIds, frees }, signal) {
   };
 }
 
+// src/tools/wording/times.ts
+var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+var twoDigits = (count2) => String(count2).padStart(2, "0");
+function clock(ms) {
+  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
+  const minutes = Math.floor(seconds2 / 60);
+  const hours = Math.floor(minutes / 60);
+  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
+  return `${head}:${twoDigits(seconds2 % 60)}`;
+}
+function localTime(iso) {
+  const date = new Date(iso);
+  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
+  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
+}
+function withLocalTimes(message) {
+  return message.replace(ISO_TIME, localTime);
+}
+
 // src/cli/event-rows.ts
 import { isAbsolute as isAbsolute13 } from "node:path";
+
+// src/cli/layout.ts
+var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
+var INVISIBLE2 = /[\p{Mn}\p{Me}\p{Cf}]/u;
+var WORD = /(?:"codex-bridge [^"]*"|\S)+/g;
+function cellsOf(character) {
+  if (INVISIBLE2.test(character)) return 0;
+  return WIDE.test(character) ? 2 : 1;
+}
+function widthOf(text3) {
+  return [...text3].reduce((sum, character) => sum + cellsOf(character), 0);
+}
+function fit3(text3, columns) {
+  const row = text3.replace(/\s*\n\s*|\t/g, " ").trimEnd();
+  if (widthOf(row) <= columns) return row;
+  let kept2 = "";
+  let room = columns - 1;
+  for (const character of row) {
+    room -= cellsOf(character);
+    if (room < 0) break;
+    kept2 += character;
+  }
+  return `${kept2}…`;
+}
+function wrapLine(line, columns, lead, indent) {
+  if (widthOf(lead + line) <= columns) return lead + line;
+  const [first = "", ...words3] = line.match(WORD) ?? [];
+  const rows = [];
+  let row = lead + first;
+  for (const word2 of words3) {
+    const fits2 = widthOf(`${row} ${word2}`) <= columns;
+    if (!fits2) rows.push(row);
+    row = fits2 ? `${row} ${word2}` : indent + word2;
+  }
+  return [...rows, row].join("\n");
+}
+function wrap(text3, columns, lead = "") {
+  if (!Number.isFinite(columns)) return lead + text3;
+  const indent = " ".repeat(widthOf(lead));
+  return text3.split("\n").map((line, index) => wrapLine(line, columns, index === 0 ? lead : indent, indent)).join("\n");
+}
+
+// src/cli/event-rows.ts
 var OUTPUT_LINES = 3;
 var COMMENT_CHARS = 210;
 var STEP_MARKS = { done: "[x]", running: "[>]", pending: "[ ]" };
@@ -25268,6 +24948,138 @@ function layOut2(rows, stamp2, { columns, paint }) {
   });
   const indent = " ".repeat(stamp2.length);
   return lines2.map((line, index) => (index === 0 ? paint("dim", stamp2) : indent) + line);
+}
+
+// src/cli/task-list.ts
+var GAP2 = "  ";
+var SHORT_ID = 6;
+var MIN_NAME_COLUMNS = 16;
+var STATE_COLOURS = {
+  running: "cyan",
+  asking: "yellow",
+  "to apply": "yellow",
+  completed: "green",
+  applied: "green",
+  failed: "red",
+  interrupted: "red",
+  cancelled: "yellow"
+};
+function describeDiffStat(diffStat) {
+  return `${counted(diffStat.files, "file")}, ${linesChanged(diffStat)}`;
+}
+function changesOf2({ diffStat, awaitsApply, status }) {
+  if (!diffStat?.files) return "";
+  const lines2 = linesChanged(diffStat);
+  return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
+}
+function verdictOf({ checksPassed }) {
+  if (checksPassed === void 0) return "";
+  return checksPassed ? "passed" : "failed";
+}
+function columnsFor(idLength) {
+  return [
+    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
+    { heading: "STATE", text: stateOf2, colour: (task) => STATE_COLOURS[stateOf2(task)] },
+    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
+    { heading: "LINES", text: changesOf2 },
+    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
+    { heading: "AGENT", text: ({ agent = "race" }) => agent }
+  ];
+}
+function table(tasks, { columns, paint }) {
+  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
+  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
+  const shown = [];
+  let room = columns;
+  for (const column of columnsFor(idLength)) {
+    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
+    const width = Math.max(widest, column.heading.length) + GAP2.length;
+    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
+    if (widest === 0 || isCrowded) continue;
+    shown.push({ ...column, width });
+    room -= width;
+  }
+  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
+  const rows = tasks.map((task) => {
+    const cells = shown.map(
+      ({ text: text3, colour, width }) => paint(colour?.(task), text3(task).padEnd(width))
+    );
+    return cells.join("") + fit3(task.label ?? task.title, room);
+  });
+  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
+}
+function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
+  const state = (settled ?? status).padEnd(11);
+  const time = `${createdAt.slice(0, 16)}Z`;
+  return [taskId2, state, time, (agent ?? "race").padEnd(6), oneLine(title, 60)].join(GAP2);
+}
+function renderTasks(tasks, look) {
+  if (tasks.length === 0) return "This project has no tasks.";
+  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
+}
+function describeTask(task) {
+  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
+  const verdict = verdictOf(task);
+  const facts2 = [
+    `started ${localTime(createdAt)}`,
+    settled ?? status,
+    diffStat && describeDiffStat(diffStat),
+    verdict && `checks ${verdict}`
+  ];
+  return `${taskId2}: ${fit3(label ?? title, 45)}
+  ${facts2.filter(Boolean).join(", ")}`;
+}
+
+// src/cli/race-view.ts
+var HEADINGS = ["ATTEMPT", "ID", "STATE", "CHECKS", "LINES", "TIME"];
+var nameOf4 = ({ number: number2, agent }) => `#${number2} ${agent}`;
+var Lanes = class {
+  attempts = [];
+  activities = /* @__PURE__ */ new Map();
+  /** Whether the event was theirs. */
+  take(event) {
+    if (event.type === "standings") {
+      this.attempts = (event.attempts ?? []).toSorted((one2, other) => one2.number - other.number);
+      return true;
+    }
+    if (event.type !== "activity" || event.attempt === void 0) return false;
+    this.activities.set(event.attempt, withoutShell(event.what));
+    return true;
+  }
+  rows() {
+    return this.attempts.map((attempt3) => {
+      const { number: number2, status } = attempt3;
+      const name2 = nameOf4(attempt3);
+      if (status === "running") return { text: this.activities.get(number2) ?? `${name2}: Starting` };
+      const text3 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
+      return { text: text3, colour: STATE_COLOURS[status] };
+    });
+  }
+};
+function cellsOf2(attempt3, winner) {
+  const { taskId: taskId2, status, settled, diffStat, durationMs } = attempt3;
+  return [
+    nameOf4(attempt3),
+    taskId2,
+    settled ?? (taskId2 === winner ? "winner" : status),
+    checksOf(attempt3),
+    diffStat ? linesChanged(diffStat) : "",
+    durationMs === void 0 ? "" : clock(durationMs)
+  ];
+}
+function renderAttempts({ attempts, winner }, look) {
+  if (!attempts) return void 0;
+  const all = [HEADINGS, ...attempts.map((attempt3) => cellsOf2(attempt3, winner))];
+  const widthAt = (column) => Math.max(...all.map((cells) => cells[column]?.length ?? 0));
+  const lineOf = (cells) => cells.map((cell, column) => cell.padEnd(widthAt(column))).join("  ").trimEnd();
+  const rows = attempts.flatMap((attempt3) => {
+    const { taskId: taskId2, reason, failure: failure2 } = attempt3;
+    const line = lineOf(cellsOf2(attempt3, winner));
+    const notes = [reason, failure2?.message].filter(Boolean).join(" ");
+    const row = look.paint(taskId2 === winner ? "green" : void 0, line);
+    return notes ? [row, wrap(notes, look.columns, "   ")] : [row];
+  });
+  return [look.paint("dim", lineOf(HEADINGS)), ...rows].join("\n");
 }
 
 // src/cli/live-view.ts
@@ -25412,6 +25224,124 @@ async function askInWords(prompt2, question, options) {
   if (!reply2) return void 0;
   if (options.includes(reply2)) return reply2;
   return options[letters.indexOf(reply2.toLowerCase())] ?? reply2;
+}
+
+// src/cli/render.ts
+var EXIT_CANCELLED = 130;
+var EXIT_CODES2 = {
+  invalid_request: 2,
+  not_found: 2,
+  policy_denied: 3,
+  approval_required: 3,
+  agent_unavailable: 4,
+  auth: 4,
+  rate_limited: 5,
+  project_busy: 5,
+  timeout: 124
+};
+var DIAGNOSIS_COLOURS = { ok: "green", warn: "yellow", fail: "red" };
+var CHANGE_COLOURS = { added: "green", modified: "yellow", deleted: "red" };
+var SEVERITY_COLOURS = { critical: "red", high: "red", medium: "yellow", low: "bold" };
+var DIFF_COLOURS = { "+": "green", "-": "red", "@": "cyan" };
+function exitCodeOf({ status, failure: failure2 }) {
+  if (failure2) return EXIT_CODES2[failure2.kind] ?? 1;
+  return status === "cancelled" ? EXIT_CANCELLED : 0;
+}
+function renderDiagnoses(checks, { isTerminal, columns, paint }) {
+  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
+  const shaped = (text3, lead) => wrap(isTerminal ? withLocalTimes(text3) : text3, columns, lead);
+  const lines2 = checks.flatMap(({ name: name2, status, detail, fix }) => {
+    const lead = `${status.padEnd(5)} ${name2.padEnd(width)} `;
+    const line = shaped(detail, lead).replace(status, paint(DIAGNOSIS_COLOURS[status], status));
+    return fix ? [line, shaped(`Fix: ${fix}`, " ".repeat(lead.length))] : [line];
+  });
+  return lines2.join("\n");
+}
+function renderDiff(diff, { paint }) {
+  const lines2 = diff.replace(/\n$/, "").split("\n");
+  let isInHeader = false;
+  const painted = lines2.map((line) => {
+    if (line.startsWith("diff ")) isInHeader = true;
+    if (line.startsWith("@@")) isInHeader = false;
+    return paint(isInHeader ? "bold" : DIFF_COLOURS[line.charAt(0)], line);
+  });
+  return painted.join("\n");
+}
+function section(title, items, line) {
+  if (!items?.length) return void 0;
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
+    "\n"
+  );
+}
+function matchLine({ id, description, reason }, { columns, paint }) {
+  const lines2 = [
+    paint("bold", id),
+    wrap(oneLine(description, 200), columns, "  "),
+    reason && paint("yellow", wrap(`Cannot run. ${reason}`, columns, "  "))
+  ];
+  return lines2.filter(Boolean).join("\n");
+}
+function findingLine2(finding, { columns, paint }) {
+  const { severity, title, file, line, located, detail, code } = finding;
+  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
+  const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
+  const quoted4 = code?.trim() ? `> ${code.trim()}
+` : "";
+  return `${paint(SEVERITY_COLOURS[severity], heading)}
+${quoted4}${wrap(detail, columns - 4)}`;
+}
+function artifactLine(artifact) {
+  const { previousSavedAt, originalSavedAt } = artifact;
+  const lines2 = [
+    pathWithSize(artifact),
+    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
+  ];
+  return lines2.filter(Boolean).join("\n");
+}
+function checkLine({ passed: passed2, command: command2, output }, { paint }) {
+  if (passed2) return paint("green", `passed ${command2.join(" ")}`);
+  return `${paint("red", `FAILED ${command2.join(" ")}`)}
+${output.trimEnd()}`;
+}
+function renderBody(outcome, look) {
+  const {
+    answer: answer2,
+    findings,
+    changedFiles,
+    artifacts,
+    checks,
+    violations,
+    declined,
+    concurrentChanges,
+    plan
+  } = outcome;
+  const matches = outcome.matches;
+  const tasks = outcome.tasks;
+  if (matches)
+    return matches.map((match) => matchLine(match, look)).join("\n") || "Nothing matches.";
+  if (tasks) return renderTasks(tasks, look);
+  return paragraphs([
+    answer2?.trimEnd(),
+    plan && printableJson(plan),
+    section("Findings", findings, (finding) => findingLine2(finding, look)),
+    section(
+      "Changed files",
+      changedFiles,
+      ({ change, path: path2 }) => look.paint(CHANGE_COLOURS[change], `${change.padEnd(8)} ${path2}`)
+    ),
+    section("Artifacts", artifacts, artifactLine),
+    section("Checks", checks, (check) => checkLine(check, look)),
+    section(
+      "Violations",
+      violations,
+      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
+    ),
+    renderAttempts(outcome, look),
+    section("Approved", outcome.approved, String),
+    section("Declined", declined, String),
+    section("Changed by others meanwhile", concurrentChanges, String)
+  ]);
 }
 
 // src/cli/host.ts
@@ -25630,10 +25560,10 @@ function raceCommand(asRun) {
       ...RACE_CONTRACT_FLAGS,
       ...RUN_FLAGS
     },
-    async toCall(values, words3, agent, session2) {
+    async toCall(values, words3, agent, session) {
       if (words3.length === 0 && !values.contract)
         throw invalid("There is no task.", `Write it in quotes after "race". ${seeHelp("race")}`);
-      const [, args] = await asRun(values, words3, agent, session2) ?? [];
+      const [, args] = await asRun(values, words3, agent, session) ?? [];
       const attempts = attemptsOf2(values) ?? args?.attempts;
       const firstToPass = values["first-to-pass"] ?? args?.firstToPass;
       return ["race_bridge_task", { ...args, attempts, firstToPass }];
@@ -25655,17 +25585,17 @@ async function tasksOf({ call }) {
   if (failure2) throw new BridgeError(failure2.kind, failure2.message, next);
   return tasks;
 }
-async function latestTask(session2, prefersRunning = false) {
-  const tasks = (await tasksOf(session2)).filter(({ raceId }) => !raceId);
+async function latestTask(session, prefersRunning = false) {
+  const tasks = (await tasksOf(session)).filter(({ raceId }) => !raceId);
   const running = prefersRunning ? tasks.find(({ status }) => status === "running") : void 0;
   const task = running ?? tasks[0];
   if (task) return task;
   const next = 'Start one with "codex-bridge run TASK".';
   throw new BridgeError("not_found", "This project has no tasks.", next);
 }
-async function wholeId(session2, word2) {
+async function wholeId(session, word2) {
   if (!PREFIX3.test(word2)) return word2;
-  const ids = (await tasksOf(session2)).map(({ taskId: taskId2 }) => taskId2);
+  const ids = (await tasksOf(session)).map(({ taskId: taskId2 }) => taskId2);
   const matches = ids.filter((id) => id.startsWith(word2));
   const [match] = matches;
   if (!match) {
@@ -25676,20 +25606,20 @@ async function wholeId(session2, word2) {
     throw invalid(`"${word2}" could be ${listSome(matches, 5)}.`, "Give more of the id.");
   return match;
 }
-async function findTaskId(session2, words3, { prefersRunning = false } = {}) {
+async function findTaskId(session, words3, { prefersRunning = false } = {}) {
   if (words3.length > 1) throw invalid("Give one task id.", LIST_THEM2);
   const [word2] = words3;
-  if (word2 !== void 0) return wholeId(session2, word2);
-  return (await latestTask(session2, prefersRunning)).taskId;
+  if (word2 !== void 0) return wholeId(session, word2);
+  return (await latestTask(session, prefersRunning)).taskId;
 }
-async function confirmTaskId(session2, word2, action) {
-  if (word2 !== void 0) return wholeId(session2, word2);
-  const { ask, signal } = session2.host;
+async function confirmTaskId(session, word2, action) {
+  if (word2 !== void 0) return wholeId(session, word2);
+  const { ask, signal } = session.host;
   if (!ask) {
     const message = `Give one task id. With no terminal, nobody can be asked whether to ${action} the latest.`;
     throw invalid(message, LIST_THEM2);
   }
-  const task = await latestTask(session2);
+  const task = await latestTask(session);
   const question = `The latest task is ${describeTask(task)}
 Do you want to ${action} it?`;
   return await ask(question, signal) === "approved" ? task.taskId : void 0;
@@ -25715,11 +25645,11 @@ function idAndMessage(words3) {
 function settling2(action) {
   return {
     options: { "whole-thread": toggle("For undo: take back every turn of the thread.") },
-    async toCall(values, words3, _agent2, session2) {
+    async toCall(values, words3, _agent2, session) {
       const chosen = action ?? words3[1];
       if (!chosen)
         throw invalid("Give a task id and an action.", "The actions are apply, discard and undo.");
-      const taskId2 = await confirmTaskId(session2, words3[0], chosen);
+      const taskId2 = await confirmTaskId(session, words3[0], chosen);
       if (taskId2 === void 0) return void 0;
       const paths2 = words3.slice(action ? 1 : 2);
       const args = {
@@ -25750,9 +25680,9 @@ var TASK_COMMANDS = {
     notes: `Ctrl-C leaves it running. ${LATEST_RUNNING} With --json, each event is a line, and the result is the last.`,
     options: {},
     follows: true,
-    toCall: async (_values, words3, _agent2, session2) => [
+    toCall: async (_values, words3, _agent2, session) => [
       "get_bridge_task",
-      { taskId: await findTaskId(session2, words3, RUNNING) }
+      { taskId: await findTaskId(session, words3, RUNNING) }
     ]
   },
   steer: {
@@ -25761,9 +25691,9 @@ var TASK_COMMANDS = {
     notes: `It waits until the agent has the message, and exits with 1 if the task ends first. "-" reads the message from stdin. ${LATEST_RUNNING}`,
     options: {},
     exitCode: ({ delivered }) => Number(!delivered),
-    async toCall(_values, words3, _agent2, session2) {
+    async toCall(_values, words3, _agent2, session) {
       const { id, message } = idAndMessage(words3);
-      const taskId2 = await findTaskId(session2, id, RUNNING);
+      const taskId2 = await findTaskId(session, id, RUNNING);
       const text3 = message === "-" ? await readStandardInput() : message;
       return ["steer_bridge_task", { taskId: taskId2, message: text3 }];
     }
@@ -25775,8 +25705,8 @@ var TASK_COMMANDS = {
       wait: one("SECONDS", "Wait up to this long for it to end or ask."),
       diff: toggle('The same as "codex-bridge diff".')
     },
-    async toCall({ wait, diff }, words3, _agent2, session2) {
-      const taskId2 = await findTaskId(session2, words3);
+    async toCall({ wait, diff }, words3, _agent2, session) {
+      const taskId2 = await findTaskId(session, words3);
       const detail = diff ? "diff" : void 0;
       return ["get_bridge_task", { taskId: taskId2, waitSeconds: numeric(wait), detail }];
     }
@@ -25785,9 +25715,9 @@ var TASK_COMMANDS = {
     usage: "[ID]",
     summary: "Show a task's changes, also while it runs.",
     options: {},
-    toCall: async (_values, words3, _agent2, session2) => [
+    toCall: async (_values, words3, _agent2, session) => [
       "get_bridge_task",
-      { taskId: await findTaskId(session2, words3), detail: "diff" }
+      { taskId: await findTaskId(session, words3), detail: "diff" }
     ]
   },
   cancel: {
@@ -25797,9 +25727,9 @@ var TASK_COMMANDS = {
     options: {},
     // It has done its job once the task has ended, in whatever way.
     exitCode: ({ status }) => Number(status === "running"),
-    toCall: async (_values, words3, _agent2, session2) => [
+    toCall: async (_values, words3, _agent2, session) => [
       "cancel_bridge_task",
-      { taskId: await findTaskId(session2, words3, RUNNING) }
+      { taskId: await findTaskId(session, words3, RUNNING) }
     ]
   },
   apply: {
@@ -25929,12 +25859,12 @@ var COMMANDS = {
       ...AGENT_FLAGS
     },
     exitCode: reviewExitCode,
-    async toCall(values, words3, agent, session2) {
+    async toCall(values, words3, agent, session) {
       const { base, commit, task, plan, focus, reviewer } = values;
       failingSeverity(values);
       if (reviewer !== void 0 && agent !== "codex")
         throw invalid("Only Codex has a review mode of its own.", "Leave --reviewer out.");
-      const taskId2 = typeof task === "string" ? await findTaskId(session2, [task]) : void 0;
+      const taskId2 = typeof task === "string" ? await findTaskId(session, [task]) : void 0;
       const text3 = fromFile(plan, readUserText);
       const paths2 = words3.length > 0 ? words3 : void 0;
       return [
@@ -25960,12 +25890,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync38 } from "node:fs";
-import { isAbsolute as isAbsolute14, join as join99 } from "node:path";
+import { existsSync as existsSync39 } from "node:fs";
+import { isAbsolute as isAbsolute14, join as join100 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute14(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync38(path2));
+  const gone = absolute.find((path2) => !existsSync39(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -25981,7 +25911,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join99(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join100(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -26067,6 +25997,13 @@ async function doctorFromOutside(flags, agent, host) {
     return { status: "ok", detail: "" };
   });
   return doctorReport([await server, ...loaded.status === "ok" ? found : [loaded]]);
+}
+
+// src/cli/gate.ts
+function gateCommand({ json: json4 }, words3) {
+  const state = switchGate(words3);
+  console.log(json4 ? printableJson(state) : describeGate(state));
+  return 0;
 }
 
 // src/cli/help.ts
@@ -26290,27 +26227,94 @@ function printOutcome(outcome) {
   if (diff === "") console.error(`Task ${outcome.taskId} has no changes.`);
 }
 
-// src/cli/session.ts
-function voiceFor(asJson2) {
-  if (asJson2) return modelVoice(true);
-  return process.stderr.isTTY ? (next) => inWords(next, forPerson) : terminalVoice;
+// src/cli/serve.ts
+import { parseArgs as parseArgs3 } from "node:util";
+
+// src/tools/service.ts
+var ROUTING = {
+  codex: [
+    "This server hands work to the user's local Codex.",
+    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
+    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
+  ],
+  claude: [
+    "This server hands work to the user's Claude Code.",
+    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
+    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
+  ]
+};
+var COMMON = [
+  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
+  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
+  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
+];
+function instructionsFor({ agents, tools }) {
+  if (!tools.includes("core")) {
+    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
+  }
+  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
 }
-function flagsFor2(values) {
+var ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  control: { destructiveHint: false, openWorldHint: false },
+  write: { destructiveHint: true }
+};
+function advertised(tool) {
+  const { name: name2, description, input: input2, effect } = tool;
+  const annotations = { title: titleOf(tool), ...ANNOTATIONS[effect] };
+  return { name: name2, description, inputSchema: input2.json, annotations };
+}
+function toolService(flags) {
   return {
-    "--project-dir": values["project-dir"],
-    "--tools": "core",
-    "--agents": "codex,claude",
-    "--wait": "none"
+    instructions() {
+      const selection = selectionFor(flags);
+      return asListed(instructionsFor(selection), selection);
+    },
+    list() {
+      const selection = selectionFor(flags);
+      const tools = served(ALL_TOOLS, selection).map(advertised);
+      return JSON.parse(asListed(JSON.stringify(tools), selection));
+    },
+    call: (name2, args, host) => callTool(name2, args, flags, host)
   };
 }
-function openSession(values) {
-  const flags = flagsFor2(values);
-  const host = terminalHost();
-  const voice = voiceFor(values.json);
-  return {
-    host,
-    call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome
-  };
+
+// src/cli/serve.ts
+var SHUTDOWN_MS = 3e3;
+var STRING = { type: "string" };
+var SERVER_FLAGS = {
+  agents: STRING,
+  tools: STRING,
+  wait: STRING,
+  "project-dir": STRING,
+  config: STRING
+};
+function parseServerFlags(args) {
+  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
+  const flags = Object.fromEntries(
+    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
+  );
+  textLayer(FLAGS, flags);
+  return flags;
+}
+function serverFlagsIn(args) {
+  return unlessThrows(() => parseServerFlags(args));
+}
+async function serve(flags) {
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  const service = toolService(flags);
+  const server = await new Promise((resolve35) => {
+    const started = new McpServer(
+      process.stdin,
+      process.stdout,
+      service,
+      () => resolve35(started)
+    );
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve35(started));
+  });
+  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
+  return 0;
 }
 
 // src/cli/stray-quote.ts
@@ -26326,6 +26330,29 @@ function refuseStrayQuote(args, manual) {
       'A backslash before a closing quote escapes it. End the path with "/" instead.'
     );
   }
+}
+
+// src/cli/terminal-client.ts
+function voiceFor(asJson2) {
+  if (asJson2) return modelVoice(true);
+  return process.stderr.isTTY ? (next) => inWords(next, forPerson) : terminalVoice;
+}
+function flagsFor2(values) {
+  return {
+    "--project-dir": values["project-dir"],
+    "--tools": "core",
+    "--agents": "codex,claude",
+    "--wait": "none"
+  };
+}
+function openTerminalClient(values) {
+  const flags = flagsFor2(values);
+  const host = terminalHost();
+  const voice = voiceFor(values.json);
+  return {
+    host,
+    call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome
+  };
 }
 
 // src/cli/ui.ts
@@ -26637,7 +26664,7 @@ var POLICY = [
   "form-action 'none'",
   "frame-ancestors 'none'",
   "require-trusted-types-for 'script'",
-  "trusted-types keeper"
+  "trusted-types service-worker"
 ];
 var HEADERS = {
   "content-security-policy": POLICY.join("; "),
@@ -26675,8 +26702,8 @@ function assetAt(path2) {
       return text2("text/css", pageStyle());
     case "/client.js":
       return text2("text/javascript", `(${pageClient})();`);
-    case "/keeper.js":
-      return text2("text/javascript", `(${pageKeeper})();`);
+    case "/service-worker.js":
+      return text2("text/javascript", `(${pageServiceWorker})();`);
     default:
       return void 0;
   }
@@ -26691,7 +26718,7 @@ function bears({ headers }, token) {
   const expected = Buffer.from(`Bearer ${token}`);
   return given2.length === expected.length && timingSafeEqual(given2, expected);
 }
-var Door = class {
+var PageAuth = class {
   ticket = newToken();
   secret = newToken();
   host;
@@ -26755,20 +26782,20 @@ async function servePage(site, announce) {
   const { createServer: createServer2 } = await import("node:http");
   const server = createServer2().listen(0, LOOPBACK);
   await once4(server, "listening");
-  const door = new Door(server.address().port, pageLinkMs);
-  announce(door.link);
+  const auth = new PageAuth(server.address().port, pageLinkMs);
+  announce(auth.link);
   const api = new Api(site);
   const lifetime = new Lifetime(pageIdleMs);
   async function answer2(request, response) {
     const { method, url = "", headers } = request;
-    if (!door.isFromPage(request)) return 403;
+    if (!auth.isFromPage(request)) return 403;
     if (method === "GET") return assetAt(url) ?? 404;
-    if (url === "/api/open" && door.hasTicket(request)) return asJson(door.admit());
-    if (url === "/api/close" && door.hasTicket(request)) {
+    if (url === "/api/open" && auth.hasTicket(request)) return asJson(auth.admit());
+    if (url === "/api/close" && auth.hasTicket(request)) {
       response.once("close", () => lifetime.end());
       return 204;
     }
-    if (!door.hasSecret(request)) return 401;
+    if (!auth.hasSecret(request)) return 401;
     if (!(Number(headers["content-length"]) <= LIMITS.hostLineBytes)) return 413;
     const left = new AbortController();
     response.once("close", () => left.abort());
@@ -26894,12 +26921,12 @@ async function follow2({ call, host: { signal } }, taskId2, onEvents) {
 function printEvents(events) {
   for (const event of events) console.log(printableJson(event, 0));
 }
-async function watchTask(session2, taskId2, asJson2) {
-  const { view } = session2.host;
-  const result = () => session2.call("get_bridge_task", { taskId: taskId2 });
+async function watchTask(session, taskId2, asJson2) {
+  const { view } = session.host;
+  const result = () => session.call("get_bridge_task", { taskId: taskId2 });
   const first = await result();
   if (!first.taskId) return first;
-  if (asJson2) return follow2(session2, taskId2, printEvents).then(result);
+  if (asJson2) return follow2(session, taskId2, printEvents).then(result);
   const isRunning2 = first.status === "running";
   if (isRunning2) {
     const name2 = first.label ? `${taskId2} (${printable(first.label)})` : taskId2;
@@ -26908,7 +26935,7 @@ async function watchTask(session2, taskId2, asJson2) {
     view.startClock(Date.now() - (first.durationMs ?? 0));
     view.setActivity(first.lastActivity?.what ?? "Starting");
   }
-  await follow2(session2, taskId2, (events) => {
+  await follow2(session, taskId2, (events) => {
     for (const event of events) view.add(event);
     const lastExchange = events.findLast(({ type }) => type === "question" || type === "steer");
     if (!isRunning2 || lastExchange?.type !== "question") return;
@@ -26966,21 +26993,21 @@ var STANDALONE = {
 };
 async function callTool2(command2, values, words3) {
   const agent = agentName.parse(values.agent, "--agent") ?? "codex";
-  const session2 = openSession(values);
-  const call = await command2.toCall(values, words3, agent, session2);
+  const session = openTerminalClient(values);
+  const call = await command2.toCall(values, words3, agent, session);
   if (!call) {
-    session2.host.view.close();
+    session.host.view.close();
     console.error("Nothing was changed.");
     return EXIT_CANCELLED;
   }
   const [tool, args] = call;
-  const outcome = command2.follows ? await watchTask(session2, String(args.taskId), !!values.json) : await callWhole(session2.call, tool, args);
-  session2.host.view.close();
+  const outcome = command2.follows ? await watchTask(session, String(args.taskId), !!values.json) : await callWhole(session.call, tool, args);
+  session.host.view.close();
   await shutDownAgents();
   if (values.json) printJson(outcome, command2.follows ? 0 : 2);
   else printOutcome(outcome);
   const isRunning2 = (outcome.status ?? outcome.taskStatus) === "running";
-  if (session2.host.signal.aborted && isRunning2) return EXIT_CANCELLED;
+  if (session.host.signal.aborted && isRunning2) return EXIT_CANCELLED;
   return command2.exitCode && outcome.taskId ? command2.exitCode(outcome, values) : exitCodeOf(outcome);
 }
 async function runCommand(name2, argv2) {
@@ -27074,7 +27101,7 @@ var ASK_MS = 1500;
 var Unreachable = class extends Error {
 };
 var secret;
-var keeper;
+var registration;
 async function request(name, token, body) {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
   const init = { method: "POST", headers, body: JSON.stringify(body) };
@@ -27095,15 +27122,15 @@ function callTool(call2) {
 async function getTask(args) {
   return (await callTool({ tool: "get_bridge_task", args })).outcome;
 }
-function remindKeeper() {
-  (keeper?.installing ?? keeper?.waiting ?? keeper?.active)?.postMessage(secret);
+function remindServiceWorker() {
+  (registration?.installing ?? registration?.waiting ?? registration?.active)?.postMessage(secret);
 }
-async function startKeeper() {
-  const rules = { createScriptURL: (_url) => "/keeper.js" };
-  const policy = typeof trustedTypes === "undefined" ? rules : trustedTypes.createPolicy("keeper", rules);
-  keeper = await navigator.serviceWorker?.register(policy.createScriptURL("")).catch(() => void 0);
-  remindKeeper();
-  document.addEventListener("visibilitychange", remindKeeper);
+async function startServiceWorker() {
+  const rules = { createScriptURL: (_url) => "/service-worker.js" };
+  const policy = typeof trustedTypes === "undefined" ? rules : trustedTypes.createPolicy("service-worker", rules);
+  registration = await navigator.serviceWorker?.register(policy.createScriptURL("")).catch(() => void 0);
+  remindServiceWorker();
+  document.addEventListener("visibilitychange", remindServiceWorker);
 }
 async function redeem(ticket) {
   const admission = await request("open", ticket, {}).then((response) => response.json()).catch(() => ({ refusal: "stale" }));
@@ -27121,7 +27148,7 @@ async function enter() {
   secret ??= await askForSecret(ASK_MS);
   if (!secret) return refusal;
   shareSecret(() => secret);
-  void startKeeper();
+  void startServiceWorker();
   return void 0;
 }
 function oneAtATime(work) {
@@ -27459,7 +27486,7 @@ async function follow(board, { onNews, onConnection }) {
       isUp = false;
     }
     onConnection(isUp);
-    remindKeeper();
+    remindServiceWorker();
     if (document.hidden) await pause(HIDDEN_MS);
     else if (!isUp) await pause(RETRY_MS);
   }
@@ -28825,7 +28852,7 @@ void enter().then((refusal) => {
   else start();
 });
 }
-function pageKeeper() {
+function pageServiceWorker() {
 // src/page/client/secret.ts
 var CHANNEL = "secret";
 var REQUEST = "wanted";

@@ -6,10 +6,10 @@ import { unlessThrows } from '../base/errors.ts';
 import { isFolder, readText, targetStats } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
+import { isPackageFolder } from '../base/package-folders.ts';
 import { secretValuesIn } from '../base/secret-values.ts';
 import { isBuildFolder } from '../base/tool-folders.ts';
 import { waits } from '../base/waits.ts';
-import { isPackageFolder } from '../checkout/dependencies.ts';
 import type { DeniedPath } from './denials/rules.ts';
 
 const ENV_FILE =

@@ -169,3 +169,5 @@ export async function run(command: Command, options: RunOptions): Promise<RunRes
   stopListening();
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
 }
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -215,3 +215,6 @@ export function maskStrings<T>(
 export function redactDeep<T>(whole: T, emails = false, keep?: ReadonlySet<string>): T {
   return maskStrings(whole, (text) => redact(text, emails), keep);
 }
+
+/** A finding's `code`, where the line is part of a longer secret. */
+export const HIDDEN_LINE = MASK;

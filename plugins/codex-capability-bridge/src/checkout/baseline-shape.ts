@@ -9,7 +9,7 @@ import { type Head, headSchema } from '../git/head.ts';
 export interface KnownFile extends FileInfo {
   /** Where its bytes lie in the baseline's pack. */
   offset?: number;
-  /** Of those bytes. Release 0.1.0 noted none. */
+  /** Of its bytes, where they were read. */
   hash?: string;
   /** Or the git object that holds them, and the folder of that repository. */
   object?: { id: string; folder: string };

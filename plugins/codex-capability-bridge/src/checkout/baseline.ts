@@ -4,6 +4,7 @@ import { ruleAgainst } from '../access/denials/matcher.ts';
 import type { DenyRule } from '../access/denials/rules.ts';
 import { invalid } from '../base/errors.ts';
 import { flush, linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
+import { hashOf } from '../base/hash.ts';
 import { formatCount, MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isInside, isInsideAny, pathsBelow, relativePath } from '../base/paths.ts';
@@ -12,7 +13,7 @@ import { foldersAbove, isUsuallyIgnored, Tree } from '../base/tree.ts';
 import { readHead } from '../git/head.ts';
 import { copyIndex, Repository } from '../git/repository.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from '../git/status.ts';
-import { hashOf, MAX_COPY_BYTES } from '../patch/blobs.ts';
+import { MAX_COPY_BYTES } from '../patch/blobs.ts';
 import type { Baseline, KnownFile } from './baseline-shape.ts';
 
 export const MAX_FILES_OUTSIDE_GIT = 20_000;

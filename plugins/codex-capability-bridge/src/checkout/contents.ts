@@ -6,11 +6,12 @@ import { type Access, mayWrite, protectedNameIn } from '../access/access.ts';
 import type { DeniedPath } from '../access/denials/rules.ts';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
+import { isDependencyFolder } from '../base/package-folders.ts';
 import { isInside } from '../base/paths.ts';
 import { hasKnownName } from '../base/tool-folders.ts';
 import { ifReadable, isUsuallyIgnored, Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
-import { isDependencyFolder, type PackageForm } from './dependencies.ts';
+import type { PackageForm } from './dependencies.ts';
 import { Inventory } from './inventory.ts';
 import { type Blank, Withholding } from './withholding.ts';
 

@@ -3,9 +3,10 @@
 import { chmodSync, constants, copyFileSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { flush, linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
+import { hashOf } from '../base/hash.ts';
 import { makeWritable, removeFile } from '../base/removal.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
-import { type Blobs, hashOf, NO_COPIES } from '../patch/blobs.ts';
+import { type Blobs, NO_COPIES } from '../patch/blobs.ts';
 import type { FileState } from '../patch/patch.ts';
 import { cannotLink, makeLink } from './links.ts';
 

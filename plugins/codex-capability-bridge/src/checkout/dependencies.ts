@@ -12,15 +12,13 @@ import {
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { paced } from '../base/pace.ts';
+import { isVirtualEnv } from '../base/package-folders.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { removeTree } from '../base/removal.ts';
 import { hasKnownName } from '../base/tool-folders.ts';
 import { copyAsNew, Tree } from '../base/tree.ts';
 import { linkOrCopy, makeLink } from './links.ts';
 
-const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
-const PACKAGE_FOLDERS = ['node_modules', '.venv', 'site-packages', 'dist-packages'];
-const VENDOR_MANIFESTS = ['go.mod', 'composer.json', 'Gemfile', 'Cargo.toml'];
 /** Scripts and pointers are small. A larger file in a virtual environment's `bin` is a program. */
 const MAX_POINTER_BYTES = 64 * 1024;
 /** In a virtual environment, the folders that lead to its packages. */
@@ -34,22 +32,6 @@ const INSTALL_STATE = [
   '.pnpm-workspace-state.json',
   '.pnpm-workspace-state-v1.json',
 ];
-
-function isVirtualEnv(folder: string): boolean {
-  return existsSync(join(folder, 'pyvenv.cfg'));
-}
-
-export function isDependencyFolder(folder: string): boolean {
-  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
-}
-
-/** Anywhere on the disk. A name such as "vendor" is not enough, as projects use it for their own files too. */
-export function isPackageFolder(folder: string): boolean {
-  const name = basename(folder);
-  if (name === 'vendor')
-    return VENDOR_MANIFESTS.some((manifest) => existsSync(join(dirname(folder), manifest)));
-  return PACKAGE_FOLDERS.includes(name) || isVirtualEnv(folder);
-}
 
 /**
  * How the user's packages appear in a copy, from the cheapest to the dearest. A package manager can

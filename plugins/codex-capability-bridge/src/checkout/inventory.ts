@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { protectedNameIn } from '../access/access.ts';
 import { isFolder } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
+import { isDependencyFolder } from '../base/package-folders.ts';
 import { isInside } from '../base/paths.ts';
 import { foldersAbove, type Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
 import { readIndex, readStatus, SUBMODULE_MODE } from '../git/status.ts';
-import { isDependencyFolder } from './dependencies.ts';
 
 /** Sorts a working tree into the project's files, its installed packages and what else git ignores. */
 export class Inventory {

@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessThrows, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
+import { hashOf } from '../base/hash.ts';
 import { isInside, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import { Tree } from '../base/tree.ts';
 import { type Head, readHead } from '../git/head.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Stash } from '../git/stashes.ts';
-import { type Blobs, hashOf } from '../patch/blobs.ts';
+import type { Blobs } from '../patch/blobs.ts';
 import { type Change, type FileState, type Patch, without } from '../patch/patch.ts';
 import type { Baseline } from './baseline-shape.ts';
 import type { Measured } from './changes.ts';
@@ -50,7 +51,7 @@ async function stashedEdits(
  * Takes out of `measured` what a switch of branch, a pull or a stash did during the task.
  * `edited` has the absolute paths that the agent says it wrote.
  */
-export async function setGitsWorkApart(
+export async function setGitActivityApart(
   baseline: Baseline,
   { changes: measured, repositories }: Pick<Measured, 'changes' | 'repositories'>,
   blobs: Blobs,

@@ -1,13 +1,14 @@
 // What the user did with git while a task ran, which is none of the task's work.
 
+import { hashOf } from '../base/hash.ts';
 import { type Head, rewritesBetween } from '../git/head.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Edit, isMergeOf, type Rewrite, readStashes, type Stash } from '../git/stashes.ts';
 import { readStatus } from '../git/status.ts';
-import { hashOf, withCrlf } from '../patch/blobs.ts';
+import { withCrlf } from '../patch/blobs.ts';
 
 /** By paths from the repository's root. */
-interface GitsDoing {
+interface GitActivity {
   /** As in "HEAD moved from main to fix". */
   what: string;
   /** Files that are as git left them. */
@@ -73,7 +74,7 @@ export async function whatGitDid(
   now: Head,
   stashes: Stash[],
   seen: Seen,
-): Promise<GitsDoing | undefined> {
+): Promise<GitActivity | undefined> {
   const hasMoved =
     now.commit !== then.commit || now.branch !== then.branch || now.moves !== then.moves;
   const isChanged = ({ path }: { path: string }): boolean => seen.hashes.has(path);

@@ -3,10 +3,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type DeniedPath, uncommittedParts } from '../access/denials/rules.ts';
+import { isPackageFolder } from '../base/package-folders.ts';
 import { ancestors, isInsideAny, pathsBelow } from '../base/paths.ts';
 import { isBuildFolder } from '../base/tool-folders.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
-import { isPackageFolder } from './dependencies.ts';
 
 /** An empty file or folder that nobody can read. Left out, a denied test would go unnoticed, and its check would pass. */
 export interface Blank {

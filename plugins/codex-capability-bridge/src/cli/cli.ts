@@ -23,8 +23,8 @@ import { recoverMain, workerMain } from './internal.ts';
 import { printJson, printOutcome } from './output.ts';
 import { EXIT_CANCELLED, exitCodeOf, renderDiagnoses } from './render.ts';
 import { parseServerFlags } from './serve.ts';
-import { openSession, voiceFor } from './session.ts';
 import { refuseStrayQuote } from './stray-quote.ts';
+import { openTerminalClient, voiceFor } from './terminal-client.ts';
 import { pageMain, uiCommand } from './ui.ts';
 import { watchTask } from './watch.ts';
 
@@ -89,7 +89,7 @@ const STANDALONE: Record<string, Standalone> = {
 
 async function callTool(command: CliCommand, values: Values, words: string[]): Promise<number> {
   const agent = agentName.parse(values.agent, '--agent') ?? 'codex';
-  const session = openSession(values);
+  const session = openTerminalClient(values);
   const call = await command.toCall(values, words, agent, session);
   if (!call) {
     session.host.view.close();

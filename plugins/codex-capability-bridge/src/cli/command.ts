@@ -1,7 +1,7 @@
 import type { JsonObject } from '../base/schema.ts';
 import type { Outcome } from '../tools/tool.ts';
 import type { Manual, Values } from './flags.ts';
-import type { Session } from './session.ts';
+import type { TerminalClient } from './terminal-client.ts';
 
 type Call = [tool: string, args: JsonObject];
 
@@ -12,7 +12,7 @@ export interface CliCommand extends Manual {
     values: Values,
     words: string[],
     agent: string,
-    session: Session,
+    session: TerminalClient,
   ): Promise<Call | undefined>;
   /** The task that the call names is followed to its end. */
   follows?: boolean;

@@ -1,11 +1,11 @@
 import { ancestors } from '../base/paths.ts';
+import { STOP_SIGNALS } from '../base/process.ts';
 import { isRepositoryRoot } from '../git/repository.ts';
 import { CANCELLED, type Host } from '../rpc/mcp-server.ts';
 import type { TaskEvent } from '../tasks/events.ts';
 import { LiveView } from './live-view.ts';
 import { askInWords, askYesOrNo, type Prompt, readReply } from './prompts.ts';
 import { EXIT_CANCELLED } from './render.ts';
-import { STOP_SIGNALS } from './serve.ts';
 
 export interface TerminalHost extends Host {
   view: LiveView;

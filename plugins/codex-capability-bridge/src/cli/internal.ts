@@ -2,13 +2,13 @@
 
 import { json } from 'node:stream/consumers';
 import { shutDownAgents } from '../agents/registry.ts';
+import { STOP_SIGNALS } from '../base/process.ts';
 import { isAlive, thisProcess } from '../base/process-tree.ts';
 import { waitWhile } from '../base/time.ts';
 import { type Job, runAsWorker } from '../jobs/background.ts';
 import { recoverAny } from '../jobs/current-record.ts';
 import { HOST_GONE } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
-import { STOP_SIGNALS } from './serve.ts';
 
 export async function workerMain([pipe]: string[]): Promise<number> {
   thisProcess(pipe);

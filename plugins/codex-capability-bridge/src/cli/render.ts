@@ -2,10 +2,10 @@ import type { Diagnosis } from '../agents/diagnosis.ts';
 import type { FailureKind } from '../base/errors.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Match } from '../catalog/lookup.ts';
-import { formatSize } from '../images/png/format.ts';
 import type { TaskSummary } from '../jobs/query/list.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { pathWithSize } from '../tools/wording/artifacts.ts';
 import { type Colour, type Look, printableJson } from '../tools/wording/printable.ts';
 import { withLocalTimes } from '../tools/wording/times.ts';
 import { wrap } from './layout.ts';
@@ -86,11 +86,6 @@ function findingLine(finding: Finding, { columns, paint }: Look): string {
   const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
   const quoted = code?.trim() ? `> ${code.trim()}\n` : '';
   return `${paint(SEVERITY_COLOURS[severity], heading)}\n${quoted}${wrap(detail, columns - 4)}`;
-}
-
-export function pathWithSize({ path, width, height, transparent }: Artifact): string {
-  if (!width || !height) return path;
-  return `${path} (${formatSize({ width, height })}${transparent ? ', transparent' : ''})`;
 }
 
 function artifactLine(artifact: Artifact): string {

@@ -3,11 +3,11 @@ import { shutDownAgents } from '../agents/registry.ts';
 import type { Flags } from '../base/config.ts';
 import { FLAGS, textLayer } from '../base/config-text.ts';
 import { unlessThrows } from '../base/errors.ts';
+import { STOP_SIGNALS } from '../base/process.ts';
 import { settlesWithin } from '../base/time.ts';
 import { McpServer } from '../rpc/mcp-server.ts';
 import { toolService } from '../tools/service.ts';
 
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** A task that needs longer to wind up is left to its guardian. */
 const SHUTDOWN_MS = 3000;
 

@@ -2,19 +2,19 @@
 import { BridgeError, invalid } from '../base/errors.ts';
 import { listSome } from '../base/text.ts';
 import type { TaskSummary } from '../jobs/query/list.ts';
-import type { Session } from './session.ts';
 import { describeTask } from './task-list.ts';
+import type { TerminalClient } from './terminal-client.ts';
 
 const PREFIX = /^[0-9a-f]{1,11}$/;
 const LIST_THEM = 'Run "codex-bridge tasks" to list them.';
 
-async function tasksOf({ call }: Session): Promise<TaskSummary[]> {
+async function tasksOf({ call }: TerminalClient): Promise<TaskSummary[]> {
   const { tasks = [], failure, next = '' } = await call('get_bridge_task', {});
   if (failure) throw new BridgeError(failure.kind, failure.message, next);
   return tasks as TaskSummary[];
 }
 
-async function latestTask(session: Session, prefersRunning = false): Promise<TaskSummary> {
+async function latestTask(session: TerminalClient, prefersRunning = false): Promise<TaskSummary> {
   // A race is meant, and not the attempt that it happened to start last.
   const tasks = (await tasksOf(session)).filter(({ raceId }) => !raceId);
   const running = prefersRunning ? tasks.find(({ status }) => status === 'running') : undefined;
@@ -25,7 +25,7 @@ async function latestTask(session: Session, prefersRunning = false): Promise<Tas
 }
 
 /** What is no prefix stays as it is, so that the tool's own error names it. */
-async function wholeId(session: Session, word: string): Promise<string> {
+async function wholeId(session: TerminalClient, word: string): Promise<string> {
   if (!PREFIX.test(word)) return word;
   const ids = (await tasksOf(session)).map(({ taskId }) => taskId);
   const matches = ids.filter((id) => id.startsWith(word));
@@ -40,7 +40,7 @@ async function wholeId(session: Session, word: string): Promise<string> {
 }
 
 export async function findTaskId(
-  session: Session,
+  session: TerminalClient,
   words: string[],
   { prefersRunning = false } = {},
 ): Promise<string> {
@@ -52,7 +52,7 @@ export async function findTaskId(
 
 /** The latest task is settled only after a yes. Undefined is a no. */
 export async function confirmTaskId(
-  session: Session,
+  session: TerminalClient,
   word: string | undefined,
   action: string,
 ): Promise<string | undefined> {

@@ -15,7 +15,7 @@ import { loadSettings } from '../tools/settings.ts';
 import { COMMON_FLAGS, type Values } from './flags.ts';
 import { helpOrVersion, UI } from './help.ts';
 import { terminalRoots } from './host.ts';
-import { flagsFor } from './session.ts';
+import { flagsFor } from './terminal-client.ts';
 
 const OPTIONS = { ...COMMON_FLAGS, ...UI.options };
 

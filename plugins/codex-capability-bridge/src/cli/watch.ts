@@ -4,7 +4,7 @@ import type { TaskEvent } from '../tasks/events.ts';
 import { userStore } from '../tasks/store.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { printable, printableJson } from '../tools/wording/printable.ts';
-import type { Session } from './session.ts';
+import type { TerminalClient } from './terminal-client.ts';
 
 const POLL_MS = 50;
 /** A task whose process was killed logs nothing more. Only a call finds that out. */
@@ -24,7 +24,7 @@ async function waitForNews(taskId: string, size: number | undefined, signal: Abo
 
 /** Hands on a task's events, until it ends or the person leaves. */
 async function follow(
-  { call, host: { signal } }: Session,
+  { call, host: { signal } }: TerminalClient,
   taskId: string,
   onEvents: (events: TaskEvent[]) => void,
 ): Promise<void> {
@@ -49,7 +49,7 @@ function printEvents(events: TaskEvent[]): void {
 
 /** Shows a task from its start, and gives its result. Ctrl-C leaves it running. */
 export async function watchTask(
-  session: Session,
+  session: TerminalClient,
   taskId: string,
   asJson: boolean,
 ): Promise<Outcome> {

@@ -1,9 +1,9 @@
 // Where HEAD and the stash stand, and which files git rewrote as HEAD moved.
 
 import { linkStats, stampOf } from '../base/files.ts';
+import { hashOf } from '../base/hash.ts';
 import { number, optional, type Schema } from '../base/schema.ts';
 import { anyText, stored, texts } from '../base/stored.ts';
-import { hashOf } from '../patch/blobs.ts';
 import type { Repository } from './repository.ts';
 import { parseRewrites, type Rewrite } from './stashes.ts';
 

@@ -1,8 +1,8 @@
 import { join, posix, sep } from 'node:path';
+import { isDependencyFolder } from '../base/package-folders.ts';
 import { relativePath } from '../base/paths.ts';
 import { answersToOtherCase, folded } from '../base/spelling.ts';
 import { hasKnownName } from '../base/tool-folders.ts';
-import { isDependencyFolder } from '../checkout/dependencies.ts';
 import { literal, onlyBelow, type Repository, splitNul } from './repository.ts';
 
 interface StatusEntry {

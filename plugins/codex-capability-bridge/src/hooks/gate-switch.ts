@@ -2,7 +2,7 @@
 
 import { toBridgeError } from '../base/errors.ts';
 import { NAME } from '../base/product.ts';
-import { describeGate, switchGate } from '../cli/gate.ts';
+import { describeGate, switchGate } from '../setup/gate-setting.ts';
 import { printable } from '../tools/wording/printable.ts';
 import { terminalVoice } from '../tools/wording/worded.ts';
 import type { Hook } from './hook.ts';

@@ -1,7 +1,7 @@
+import { STOP_SIGNALS } from '../base/process.ts';
 import { identify, isAlive, type ProcessId } from '../base/process-tree.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { sleep } from '../base/time.ts';
-import { STOP_SIGNALS } from '../cli/serve.ts';
 import { CANCELLED, type Host } from '../rpc/mcp-server.ts';
 
 const POLL_MS = 250;
@@ -61,14 +61,14 @@ const PARENT_PID = process.ppid;
 let claudeCode: ProcessId | undefined;
 
 /** The Claude Code that started this hook. */
-export function session(): ProcessId {
+export function claudeCodeProcess(): ProcessId {
   claudeCode ??= identify(PARENT_PID);
   return claudeCode;
 }
 
 /** Pauses between two looks. Throws once Claude Code is gone, since a killed one stops no hook. */
 export async function pause(): Promise<void> {
-  const parent = session();
+  const parent = claudeCodeProcess();
   await sleep(POLL_MS);
   if (!isAlive(parent)) throw new Error('Claude Code has ended.');
 }

@@ -5,9 +5,9 @@ import { isAlive } from '../base/process-tree.ts';
 import { type Notice, noticesWhere } from '../tasks/notices.ts';
 import { userStore } from '../tasks/store.ts';
 import { asContext, type Hook, type HookEvent } from './hook.ts';
-import { isRunning, stillOwed } from './pending-notices.ts';
+import { isRunning, stillPending } from './pending-notices.ts';
 import { mentions } from './transcript.ts';
-import { handOver, tellEndQuietly } from './watch.ts';
+import { deliver, tellEndQuietly } from './watch.ts';
 import { endMark, wordEnds } from './wording.ts';
 
 function orphans({ source }: HookEvent): Notice[] {
@@ -21,27 +21,27 @@ function orphans({ source }: HookEvent): Notice[] {
 }
 
 export async function runningOrphans(event: HookEvent): Promise<Notice[]> {
-  const tasks = await stillOwed(orphans(event));
+  const tasks = await stillPending(orphans(event));
   return tasks.filter(isRunning).map(({ notice }) => notice);
 }
 
 /** Closes a notice that an ended session showed to Claude, and frees one that it did not. */
-async function settleHandover(notice: Notice): Promise<void> {
-  const handover = notice.handover();
-  if (!handover || isAlive(handover.session)) return;
-  if (await mentions(handover.transcript, endMark(notice.taskId))) notice.close();
+async function settleDelivery(notice: Notice): Promise<void> {
+  const delivery = notice.delivery();
+  if (!delivery || isAlive(delivery.session)) return;
+  if (await mentions(delivery.transcript, endMark(notice.taskId))) notice.close();
   else notice.takeBack();
 }
 
 /** What has ended, and what still runs, as the session starts. */
 export const missed: Hook = async (event) => {
   const notices = orphans(event);
-  for (const notice of notices) await settleHandover(notice);
-  const tasks = await stillOwed(notices);
+  for (const notice of notices) await settleDelivery(notice);
+  const tasks = await stillPending(notices);
   const running = tasks.filter(isRunning);
   const ended = tasks
     .filter((task) => !isRunning(task) && !task.notice.isWatched('endWatcher'))
-    .filter((task) => handOver(task, event));
+    .filter((task) => deliver(task, event));
   if (ended.length === 0 && running.length === 0) return undefined;
   return asContext(event, wordEnds(ended, running));
 };

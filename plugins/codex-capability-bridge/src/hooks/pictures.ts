@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, parseOrUndefined } from '../base/schema.ts';
-import { pathWithSize } from '../cli/render.ts';
 import { type Artifact, isPicture } from '../tasks/result.ts';
+import { pathWithSize } from '../tools/wording/artifacts.ts';
 import { printable } from '../tools/wording/printable.ts';
 import type { Hook, HookEvent } from './hook.ts';
 

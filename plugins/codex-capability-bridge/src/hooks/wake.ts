@@ -5,7 +5,7 @@ import { type Notice, noticesWhere, type Watcher } from '../tasks/notices.ts';
 import { userStore } from '../tasks/store.ts';
 import type { Hook, HookEvent } from './hook.ts';
 import { runningOrphans } from './missed.ts';
-import { isRunning, type Owed } from './pending-notices.ts';
+import { isRunning, type PendingNotice } from './pending-notices.ts';
 import { watch } from './watch.ts';
 import { wordEnds, wordQuestions } from './wording.ts';
 
@@ -26,14 +26,14 @@ async function takeOn(event: HookEvent, watcher: Watcher): Promise<Notice[]> {
 
 export const ends: Hook = async (event) => {
   const { news, rest } = await watch(await takeOn(event, 'endWatcher'), {
-    mayHaveNews: ({ notice }) => !notice.handover(),
+    mayHaveNews: ({ notice }) => !notice.delivery(),
     takeNews: (task) => !isRunning(task) && task.notice.close(),
   });
   return news.length > 0 ? { wake: wordEnds(news, rest) } : undefined;
 };
 
 /** An answered question is forgotten, so that it is news if it is asked again. */
-function takeQuestions({ notice, record }: Owed): boolean {
+function takeQuestions({ notice, record }: PendingNotice): boolean {
   const open = (record.result.questions ?? []).map(({ question }) => question);
   const known = notice.knownQuestions();
   const hasNew = open.some((question) => !known.includes(question));

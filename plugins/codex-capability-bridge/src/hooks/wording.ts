@@ -9,7 +9,7 @@ import type { TaskResult } from '../tasks/result.ts';
 import { selectionFor } from '../tools/selection.ts';
 import { linesChanged } from '../tools/wording/facts.ts';
 import { modelVoice } from '../tools/wording/worded.ts';
-import type { Owed } from './pending-notices.ts';
+import type { PendingNotice } from './pending-notices.ts';
 
 /** A notice stays short. The task's result has the rest. */
 const MOST = { tasks: 3, files: 10, questions: 3, options: 5, longText: 300, shortText: 100 };
@@ -28,7 +28,7 @@ function inWords(next: Next): string {
   return modelVoice(selectionFor({}).tools.includes('core'))(next);
 }
 
-function nameOf({ record }: Owed): string {
+function nameOf({ record }: PendingNotice): string {
   return quoted(oneLine(record.result.label ?? record.title, MOST.shortText));
 }
 
@@ -58,7 +58,7 @@ function factsOf(result: TaskResult): (string | undefined)[] {
   ];
 }
 
-function agentsWords({ notice, record }: Owed): string[] {
+function agentsWords({ notice, record }: PendingNotice): string[] {
   const answer = oneLine(notice.store.readAnswer(record.taskId) ?? '', MOST.longText);
   const files = (record.result.changedFiles ?? []).slice(0, MOST.files);
   if (!answer && files.length === 0) return [];
@@ -80,19 +80,19 @@ export function endMark(taskId: string): string {
   return `Bridge task ${taskId} has ended`;
 }
 
-function headline({ record: { taskId, result } }: Owed): string {
+function headline({ record: { taskId, result } }: PendingNotice): string {
   const reason = result.failure ? ` (${result.failure.kind})` : '';
   return `${endMark(taskId)}: ${result.status}${reason}.`;
 }
 
-function wordEnd(task: Owed): string {
+function wordEnd(task: PendingNotice): string {
   const { result } = task.record;
   const sentences = [headline(task), `It was ${nameOf(task)}.`, ...factsOf(result)];
   const facts = sentences.filter(Boolean).join(' ');
   return [facts, ...agentsWords(task), inWords(adviceOn(result))].join('\n');
 }
 
-function wordRunning(task: Owed): string {
+function wordRunning(task: PendingNotice): string {
   const { taskId, result } = task.record;
   const state = result.questions?.length ? 'has a question' : 'is still running';
   const follow = inWords(advise`Follow it with ${{ action: 'wait', taskId }}.`);
@@ -100,7 +100,7 @@ function wordRunning(task: Owed): string {
 }
 
 /** The newest few in full, and the others in a line each. */
-export function wordEnds(ended: Owed[], running: Owed[]): string {
+export function wordEnds(ended: PendingNotice[], running: PendingNotice[]): string {
   const sorted = ended.toSorted((one, other) => newestFirst(one.record, other.record));
   return paragraphs([
     ...sorted.slice(0, MOST.tasks).map(wordEnd),
@@ -109,7 +109,7 @@ export function wordEnds(ended: Owed[], running: Owed[]): string {
   ]);
 }
 
-function wordQuestion(task: Owed): string {
+function wordQuestion(task: PendingNotice): string {
   const { taskId, result } = task.record;
   const open = result.questions ?? [];
   const questions = open.slice(0, MOST.questions).map(({ question, options }) => ({
@@ -125,6 +125,6 @@ function wordQuestion(task: Owed): string {
   ].join('\n');
 }
 
-export function wordQuestions(asking: Owed[]): string {
+export function wordQuestions(asking: PendingNotice[]): string {
   return paragraphs(asking.map(wordQuestion));
 }

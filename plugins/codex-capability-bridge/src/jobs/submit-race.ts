@@ -3,6 +3,7 @@ import { inTurn } from '../base/next.ts';
 import type { Caller } from '../kinds/request.ts';
 import { grantOf, type Plan } from '../plan/shape.ts';
 import type { TaskResult } from '../tasks/result.ts';
+import { planRequest } from './planning.ts';
 import { preview } from './preview.ts';
 import { planRace, type RaceRequest, type SettingsOf } from './race/plan.ts';
 import { start } from './submit.ts';
@@ -33,6 +34,6 @@ export async function submitRace(
   caller: Caller,
   settingsOf: SettingsOf,
 ): Promise<TaskResult> {
-  const planned = await planRace(request, caller, settingsOf);
+  const planned = await planRace(request, caller, settingsOf, planRequest);
   return request.preview ? previewRace(planned.plan, caller) : start(planned, caller);
 }

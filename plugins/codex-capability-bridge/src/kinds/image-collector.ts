@@ -11,9 +11,9 @@ import { IMAGE_FORMATS, imageTypeByName, imageTypeOf } from '../images/files.ts'
 import type { Size } from '../images/png/format.ts';
 import { type FileState, sameBytes } from '../patch/patch.ts';
 import type { ImageFailure } from '../tasks/events.ts';
-import { ImageShelf } from './image-destinations.ts';
 import { fit } from './image-fitting.ts';
 import { nameAfter } from './image-names.ts';
+import { ImageSaver } from './image-saver.ts';
 import type { Collector, TurnYield, Workplace } from './kind.ts';
 import { artifactInvalid, Outputs } from './outputs.ts';
 
@@ -49,7 +49,7 @@ function noImage(failures: ImageFailure[], answers: string[]): BridgeError {
 /** Saves each turn's good images, and leaves nothing bad at `outputPath`. */
 export class ImageCollector implements Collector {
   private readonly outputs: Outputs;
-  private readonly shelf: ImageShelf;
+  private readonly saver: ImageSaver;
   private readonly failures: ImageFailure[] = [];
   /** The paths of the images that should be transparent. */
   private readonly meantTransparent = new Set<string>();
@@ -65,7 +65,7 @@ export class ImageCollector implements Collector {
     private readonly workplace: Workplace,
   ) {
     this.outputs = new Outputs(workplace);
-    this.shelf = new ImageShelf(workplace, this.outputs, spec.outputPath);
+    this.saver = new ImageSaver(workplace, this.outputs, spec.outputPath);
     this.previous = spec.outputPath ? this.outputs.capture(spec.outputPath) : null;
   }
 
@@ -90,7 +90,7 @@ export class ImageCollector implements Collector {
   async verify(answers: string[]): Promise<void> {
     const { outputPath, isRequired, isExpected } = this.spec;
     const { failures } = this;
-    const { artifacts } = this.shelf;
+    const { artifacts } = this.saver;
     if (this.obstacle) {
       throw artifactInvalid(
         `The image could not be saved at ${outputPath}: ${this.obstacle}`,
@@ -155,7 +155,7 @@ export class ImageCollector implements Collector {
     if (this.obstacle) return false;
     this.placed = file;
     if (image.wantsTransparency) this.meantTransparent.add(path);
-    const { mimeType } = this.shelf.announce(path, fitted, {
+    const { mimeType } = this.saver.announce(path, fitted, {
       prompt: image.prompt,
       previousSavedAt,
     });
@@ -185,15 +185,15 @@ export class ImageCollector implements Collector {
     const { setFolder, folder, size, redactEmails } = this.spec;
     const stem = setFolder
       ? nameAfter(title, redactEmails)
-      : `${this.workplace.taskId}-${this.shelf.artifacts.size + 1}`;
-    const path = this.shelf.keep(await fit(bytes, size), setFolder ?? folder, stem, prompt);
+      : `${this.workplace.taskId}-${this.saver.artifacts.size + 1}`;
+    const path = this.saver.keep(await fit(bytes, size), setFolder ?? folder, stem, prompt);
     if (wantsTransparency) this.meantTransparent.add(path);
   }
 
   /** Those in the set's folder always count. Others count where the task has no other image. */
   private async adoptAgentsImages(): Promise<void> {
     const { setFolder, size } = this.spec;
-    const { artifacts } = this.shelf;
+    const { artifacts } = this.saver;
     if (!setFolder && artifacts.size > 0) return;
     const changed = await this.workplace.changedSoFar();
     const paths = changed.filter((path) => imageTypeByName(path) && !artifacts.has(path));
@@ -215,7 +215,7 @@ export class ImageCollector implements Collector {
       fitted.original &&
       (await outputs.write(path, outputs.fileOf(fitted.bytes, state?.mode), 'replaced'));
     if (obstacle) await this.keepCopyOf(path);
-    else this.shelf.announce(path, fitted);
+    else this.saver.announce(path, fitted);
   }
 
   private async keepCopyOf(path: string): Promise<void> {

@@ -9,11 +9,10 @@ import { advise, option } from '../base/next.ts';
 import { isInside, isInsideAny, realPath } from '../base/paths.ts';
 import { imageTypeByName } from '../images/files.ts';
 import { parseSize } from '../images/png/format.ts';
-import type { Authority } from '../plan/policy.ts';
+import { OUTPUT_FOLDER } from '../work/image-folder.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
-import { OUTPUT_FOLDER } from './image-folder.ts';
 import { imageNotes } from './image-notes.ts';
-import type { Kind, Planning } from './kind.ts';
+import type { Kind, Planning, WriteAuthority } from './kind.ts';
 import { isImageTask, resolveOutput } from './outputs.ts';
 
 function resolveImageFile({ authority, request, skillName }: Planning, name: string): string {
@@ -32,7 +31,7 @@ function resolveImageFile({ authority, request, skillName }: Planning, name: str
   );
 }
 
-function resolveSetFolder(authority: Authority, name: string): string {
+function resolveSetFolder(authority: WriteAuthority, name: string): string {
   const path = realPath(resolve(authority.cwd, name));
   authority.checkPlace(name, path);
   if (targetStats(path)?.isDirectory() === false) {

@@ -1,26 +1,34 @@
 // A kind is something that a task must deliver besides its edits. One task can be of several.
 
 import type { Access, WritablePath } from '../access/access.ts';
+import type { DenySettings } from '../access/denials/rules.ts';
 import type { MadeImage } from '../agents/agent.ts';
 import type { Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { RepositoryLookup } from '../git/repository-lookup.ts';
-import type { Denials } from '../plan/denials.ts';
-import type { Authority } from '../plan/policy.ts';
 import type { EventBody, ImageFailure } from '../tasks/events.ts';
 import type { Store } from '../tasks/store.ts';
 import type { Caller, TaskRequest } from './request.ts';
+
+/** Decides what the bridge itself may write in the working folder. */
+export interface WriteAuthority {
+  cwd: string;
+  allows(path: string): boolean;
+  /** Each throws where a path is refused. */
+  checkOwnWrites(paths: string[]): void;
+  checkPlace(name: string, path: string): void;
+}
 
 /** What is settled about a request by the time that the kinds look at it. */
 export interface Planning {
   request: TaskRequest;
   caller: Caller;
-  authority: Authority;
+  authority: WriteAuthority;
   /** The agent's grant, in the user's folder. */
   granted: WritablePath[];
-  denials: Denials;
+  denials: DenySettings;
   secretValues: string[];
   /** Of the working folder. */
   git: RepositoryLookup;

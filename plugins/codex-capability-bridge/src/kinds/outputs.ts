@@ -15,9 +15,8 @@ import { runSteps } from '../checkout/transaction.ts';
 import { imageTypeByName } from '../images/files.ts';
 import { Blobs } from '../patch/blobs.ts';
 import type { FileState } from '../patch/patch.ts';
-import type { Authority } from '../plan/policy.ts';
 import type { SavedAs } from '../tasks/store.ts';
-import type { Planning, Workplace } from './kind.ts';
+import type { Planning, Workplace, WriteAuthority } from './kind.ts';
 
 export function isImageTask({ request, skillName }: Planning): boolean {
   const { outputPath = '', imageSize } = request;
@@ -32,7 +31,7 @@ export function numbered(path: string, count: number): string {
 }
 
 /** The real path of `outputPath`, which the policy must allow. */
-export function resolveOutput(authority: Authority, name: string): string {
+export function resolveOutput(authority: WriteAuthority, name: string): string {
   const path = realPath(resolve(authority.cwd, name));
   authority.checkPlace(name, path);
   if (isFolder(path)) {

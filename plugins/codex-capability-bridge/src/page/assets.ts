@@ -2,7 +2,7 @@
 
 // The build adds these three to the bundle, from client/. The first two are never called here.
 declare function pageClient(): void;
-declare function pageKeeper(): void;
+declare function pageServiceWorker(): void;
 declare function pageStyle(): string;
 
 export interface Content {
@@ -20,7 +20,7 @@ const POLICY = [
   "form-action 'none'",
   "frame-ancestors 'none'",
   "require-trusted-types-for 'script'",
-  'trusted-types keeper',
+  'trusted-types service-worker',
 ];
 
 export const HEADERS = {
@@ -63,8 +63,8 @@ export function assetAt(path: string | undefined): Content | undefined {
       return text('text/css', pageStyle());
     case '/client.js':
       return text('text/javascript', `(${pageClient})();`);
-    case '/keeper.js':
-      return text('text/javascript', `(${pageKeeper})();`);
+    case '/service-worker.js':
+      return text('text/javascript', `(${pageServiceWorker})();`);
     default:
       return undefined;
   }

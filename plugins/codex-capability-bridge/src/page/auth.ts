@@ -13,7 +13,7 @@ function bears({ headers }: IncomingMessage, token: string): boolean {
   return given.length === expected.length && timingSafeEqual(given, expected);
 }
 
-export class Door {
+export class PageAuth {
   private readonly ticket = newToken();
   private readonly secret = newToken();
   private readonly host: string;

@@ -8,7 +8,7 @@ import { trace } from '../base/trace.ts';
 import { waits } from '../base/waits.ts';
 import { Api, asJson } from './api.ts';
 import { assetAt, type Content, HEADERS } from './assets.ts';
-import { Door, LOOPBACK } from './auth.ts';
+import { LOOPBACK, PageAuth } from './auth.ts';
 import type { Site } from './calls.ts';
 
 /** A bare status has no body. */
@@ -52,22 +52,22 @@ export async function servePage(site: Site, announce: (link: string) => void): P
   const { createServer } = await import('node:http');
   const server = createServer().listen(0, LOOPBACK);
   await once(server, 'listening');
-  const door = new Door((server.address() as AddressInfo).port, pageLinkMs);
-  announce(door.link);
+  const auth = new PageAuth((server.address() as AddressInfo).port, pageLinkMs);
+  announce(auth.link);
   const api = new Api(site);
   const lifetime = new Lifetime(pageIdleMs);
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<Answer> {
     const { method, url = '', headers } = request;
-    if (!door.isFromPage(request)) return 403;
+    if (!auth.isFromPage(request)) return 403;
     if (method === 'GET') return assetAt(url) ?? 404;
-    if (url === '/api/open' && door.hasTicket(request)) return asJson(door.admit());
+    if (url === '/api/open' && auth.hasTicket(request)) return asJson(auth.admit());
     // Whoever finds the link used by someone else can shut that one out.
-    if (url === '/api/close' && door.hasTicket(request)) {
+    if (url === '/api/close' && auth.hasTicket(request)) {
       response.once('close', () => lifetime.end());
       return 204;
     }
-    if (!door.hasSecret(request)) return 401;
+    if (!auth.hasSecret(request)) return 401;
     if (!(Number(headers['content-length']) <= LIMITS.hostLineBytes)) return 413;
     const left = new AbortController();
     response.once('close', () => left.abort());

@@ -13,6 +13,7 @@ import {
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { flush, PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
+import { hashOf } from '../base/hash.ts';
 import { MIB } from '../base/limits.ts';
 import { ifReadable, type Tree } from '../base/tree.ts';
 import type { FileState } from './patch.ts';
@@ -22,10 +23,6 @@ export const MAX_COPY_BYTES = 32 * MIB;
 
 /** As a limit on the size of copies: only hashes are taken. */
 export const NO_COPIES = -1;
-
-export function hashOf(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
 
 export function isEmptyFile(state: FileState | null): boolean {
   return state?.hash === hashOf(Buffer.alloc(0));

@@ -7,7 +7,7 @@ import { BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../base/process.ts';
 import { statementsIn } from '../base/toml.ts';
-import { CC_BRIDGE_VARIABLES } from '../tools/compat/cc-bridge/variables.ts';
+import { CC_BRIDGE_VARIABLES } from '../tools/compat-settings/cc-bridge.ts';
 import { COMMAND_VARIABLES, findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
 import { addGateHooks, removeGateHooks } from './codex-hooks.ts';

@@ -44,7 +44,7 @@ const HELP = `Usage:
 
 Each can be repeated, needs no login and spends no usage.`;
 
-interface Host {
+interface HostSetup {
   flags: string[];
   setup(flags: SetupFlags, env: Env): Promise<void>;
   uninstall(flags: SetupFlags, env: Env): Promise<void>;
@@ -112,7 +112,7 @@ const HOSTS = {
     uninstall: async ({ 'config-file': file }, env) =>
       uninstallDesktop(file ? [typedPath(file, env)] : desktopConfigs(env)),
   },
-} satisfies Record<string, Host>;
+} satisfies Record<string, HostSetup>;
 
 const HOST_FLAGS = [...new Set(Object.values(HOSTS).flatMap((host): string[] => host.flags))];
 
@@ -121,8 +121,8 @@ function refuseExtra(extra: string | undefined, command: string): void {
   throw invalid(`${command} does not take ${extra}.`, 'See "codex-bridge setup --help".');
 }
 
-function hostFor({ positionals: [name = 'claude', extra], flags }: Arguments): Host {
-  const host: Host = HOSTS[choice('claude', 'codex', 'desktop').parse(name, 'host')];
+function hostFor({ positionals: [name = 'claude', extra], flags }: Arguments): HostSetup {
+  const host: HostSetup = HOSTS[choice('claude', 'codex', 'desktop').parse(name, 'host')];
   const foreign = Object.keys(flags).find((flag) => !host.flags.includes(flag));
   refuseExtra(foreign ? `--${foreign}` : extra, `The host ${name}`);
   return host;

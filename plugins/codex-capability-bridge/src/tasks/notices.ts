@@ -1,4 +1,4 @@
-// A notice is owed for each task that Claude Code has met and has not seen end.
+// A notice is pending for each task that Claude Code has met and has not seen end.
 // The server opens it, and the plugin's hooks deliver it. Each of its files has one kind of writer.
 
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -23,13 +23,13 @@ const callSchema = stored({
 });
 const watcherSchema = stored({ process: processIdSchema });
 const questionsSchema = stored({ questions: texts });
-const handoverSchema = stored({ session: processIdSchema, transcript: anyText });
+const deliverySchema = stored({ session: processIdSchema, transcript: anyText });
 
 /** Claude's latest call about a task. */
 export type Call = Infer<typeof callSchema>;
 
 /** The session that has the notice, and that will show it to Claude with its next prompt. */
-interface Handover {
+interface Delivery {
   session: ProcessId;
   transcript: string;
 }
@@ -42,7 +42,7 @@ export class Notice {
     readonly taskId: string,
   ) {}
 
-  /** Undefined where no notice is owed. */
+  /** Undefined where no notice is pending. */
   call(): Call | undefined {
     return readState(this.store.noticeFile(this.taskId, 'call'), callSchema);
   }
@@ -79,14 +79,14 @@ export class Notice {
     unlessMissing(() => writeState(file, { questions }));
   }
 
-  handover(): Handover | undefined {
-    return readState(this.store.noticeFile(this.taskId, 'handover'), handoverSchema);
+  delivery(): Delivery | undefined {
+    return readState(this.store.noticeFile(this.taskId, 'delivery'), deliverySchema);
   }
 
   /** False where another session has it already, or where it is closed. */
-  handOver(handover: Handover): boolean {
-    const text = JSON.stringify({ format: FORMAT, ...handover });
-    const file = this.store.noticeFile(this.taskId, 'handover');
+  deliver(delivery: Delivery): boolean {
+    const text = JSON.stringify({ format: FORMAT, ...delivery });
+    const file = this.store.noticeFile(this.taskId, 'delivery');
     try {
       writeFileSync(file, text, { flag: 'wx', mode: 0o600 });
       return true;
@@ -97,7 +97,7 @@ export class Notice {
   }
 
   takeBack(): void {
-    removeFile(this.store.noticeFile(this.taskId, 'handover'));
+    removeFile(this.store.noticeFile(this.taskId, 'delivery'));
   }
 }
 

@@ -30,12 +30,12 @@ const TASK_FILES = {
   applied: 'applied.json',
   /** What its worktree held when it was removed. */
   work: 'work.json',
-  /** The baseline and the evidence of a task that could not be measured. */
+  /** The baseline and the recovery state of a task that could not be measured. */
   unmeasured: 'unmeasured',
-  unmeasuredEvidence: 'unmeasured/evidence.json',
+  unmeasuredState: 'unmeasured/evidence.json',
   /** This folder, and the entries below, exist only while the task runs. */
   live: 'scratch',
-  evidence: 'scratch/evidence.json',
+  recoveryState: 'scratch/evidence.json',
   children: 'scratch/children',
   inbox: 'scratch/inbox',
   chain: 'scratch/chain.json',
@@ -68,7 +68,7 @@ const NOTICE_FILES = {
   endWatcher: 'end-watcher.json',
   questionWatcher: 'question-watcher.json',
   questions: 'questions.json',
-  handover: 'handover.json',
+  delivery: 'handover.json',
 } as const;
 
 const LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
@@ -122,7 +122,7 @@ export class Store {
 
   /** The files of an ended task, beside its record, that may name folders of the project. */
   stateFiles(taskId: string): string[] {
-    const names = ['changes', 'journal', 'applied', 'work', 'unmeasuredEvidence'] as const;
+    const names = ['changes', 'journal', 'applied', 'work', 'unmeasuredState'] as const;
     return [
       ...names.map((name) => this.taskFile(taskId, name)),
       this.worktreeFile(taskId, 'state'),
@@ -209,7 +209,7 @@ export class Store {
   /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
   keepBaseline(taskId: string): void {
     renameSync(this.taskFile(taskId, 'baseline'), this.taskFile(taskId, 'unmeasured'));
-    renameSync(this.taskFile(taskId, 'evidence'), this.taskFile(taskId, 'unmeasuredEvidence'));
+    renameSync(this.taskFile(taskId, 'recoveryState'), this.taskFile(taskId, 'unmeasuredState'));
   }
 
   write(record: TaskRecord): void {

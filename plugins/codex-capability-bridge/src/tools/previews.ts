@@ -26,7 +26,7 @@ export async function bytesAsMeasured(artifact: Artifact): Promise<Buffer | unde
   const stats = unlessThrows(() => (realPath(path) === path ? linkStats(path) : undefined));
   if (!stats?.isFile() || stats.size !== artifact.bytes) return undefined;
   const bytes = await readFile(path).catch(() => undefined);
-  // Release 0.1.0 recorded no width.
+  // A record need not have a width.
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : undefined;
 }
 

@@ -2,8 +2,8 @@ import { type Flags, resolveSettings, type Settings } from '../base/config.ts';
 import { FLAGS, textLayer, VARIABLES } from '../base/config-text.ts';
 import { toBridgeError, unlessThrows } from '../base/errors.ts';
 import type { AgentName } from '../base/product.ts';
-import { ccBridgeLayer } from './compat/cc-bridge/variables.ts';
-import { safeAgentLayer } from './compat/safe-agent/config-file.ts';
+import { ccBridgeLayer } from './compat-settings/cc-bridge.ts';
+import { safeAgentLayer } from './compat-settings/safe-agent.ts';
 
 /**
  * Read afresh for each call, so that a corrected file takes effect with no restart.

@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import type { Warning } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
+import { hashOf } from '../base/hash.ts';
 import { relativePath } from '../base/paths.ts';
 import { Repository, splitNul } from '../git/repository.ts';
-import { hashOf } from '../patch/blobs.ts';
 import type { Patch } from '../patch/patch.ts';
 import { MAX_SPELLED_OUT } from './conflicts.ts';
 import type { SettleRequest } from './journal.ts';

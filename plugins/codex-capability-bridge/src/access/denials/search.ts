@@ -6,9 +6,9 @@ import { join, parse } from 'node:path';
 import { unlessThrows } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
+import { isPackageFolder } from '../../base/package-folders.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
 import { waits } from '../../base/waits.ts';
-import { isPackageFolder } from '../../checkout/dependencies.ts';
 import { type Position, RuleMatcher } from './matcher.ts';
 import type { DenyRule } from './rules.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
 import type { Baseline } from '../../checkout/baseline-shape.ts';
 import type { Measured } from '../../checkout/changes.ts';
-import { setGitsWorkApart } from '../../checkout/user-git-activity.ts';
+import { setGitActivityApart } from '../../checkout/user-git-activity.ts';
 import { committedBetween, type Head, wasCloned } from '../../git/head.ts';
 import { isRepositoryRoot, Repository } from '../../git/repository.ts';
 import { ignoredAmong, readStatus } from '../../git/status.ts';
@@ -70,7 +70,7 @@ export async function authorsWork(
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
   const edits = differing.filter(({ path }) => !isInsideAny(worktrees, join(root, path)));
-  const sorted = await setGitsWorkApart(baseline, { changes: edits, repositories }, blobs);
+  const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path }: Change): boolean => brought.has(path);
 

@@ -20,9 +20,9 @@ import { type Patch, rebase } from '../../patch/patch.ts';
 import { readDenials, readingDeniedIn } from '../../plan/denials.ts';
 import { isGroup, membersOf, shownMember } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
-import { loadEvidence } from '../../work/recovery-state.ts';
 import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
+import { loadRecoveryState } from '../run/recovery-state.ts';
 import { waitFor } from './tasks.ts';
 
 const ENDING_MS = 2000;
@@ -75,7 +75,7 @@ async function diffSoFar(caller: Caller, record: TaskRecord): Promise<string> {
     access,
     isolation,
     placeholders = [],
-  } = loadEvidence(store, record.taskId) ?? {};
+  } = loadRecoveryState(store, record.taskId) ?? {};
   if (!baseline || !access?.writable.length) return '';
   const folder = store.makeWorkFolder(record.taskId);
   try {

@@ -11,7 +11,6 @@ import { quoteConversation, withQuote } from '../../plan/conversation/quote.ts';
 import type { Planned } from '../../plan/plan.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
-import { planRequest } from '../planning.ts';
 
 const PORTS_NOTE =
   'Other work runs on this machine at the same time. Let any server that you start pick a free port.';
@@ -98,6 +97,7 @@ export async function planRace(
   request: RaceRequest,
   caller: Caller,
   settingsOf: SettingsOf,
+  planRequest: (request: TaskRequest, caller: Caller) => Promise<Planned>,
 ): Promise<Planned> {
   const entrants = entrantsOf(request, caller.settings);
   refuseUnfit(request, entrants);

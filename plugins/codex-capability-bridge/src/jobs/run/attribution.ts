@@ -13,7 +13,7 @@ import { isSkipped } from '../../checkout/baseline.ts';
 import type { Baseline } from '../../checkout/baseline-shape.ts';
 import { measureChanges } from '../../checkout/changes.ts';
 import { findClashes, removeEmptyFolders, runSteps } from '../../checkout/transaction.ts';
-import { setGitsWorkApart } from '../../checkout/user-git-activity.ts';
+import { setGitActivityApart } from '../../checkout/user-git-activity.ts';
 import { type Blobs, NO_COPIES } from '../../patch/blobs.ts';
 import { diffStatOf } from '../../patch/diff.ts';
 import { type Change, changedFilesOf, invert, rebase } from '../../patch/patch.ts';
@@ -21,8 +21,8 @@ import type { Measurement } from '../../tasks/events.ts';
 import type { Violation } from '../../tasks/result.ts';
 import { type Store, writeState } from '../../tasks/store.ts';
 import { type MeasuredTurn, rebaseTurn } from '../../work/measured-turn.ts';
-import { blobsOf, type Evidence } from '../../work/recovery-state.ts';
 import { isStandIn } from './placeholders.ts';
+import { blobsOf, type RecoveryState } from './recovery-state.ts';
 
 /** What the task's events say about who wrote what, by absolute path. */
 interface Authorship {
@@ -90,7 +90,7 @@ function withSavedFiles(baseline: Baseline, saved: ReadonlySet<string>): Baselin
 function saveTurn(
   store: Store,
   taskId: string,
-  { isolation, projectRoot }: Evidence,
+  { isolation, projectRoot }: RecoveryState,
   turn: MeasuredTurn,
 ): void {
   const top =
@@ -106,13 +106,13 @@ function saveTurn(
 export async function attribute(
   store: Store,
   taskId: string,
-  evidence: Evidence,
+  recoveryState: RecoveryState,
   baseline: Baseline,
   authorship: Authorship,
 ): Promise<Attribution> {
-  const { access, unguarded } = evidence;
+  const { access, unguarded } = recoveryState;
   const { saved, wasLetOut, endedAt } = authorship;
-  const blobs = blobsOf(store, taskId, evidence);
+  const blobs = blobsOf(store, taskId, recoveryState);
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite =
     access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
@@ -124,7 +124,12 @@ export async function attribute(
   const tree = new Tree(baseline.root);
   const fromCwd = (path: string): string => relativePath(access.cwd, tree.absolute(path));
   const kept: Change[] = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured, blobs, edited);
+  const { changes, brought, warnings } = await setGitActivityApart(
+    baseline,
+    measured,
+    blobs,
+    edited,
+  );
   const concurrentChanges = [...brought];
   const violations: Violation[] = [];
   for await (const change of paced(changes)) {
@@ -167,7 +172,7 @@ export async function attribute(
     // An unpacked file is new, though its time of last change is old.
     return mtimeMs > endedAt || (!before && birthtimeMs > endedAt);
   };
-  saveTurn(store, taskId, evidence, {
+  saveTurn(store, taskId, recoveryState, {
     root: baseline.root,
     changes: kept.map((change) => (isYounger(change) ? { ...change, reason: 'mixed' } : change)),
     newFolders: newFoldersAbove(kept),

@@ -6,7 +6,6 @@ import { listSome } from '../../base/text.ts';
 import { commitChanges } from '../../checkout/commits.ts';
 import { takeBackCheckWrites } from '../../judges/checks/checkpoint.ts';
 import type { Store } from '../../tasks/store.ts';
-import { type Evidence, leftSandbox } from '../../work/recovery-state.ts';
 import { Work } from '../../work/work.ts';
 import {
   addToIsolatedWork,
@@ -17,6 +16,7 @@ import {
 import { type Attribution, attribute } from './attribution.ts';
 import { clearPlaceholders } from './placeholders.ts';
 import type { Recorder } from './recorder.ts';
+import { leftSandbox, type RecoveryState } from './recovery-state.ts';
 
 function notMeasured(reason: string): Attribution {
   const message = `Changed files were not measured, and cannot be undone. ${reason}`;
@@ -56,22 +56,26 @@ async function commitTurn(store: Store, recorder: Recorder, isolation: Isolation
   recorder.append({ type: 'warning', code: 'filter_skipped', message });
 }
 
-async function measure(store: Store, recorder: Recorder, evidence: Evidence): Promise<Attribution> {
+async function measure(
+  store: Store,
+  recorder: Recorder,
+  recoveryState: RecoveryState,
+): Promise<Attribution> {
   const { taskId } = recorder.record;
   const { edited, saved } = recorder.fold;
-  const wasLetOut = leftSandbox(evidence, recorder.result);
+  const wasLetOut = leftSandbox(recoveryState, recorder.result);
   try {
     await takeBackCheckWrites(store, taskId);
-    clearPlaceholders(store, taskId, evidence);
-    if (evidence.baseline)
-      return await attribute(store, taskId, evidence, evidence.baseline, {
+    clearPlaceholders(store, taskId, recoveryState);
+    if (recoveryState.baseline)
+      return await attribute(store, taskId, recoveryState, recoveryState.baseline, {
         edited,
         saved,
         wasLetOut,
       });
-    return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
+    return recoveryState.notMeasured ? notMeasured(recoveryState.notMeasured) : { warnings: [] };
   } catch (error) {
-    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    if (!recoveryState.baseline || recoveryState.isolation) return notMeasured(messageOf(error));
     return notMeasuredYet(store, taskId, messageOf(error));
   }
 }
@@ -80,13 +84,13 @@ async function measure(store: Store, recorder: Recorder, evidence: Evidence): Pr
 export async function measureAndCommit(
   store: Store,
   recorder: Recorder,
-  evidence: Evidence,
+  recoveryState: RecoveryState,
 ): Promise<void> {
-  const { warnings, ...measurement } = await measure(store, recorder, evidence);
+  const { warnings, ...measurement } = await measure(store, recorder, recoveryState);
   recorder.append({ type: 'measured', ...measurement });
   for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
-  if (!evidence.isolation) return;
-  await commitTurn(store, recorder, evidence.isolation).catch((error) => {
+  if (!recoveryState.isolation) return;
+  await commitTurn(store, recorder, recoveryState.isolation).catch((error) => {
     const message = `The work is in the worktree, but not on its branch: ${messageOf(error)}`;
     recorder.append({ type: 'warning', code: 'not_committed', message });
   });

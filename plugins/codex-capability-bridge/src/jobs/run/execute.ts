@@ -19,7 +19,6 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
-import { blobsOf, type Evidence, gatherEvidence, saveEvidence } from '../../work/recovery-state.ts';
 import { pruneOldTasks } from '../../work/removal.ts';
 import type { IsolatedWork } from '../../work/worktree-state.ts';
 import { checkAndRepair, checkRunOf } from './checking.ts';
@@ -29,6 +28,12 @@ import { finalResult } from './final-result.ts';
 import { startKinds } from './kinds.ts';
 import { lock } from './lock.ts';
 import { clearPlaceholders } from './placeholders.ts';
+import {
+  blobsOf,
+  type RecoveryState,
+  saveRecoveryState,
+  takeRecoveryState,
+} from './recovery-state.ts';
 import { RunningTask } from './running-task.ts';
 import { stopStragglers } from './stragglers.ts';
 import { Turns } from './turn.ts';
@@ -42,7 +47,7 @@ class Execution {
   private readonly task: RunningTask;
   private readonly taskId: string;
   /** It grows with each step, and is what the task is measured by however far it got. */
-  private evidence: Evidence;
+  private recoveryState: RecoveryState;
   private claim?: HeldClaim;
   private worktree?: IsolatedWork;
 
@@ -54,7 +59,7 @@ class Execution {
   ) {
     this.task = new RunningTask(plan, store, record, host);
     this.taskId = record.taskId;
-    this.evidence = {
+    this.recoveryState = {
       access: plan.terms.access,
       isolation: plan.isolation,
       placeholders: [],
@@ -121,7 +126,7 @@ class Execution {
       tidy: async () => {
         await snapshotSettled;
         await sweep();
-        clearPlaceholders(store, this.taskId, this.evidence);
+        clearPlaceholders(store, this.taskId, this.recoveryState);
       },
       reopen() {
         createGrantedPaths(access.writable);
@@ -181,7 +186,7 @@ class Execution {
     if (!isolation) return access;
     task.enterPhase('isolate');
     task.report('Preparing the worktree');
-    saveEvidence(store, taskId, this.evidence);
+    saveRecoveryState(store, taskId, this.recoveryState);
     const { work, warnings } = await enterWorktree(store, isolation, taskId, access, snapshot);
     this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
@@ -190,18 +195,23 @@ class Execution {
   }
 
   private async snapshot(access: Access): Promise<void> {
-    this.evidence = await gatherEvidence(this.store, this.plan, access, this.worktree?.compared);
-    saveEvidence(this.store, this.taskId, this.evidence);
+    this.recoveryState = await takeRecoveryState(
+      this.store,
+      this.plan,
+      access,
+      this.worktree?.compared,
+    );
+    saveRecoveryState(this.store, this.taskId, this.recoveryState);
     createGrantedPaths(access.writable);
     createScratch(access);
   }
 
   private async changedSoFar(): Promise<string[]> {
-    const { baseline, access } = this.evidence;
+    const { baseline, access } = this.recoveryState;
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(
       baseline,
-      blobsOf(this.store, this.taskId, this.evidence),
+      blobsOf(this.store, this.taskId, this.recoveryState),
       NO_COPIES,
     );
     const { changes } = await orAbort(measuring, this.task.signal);
@@ -212,10 +222,10 @@ class Execution {
   private async finish(fault: unknown): Promise<TaskResult> {
     const { plan, store } = this;
     const { recorder, record } = this.task;
-    await measureAndCommit(store, recorder, this.evidence);
+    await measureAndCommit(store, recorder, this.recoveryState);
     unlessThrows(() => this.task.steering.pending());
     const warnings = [
-      ...(await packageWarnings(this.worktree, this.evidence).catch(() => [])),
+      ...(await packageWarnings(this.worktree, this.recoveryState).catch(() => [])),
       ...closingWarnings(plan, recorder.result, fault),
     ];
     for (const warning of warnings) recorder.append({ type: 'warning', ...warning });

@@ -2,15 +2,12 @@
 
 import type { Warning } from '../../base/errors.ts';
 import type { Masker } from '../../base/masker.ts';
-import { masksIn } from '../../base/redact.ts';
+import { HIDDEN_LINE, masksIn } from '../../base/redact.ts';
 import type { EventBody } from '../../tasks/events.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 
 export const MASKED_FIELDS = ['answer', 'output', 'findings', 'checks'] as const;
 type Field = (typeof MASKED_FIELDS)[number];
-
-/** A finding's `code`, where the line is part of a longer secret. */
-export const HIDDEN_LINE = '[REDACTED]';
 
 /** No line of a file can pass for this one, since a diff puts a mark before each. */
 const DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;

@@ -5,28 +5,28 @@ import { removeTree } from '../../base/removal.ts';
 import { amend } from '../../tasks/amend.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import { leftSandbox, loadEvidence } from '../../work/recovery-state.ts';
 import { attribute } from './attribution.ts';
+import { leftSandbox, loadRecoveryState } from './recovery-state.ts';
 
 /** Where measuring failed at a task's end, does it by the baseline that was kept. */
 export async function measureLate(store: Store, record: TaskRecord): Promise<void> {
   const { taskId, result } = record;
   const folder = store.taskFile(taskId, 'unmeasured');
-  const evidence = loadEvidence(store, taskId, 'unmeasuredEvidence');
-  if (!evidence?.baseline) return;
-  const repositories = evidence.baseline.repositories.map((repository) => ({
+  const recoveryState = loadRecoveryState(store, taskId, 'unmeasuredState');
+  if (!recoveryState?.baseline) return;
+  const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
     index: join(folder, basename(repository.index)),
   }));
-  const baseline = { ...evidence.baseline, folder, repositories };
-  const wasLetOut = leftSandbox(evidence, result);
+  const baseline = { ...recoveryState.baseline, folder, repositories };
+  const wasLetOut = leftSandbox(recoveryState, result);
   const authorship = { edited: new Set<string>(), saved: new Set<string>(), wasLetOut };
   // The folder was last written when the task ended.
   const endedAt = linkStats(folder)?.mtimeMs;
   const { warnings: _warnings, ...measurement } = await attribute(
     store,
     taskId,
-    evidence,
+    recoveryState,
     baseline,
     {
       ...authorship,

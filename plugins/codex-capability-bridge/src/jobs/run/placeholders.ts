@@ -8,7 +8,7 @@ import { isEmptyFile } from '../../patch/blobs.ts';
 import type { Change } from '../../patch/patch.ts';
 import { readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
-import { type Evidence, loadEvidence } from '../../work/recovery-state.ts';
+import { loadRecoveryState, type RecoveryState } from './recovery-state.ts';
 
 /** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
 export function isStandIn({ path, before, after }: Change): boolean {
@@ -18,14 +18,14 @@ export function isStandIn({ path, before, after }: Change): boolean {
 
 /** A task cannot make these folders again, since its sandbox closes the folder above them. */
 function scratchOf(store: Store, taskId: string): string[] {
-  const access = loadEvidence(store, taskId)?.access;
+  const access = loadRecoveryState(store, taskId)?.access;
   return access ? scratchBeyondGrant(access) : [];
 }
 
 export function clearPlaceholders(
   store: Store,
   taskId: string,
-  { placeholders, access }: Evidence,
+  { placeholders, access }: RecoveryState,
 ): void {
   const others = readClaims(store).filter(
     (claim) => claim.taskId !== taskId && isAlive(claim.owner),

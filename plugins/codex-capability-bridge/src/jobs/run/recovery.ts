@@ -8,10 +8,10 @@ import { removeHalfWritten } from '../../tasks/remove.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { stopOrphans } from '../../tasks/worker.ts';
-import { loadEvidence } from '../../work/recovery-state.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { cancellation, interruption } from './ending.ts';
 import { Recorder } from './recorder.ts';
+import { loadRecoveryState } from './recovery-state.ts';
 import { clearIfEmpty } from './worktree.ts';
 
 const RECOVERY_WAIT_MS = 60_000;
@@ -42,16 +42,16 @@ export async function windUpTask(
 ): Promise<void> {
   const { record } = recorder;
   const { taskId } = record;
-  const evidence = loadEvidence(store, taskId);
-  if (evidence) await measureAndCommit(store, recorder, evidence);
-  // With its evidence damaged, the baseline may still hold the only copy of a file.
-  else if (store.has(taskId, 'evidence') && store.has(taskId, 'baseline'))
+  const recoveryState = loadRecoveryState(store, taskId);
+  if (recoveryState) await measureAndCommit(store, recorder, recoveryState);
+  // With its recovery state damaged, the baseline may still hold the only copy of a file.
+  else if (store.has(taskId, 'recoveryState') && store.has(taskId, 'baseline'))
     store.keepBaseline(taskId);
   const neverMadeWorktree =
     record.worktreeId === taskId && !existsSync(store.worktreeFolder(taskId));
   if (neverMadeWorktree) recorder.forgetWorktree();
   await clearIfEmpty(store, recorder, true);
-  if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
+  if (recoveryState && !isPrompt && recorder.result.changedFiles?.length) {
     const message =
       'Changes were measured after the task had died, and may include later edits by others.';
     recorder.append({ type: 'warning', code: 'measured_late', message });

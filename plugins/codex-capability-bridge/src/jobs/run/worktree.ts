@@ -15,7 +15,6 @@ import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../checkout/de
 import type { Snapshot } from '../../checkout/open.ts';
 import { createWorktree } from '../../checkout/worktree.ts';
 import type { Store } from '../../tasks/store.ts';
-import type { Evidence } from '../../work/recovery-state.ts';
 import { Work } from '../../work/work.ts';
 import {
   addToIsolatedWork,
@@ -25,6 +24,7 @@ import {
   removeIsolation,
 } from '../../work/worktree-state.ts';
 import type { Recorder } from './recorder.ts';
+import type { RecoveryState } from './recovery-state.ts';
 
 /** A follow-up may be the first to install packages. */
 async function upgradePackages(work: IsolatedWork, access: Access): Promise<PackageForm> {
@@ -40,7 +40,7 @@ async function upgradePackages(work: IsolatedWork, access: Access): Promise<Pack
 /** Installed packages are never applied, so a pass in the worktree may not hold outside it. */
 export async function packageWarnings(
   work: IsolatedWork | undefined,
-  { baseline }: Evidence,
+  { baseline }: RecoveryState,
 ): Promise<Warning[]> {
   if (!work || !baseline || work.packageForm === 'linked packages') return [];
   const { root } = work;

@@ -12,9 +12,9 @@ import { Repository } from '../../git/repository.ts';
 import { ignoredAmong } from '../../git/status.ts';
 import { isConfined, type PlannedCheck } from '../../plan/checks.ts';
 import {
+  type CheckOutcome,
   type CheckRound,
   failuresOf,
-  type Outcome,
   outcomeOf,
   refusalsOf,
   suspectsOf,
@@ -28,7 +28,7 @@ function allowsCopy({ mayCopy, checks, settings }: CheckRun): boolean {
   return mayCopy && checks.some(isConfined) && !settings.unsandboxed;
 }
 
-function lackRoom(outcomes: Outcome[]): boolean {
+function lackRoom(outcomes: CheckOutcome[]): boolean {
   return outcomes.some(({ lacksRoom }) => lacksRoom);
 }
 
@@ -83,7 +83,7 @@ export async function checkInPlace(run: CheckRun, sweep: Sweep): Promise<CheckRo
   const hidden = hiddenIn(repository?.root ?? projectRoot, access);
   const hiddenScratch = hidden.filter((path) => access.scratch?.paths.includes(path));
   // Outside git, nothing says which of the files that a copy would throw away are work.
-  const needsRoom = (outcomes: Outcome[]): boolean => !!repository && lackRoom(outcomes);
+  const needsRoom = (outcomes: CheckOutcome[]): boolean => !!repository && lackRoom(outcomes);
 
   // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
   // waits for the copy, where that build will have worked.

@@ -5,7 +5,7 @@ import type { PlannedCheck } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import type { Refusal } from './refusals.ts';
 
-export interface Outcome {
+export interface CheckOutcome {
   check: PlannedCheck;
   result: CheckResult;
   /** What a failure can be blamed on. */
@@ -19,7 +19,7 @@ export interface Outcome {
 }
 
 export interface CheckRound {
-  outcomes: Outcome[];
+  outcomes: CheckOutcome[];
   /** Why the checks had no loopback, where they had none. */
   limitation?: string;
   /** The user's own paths that the checks could not read. */
@@ -28,7 +28,7 @@ export interface CheckRound {
   unbuilt?: string;
 }
 
-export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): Outcome | undefined {
+export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): CheckOutcome | undefined {
   return outcomes.find((outcome) => outcome.check === check);
 }
 

@@ -18,7 +18,7 @@ import { inlineChecksRefused, isConfined, type PlannedCheck } from '../../plan/c
 import { commandEnvOf } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
 import { denialsBehind } from './denied-reads.ts';
-import type { CheckRound, Outcome } from './outcome.ts';
+import type { CheckOutcome, CheckRound } from './outcome.ts';
 import { digest, OutputBuffer } from './output.ts';
 import { mayLackRoom, refusalsIn, unheededWrites } from './refusals.ts';
 import type { Site } from './site.ts';
@@ -60,7 +60,7 @@ export interface CheckRun {
 export type Sweep = () => Promise<void>;
 
 /** Whether a check is to run, given how those before it ended. */
-export type IsDue = (check: PlannedCheck, earlier: Outcome[]) => boolean;
+export type IsDue = (check: PlannedCheck, earlier: CheckOutcome[]) => boolean;
 
 /** What leads the checks, and the Python environments that they name, into a copy. */
 function siteVariables(checks: PlannedCheck[], { access, mirrored }: Site): Record<string, string> {
@@ -116,7 +116,7 @@ async function openSandbox(
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
   }
   if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
-  control.warn('checks_unsandboxed', `The checks ran outside Codex's sandbox, as ${reason}.`);
+  control.warn('checks_unsandboxed', `The checks ran outside the sandbox, as ${reason}.`);
   return undefined;
 }
 
@@ -168,11 +168,11 @@ async function outcomeOfRun(
   sandbox: SandboxRunner | undefined,
   site: Site,
   checkRun: CheckRun,
-): Promise<Outcome> {
+): Promise<CheckOutcome> {
   const runner = sandbox ?? bareRunner(checkRun, site);
   const { exitCode, output } = await runOne(check, runner, site, checkRun);
   const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
-  const plain: Outcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
+  const plain: CheckOutcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
   const lacksRoom = mayLackRoom(output);
   if (!result.passed) {
@@ -194,7 +194,7 @@ export async function runChecks(
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : undefined;
-  const outcomes: Outcome[] = [];
+  const outcomes: CheckOutcome[] = [];
   try {
     for (const check of checks) {
       if (!isDue(check, outcomes)) continue;

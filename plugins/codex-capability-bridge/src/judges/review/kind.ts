@@ -3,6 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleAgainst } from '../../access/denials/matcher.ts';
+import type { DenySettings } from '../../access/denials/rules.ts';
 import { isFileOfSecrets } from '../../access/secret-files.ts';
 import { invalid, unlessThrows } from '../../base/errors.ts';
 import { Masker } from '../../base/masker.ts';
@@ -15,7 +16,6 @@ import type { GivenChange } from '../../kinds/request.ts';
 import { findOutput } from '../../kinds/structured.ts';
 import { Blobs } from '../../patch/blobs.ts';
 import { type Patch, rebase } from '../../patch/patch.ts';
-import type { Denials } from '../../plan/denials.ts';
 import { ACCEPTED_REVIEW, REVIEW_SCHEMA, toFindings } from './findings.ts';
 import { gatherMaterial } from './gather.ts';
 import type { ReviewedCommit } from './material.ts';
@@ -39,7 +39,7 @@ interface Spec {
 /** The sandbox hides only denied files that the user's folder has, so the copy gets no others. */
 function copyFor(
   { root, patch, blobs, elsewhere }: GivenChange,
-  { rules }: Denials,
+  { rules }: DenySettings,
 ): Copy | undefined {
   if (!elsewhere) return undefined;
   const allowed = patch

@@ -5,10 +5,9 @@ import { dirname } from 'node:path';
 import { isFolder, targetStats } from '../../base/files.ts';
 import { MIB } from '../../base/limits.ts';
 import { ancestors, isInside, realPath, relativePath } from '../../base/paths.ts';
-import { LONGEST_SECRET, redact } from '../../base/redact.ts';
+import { HIDDEN_LINE, LONGEST_SECRET, redact } from '../../base/redact.ts';
 import { Repository } from '../../git/repository.ts';
 import { readIndex } from '../../git/status.ts';
-import { HIDDEN_LINE } from '../../jobs/run/masks.ts';
 import type { ReviewedCommit } from './material.ts';
 
 const MAX_FILE_BYTES = 64 * MIB;

@@ -1,6 +1,7 @@
 // Fits the material into one prompt. The same text goes to either agent.
 
 import { ruleAgainst } from '../../access/denials/matcher.ts';
+import type { DenySettings } from '../../access/denials/rules.ts';
 import { isCodeFile, isFileOfSecrets } from '../../access/secret-files.ts';
 import { type Warning, warningIf } from '../../base/errors.ts';
 import { randomHex } from '../../base/ids.ts';
@@ -8,7 +9,6 @@ import type { Masker } from '../../base/masker.ts';
 import { relativePath } from '../../base/paths.ts';
 import { masksIn } from '../../base/redact.ts';
 import { cutMiddle, listSome, paragraphs } from '../../base/text.ts';
-import type { Denials } from '../../plan/denials.ts';
 import type { Excerpt, Material } from './material.ts';
 
 /** About 80,000 tokens, which leaves the reviewer room to read around the change. */
@@ -35,7 +35,7 @@ interface Selection {
 interface Occasion {
   focus: string;
   cwd: string;
-  denials: Denials;
+  denials: DenySettings;
   masker: Masker;
   /** The agent's own review mode says how to answer. */
   isNative: boolean;

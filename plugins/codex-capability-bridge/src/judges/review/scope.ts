@@ -1,9 +1,9 @@
+import type { DenySettings } from '../../access/denials/rules.ts';
 import { type BridgeError, invalid } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { isInsideAny, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import type { RepositoryLookup } from '../../git/repository-lookup.ts';
-import type { Denials } from '../../plan/denials.ts';
 import type { Excerpt, Material } from './material.ts';
 
 /** The part of a change that is reviewed. */
@@ -11,7 +11,7 @@ export interface Scope {
   cwd: string;
   /** Absolute. Only where the caller named some. */
   paths?: string[];
-  denials: Denials;
+  denials: DenySettings;
   git: RepositoryLookup;
 }
 

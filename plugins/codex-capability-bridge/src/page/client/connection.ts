@@ -13,7 +13,7 @@ export type Refusal = { why: 'used'; closeServer(): Promise<unknown> } | { why: 
 export class Unreachable extends Error {}
 
 let secret: string | undefined;
-let keeper: ServiceWorkerRegistration | undefined;
+let registration: ServiceWorkerRegistration | undefined;
 
 async function request(name: string, token: string | undefined, body: object): Promise<Response> {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
@@ -40,21 +40,23 @@ export async function getTask(args: JsonObject): Promise<Outcome> {
   return (await callTool({ tool: 'get_bridge_task', args })).outcome;
 }
 
-/** Each message also keeps the keeper alive. */
-export function remindKeeper(): void {
-  (keeper?.installing ?? keeper?.waiting ?? keeper?.active)?.postMessage(secret);
+/** Each message also keeps the service worker alive. */
+export function remindServiceWorker(): void {
+  (registration?.installing ?? registration?.waiting ?? registration?.active)?.postMessage(secret);
 }
 
 /** A browser with no service workers has the page, but loses it on a reload. */
-async function startKeeper(): Promise<void> {
-  const rules = { createScriptURL: (_url: string): string => '/keeper.js' };
+async function startServiceWorker(): Promise<void> {
+  const rules = { createScriptURL: (_url: string): string => '/service-worker.js' };
   const policy =
-    typeof trustedTypes === 'undefined' ? rules : trustedTypes.createPolicy('keeper', rules);
-  keeper = await navigator.serviceWorker
+    typeof trustedTypes === 'undefined'
+      ? rules
+      : trustedTypes.createPolicy('service-worker', rules);
+  registration = await navigator.serviceWorker
     ?.register(policy.createScriptURL(''))
     .catch(() => undefined);
-  remindKeeper();
-  document.addEventListener('visibilitychange', remindKeeper);
+  remindServiceWorker();
+  document.addEventListener('visibilitychange', remindServiceWorker);
 }
 
 async function redeem(ticket: string): Promise<Refusal | undefined> {
@@ -77,7 +79,7 @@ export async function enter(): Promise<Refusal | undefined> {
   secret ??= await askForSecret(ASK_MS);
   if (!secret) return refusal;
   shareSecret(() => secret);
-  void startKeeper();
+  void startServiceWorker();
   return undefined;
 }
 

@@ -1,7 +1,7 @@
 import { deferred, settlesWithin } from '../../base/time.ts';
 import type { News } from '../protocol.ts';
 import type { Board } from './board.ts';
-import { postJson, remindKeeper } from './connection.ts';
+import { postJson, remindServiceWorker } from './connection.ts';
 import { type Changes, EVERYTHING } from './view.ts';
 
 const RETRY_MS = 1000;
@@ -43,7 +43,7 @@ export async function follow(board: Board, { onNews, onConnection }: Listener): 
       isUp = false;
     }
     onConnection(isUp);
-    remindKeeper();
+    remindServiceWorker();
     if (document.hidden) await pause(HIDDEN_MS);
     else if (!isUp) await pause(RETRY_MS);
   }

@@ -13,7 +13,7 @@ export function shareSecret(known: () => string | undefined): void {
   };
 }
 
-/** From another tab, or from the keeper. */
+/** From another tab, or from the service worker. */
 export function askForSecret(waitMs: number): Promise<string | undefined> {
   const channel = new BroadcastChannel(CHANNEL);
   const answered = new Promise<string | undefined>((resolve) => {

@@ -5,7 +5,7 @@ import { flag, optional, withDefault, word } from '../../../base/schema.ts';
 import type { Caller, TaskRequest } from '../../../kinds/request.ts';
 import { newestFirst } from '../../../tasks/record.ts';
 import type { Store } from '../../../tasks/store.ts';
-import { toolVariables } from './variables.ts';
+import { toolVariables } from '../../compat-settings/cc-bridge.ts';
 
 export const TOOLSET = 'cc-bridge';
 export const TIMEOUT = { min: 10, max: 1800, usual: 300 };

@@ -17,9 +17,9 @@ import {
   word,
 } from '../../../base/schema.ts';
 import type { Caller, TaskRequest } from '../../../kinds/request.ts';
+import { toolVariables } from '../../compat-settings/cc-bridge.ts';
 import { taskText } from '../../options.ts';
 import { baseRequest, type Place, REPORT_CHARS, TIMEOUT } from './base-request.ts';
-import { toolVariables } from './variables.ts';
 
 const scopePath: Schema<string> = {
   json: { type: 'string' },

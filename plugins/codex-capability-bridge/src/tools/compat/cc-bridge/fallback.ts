@@ -6,8 +6,8 @@ import { resultOf, waitFor } from '../../../jobs/query/tasks.ts';
 import { submit } from '../../../jobs/submit.ts';
 import type { Caller, TaskRequest } from '../../../kinds/request.ts';
 import { failedWith, type TaskResult, withWarning } from '../../../tasks/result.ts';
+import { OTHER_AGENT } from '../../compat-settings/foreign.ts';
 import { loadSettings } from '../../settings.ts';
-import { OTHER_AGENT } from '../foreign.ts';
 
 const LOOK_AGAIN_MS = 100;
 

@@ -9,9 +9,10 @@ import { settle } from '../../../jobs/settle/task.ts';
 import { submit } from '../../../jobs/submit.ts';
 import type { Caller } from '../../../kinds/request.ts';
 import type { TaskResult } from '../../../tasks/result.ts';
+import { toolVariables, USUAL_REPORT_CHARS } from '../../compat-settings/cc-bridge.ts';
+import { clamp } from '../../compat-settings/foreign.ts';
 import { taskText } from '../../options.ts';
 import { defineTool, type Tool } from '../../tool.ts';
-import { clamp } from '../foreign.ts';
 import {
   baseRequest,
   continueSession,
@@ -22,7 +23,6 @@ import {
   TOOLSET,
 } from './base-request.ts';
 import { report } from './report.ts';
-import { toolVariables, USUAL_REPORT_CHARS } from './variables.ts';
 
 const NAMES = { codex: 'codex_execute', claude: 'claude_analyze' };
 

@@ -1,18 +1,18 @@
 import { AGENTS } from '../../../agents/registry.ts';
 import type { FailureKind } from '../../../base/errors.ts';
+import { hashOf } from '../../../base/hash.ts';
 import { randomHex } from '../../../base/ids.ts';
 import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { listSome, oneLine } from '../../../base/text.ts';
 import { touchedCheckInputs } from '../../../judges/checks/inputs.ts';
 import type { Caller } from '../../../kinds/request.ts';
-import { hashOf } from '../../../patch/blobs.ts';
 import type { ChangedFile, CheckResult, TaskResult } from '../../../tasks/result.ts';
 import { Work } from '../../../work/work.ts';
+import { USUAL_REPORT_CHARS } from '../../compat-settings/cc-bridge.ts';
+import { describeChanges, describeFailure } from '../../compat-settings/foreign.ts';
 import type { Outcome } from '../../tool.ts';
-import { describeChanges, describeFailure } from '../foreign.ts';
 import { report } from './report.ts';
-import { USUAL_REPORT_CHARS } from './variables.ts';
 
 /** What a HandoffResult needs beside the task's result. */
 interface HandoffFacts {

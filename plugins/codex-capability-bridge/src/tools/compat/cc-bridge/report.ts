@@ -1,8 +1,8 @@
 import type { AgentName } from '../../../base/product.ts';
 import { listSome } from '../../../base/text.ts';
 import type { Caller } from '../../../kinds/request.ts';
+import { describeChanges, fit } from '../../compat-settings/foreign.ts';
 import type { Outcome } from '../../tool.ts';
-import { describeChanges, fit } from '../foreign.ts';
 
 const DIRECTIONS = { codex: 'Claude → Codex', claude: 'Codex → Claude' };
 

@@ -3,8 +3,8 @@ import type { AgentName } from '../../../base/product.ts';
 import { object } from '../../../base/schema.ts';
 import { type CliStatus, cliStatus, loginStatus } from '../../../doctor/agent-status.ts';
 import type { Caller } from '../../../kinds/request.ts';
+import { describeFailure, describeFault } from '../../compat-settings/foreign.ts';
 import { defineTool, type Tool } from '../../tool.ts';
-import { describeFailure, describeFault } from '../foreign.ts';
 import { TOOLSET } from './base-request.ts';
 
 export async function statusLine(

@@ -15,8 +15,8 @@ import {
   withDefault,
   word,
 } from '../../../base/schema.ts';
+import { APPROVAL_POLICIES } from '../../compat-settings/safe-agent.ts';
 import { SANDBOXES, taskText } from '../../options.ts';
-import { APPROVAL_POLICIES } from './config-file.ts';
 
 export type RunKind = 'review' | 'task';
 

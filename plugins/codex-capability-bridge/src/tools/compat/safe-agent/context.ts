@@ -5,9 +5,9 @@ import { isFolder } from '../../../base/files.ts';
 import { realPath } from '../../../base/paths.ts';
 import type { AgentName } from '../../../base/product.ts';
 import type { Caller } from '../../../kinds/request.ts';
+import { describeFailure, jsonReply } from '../../compat-settings/foreign.ts';
+import { readSafeConfig, type SafeConfig } from '../../compat-settings/safe-agent.ts';
 import type { Outcome, Reply } from '../../tool.ts';
-import { describeFailure, jsonReply } from '../foreign.ts';
-import { readSafeConfig, type SafeConfig } from './config-file.ts';
 
 export const TOOLSET = 'safe-agent';
 

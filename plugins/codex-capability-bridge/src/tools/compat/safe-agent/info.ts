@@ -3,10 +3,10 @@ import { type AgentName, NAME, VERSION } from '../../../base/product.ts';
 import { type JsonObject, object } from '../../../base/schema.ts';
 import { type CliStatus, cliStatus, runVersion } from '../../../doctor/agent-status.ts';
 import type { Caller } from '../../../kinds/request.ts';
+import { describeFault, OTHER_AGENT } from '../../compat-settings/foreign.ts';
+import { OWN_KEYS } from '../../compat-settings/safe-agent.ts';
 import { defineTool, type Tool } from '../../tool.ts';
 import { statusLine } from '../cc-bridge/status.ts';
-import { describeFault, OTHER_AGENT } from '../foreign.ts';
-import { OWN_KEYS } from './config-file.ts';
 import { type Context, contextOf, presentBody, TOOLSET } from './context.ts';
 
 async function versionCheck(agent: AgentName, cli: CliStatus, caller: Caller): Promise<JsonObject> {

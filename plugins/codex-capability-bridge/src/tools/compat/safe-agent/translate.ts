@@ -5,9 +5,9 @@ import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { oneLine } from '../../../base/text.ts';
 import type { TaskRequest } from '../../../kinds/request.ts';
-import { clamp, settingsDiffer } from '../foreign.ts';
+import { clamp, settingsDiffer } from '../../compat-settings/foreign.ts';
+import type { SafeConfig } from '../../compat-settings/safe-agent.ts';
 import type { Arguments, RunKind } from './arguments.ts';
-import type { SafeConfig } from './config-file.ts';
 
 const REVIEW_NOTE =
   'This is a review. Report what you find, and suggest fixes without making them.';

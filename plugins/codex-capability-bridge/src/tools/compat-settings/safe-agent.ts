@@ -1,10 +1,10 @@
 import { basename, resolve } from 'node:path';
-import { type Env, parseFrom, setValue } from '../../../base/config.ts';
-import { textLayer } from '../../../base/config-text.ts';
-import { invalid } from '../../../base/errors.ts';
-import { readUserJson, targetStats } from '../../../base/files.ts';
-import { LIMITS } from '../../../base/limits.ts';
-import { AGENT_NAMES, type AgentName } from '../../../base/product.ts';
+import { type Env, parseFrom, setValue } from '../../base/config.ts';
+import { textLayer } from '../../base/config-text.ts';
+import { invalid } from '../../base/errors.ts';
+import { readUserJson, targetStats } from '../../base/files.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { AGENT_NAMES, type AgentName } from '../../base/product.ts';
 import {
   choice,
   flag,
@@ -15,9 +15,9 @@ import {
   optional,
   withDefault,
   word,
-} from '../../../base/schema.ts';
-import { SANDBOXES } from '../../options.ts';
-import { type ForeignLayer, settingsDiffer } from '../foreign.ts';
+} from '../../base/schema.ts';
+import { SANDBOXES } from '../options.ts';
+import { type ForeignLayer, settingsDiffer } from './foreign.ts';
 
 export const APPROVAL_POLICIES = ['untrusted', 'on-failure', 'on-request', 'never'] as const;
 

@@ -1,9 +1,9 @@
-import { type Env, parseFrom, setValue } from '../../../base/config.ts';
-import { textLayer } from '../../../base/config-text.ts';
-import type { AgentName } from '../../../base/product.ts';
-import { choice, number, type Schema } from '../../../base/schema.ts';
-import { SANDBOXES } from '../../options.ts';
-import { type ForeignLayer, settingsDiffer } from '../foreign.ts';
+import { type Env, parseFrom, setValue } from '../../base/config.ts';
+import { textLayer } from '../../base/config-text.ts';
+import type { AgentName } from '../../base/product.ts';
+import { choice, number, type Schema } from '../../base/schema.ts';
+import { SANDBOXES } from '../options.ts';
+import { type ForeignLayer, settingsDiffer } from './foreign.ts';
 
 const PREFIX = 'CC_BRIDGE_';
 

@@ -3,13 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { linkStats, PRIVATE_FOLDER, writeAtomic } from '../base/files.ts';
 import { imageTypeOf } from '../images/files.ts';
 import type { Artifact } from '../tasks/result.ts';
+import { IGNORE_FILE, OUTPUT_FOLDER } from '../work/image-folder.ts';
 import type { Fitted } from './image-fitting.ts';
-import { IGNORE_FILE, OUTPUT_FOLDER } from './image-folder.ts';
 import type { Workplace } from './kind.ts';
 import { numbered, type Outputs } from './outputs.ts';
 
 /** Saves images under new names, and records each image of the task as an artifact. */
-export class ImageShelf {
+export class ImageSaver {
   readonly artifacts = new Map<string, Artifact>();
 
   constructor(

@@ -9,7 +9,7 @@ import type { Values } from './flags.ts';
 import { type TerminalHost, terminalHost } from './host.ts';
 
 /** One command's way to the tools, and to the person who typed it. */
-export interface Session {
+export interface TerminalClient {
   host: TerminalHost;
   call(tool: string, args: JsonObject): Promise<Outcome>;
 }
@@ -30,7 +30,7 @@ export function flagsFor(values: Values): Flags {
   };
 }
 
-export function openSession(values: Values): Session {
+export function openTerminalClient(values: Values): TerminalClient {
   const flags = flagsFor(values);
   const host = terminalHost();
   const voice = voiceFor(values.json);

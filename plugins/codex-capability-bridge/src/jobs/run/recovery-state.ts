@@ -1,21 +1,21 @@
-import { type Access, accessSchema, writablePathsOf } from '../access/access.ts';
-import { AGENTS } from '../agents/registry.ts';
-import { BridgeError } from '../base/errors.ts';
-import { linkStats } from '../base/files.ts';
-import { isInside, isInsideAny } from '../base/paths.ts';
-import { flag, optional, type Schema } from '../base/schema.ts';
-import { anyText, stored, texts } from '../base/stored.ts';
-import { takeBaseline } from '../checkout/baseline.ts';
-import { type Baseline, baselineSchema } from '../checkout/baseline-shape.ts';
-import { listPlaceholders } from '../checkout/placeholders.ts';
-import { Blobs } from '../patch/blobs.ts';
-import type { Plan } from '../plan/shape.ts';
-import type { TaskResult } from '../tasks/result.ts';
-import { readState, type Store, writeState } from '../tasks/store.ts';
-import { type Isolation, isolationSchema } from './worktree-state.ts';
+import { type Access, accessSchema, writablePathsOf } from '../../access/access.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import { BridgeError } from '../../base/errors.ts';
+import { linkStats } from '../../base/files.ts';
+import { isInside, isInsideAny } from '../../base/paths.ts';
+import { flag, optional, type Schema } from '../../base/schema.ts';
+import { anyText, stored, texts } from '../../base/stored.ts';
+import { takeBaseline } from '../../checkout/baseline.ts';
+import { type Baseline, baselineSchema } from '../../checkout/baseline-shape.ts';
+import { listPlaceholders } from '../../checkout/placeholders.ts';
+import { Blobs } from '../../patch/blobs.ts';
+import type { Plan } from '../../plan/shape.ts';
+import type { TaskResult } from '../../tasks/result.ts';
+import { readState, type Store, writeState } from '../../tasks/store.ts';
+import { type Isolation, isolationSchema } from '../../work/worktree-state.ts';
 
 /** All that is needed to measure a task. It is on disk before the agent acts, for a recovery. */
-export interface Evidence {
+export interface RecoveryState {
   access: Access;
   /** The top of the project, where the agent works. */
   projectRoot?: string;
@@ -29,7 +29,7 @@ export interface Evidence {
   notMeasured?: string;
 }
 
-const evidenceSchema: Schema<Evidence> = stored({
+const recoveryStateSchema: Schema<RecoveryState> = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
   hasFullAccess: optional(flag()),
@@ -40,25 +40,29 @@ const evidenceSchema: Schema<Evidence> = stored({
   notMeasured: optional(anyText),
 });
 
-export function saveEvidence(store: Store, taskId: string, evidence: Evidence): void {
-  writeState(store.taskFile(taskId, 'evidence'), evidence);
-}
-
-export function loadEvidence(
+export function saveRecoveryState(
   store: Store,
   taskId: string,
-  file: 'evidence' | 'unmeasuredEvidence' = 'evidence',
-): Evidence | undefined {
-  return readState(store.taskFile(taskId, file), evidenceSchema);
+  recoveryState: RecoveryState,
+): void {
+  writeState(store.taskFile(taskId, 'recoveryState'), recoveryState);
+}
+
+export function loadRecoveryState(
+  store: Store,
+  taskId: string,
+  file: 'recoveryState' | 'unmeasuredState' = 'recoveryState',
+): RecoveryState | undefined {
+  return readState(store.taskFile(taskId, file), recoveryStateSchema);
 }
 
 /** Notes the working folder as it is before the first turn, with the ignored folders in `compared`. */
-export async function gatherEvidence(
+export async function takeRecoveryState(
   store: Store,
   plan: Plan,
   access: Access,
   compared: string[] = [],
-): Promise<Evidence> {
+): Promise<RecoveryState> {
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
@@ -66,7 +70,7 @@ export async function gatherEvidence(
   const scratch =
     access.scratch?.paths.filter((folder) => !watched.some((path) => isInside(folder, path))) ?? [];
   const { projectRoot } = plan.terms;
-  const evidence: Evidence = {
+  const recoveryState: RecoveryState = {
     access,
     projectRoot,
     hasFullAccess,
@@ -75,7 +79,7 @@ export async function gatherEvidence(
     unguarded: [],
   };
   try {
-    evidence.baseline = await takeBaseline(
+    recoveryState.baseline = await takeBaseline(
       access.reach ?? access.cwd,
       store.taskFile(plan.terms.taskId, 'baseline'),
       {
@@ -90,22 +94,22 @@ export async function gatherEvidence(
   } catch (error) {
     // A folder that is too large goes unmeasured. A full disk stops the task.
     if (!(error instanceof BridgeError)) throw error;
-    evidence.notMeasured =
+    recoveryState.notMeasured =
       `${error.message} ${typeof error.next === 'string' ? error.next : ''}`.trim();
   }
-  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-  evidence.unguarded = access.readOnly.filter(
+  recoveryState.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
+  recoveryState.unguarded = access.readOnly.filter(
     (path) => isInsideAny(granted, path) && linkStats(path)?.isSymbolicLink(),
   );
-  return evidence;
+  return recoveryState;
 }
 
 /** Whether the user has let the agent out of its sandbox, for the whole task or by an approval. */
-export function leftSandbox({ hasFullAccess }: Evidence, { approved }: TaskResult): boolean {
+export function leftSandbox({ hasFullAccess }: RecoveryState, { approved }: TaskResult): boolean {
   return !!hasFullAccess || !!approved?.length;
 }
 
 /** The bytes of all turns in a worktree are kept together. */
-export function blobsOf(store: Store, taskId: string, { isolation }: Evidence): Blobs {
+export function blobsOf(store: Store, taskId: string, { isolation }: RecoveryState): Blobs {
   return new Blobs(store.taskFile(isolation?.id ?? taskId, 'blobs'));
 }
