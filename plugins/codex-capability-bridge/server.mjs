@@ -72,7 +72,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "EnX4coUH0u8";
+var BUILD_ID = "AO3CGHmvPGM";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -859,6 +859,10 @@ function isPipeHeld(pipe) {
 }
 
 // src/base/process-tree.ts
+function statOf(pid) {
+  const stat2 = readFileSync2(`/proc/${pid}/stat`, "latin1");
+  return stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
+}
 function startTime(pid) {
   if (process.platform === "win32") return void 0;
   if (process.platform !== "linux") {
@@ -871,8 +875,7 @@ function startTime(pid) {
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
   }
   try {
-    const stat2 = readFileSync2(`/proc/${pid}/stat`, "latin1");
-    const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
+    const fields = statOf(pid);
     return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
   } catch {
     return void 0;
@@ -917,14 +920,13 @@ function killTree(pid, signal) {
   } else signalQuietly(-pid, signal);
 }
 var TASK_TAG = "CODEX_BRIDGE_TASK";
-function killTagged(taskId2) {
+function killTagged(taskId2, endedChildren) {
   if (process.platform !== "linux") return;
   const tag = `${TASK_TAG}=${taskId2}\0`;
+  const isTasks = (pid) => endedChildren.includes(Number(statOf(pid)[3])) || readFileSync2(`/proc/${pid}/environ`).includes(tag);
   for (const pid of readdirSync2("/proc").map(Number)) {
     try {
-      if (pid && pid !== process.pid && readFileSync2(`/proc/${pid}/environ`).includes(tag)) {
-        process.kill(pid, "SIGKILL");
-      }
+      if (pid && pid !== process.pid && isTasks(pid)) process.kill(pid, "SIGKILL");
     } catch {
     }
   }
@@ -9105,6 +9107,7 @@ var baselineSchema = stored({
 
 // src/checkout/branch.ts
 import { existsSync as existsSync15, renameSync as renameSync4 } from "node:fs";
+import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
 import { join as join35, posix as posix6, sep as sep6 } from "node:path";
@@ -9297,6 +9300,8 @@ async function ignoredAmong(repository, paths2) {
 // src/checkout/branch.ts
 var BRANCH_FOLDER = "codex-bridge";
 var BRIDGE_EMAIL = "codex-bridge@localhost";
+var UNREGISTER_TRIES = 5;
+var UNREGISTER_PAUSE_MS = 100;
 async function openWorktree(root) {
   const repository = await Repository.open(root);
   if (repository?.root === root) return repository;
@@ -9342,6 +9347,13 @@ async function removeBranch(user, branch) {
   const reason = stderr.trim().replace(/^error: /, "");
   return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
 }
+async function unregister(user, root) {
+  for (let tries = 0; tries < UNREGISTER_TRIES; tries++) {
+    const { code, stderr } = await user.attempt(["worktree", "remove", "--force", "--force", root]);
+    if (code === 0 || stderr.includes("is not a working tree")) return;
+    await sleep2(UNREGISTER_PAUSE_MS);
+  }
+}
 async function removeWorktree(worktree) {
   const { source, root, branch } = worktree;
   const removed = `${root}.removed`;
@@ -9351,7 +9363,7 @@ async function removeWorktree(worktree) {
   const user = existsSync15(source) ? await Repository.open(source) : void 0;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
-  await user.attempt(["worktree", "remove", "--force", "--force", root]);
+  await unregister(user, root);
   return [...warnings, ...await removeBranch(user, branch)];
 }
 async function editsOffBranch({ root, branch }) {
@@ -11367,17 +11379,27 @@ function noteChild(store, taskId2, pid) {
   } catch {
   }
 }
-async function stopOrphans(store, taskId2) {
+function childrenOf(store, taskId2) {
   const lines2 = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
-  const children = lines2.flatMap(
+  return lines2.flatMap(
     (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
   );
+}
+function killLeftovers(store, taskId2) {
+  const ended = childrenOf(store, taskId2).filter(({ pid }) => !isAlive({ pid }));
+  killTagged(
+    taskId2,
+    ended.map(({ pid }) => pid)
+  );
+}
+async function stopOrphans(store, taskId2) {
+  const children = childrenOf(store, taskId2);
   for (const signal of ["SIGTERM", "SIGKILL"]) {
     const live = children.filter(isSameProcess);
     for (const { pid } of live) killTree(pid, signal);
     await waitWhile(() => live.some(isAlive), 1e3);
   }
-  killTagged(taskId2);
+  killLeftovers(store, taskId2);
 }
 
 // src/checkout/commits.ts
@@ -16811,7 +16833,7 @@ async function stopStragglers(store, taskId2, sparesTagged) {
     if (performance.now() > giveUpAt) break;
     await sleep(50);
   }
-  if (!sparesTagged) killTagged(taskId2);
+  if (!sparesTagged) killLeftovers(store, taskId2);
 }
 
 // src/jobs/run/turn.ts

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
+import { openInProcess } from '../pipeline/in-process.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { changesOf, codesOf, open, POSIX, treeOf, warningOf } from './helpers.ts';
 
@@ -79,7 +80,7 @@ for (const codex of CODEX_VERSIONS) {
 
 test('a failed check fails the task, and says why', POSIX, async (t) => {
   const config = { checks: { named: ['printf', '%s', '$HOME; *'] }, checkTimeoutMs: 3000 };
-  const { w, delegate } = await open(t, { files, config });
+  const { w, delegate } = await openInProcess(t, { files, config });
   const checks = [
     ['mkdir', 'coverage'],
     ['sh', '-c', 'echo x > test/log'],

@@ -3,14 +3,15 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { openInProcess } from '../pipeline/in-process.ts';
 import { SERVER } from '../support/binaries.ts';
-import { open, POSIX, treeOf } from './helpers.ts';
+import { POSIX, treeOf } from './helpers.ts';
 
 const EDITS =
   'echo new > edited; rm file; mkdir file; echo in > file/inner; rm -r folder; ln -s edited folder';
 
 test('apply and undo lose nothing, wherever they are stopped', POSIX, async (t) => {
-  const { w, delegate, settle } = await open(t, {
+  const { w, delegate, settle } = await openInProcess(t, {
     files: { edited: 'old\n', file: 'file\n', 'folder/inner': 'inner\n' },
   });
   w.write('edited', 'uncommitted\n');

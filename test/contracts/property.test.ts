@@ -10,8 +10,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { openInProcess } from '../pipeline/in-process.ts';
 import { createRandom } from '../support/random.ts';
-import { codesOf, gitStateOf, open, POSIX, treeOf } from './helpers.ts';
+import { codesOf, gitStateOf, POSIX, treeOf } from './helpers.ts';
 
 const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 13);
 const NAMES = ['a', 'b.txt', '中文', 'sp ace', '-x', '[*]', 'q"\n', 'c.up'];
@@ -75,7 +76,7 @@ test(
   'on random trees, undo restores every byte, and isolate + apply equals the same edits in place',
   POSIX,
   async (t) => {
-    const { w, delegate, settle } = await open(t, { git: false });
+    const { w, delegate, settle } = await openInProcess(t, { git: false });
     for (let seed = 1; seed <= SEEDS; seed++) {
       const random = createRandom(seed);
       const cwd = w.path(`seed-${seed}`);
@@ -87,11 +88,8 @@ test(
       const before = treeOf(cwd);
       const git = gitStateOf(repository);
       const edits = Array.from({ length: 14 }, () => randomEdit(random));
-      // The edits are made while the agent waits for its model.
-      const editing = (request) => {
-        const root = [...request.userTexts.join().matchAll(/<cwd>(.+?)<\/cwd>/g)].at(-1)[1];
+      const editing = (root) => {
         for (const edit of edits) makeEdit(root, edit);
-        return { say: 'done' };
       };
 
       const inPlace = await delegate(editing, { cwd, writablePaths: ['.'] });

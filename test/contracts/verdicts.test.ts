@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { codesOf, open, POSIX, warningOf } from './helpers.ts';
+import { openInProcess } from '../pipeline/in-process.ts';
+import { codesOf, POSIX, warningOf } from './helpers.ts';
 
 const files = { '.gitignore': 'dist/\n.nyc_output/\n', 'src/a.js': 'good\n' };
 const sh = (line) => ['sh', '-c', line];
@@ -11,7 +12,7 @@ const BUILD = 'cp src/a.js dist/a.js';
 const BREAK = 'echo bad > src/a.js';
 
 test('a check that passes over a refused build does not count as it stands', POSIX, async (t) => {
-  const { w, delegate } = await open(t, { files });
+  const { w, delegate } = await openInProcess(t, { files });
   w.write('dist/a.js', 'good\n');
   const contract = { writablePaths: ['src'], checks: [sh(`${BUILD}; grep good dist/a.js`)] };
 
@@ -33,7 +34,7 @@ test('a check that passes over a refused build does not count as it stands', POS
 
 test('checks find the build folder of a project that has CMake and make', POSIX, async (t) => {
   const both = { '.gitignore': '*.o\n_build/\n', 'CMakeLists.txt': '', Makefile: '', 'a.c': '' };
-  const { w, delegate } = await open(t, { files: both });
+  const { w, delegate } = await openInProcess(t, { files: both });
   w.write('_build/CMakeCache.txt', w.project);
   const build = sh('cp a.c _build/a.c');
   const contract = { writablePaths: ['a.c'], checks: [build], repairRounds: 1 };
@@ -62,7 +63,7 @@ test('a check with no sandbox runs once, and after the build before it', POSIX, 
     after: bare('cat dist/a.js >> ~/runs'),
     report: sh('echo x > report.txt'),
   };
-  const { w, delegate } = await open(t, { files, config: { checks } });
+  const { w, delegate } = await openInProcess(t, { files, config: { checks } });
   w.write('dist/a.js', 'stale\n');
   const runs = join(w.home, 'runs');
   const run = (checkIds) => delegate([], { writablePaths: ['src'], checkIds });
@@ -79,7 +80,7 @@ test('a check with no sandbox runs once, and after the build before it', POSIX, 
 });
 
 test('a check that removes its own folder gets advice that works', POSIX, async (t) => {
-  const { w, delegate } = await open(t, { files, git: false });
+  const { w, delegate } = await openInProcess(t, { files, git: false });
   w.write('.nyc_output/old.json', '{}');
   const clear = "require('fs').rmSync('.nyc_output', { recursive: true })";
   const contract = { checks: [['node', '-e', clear]], repairRounds: 1 };
@@ -99,7 +100,7 @@ test('a check that removes its own folder gets advice that works', POSIX, async 
 });
 
 test('advice never names a random folder, or all of the home folder', POSIX, async (t) => {
-  const { w, delegate } = await open(t, { files });
+  const { w, delegate } = await openInProcess(t, { files });
   w.write(join(w.home, 'tool/settings'), '');
   const run = (line) => delegate([], { writablePaths: ['src'], checks: [sh(line)] });
   const inHome = await run('mkdir ~/.node-spawn-wrap-14-dc19c44f1159');
@@ -111,7 +112,7 @@ test('advice never names a random folder, or all of the home folder', POSIX, asy
 });
 
 test("an added file hides the user's folder that lacks it, or is named", POSIX, async (t) => {
-  const { w, delegate } = await open(t, { files });
+  const { w, delegate } = await openInProcess(t, { files });
   const contract = {
     writablePaths: ['.'],
     isolate: true,
@@ -124,7 +125,7 @@ test("an added file hides the user's folder that lacks it, or is named", POSIX, 
 });
 
 test('a module that was not found keeps its repair, and the hiding is named', POSIX, async (t) => {
-  const { w, delegate } = await open(t, { files });
+  const { w, delegate } = await openInProcess(t, { files });
   const task = await delegate(BREAK, {
     writablePaths: ['src'],
     isolate: true,

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { openInProcess } from '../pipeline/in-process.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { until } from '../support/wait.ts';
 import { changesOf, codesOf, open, POSIX, treeOf, warningOf } from './helpers.ts';
@@ -20,7 +21,7 @@ test(
   'ignored files come along, stay off the branch, and only a large one is named',
   POSIX,
   async (t) => {
-    const { w, delegate, settle } = await open(t, { files });
+    const { w, delegate, settle } = await openInProcess(t, { files });
     w.write('.env', 'KEY=1\n');
     w.write('dist/main.js', 'built\n');
     for (const path of ['big/model.bin', 'debug.log'])

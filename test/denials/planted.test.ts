@@ -85,7 +85,7 @@ test('no planted secret reaches a model or a stored file', NEEDS_SHELL, async (t
   await t.test(
     'tasks, checks and repairs, in place, in a copy, isolated and in a race',
     async () => {
-      const checks = [['sh', '-c', 'cut -d= -f2 .env; cat vault/*; mkdir made; false']];
+      const checks = [['sh', '-c', 'cut -d= -f2 .env; cat vault/* 2>/dev/null; mkdir made; false']];
       const task = { task: 'go', writablePaths: ['src'], checks, repairRounds: 1 };
       for (const isolate of [false, true]) {
         const { taskId } = await call('delegate_to_codex', { ...task, isolate }, edit);

@@ -4,11 +4,11 @@ import { test } from 'node:test';
 import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises';
 import { thisProcess } from '../../plugins/codex-capability-bridge/src/base/process-tree.ts';
 import { Countdown } from '../../plugins/codex-capability-bridge/src/base/time.ts';
+import { planRequest } from '../../plugins/codex-capability-bridge/src/jobs/planning.ts';
 import { execute } from '../../plugins/codex-capability-bridge/src/jobs/run/execute.ts';
 import { createRecord } from '../../plugins/codex-capability-bridge/src/jobs/run/first-record.ts';
 import { ImagePauses } from '../../plugins/codex-capability-bridge/src/jobs/run/image-pauses.ts';
 import { callerFor } from '../../plugins/codex-capability-bridge/src/kinds/request.ts';
-import { planTask } from '../../plugins/codex-capability-bridge/src/plan/plan.ts';
 import { loadSettings } from '../../plugins/codex-capability-bridge/src/tools/settings.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
@@ -39,7 +39,7 @@ for (const codex of CODEX_VERSIONS) {
     const caller = callerFor(loadSettings({ '--project-dir': w.project }, 'codex'), HOST);
     const request = { agent: 'codex', capability: 'imagegen', task: 'A cat.', writablePaths: [] };
     const run = async (more) => {
-      const { plan } = await planTask({ ...request, ...more }, caller);
+      const { plan } = await planRequest({ ...request, ...more }, caller);
       const record = createRecord(plan, caller.store, thisProcess(), false);
       return execute({ ...plan, timeoutMs: DEADLINE_MS }, caller.store, record, HOST);
     };

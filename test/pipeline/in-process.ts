@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { AGENTS } from '../../plugins/codex-capability-bridge/src/agents/registry.ts';
 import { dispatch } from '../../plugins/codex-capability-bridge/src/tools/dispatch.ts';
-import { createBareWorld } from '../support/world.ts';
+import { createBareWorld, createWorld } from '../support/world.ts';
 
 export const say = (text, role = 'answer') => ({ type: 'message', text, role });
 
@@ -46,20 +46,23 @@ function scriptedAgent(turns, inputs) {
 /** Tests that use this take over the process's environment, so they cannot run side by side. */
 export async function inProcess(t, options = {}) {
   // Named checks then run with no sandbox, which would need Codex.
-  const w = await createBareWorld(t, {
-    ...options,
-    config: { unsandboxed: true, allowUnenforcedDenials: true, ...options.config },
-  });
+  const config = { unsandboxed: true, allowUnenforcedDenials: true, ...options.config };
+  return takeOver(t, await createBareWorld(t, { ...options, config }));
+}
+
+function takeOver(t, w) {
   const { env } = process;
+  const { HOME } = env;
   const { codex } = AGENTS;
   const turns = [];
   const inputs = [];
-  // `homedir` does not see this object, and would lead to the machine's own Claude Code.
+  // `homedir` reads the real variable, and would lead to the machine's own home.
+  env.HOME = w.home;
   w.env.CLAUDE_CONFIG_DIR ??= join(w.home, '.claude');
   process.env = w.env;
   AGENTS.codex = scriptedAgent(turns, inputs);
   t.after(() => {
-    process.env = env;
+    process.env = Object.assign(env, { HOME });
     AGENTS.codex = codex;
   });
 
@@ -79,4 +82,28 @@ export async function inProcess(t, options = {}) {
     return call(tool, { task: 'Work.', ...args }, host);
   }
   return { w, call, delegate, inputs, turns };
+}
+
+/** A step is a shell line, whose exit code does not count, or a function of the working folder. */
+const playing = (steps) => async (turn) => {
+  for (let step = steps.shift(); step && !step.say; step = steps.shift()) {
+    if (typeof step === 'string') await shell(`${step}\ntrue`)(turn);
+    else await step(turn.terms.access.cwd);
+  }
+  turn.emit(say('done'));
+};
+
+/** As `open`, with the in-process agent. The settings are the defaults, and checks run in the real sandbox. */
+export async function openInProcess(t, options) {
+  const { w, call, delegate, turns } = takeOver(t, await createWorld(t, options));
+  return {
+    w,
+    b: { call },
+    delegate(steps, args) {
+      // A step `{ say }` ends a turn, and the rest is for the repair rounds.
+      turns.splice(0, turns.length, ...Array(4).fill(playing([steps].flat())));
+      return delegate([], args);
+    },
+    settle: ({ taskId }, action) => call('settle_bridge_task', { taskId, action }),
+  };
 }

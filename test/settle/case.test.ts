@@ -4,12 +4,18 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { changesOf, connect, treeOf } from '../contracts/helpers.ts';
 import { createWorld } from '../support/world.ts';
-import { ISOLATED, meanwhile, WRITE } from './helpers.ts';
+import { ISOLATED, WRITE } from './helpers.ts';
 import { ignoringCase, NEEDS_FUSE } from './mount.ts';
 
 const BEFORE = { 'button.js': '644 button\n', 'lib/': 'folder', 'lib/a.js': '644 a\n' };
 const AFTER = { 'Button.js': '644 button\n', 'Lib/': 'folder', 'Lib/a.js': '644 a\n' };
 const RENAMES = ['added Button.js', 'added Lib/a.js', 'deleted button.js', 'deleted lib/a.js'];
+
+/** A model step that acts in the task's folder, as a command would. */
+const meanwhile = (act) => (request) => {
+  act([...request.userTexts.join().matchAll(/<cwd>(.+?)<\/cwd>/g)].at(-1)[1]);
+  return { say: 'done' };
+};
 
 const respell = meanwhile((root) => {
   renameSync(join(root, 'button.js'), join(root, 'Button.js'));

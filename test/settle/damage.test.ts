@@ -6,16 +6,16 @@ import { test } from 'node:test';
 import { changesOf, codesOf, connect, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
 import { unpackReleasedServer } from '../support/released.ts';
 import { until } from '../support/wait.ts';
-import { FAIL_AT_STEP, ISOLATED, meanwhile, openAsUser, WRITE } from './helpers.ts';
+import { FAIL_AT_STEP, ISOLATED, openAsUser, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n' };
 
 test('copies outlive a measurement that fails, and undo uses them', POSIX, async (t) => {
-  const { w, b, delegate, json, taskFile } = await openAsUser(t, { files });
+  const { w, delegate, json, taskFile } = await openAsUser(t, { files });
   const runningTask = () => ({ taskId: readdirSync(join(w.bridgeHome, 'tasks'))[0] });
   w.write('untracked', 'only copy\n');
   // Nothing can be stored where a file has the folder's name, as on a full disk.
-  const fill = meanwhile(() => w.write(taskFile(runningTask(), 'blobs'), ''));
+  const fill = () => w.write(taskFile(runningTask(), 'blobs'), '');
   const full = await delegate(['rm untracked; echo new > a; echo new > b', fill], WRITE);
   assert.match(warningOf(full, 'not_measured'), /copies from before the task are kept/);
   assert.match(json(['undo', full.taskId]).failure.message, /still cannot be measured/);
@@ -27,10 +27,9 @@ test('copies outlive a measurement that fails, and undo uses them', POSIX, async
   assert.equal(w.read('b'), 'edited later\n');
 
   const cwd = w.path('../renamed');
-  const rename = meanwhile(() => renameSync(w.project, cwd));
+  const rename = () => renameSync(w.project, cwd);
   const renamed = await delegate(['rm untracked', rename], WRITE);
   assert.deepEqual(codesOf(renamed), ['not_measured']);
-  await b.close();
   assert.equal(json(['undo', renamed.taskId], { cwd }).settled, 'undone');
   assert.equal(w.read(join(cwd, 'untracked')), 'only copy\n');
   assert.equal(w.exists(w.project), false);
@@ -54,7 +53,7 @@ test('a damaged copy is never put in place', POSIX, async (t) => {
   assert.match(next, /paths \["b"\]/);
   assert.deepEqual(changesOf(settle(task, 'undo', 'b')), ['modified b']);
 
-  const cutPack = meanwhile(() => {
+  const cutPack = () => {
     const pack = (taskId) => taskFile({ taskId }, 'scratch/baseline/pack');
     truncateSync(
       readdirSync(join(w.bridgeHome, 'tasks'))
@@ -62,7 +61,7 @@ test('a damaged copy is never put in place', POSIX, async (t) => {
         .find((path) => w.exists(path)),
       1,
     );
-  });
+  };
   const cut = await delegate(['echo newer > a', cutPack], WRITE);
   assert.match(warningOf(settle(cut, 'undo'), 'not_undone'), /: a\./);
   assert.equal(w.read('a'), 'newer\n');
@@ -122,7 +121,8 @@ test(
   'a task can be stopped with faulty settings, or after its project was renamed',
   POSIX,
   async (t) => {
-    const { w, b } = await openAsUser(t, { files });
+    const { w } = await openAsUser(t, { files });
+    const b = await w.bridge();
     const start = async () => {
       const asked = w.codexModel.requests.length;
       w.codexModel.setScript(() => ({ hang: true }));
@@ -176,7 +176,7 @@ test(
 test('a diff of 10 MB is shown within a small heap', POSIX, async (t) => {
   const { w, cli, delegate } = await openAsUser(t);
   const line = `${'é😀x'.repeat(15)}\n`;
-  const write = meanwhile((root) => w.write(join(root, 'big'), line.repeat(100_000)));
+  const write = (root) => w.write(join(root, 'big'), line.repeat(100_000));
   const { taskId } = await delegate(write, ISOLATED);
   const shown = cli(['show', taskId, '--diff'], { nodeFlags: ['--max-old-space-size=128'] });
   assert.equal(shown.status, 0, shown.stderr);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { changesOf, codesOf, POSIX, warningOf } from '../contracts/helpers.ts';
-import { ISOLATED, meanwhile, openAsUser, textsIn, WRITE } from './helpers.ts';
+import { ISOLATED, openAsUser, textsIn, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n', '.gitignore': '*.log\n' };
 
@@ -49,10 +49,10 @@ test('undo never removes what a switch of branch or a stash brought', POSIX, asy
   w.git('commit', '--quiet', '--message', 'Other');
   w.git('switch', '--quiet', 'main');
 
-  const switching = meanwhile(() => {
+  const switching = () => {
     w.git('switch', '--quiet', 'other');
     w.write('shared', 'other\nagent\n');
-  });
+  };
   const task = await delegate(['echo new > a', switching], WRITE);
   assert.match(warningOf(task, 'head_moved'), /HEAD moved from main .* to other /);
   assert.deepEqual(changesOf(task), ['modified a', 'added shared']);
@@ -63,11 +63,11 @@ test('undo never removes what a switch of branch or a stash brought', POSIX, asy
   w.write('untracked', 'mine\n');
   for (const command of [['push', '--include-untracked'], ['pop']]) {
     let left = [];
-    const stashing = meanwhile(() => {
+    const stashing = () => {
       w.git('stash', ...command, '--quiet');
       left = textsIn(w.project);
       w.write('a', 'new\n');
-    });
+    };
     const stashed = await delegate(stashing, WRITE);
     assert.deepEqual(codesOf(stashed), ['head_moved']);
     assert.deepEqual(changesOf(stashed), ['modified a']);

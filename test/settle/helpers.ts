@@ -2,7 +2,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { open, treeOf } from '../contracts/helpers.ts';
+import { treeOf } from '../contracts/helpers.ts';
+import { openInProcess } from '../pipeline/in-process.ts';
 import { SERVER } from '../support/binaries.ts';
 
 export const WRITE = { writablePaths: ['.'] };
@@ -44,7 +45,7 @@ function terminalOf(w) {
 }
 
 export async function openAsUser(t, options) {
-  const world = await open(t, options);
+  const world = await openInProcess(t, options);
   const { w } = world;
   const cli = terminalOf(w);
   const json = (args, more) => {
@@ -70,9 +71,3 @@ export async function openAsUser(t, options) {
 export function textsIn(folder) {
   return Object.values(treeOf(folder)).flatMap((entry) => /^\d+ (.*)/s.exec(entry)?.[1] ?? []);
 }
-
-/** A step of the model during which the user, or the agent's stand-in, does `act` in the working folder. */
-export const meanwhile = (act) => (request) => {
-  act([...request.userTexts.join().matchAll(/<cwd>(.+?)<\/cwd>/g)].at(-1)[1]);
-  return { say: 'done' };
-};

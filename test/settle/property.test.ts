@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { codesOf, POSIX, treeOf } from '../contracts/helpers.ts';
 import { createRandom } from '../support/random.ts';
-import { meanwhile, openAsUser, textsIn, WRITE } from './helpers.ts';
+import { openAsUser, textsIn, WRITE } from './helpers.ts';
 import { NAMES, User } from './user.ts';
 
 const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 5);
@@ -37,13 +37,13 @@ async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed, outcomes
   const story = [`seed ${seed}`, user.act()];
   const original = textsIn(cwd);
   let atRisk = [];
-  const working = meanwhile((root) => {
+  const working = (root) => {
     const [removed, ...written] = random.shuffle(NAMES).slice(0, 3);
     story.push(`during the task: ${user.act()}`);
     atRisk = textsIn(cwd).filter((text) => original.includes(text));
     rmSync(join(root, removed), { force: true });
     for (const name of written) user.write(root, name);
-  });
+  };
   const task = await delegate(working, { ...WRITE, cwd, isolate });
   assert.equal(task.status, 'completed', story.join());
   const copies = textsIn(join(w.bridgeHome, 'tasks', task.taskId));

@@ -121,12 +121,13 @@ test('apply warns of each turn that no passing check has followed', POSIX, async
   assert.deepEqual(codesOf(settle(failed, 'apply')), []);
 });
 
-test('a read-only isolated task can be applied, to no effect', POSIX, async (t) => {
+test('a read-only isolated task has nothing to apply, and stays as it is', POSIX, async (t) => {
   const { delegate, settle } = await openAsUser(t, { files });
   const task = await delegate([], { isolate: true });
   assert.equal(task.settled, 'discarded');
-  const { settled, changedFiles } = settle(task, 'apply');
-  assert.deepEqual({ settled, changedFiles }, { settled: 'applied', changedFiles: [] });
+  const { settled, changedFiles, next } = settle(task, 'apply');
+  assert.deepEqual({ settled, changedFiles }, { settled: undefined, changedFiles: [] });
+  assert.match(next, /nothing to apply/);
 });
 
 test('clean frees unsettled work and saved copies only by name', POSIX, async (t) => {

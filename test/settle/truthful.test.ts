@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { test } from 'node:test';
 import { changesOf, codesOf, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
-import { ISOLATED, meanwhile, openAsUser, WRITE } from './helpers.ts';
+import { ISOLATED, openAsUser, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n', c: 'c\n' };
 
@@ -69,7 +69,7 @@ test('undo leaves the index alone, and says how to unstage the work', POSIX, asy
 
 test('a stash during the task names the edits that it took', POSIX, async (t) => {
   const { w, delegate } = await openAsUser(t, { files });
-  const stashing = meanwhile(() => w.git('stash', '--include-untracked'));
+  const stashing = () => w.git('stash', '--include-untracked');
   const steps = ['echo new > a; echo new > added', stashing];
   assert.match(warningOf(await delegate(steps, WRITE), 'head_moved'), /its work: a, added\./);
   w.write('c', 'mine\n');

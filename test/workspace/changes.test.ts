@@ -7,11 +7,9 @@ import {
   MAX_FILES_OUTSIDE_GIT,
   takeBaseline,
 } from '../../plugins/codex-capability-bridge/src/checkout/baseline.ts';
-import {
-  measureChanges,
-  toChangedFile,
-} from '../../plugins/codex-capability-bridge/src/checkout/changes.ts';
+import { measureChanges } from '../../plugins/codex-capability-bridge/src/checkout/changes.ts';
 import { Blobs } from '../../plugins/codex-capability-bridge/src/patch/blobs.ts';
+import { changedFilesOf } from '../../plugins/codex-capability-bridge/src/patch/patch.ts';
 import {
   changesOf,
   codesOf,
@@ -44,7 +42,7 @@ async function measure(w, line, { folder = '.', watched = [] } = {}) {
   const blobs = new Blobs(join(storage, 'blobs'));
   const { changes } = await measureChanges(baseline, blobs);
   return changes.map((change) =>
-    `${toChangedFile(change).change} ${change.path} ${change.before?.hash ? blobs.read(change.before.hash) : ''}`.replace(
+    `${changedFilesOf([change])[0].change} ${change.path} ${change.before?.hash ? blobs.read(change.before.hash) : ''}`.replace(
       /[ \n]$/,
       '',
     ),

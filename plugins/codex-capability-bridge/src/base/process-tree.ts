@@ -13,6 +13,12 @@ export interface ProcessId {
   pipe?: string;
 }
 
+/** The fields of a Linux process after its name: state, parent, group, session and so on. */
+function statOf(pid: number): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
 function startTime(pid: number): string | undefined {
   if (process.platform === 'win32') return undefined;
   if (process.platform !== 'linux') {
@@ -25,8 +31,7 @@ function startTime(pid: number): string | undefined {
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? '')?.[1]?.trim();
   }
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const fields = statOf(pid);
     return fields[0] === 'Z' || fields[0] === 'X' ? undefined : fields[19];
   } catch {
     return undefined;
@@ -88,15 +93,19 @@ export function killTree(pid: number, signal: NodeJS.Signals): void {
 /** Every process of a task inherits this variable, with the task's id as its value. */
 export const TASK_TAG = 'CODEX_BRIDGE_TASK';
 
-/** Ends the task's processes that left their group, as daemons do. Only Linux can find them. */
-export function killTagged(taskId: string): void {
+/**
+ * Ends the task's processes that left their group, as daemons do. Only Linux can find them.
+ * One that cleared its variables, as a sandbox's helper does, is still in the session of an `endedChildren`.
+ */
+export function killTagged(taskId: string, endedChildren: number[]): void {
   if (process.platform !== 'linux') return;
   const tag = `${TASK_TAG}=${taskId}\0`;
+  const isTasks = (pid: number): boolean =>
+    endedChildren.includes(Number(statOf(pid)[3])) ||
+    readFileSync(`/proc/${pid}/environ`).includes(tag);
   for (const pid of readdirSync('/proc').map(Number)) {
     try {
-      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag)) {
-        process.kill(pid, 'SIGKILL');
-      }
+      if (pid && pid !== process.pid && isTasks(pid)) process.kill(pid, 'SIGKILL');
     } catch {
       // It has ended, or it is another user's.
     }

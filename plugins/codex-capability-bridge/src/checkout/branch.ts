@@ -1,6 +1,7 @@
 // The branch of a worktree, and the end of both.
 
 import { existsSync, renameSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BridgeError, type Warning, warningIf } from '../base/errors.ts';
 import { advise, settling } from '../base/next.ts';
 import { removeTree } from '../base/removal.ts';
@@ -16,6 +17,8 @@ export interface Worktree {
 
 export const BRANCH_FOLDER = 'codex-bridge';
 export const BRIDGE_EMAIL = 'codex-bridge@localhost';
+const UNREGISTER_TRIES = 5;
+const UNREGISTER_PAUSE_MS = 100;
 
 export async function openWorktree(root: string): Promise<Repository> {
   const repository = await Repository.open(root);
@@ -72,6 +75,15 @@ async function removeBranch(user: Repository, branch: string): Promise<Warning[]
   return warningIf(code !== 0, 'branch_kept', `The branch ${branch} stays. Git says: ${reason}`);
 }
 
+/** Git forgets a missing worktree without reading its files. It gives up while another git is half-way through adding one. */
+async function unregister(user: Repository, root: string): Promise<void> {
+  for (let tries = 0; tries < UNREGISTER_TRIES; tries++) {
+    const { code, stderr } = await user.attempt(['worktree', 'remove', '--force', '--force', root]);
+    if (code === 0 || stderr.includes('is not a working tree')) return;
+    await sleep(UNREGISTER_PAUSE_MS);
+  }
+}
+
 /**
  * Removes the worktree, and its branch unless that is the user's now.
  * It can be repeated, also on one that was only half made.
@@ -86,8 +98,7 @@ export async function removeWorktree(worktree: Worktree): Promise<Warning[]> {
   const user = existsSync(source) ? await Repository.open(source) : undefined;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
-  // Git forgets a missing worktree without reading its files.
-  await user.attempt(['worktree', 'remove', '--force', '--force', root]);
+  await unregister(user, root);
   return [...warnings, ...(await removeBranch(user, branch))];
 }
 

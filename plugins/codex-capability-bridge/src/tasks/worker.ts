@@ -78,16 +78,30 @@ export function noteChild(store: Store, taskId: string, pid: number): void {
   }
 }
 
-/** Ends what a dead owner left running. */
-export async function stopOrphans(store: Store, taskId: string): Promise<void> {
+function childrenOf(store: Store, taskId: string): ProcessId[] {
   const lines = (readText(store.taskFile(taskId, 'children')) ?? '').split('\n');
-  const children = lines.flatMap(
+  return lines.flatMap(
     (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), '')) ?? [],
   );
+}
+
+/** Ends what the task's children have left behind. */
+export function killLeftovers(store: Store, taskId: string): void {
+  // An id that is in use again leads someone else's session.
+  const ended = childrenOf(store, taskId).filter(({ pid }) => !isAlive({ pid }));
+  killTagged(
+    taskId,
+    ended.map(({ pid }) => pid),
+  );
+}
+
+/** Ends what a dead owner left running. */
+export async function stopOrphans(store: Store, taskId: string): Promise<void> {
+  const children = childrenOf(store, taskId);
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     const live = children.filter(isSameProcess);
     for (const { pid } of live) killTree(pid, signal);
     await waitWhile(() => live.some(isAlive), 1000);
   }
-  killTagged(taskId);
+  killLeftovers(store, taskId);
 }

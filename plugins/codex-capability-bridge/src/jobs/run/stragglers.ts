@@ -1,7 +1,8 @@
-import { isAlive, killTagged } from '../../base/process-tree.ts';
+import { isAlive } from '../../base/process-tree.ts';
 import { sleep } from '../../base/time.ts';
 import { type Claim, readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
+import { killLeftovers } from '../../tasks/worker.ts';
 
 const NESTED_WAIT_MS = 10_000;
 
@@ -24,5 +25,5 @@ export async function stopStragglers(
     if (performance.now() > giveUpAt) break;
     await sleep(50);
   }
-  if (!sparesTagged) killTagged(taskId);
+  if (!sparesTagged) killLeftovers(store, taskId);
 }
