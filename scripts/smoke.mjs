@@ -12,7 +12,7 @@ const { values } = parseArgs({
 ensurePackages();
 await import('./lib/typescript.mjs');
 const { askForCat, resultIn, CAN_DRAW, CAT_REQUESTS } = await import(
-  '../test/main-job/cat-request.ts'
+  '../test/kinds/cat-request.ts'
 );
 const { CLAUDE, CODEX } = await import('../test/support/binaries.ts');
 const { makePng } = await import('../test/support/codex-model.ts');

@@ -14,11 +14,18 @@ const UNIT = inTests([
   'architecture.test.ts',
   'docs.test.ts',
   'base',
-  'pipeline',
-  'abuse/fuzz',
-  'install/toml-edit.test.ts',
+  'fuzz',
+  'patch',
+  'agents/codex/strict-schema.test.ts',
+  'jobs/run/events.test.ts',
+  'jobs/run/masks.test.ts',
+  'jobs/run/pipeline.test.ts',
+  'jobs/run/windows.test.ts',
+  'judges/checks/output.test.ts',
+  'plan/conversation.test.ts',
   'rpc/lines.test.ts',
-  'tasks/shorten.test.ts',
+  'setup/toml-edit.test.ts',
+  'tools/shorten.test.ts',
 ]);
 
 /** Each suite but the first two is left out of `npm test`. */
@@ -26,7 +33,7 @@ const SUITES = {
   // Tests spend a third of their time waiting, so two cores carry three files.
   usual: { paths: inTests(['.']), concurrency: 3 },
   unit: { paths: UNIT, concurrency: 3 },
-  hosts: { paths: inTests(['install', 'hooks', 'gate', 'handover']), concurrency: 3 },
+  hosts: { paths: inTests(['setup', 'hooks']), concurrency: 3 },
   // Compilers do not wait.
   projects: { paths: [PROJECTS], concurrency: 2 },
   page: { paths: inTests(['page']), concurrency: 1 },

@@ -44,4 +44,4 @@ jobs:
       - if: runner.os == 'Windows'
         run: npm run test:windows
       - if: runner.os == 'macOS'
-        run: node scripts/test.mjs test/pipeline test/rpc test/agents/protocol.test.ts test/main-job/claude-code.test.ts test/live/steer.test.ts
+        run: node scripts/test.mjs test/jobs/run/pipeline.test.ts test/jobs/run/windows.test.ts test/rpc test/agents/codex/protocol.test.ts test/kinds/claude-code.test.ts test/jobs/steer.test.ts

@@ -72,7 +72,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "AO3CGHmvPGM";
+var BUILD_ID = "13rPHXNEJGI";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3249,10 +3249,8 @@ async function diagnoseClaude(settings, cwd, signal) {
 import { basename as basename5, dirname as dirname13, join as join17 } from "node:path";
 
 // src/base/package-folders.ts
-import { dirname as dirname12 } from "node:path";
-import { basename as basename4 } from "node:path";
-import { join as join16 } from "node:path";
 import { existsSync as existsSync4 } from "node:fs";
+import { basename as basename4, dirname as dirname12, join as join16 } from "node:path";
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var PACKAGE_FOLDERS = ["node_modules", ".venv", "site-packages", "dist-packages"];
 var VENDOR_MANIFESTS = ["go.mod", "composer.json", "Gemfile", "Cargo.toml"];

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { addStudio, addToml } from '../../test/main-job/support.ts';
-import { addHooks } from '../../test/setups/helpers.ts';
+import { addHooks } from '../../test/agents/codex/helpers.ts';
+import { addStudio, addToml } from '../../test/kinds/support.ts';
 import { withWorld } from '../../test/support/world.ts';
 import { expectCompleted, interleave, row, timed } from './measure.ts';
 import { codexScript, commitFiles, delegate, exec, expectDone } from './project.ts';

@@ -1,6 +1,7 @@
 // A day's tasks. The bridge, both CLIs, git and the checks are real, and the models are scripted.
-import { returning } from '../../test/main-job/support.ts';
-import { asks } from '../../test/setups/helpers.ts';
+
+import { asks } from '../../test/agents/codex/helpers.ts';
+import { returning } from '../../test/kinds/support.ts';
 import { bag, FILES, FORMAT, hills, LONGER, NEAT } from './project.ts';
 
 const CHECKS = [['node', 'test/total.js']];

@@ -2,16 +2,10 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { CAT_REQUESTS } from '../main-job/cat-request.ts';
-import {
-  addSkill,
-  addToml,
-  assertCompleted,
-  assertFails,
-  runner,
-  watchedCodex,
-} from '../main-job/support.ts';
+import { CAT_REQUESTS } from '../kinds/cat-request.ts';
+import { addSkill, addToml, runner, watchedCodex } from '../kinds/support.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
+import { assertCompleted, assertFails } from '../support/results.ts';
 import { createWorld } from '../support/world.ts';
 import { codexSkills } from './codex-skills.ts';
 

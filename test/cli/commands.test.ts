@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { IS_WINDOWS } from '../support/machine.ts';
+import { hangAfter } from '../support/tasks.ts';
 import { createWorld } from '../support/world.ts';
-import { hangAfter } from '../tasks/helpers.ts';
 
 const json = async (w, ...args) => JSON.parse((await w.cli([...args, '--json'])).stdout);
 

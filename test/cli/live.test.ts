@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { asks } from '../setups/helpers.ts';
+import { asks } from '../agents/codex/helpers.ts';
 import { SERVER } from '../support/binaries.ts';
 import { addFilePatch } from '../support/codex-model.ts';
 import { needsOnLinux } from '../support/needs.ts';

@@ -5,9 +5,9 @@ import { test } from 'node:test';
 import { SERVER } from '../support/binaries.ts';
 import { machineProgram } from '../support/machine.ts';
 import { needsOnLinux } from '../support/needs.ts';
+import { assertNoneLeft, escalate, projectNames, stayInCommand } from '../support/tasks.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
-import { assertNoneLeft, escalate, projectNames, stayInCommand } from '../tasks/helpers.ts';
 
 const CTRL_C = '\x03';
 const CTRL_D = '\x04';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { SERVER_RULE } from '../main-job/cat-request.ts';
+import { SERVER_RULE } from '../kinds/cat-request.ts';
 import { CLAUDE_OLD, PLUGIN_DIR } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
 import { BACKGROUND_TASK, hasEnded, holdCodex } from './support.ts';

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { settlesWithin } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { removeTask } from '../../plugins/codex-capability-bridge/src/tasks/remove.ts';
 import { Store } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
-import { SERVER_RULE } from '../main-job/cat-request.ts';
+import { SERVER_RULE } from '../kinds/cat-request.ts';
 import { SERVER } from '../support/binaries.ts';
 import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';

@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { addFilePatch } from '../support/codex-model.ts';
+import { recordOf, recordPath } from '../support/tasks.ts';
 import { until } from '../support/wait.ts';
-import { recordOf, recordPath } from '../tasks/helpers.ts';
 
 export const WRITE_TASK = { task: 'Add the notes', writablePaths: ['.'] };
 export const BACKGROUND_TASK = { ...WRITE_TASK, background: true };

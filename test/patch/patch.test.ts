@@ -1,4 +1,5 @@
 // The operations on a patch, on random trees. Git is the judge of the diff.
+
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,7 +16,7 @@ import {
   rebase,
   without,
 } from '../../plugins/codex-capability-bridge/src/patch/patch.ts';
-import { POSIX } from '../contracts/helpers.ts';
+import { POSIX } from '../support/machine.ts';
 import { createRandom } from '../support/random.ts';
 import { createBareWorld } from '../support/world.ts';
 

@@ -1,8 +1,11 @@
 // What people do around a fix, on the real toolchains.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { changesOf, connect, open, treeOf } from '../contracts/helpers.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
+import { connect, open } from '../support/calls.ts';
+import { changesOf } from '../support/results.ts';
+import { treeOf } from '../support/trees.ts';
 import { linkPrograms, needsToolchain } from './programs.ts';
 import { checkOut, openProject, PRINTED } from './project.ts';
 import { cargo } from './samples/cargo.ts';

@@ -1,10 +1,13 @@
 // "Fix this, touching only the source folder, until the tests pass", as tests of one project.
+
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { changesOf, codesOf, connect, gitStateOf } from '../contracts/helpers.ts';
+import { connect } from '../support/calls.ts';
 import { addCarefulUser } from '../support/careful-user.ts';
+import { changesOf, codesOf } from '../support/results.ts';
+import { gitStateOf } from '../support/trees.ts';
 import { needsToolchain } from './programs.ts';
 import { checkOut, openProject, PRINTED, type Project } from './project.ts';
 

@@ -1,9 +1,11 @@
 // Installing a package works in place and in a worktree, and leaves the user's caches alone.
+
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { connect, treeOf } from '../contracts/helpers.ts';
+import { connect } from '../support/calls.ts';
+import { treeOf } from '../support/trees.ts';
 import { needsToolchain } from './programs.ts';
 import { mustRun, openProject } from './project.ts';
 import { cargo } from './samples/cargo.ts';

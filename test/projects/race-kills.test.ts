@@ -1,9 +1,10 @@
 // Kills a process of a race at a random moment. RACE_KILLS sets the number of rounds.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { POSIX } from '../contracts/helpers.ts';
-import { CHECK, FILES, leftIn, NOTHING } from '../race/support.ts';
+import { CHECK, FILES, leftIn, NOTHING } from '../jobs/race/support.ts';
+import { POSIX } from '../support/machine.ts';
 import { createRandom } from '../support/random.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';

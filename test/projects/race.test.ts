@@ -1,8 +1,9 @@
 // The real Codex races the real Claude Code on a real toolchain.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { codesOf } from '../contracts/helpers.ts';
-import { leftIn, NOTHING } from '../race/support.ts';
+import { leftIn, NOTHING } from '../jobs/race/support.ts';
+import { codesOf } from '../support/results.ts';
 import { needsToolchain } from './programs.ts';
 import { openProject, shell } from './project.ts';
 import { vitest } from './samples/vitest.ts';

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { CAN_DRAW } from '../main-job/cat-request.ts';
+import { CAN_DRAW } from '../kinds/cat-request.ts';
 import { SERVER } from '../support/binaries.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';

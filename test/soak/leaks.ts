@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { leftIn, NOTHING } from '../race/support.ts';
+import { leftIn, NOTHING } from '../jobs/race/support.ts';
 import { until } from '../support/wait.ts';
 
 /** How much the long-lived bridge may grow between the second quarter of the run and the last. */

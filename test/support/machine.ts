@@ -95,3 +95,6 @@ export function processesUnder(root) {
     )
     .map(({ pid, command }) => ({ pid, command }));
 }
+
+/** For tests that write shell lines, links and modes. */
+export const POSIX = { skip: IS_WINDOWS };

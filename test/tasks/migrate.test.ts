@@ -1,10 +1,14 @@
 // A bridge home that release 0.2.0 wrote, in format 1, opens whole.
+
 import assert from 'node:assert/strict';
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { changesOf, codesOf, connect, POSIX, treeOf } from '../contracts/helpers.ts';
+import { connect } from '../support/calls.ts';
+import { POSIX } from '../support/machine.ts';
 import { unpackReleasedServer } from '../support/released.ts';
+import { changesOf, codesOf } from '../support/results.ts';
+import { treeOf } from '../support/trees.ts';
 import { createWorld } from '../support/world.ts';
 
 const NAMES = ['inPlace', 'sibling', 'open', 'partly', 'undone', 'discarded', 'race'];

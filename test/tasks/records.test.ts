@@ -7,9 +7,10 @@ import { SERVER } from '../support/binaries.ts';
 import { parseJson } from '../support/client.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { needsOnLinux } from '../support/needs.ts';
+import { codesOf, kindOf } from '../support/results.ts';
+import { recordPath } from '../support/tasks.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
-import { codesOf, kindOf, recordPath } from './helpers.ts';
 
 /** The files of a bridge home after one task, as release 0.1.0 wrote them. Never update it: users have such homes. */
 const FORMAT_1 = readFileSync(join(import.meta.dirname, 'fixtures', 'format-1.json'), 'utf8');

@@ -1,12 +1,16 @@
 // What the released server left behind, or still runs, goes on working with today's.
+
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
-import { changesOf, codesOf, connect, POSIX, treeOf } from '../contracts/helpers.ts';
 import { SERVER } from '../support/binaries.ts';
+import { connect } from '../support/calls.ts';
+import { POSIX } from '../support/machine.ts';
 import { unpackReleasedServer } from '../support/released.ts';
+import { changesOf, codesOf, kindOf } from '../support/results.ts';
+import { assertNoneLeft, finished, hangAfter, sayAndRun } from '../support/tasks.ts';
+import { treeOf } from '../support/trees.ts';
 import { createWorld } from '../support/world.ts';
-import { assertNoneLeft, finished, hangAfter, kindOf, sayAndRun } from './helpers.ts';
 
 const FILES = {
   'completed.txt': 'before\n',

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { changesOf } from '../contracts/helpers.ts';
-import { assertCompleted } from '../main-job/support.ts';
-import { codesOf, kindOf } from '../tasks/helpers.ts';
+import { assertCompleted, changesOf, codesOf, kindOf } from '../support/results.ts';
 import { createWindowsWorld, DONE, delegate, NPM_PROJECT, setOperator } from './support.ts';
 
 const IN_SOURCE = { writablePaths: ['src'] };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { write } from '../claude/helpers.ts';
-import { BUG, codexFinds, codexPrompts, FILES } from '../gate/support.ts';
+import { write } from '../agents/claude/helpers.ts';
+import { BUG, codexFinds, codexPrompts, FILES } from '../hooks/gate/support.ts';
 import { PLUGIN_DIR } from '../support/binaries.ts';
 import { createWindowsWorld } from './support.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { askForCat, CAN_DRAW, CAT_REQUESTS } from '../main-job/cat-request.ts';
+import { askForCat, CAN_DRAW, CAT_REQUESTS } from '../kinds/cat-request.ts';
 import { createWindowsWorld } from './support.ts';
 
 test('the cat request ends in a PNG through claude.exe and codex.exe', async (t) => {

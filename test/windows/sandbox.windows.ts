@@ -1,13 +1,12 @@
 // Which sandbox Codex uses. Wine ignores permissions, so nothing here shows that it is enforced.
+
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { claudeBridge, write } from '../claude/helpers.ts';
-import { changesOf } from '../contracts/helpers.ts';
-import { assertCompleted } from '../main-job/support.ts';
+import { claudeBridge, write } from '../agents/claude/helpers.ts';
 import { addFilePatch } from '../support/codex-model.ts';
-import { codesOf, kindOf } from '../tasks/helpers.ts';
+import { assertCompleted, changesOf, codesOf, kindOf } from '../support/results.ts';
 import { createWindowsWorld, delegate, inCmd, NPM_PROJECT, sandboxRoots } from './support.ts';
 
 const LEAVES_MARK = ['node', '-e', "require('fs').writeFileSync('src/mark', '')"];

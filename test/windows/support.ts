@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { ask, hangAfter } from '../support/tasks.ts';
 import { createWorld } from '../support/world.ts';
-import { ask, hangAfter } from '../tasks/helpers.ts';
 
 /** Under Wine, programs take many times as long to start. */
 const STARTUP_MS = 120_000;

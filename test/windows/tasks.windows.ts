@@ -1,16 +1,16 @@
 // How tasks start, go on and end.
+
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { callBridge, lastToolResult } from '../claude/helpers.ts';
-import { changesOf } from '../contracts/helpers.ts';
+import { callBridge, lastToolResult } from '../agents/claude/helpers.ts';
 import { BACKGROUND_TASK, holdCodex } from '../hooks/support.ts';
-import { assertCompleted } from '../main-job/support.ts';
 import { addFilePatch } from '../support/codex-model.ts';
 import { unpackReleasedServer } from '../support/released.ts';
+import { assertCompleted, changesOf, codesOf, kindOf } from '../support/results.ts';
+import { finished, recordOf, recordPath } from '../support/tasks.ts';
 import { until } from '../support/wait.ts';
-import { codesOf, finished, kindOf, recordOf, recordPath } from '../tasks/helpers.ts';
 import { createWindowsWorld, DONE, delegate, inCmd, startHanging } from './support.ts';
 
 const WHOLE = { writablePaths: ['.'] };

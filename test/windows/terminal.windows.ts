@@ -1,10 +1,10 @@
 // The command line, as someone with the usual settings of Windows types it.
+
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { changesOf } from '../contracts/helpers.ts';
-import { assertCompleted } from '../main-job/support.ts';
 import { SERVER } from '../support/binaries.ts';
+import { assertCompleted, changesOf } from '../support/results.ts';
 import { createWindowsWorld, DONE, inCmd, NPM_PROJECT, setOperator } from './support.ts';
 
 const NOTES = 'src/my 笔记.txt';

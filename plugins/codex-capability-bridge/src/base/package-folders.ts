@@ -1,9 +1,7 @@
 // Where a project, or a machine, keeps its installed packages.
 
-import { dirname } from 'node:path';
-import { basename } from 'node:path';
-import { join } from 'node:path';
 import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
 const PACKAGE_FOLDERS = ['node_modules', '.venv', 'site-packages', 'dist-packages'];
@@ -24,4 +22,3 @@ export function isPackageFolder(folder: string): boolean {
     return VENDOR_MANIFESTS.some((manifest) => existsSync(join(dirname(folder), manifest)));
   return PACKAGE_FOLDERS.includes(name) || isVirtualEnv(folder);
 }
-

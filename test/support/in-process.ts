@@ -1,0 +1,109 @@
+// The whole pipeline in this process, with an agent that is a function. It starts no CLI.
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { AGENTS } from '../../plugins/codex-capability-bridge/src/agents/registry.ts';
+import { dispatch } from '../../plugins/codex-capability-bridge/src/tools/dispatch.ts';
+import { createBareWorld, createWorld } from './world.ts';
+
+export const say = (text, role = 'answer') => ({ type: 'message', text, role });
+
+/** A turn that runs a shell line in the task's folder, and fails if that does. */
+export const shell =
+  (line) =>
+  ({ terms }) =>
+    promisify(execFile)('/bin/sh', ['-c', line], { cwd: terms.access.cwd, env: process.env });
+
+/** Each turn plays the next of `turns`: a list of events, or a function of the turn. */
+function scriptedAgent(turns, inputs) {
+  return {
+    ...AGENTS.codex,
+    describe: async () => ({
+      command: { file: 'scripted', args: [] },
+      transport: 'none',
+      warnings: [],
+    }),
+    open: (terms, supervisor) => ({
+      keepsProcess: false,
+      async turn(input, emit) {
+        await supervisor.ready;
+        inputs.push(input);
+        emit({
+          type: 'session',
+          threadId: terms.threadId ?? `thread-${terms.taskId}`,
+          model: 'scripted',
+        });
+        const turn = turns.shift() ?? [say('done')];
+        if (Array.isArray(turn)) turn.forEach(emit);
+        else await turn({ ...supervisor, emit, terms });
+      },
+      steer() {},
+      close: async () => {},
+    }),
+  };
+}
+
+/** Tests that use this take over the process's environment, so they cannot run side by side. */
+export async function inProcess(t, options = {}) {
+  // Named checks then run with no sandbox, which would need Codex.
+  const config = { unsandboxed: true, allowUnenforcedDenials: true, ...options.config };
+  return takeOver(t, await createBareWorld(t, { ...options, config }));
+}
+
+function takeOver(t, w) {
+  const { env } = process;
+  const { HOME } = env;
+  const { codex } = AGENTS;
+  const turns = [];
+  const inputs = [];
+  // `homedir` reads the real variable, and would lead to the machine's own home.
+  env.HOME = w.home;
+  w.env.CLAUDE_CONFIG_DIR ??= join(w.home, '.claude');
+  process.env = w.env;
+  AGENTS.codex = scriptedAgent(turns, inputs);
+  t.after(() => {
+    process.env = Object.assign(env, { HOME });
+    AGENTS.codex = codex;
+  });
+
+  async function call(tool, args = {}, { voice, ...more } = {}) {
+    const host = {
+      signal: new AbortController().signal,
+      meta: {},
+      roots: async () => [],
+      progress() {},
+      ...more,
+    };
+    return (await dispatch(tool, args, { '--project-dir': w.project }, host, voice)).outcome;
+  }
+  function delegate(script, args = {}, host = {}) {
+    turns.push(...script);
+    const tool = args.threadId ? 'continue_codex_task' : 'delegate_to_codex';
+    return call(tool, { task: 'Work.', ...args }, host);
+  }
+  return { w, call, delegate, inputs, turns };
+}
+
+/** A step is a shell line, whose exit code does not count, or a function of the working folder. */
+const playing = (steps) => async (turn) => {
+  for (let step = steps.shift(); step && !step.say; step = steps.shift()) {
+    if (typeof step === 'string') await shell(`${step}\ntrue`)(turn);
+    else await step(turn.terms.access.cwd);
+  }
+  turn.emit(say('done'));
+};
+
+/** As `open`, with the in-process agent. The settings are the defaults, and checks run in the real sandbox. */
+export async function openInProcess(t, options) {
+  const { w, call, delegate, turns } = takeOver(t, await createWorld(t, options));
+  return {
+    w,
+    b: { call },
+    delegate(steps, args) {
+      // A step `{ say }` ends a turn, and the rest is for the repair rounds.
+      turns.splice(0, turns.length, ...Array(4).fill(playing([steps].flat())));
+      return delegate([], args);
+    },
+    settle: ({ taskId }, action) => call('settle_bridge_task', { taskId, action }),
+  };
+}
