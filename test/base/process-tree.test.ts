@@ -51,7 +51,7 @@ test("killTagged ends that task's processes and no others", {
   const w = await createBareWorld(t, { git: false });
   const taskId = randomUUID();
   const [tagged, other] = [taskId, `${taskId}0`].map((id) => idle(w, { [TASK_TAG]: id }));
-  killTagged(taskId);
+  killTagged(taskId, []);
   assert.equal((await tagged).signal, 'SIGKILL');
   other.child.kill('SIGTERM');
   assert.equal((await other).signal, 'SIGTERM');

@@ -85,7 +85,8 @@ test('a thread opens however its turn ended', needs('tmux'), async (t) => {
   });
   assert.equal(crashed.failure.kind, 'crashed');
   const folder = await opens(crashed.resume, 'Be-killed');
-  assert.ok(folder.includes(`<cwd>${join(w.bridgeHome, 'worktrees', crashed.taskId)}`), folder);
+  // It had changed nothing, so its worktree is gone.
+  assert.ok(folder.includes(`<cwd>${w.project}<`), folder);
 
   w.codexModel.setScript(() => ({ say: 'An old answer.' }));
   const released = await w.bridge({ server: unpackReleasedServer(w) });
