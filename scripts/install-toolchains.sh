@@ -20,11 +20,11 @@ fi
 
 # test/projects/programs.ts looks here. It stays off PATH, where its Node 24 would replace the machine's.
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/codex-capability-bridge/toolchains"
-wanted=(python=3.12 setuptools pytest=9 uv=0.12 go-nocgo=1.26 nodejs=24)
+wanted=(python=3.12 setuptools pytest=9 uv=0.12 go-nocgo=1.26 nodejs=24 jujutsu)
 # Debian 12's cargo is too old for a sparse registry.
 has cargo || wanted+=(rust)
 if [ "$(cat "$prefix/.wanted" 2>/dev/null)" != "${wanted[*]}" ]; then
-  has micromamba || { echo "Install micromamba, which fetches Python, uv, Go and Node 24, then run this again." >&2; exit 1; }
+  has micromamba || { echo "Install micromamba, which fetches Python, uv, Go, Node 24 and jj, then run this again." >&2; exit 1; }
   rm -rf "$prefix"
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${wanted[@]}"
   # Otherwise Python would write its bytecode here during a test.

@@ -8,7 +8,7 @@ import { parseArgs as parseArgs6 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join20, resolve as resolve8 } from "node:path";
+import { join as join26, resolve as resolve10 } from "node:path";
 
 // src/access/roots.ts
 import { homedir as homedir2 } from "node:os";
@@ -46,6 +46,9 @@ var LIMITS = {
   eventLogBytes: 4 * MIB,
   /** The longest delay that a Node timer holds. */
   timerMs: 2 ** 31 - 1,
+  /** What is copied of one granted path before a task in place. The rest is closed to it. */
+  savedForUndo: { files: 5e4, bytes: 1024 * MIB },
+  savedForPicture: { files: 5e3, bytes: 128 * MIB },
   recordDays: 30
 };
 function formatCount(count2) {
@@ -72,7 +75,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "13rPHXNEJGI";
+var BUILD_ID = "lpnXxM3WxKY";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1160,40 +1163,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve35) => {
+  return new Promise((resolve37) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve35();
+      resolve37();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve35 = () => {
+  let resolve37 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve35, reject2] = settlers;
+    [resolve37, reject2] = settlers;
   });
-  return { promise, resolve: resolve35, reject: reject2 };
+  return { promise, resolve: resolve37, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve35) => {
-    const timer = setTimeout(resolve35, ms, false);
+  return new Promise((resolve37) => {
+    const timer = setTimeout(resolve37, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve35(true);
+      resolve37(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve35, reject2) => {
+  return new Promise((resolve37, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve35, reject2).finally(stopListening);
+    promise.then(resolve37, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1286,8 +1289,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve35 } = deferred();
-    const failToStart = (startError) => resolve35({ code: null, signal: null, startError });
+    const { promise, resolve: resolve37 } = deferred();
+    const failToStart = (startError) => resolve37({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1301,7 +1304,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await drained(child.stdout, closed);
-        resolve35({ code, signal });
+        resolve37({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -2069,24 +2072,8 @@ function claudeEnv() {
   return without(CODEX_KEYS, HOST_SESSION);
 }
 
-// src/agents/claude/conversation.ts
-import { readdirSync as readdirSync5 } from "node:fs";
-import { join as join11 } from "node:path";
-
-// src/base/claude-code.ts
-function callIdIn(meta) {
-  const id = meta["claudecode/toolUseId"];
-  return typeof id === "string" ? id : void 0;
-}
-function sessionProject() {
-  return realPath(setValue(process.env.CLAUDE_PROJECT_DIR) ?? process.cwd());
-}
-function isAttended() {
-  const entryPoint = process.env.CLAUDE_CODE_ENTRYPOINT;
-  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED;
-  if (entryPoint === "sdk-cli") return false;
-  return attended ? attended === "1" : entryPoint === "cli";
-}
+// src/agents/claude/activity.ts
+import { resolve as resolve4 } from "node:path";
 
 // src/base/lines-from-end.ts
 import { open } from "node:fs/promises";
@@ -2112,312 +2099,6 @@ async function* linesFromEnd(path2, maxBytes = Infinity) {
   } finally {
     await file.close();
   }
-}
-
-// src/base/pace.ts
-import { setImmediate as setImmediate2 } from "node:timers/promises";
-var SLICE_MS = 10;
-var lastPauseAt = 0;
-async function* paced(items) {
-  for (const item of items) {
-    if (performance.now() - lastPauseAt > SLICE_MS) {
-      await setImmediate2();
-      lastPauseAt = performance.now();
-    }
-    yield item;
-  }
-}
-async function pacedFilter(items, keeps) {
-  const kept2 = [];
-  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
-  return kept2;
-}
-
-// src/base/waits.ts
-var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
-var waitsSchema = object({
-  /** For an agent's handshake. */
-  startupMs: withDefault(milliseconds, 3e4),
-  /** Between two signs of life in a silent call. Claude Code drops a call that has none. */
-  heartbeatMs: withDefault(milliseconds, 2e4),
-  /** For a cancelled task to end, before its worker is killed. */
-  cancelMs: withDefault(milliseconds, 15e3),
-  /** For another task to give up a lock. */
-  lockMs: withDefault(milliseconds, 5e3),
-  /** For the search of the disk for what the user's rules deny. */
-  searchMs: withDefault(milliseconds, 2e4),
-  /** For Claude Code to write a call into its transcript. */
-  transcriptMs: withDefault(milliseconds, 5e3),
-  /** Before an overloaded provider is tried again. It doubles each time. */
-  retryMs: withDefault(milliseconds, 1e3),
-  /** For the page's one-time link to be opened. */
-  pageLinkMs: withDefault(milliseconds, 12e4),
-  /** With no page open, before the page's server ends. */
-  pageIdleMs: withDefault(milliseconds, 3e5)
-});
-function waits() {
-  const json4 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
-  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json4), ""));
-}
-
-// src/agents/conversation.ts
-function noConversation(reason) {
-  return new BridgeError(
-    "invalid_request",
-    `There is no conversation to send: ${reason}`,
-    advise`Leave ${option("conversation")} out, and put what the agent needs to know in the task.`
-  );
-}
-
-// src/agents/claude/settings-files.ts
-import { homedir as homedir3 } from "node:os";
-import { dirname as dirname8, join as join10, resolve as resolve5 } from "node:path";
-
-// src/access/protected.ts
-import { readdirSync as readdirSync4 } from "node:fs";
-import { basename as basename3, dirname as dirname7, join as join9, resolve as resolve4 } from "node:path";
-
-// src/base/tree.ts
-import {
-  constants as constants2,
-  copyFileSync as copyFileSync2,
-  lstatSync as lstatSync3,
-  readdirSync as readdirSync3,
-  readFileSync as readFileSync3,
-  readlinkSync as readlinkSync2,
-  utimesSync as utimesSync2
-} from "node:fs";
-import { join as join8, posix as posix3 } from "node:path";
-
-// src/base/spelling.ts
-import { basename as basename2, dirname as dirname6, join as join7 } from "node:path";
-function folded(name2) {
-  return name2.normalize().toLowerCase();
-}
-function answersToOtherCase(path2) {
-  const name2 = basename2(path2);
-  const other = name2.replace(
-    /[a-z]/i,
-    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
-  );
-  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
-  return !!unlessThrows(() => linkStats(join7(dirname6(path2), other)));
-}
-var Spellings = class {
-  /** Null for a folder that heeds case. */
-  listings = /* @__PURE__ */ new Map();
-  /** The name that the disk has for an entry which was found at `path`. */
-  nameOf(path2) {
-    const folder = dirname6(path2);
-    const name2 = basename2(path2);
-    const known = this.listings.get(folder);
-    if (known === null || known?.has(name2.normalize())) return name2;
-    const mayIgnoreCase = !!known || answersToOtherCase(path2);
-    if (mayIgnoreCase === false) this.listings.set(folder, null);
-    if (!mayIgnoreCase) return name2;
-    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
-    this.listings.set(folder, new Set(names2));
-    if (names2.includes(name2.normalize())) return name2;
-    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
-  }
-  isExact(path2) {
-    return this.nameOf(path2) === basename2(path2);
-  }
-};
-
-// src/base/tree.ts
-var SMALL_FOLDER_ENTRIES = 1e3;
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
-      return void 0;
-    throw error;
-  }
-}
-var Tree = class {
-  constructor(root) {
-    this.root = root;
-  }
-  root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  spellings = new Spellings();
-  absolute(path2) {
-    return join8(this.root, path2);
-  }
-  isFolder(path2) {
-    let answer2 = this.folders.get(path2);
-    if (answer2 === void 0) {
-      answer2 = this.isFolder(posix3.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
-      this.folders.set(path2, answer2);
-    }
-    return answer2;
-  }
-  /** Null where no file or link is there. */
-  info(path2) {
-    const file = this.absolute(path2);
-    const stats = this.isFolder(posix3.dirname(path2)) && ifReadable(() => lstatSync3(file, { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    if (!this.spellings.isExact(file)) return null;
-    const stamp2 = stampOf(stats);
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
-  namesakeOf(path2) {
-    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
-    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
-    const found = posix3.join(posix3.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
-    return found === entry2 ? void 0 : found;
-  }
-  /** A link's bytes are its target. */
-  bytes(path2, { kind }) {
-    const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync3(file));
-  }
-  /** Whether an entry below `folder`, that is not skipped, was written after `time`. */
-  async hasChangedSince(folder, time, skips) {
-    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
-    for await (const path2 of paced(files))
-      if (!skips(path2) && (linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
-    return false;
-  }
-  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
-  isUntouchedSince(folder, time) {
-    const folders = [folder];
-    const { files } = this.walk(
-      folder,
-      SMALL_FOLDER_ENTRIES,
-      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
-    );
-    const entries = [...folders, ...files];
-    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
-    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(
-        () => readdirSync3(this.absolute(next), { withFileTypes: true })
-      ) ?? []) {
-        const path2 = posix3.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path2);
-        else if (skips(path2)) found.skipped.push(path2);
-        else queue.push(path2);
-      }
-    }
-    return found;
-  }
-};
-function restoreTime(path2, { stamp: stamp2 }) {
-  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
-  if (seconds2) utimesSync2(path2, seconds2, seconds2);
-}
-function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix3.basename(path2)) || posix3.basename(path2) === ".git";
-}
-function foldersAbove(path2) {
-  const parent = posix3.dirname(path2);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-function copyAsNew(original, copy2) {
-  try {
-    copyFileSync2(original, copy2, constants2.COPYFILE_FICLONE | constants2.COPYFILE_EXCL);
-  } catch (error) {
-    if (errorCode(error) !== "EEXIST") throw error;
-    copyFileSync2(original, copy2, constants2.COPYFILE_FICLONE);
-  }
-}
-
-// src/access/protected.ts
-var MAX_ENTRIES = 2e4;
-var MAX_FOUND = 50;
-function withTargets(paths2) {
-  return paths2.flatMap(
-    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
-  );
-}
-function storageOf(folder) {
-  const pointer = linkStats(join9(folder, ".git"))?.isFile() && readText(join9(folder, ".git"));
-  const named4 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named4 && resolve4(folder, named4);
-  if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve4(own, readText(join9(own, "commondir"))?.trim() ?? "."));
-  return basename3(common) === ".git" ? [common, dirname7(common)] : [common];
-}
-function mainCheckoutOf(folder) {
-  return storageOf(folder)[1];
-}
-function foldersOfProject(projectRoot) {
-  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
-  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
-}
-function protectedPathsBelow(writable) {
-  const folders = writable.filter(({ isFile }) => !isFile).map(({ path: path2 }) => path2);
-  const queue = [...folders];
-  const found = [];
-  let seen = 0;
-  for (const folder of queue) {
-    if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
-    for (const entry2 of ifReadable(() => readdirSync4(folder, { withFileTypes: true })) ?? []) {
-      seen++;
-      if (isClosedName(entry2.name)) found.push(join9(folder, entry2.name));
-      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join9(folder, entry2.name));
-    }
-  }
-  return withTargets([...folders.map((folder) => join9(folder, ".claude")), ...found]);
-}
-
-// src/agents/claude/settings-files.ts
-var MANAGED_FOLDERS = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: "C:\\Program Files\\ClaudeCode"
-};
-function claudeHome(env) {
-  return setValue(env.CLAUDE_CONFIG_DIR) ?? join10(homedir3(), ".claude");
-}
-function managedFiles() {
-  const folder = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
-  const dropIns = join10(folder, "managed-settings.d");
-  const names2 = unlessThrows(() => namesIn(dropIns)) ?? [];
-  return [
-    join10(folder, "managed-settings.json"),
-    ...names2.filter((name2) => /^[^.].*\.json$/.test(name2)).map((name2) => join10(dropIns, name2))
-  ];
-}
-function localSettingsFiles(folder) {
-  const top = repositoryAround(folder);
-  const main2 = top && (mainCheckoutOf(top) ?? top);
-  const owners = [folder, top, main2].filter((owner) => owner !== void 0);
-  return [...new Set(owners)].map((owner) => join10(owner, ".claude", "settings.local.json"));
-}
-function projectFiles(folder) {
-  const top = repositoryAround(folder) ?? folder;
-  const shared = [.../* @__PURE__ */ new Set([folder, top])].map((owner) => ({
-    path: join10(owner, ".claude", "settings.json"),
-    tops: [owner],
-    folders: [owner]
-  }));
-  const local = localSettingsFiles(folder).map((path2) => {
-    const owner = dirname8(dirname8(path2));
-    const folders = owner === folder ? [folder] : [.../* @__PURE__ */ new Set([folder, top, owner])];
-    return { path: path2, tops: folders, folders };
-  });
-  const isUsers = ({ path: path2 }) => path2 === join10(realPath(homedir3()), ".claude", "settings.json");
-  return [...shared.filter((file) => !isUsers(file)), ...local];
-}
-function settingsFiles(folders) {
-  const home = resolve5(claudeHome(process.env));
-  const managed = [...managedFiles(), join10(home, "remote-settings.json")];
-  return [
-    ...managed.map((path2) => ({ path: path2, tops: folders, folders, isManaged: true })),
-    { path: join10(home, "settings.json"), tops: [home], folders },
-    ...folders.flatMap(projectFiles)
-  ];
 }
 
 // src/agents/claude/transcript-rows.ts
@@ -2489,6 +2170,384 @@ function contentsOf(row, results) {
   return queued.flatMap((block) => fromUser(block));
 }
 
+// src/agents/claude/activity.ts
+var READING_TOOLS = /* @__PURE__ */ new Set([
+  ...["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch", "AskUserQuestion"],
+  ...["TaskCreate", "TaskUpdate", "TodoWrite", "StructuredOutput"]
+]);
+var FLUSH_WAIT_MS = 1500;
+var POLL_MS2 = 50;
+function mayWriteFiles(tool = "") {
+  return !READING_TOOLS.has(tool);
+}
+function timeOf({ timestamp = "" }) {
+  return Date.parse(timestamp);
+}
+async function messagesSince(transcript, since) {
+  const rows = [];
+  for await (const line of linesFromEnd(transcript)) {
+    const row = parseRow(line);
+    if (!row || row.type !== "assistant" && row.type !== "user") continue;
+    if (!(timeOf(row) >= since)) break;
+    rows.push(row);
+  }
+  return rows;
+}
+function callsIn({ message }) {
+  return blocksOf(message?.content).filter(({ type }) => type === "tool_use");
+}
+function endOf({ input: input2 }, result) {
+  const { backgroundTaskId, isAsync } = fieldsOf(result?.toolUseResult);
+  const goesOn = fieldsOf(input2).run_in_background || backgroundTaskId || isAsync;
+  return result && !goesOn ? timeOf(result) : void 0;
+}
+function activityOf(rows, cwd) {
+  const results = new Map(rows.flatMap((row) => resultsIn(row).map(([id]) => [id, row])));
+  const activity = { busy: [], edited: [] };
+  for (const row of rows) {
+    for (const call of callsIn(row).filter(({ name: name2 }) => mayWriteFiles(name2))) {
+      activity.busy.push({ from: timeOf(row), to: endOf(call, results.get(call.id ?? "")) });
+      const { file_path: file, notebook_path: path2 = file } = fieldsOf(call.input);
+      if (typeof path2 === "string") activity.edited.push(resolve4(cwd, path2));
+    }
+  }
+  return activity;
+}
+async function activityIn(transcript, since, cwd) {
+  for (let waited = 0; waited < FLUSH_WAIT_MS; waited += POLL_MS2) {
+    const rows = await messagesSince(transcript, since);
+    const [last] = rows;
+    const hasEnded2 = last?.type === "assistant" && last.message?.stop_reason !== "tool_use" && callsIn(last).length === 0;
+    if (hasEnded2) return activityOf(rows, cwd);
+    await sleep(POLL_MS2);
+  }
+  return void 0;
+}
+
+// src/agents/claude/conversation.ts
+import { readdirSync as readdirSync5 } from "node:fs";
+import { join as join11 } from "node:path";
+
+// src/base/claude-code.ts
+function callIdIn(meta) {
+  const id = meta["claudecode/toolUseId"];
+  return typeof id === "string" ? id : void 0;
+}
+function sessionProject() {
+  return realPath(setValue(process.env.CLAUDE_PROJECT_DIR) ?? process.cwd());
+}
+function isAttended() {
+  const entryPoint = process.env.CLAUDE_CODE_ENTRYPOINT;
+  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED;
+  if (entryPoint === "sdk-cli") return false;
+  return attended ? attended === "1" : entryPoint === "cli";
+}
+
+// src/base/pace.ts
+import { setImmediate as setImmediate2 } from "node:timers/promises";
+var SLICE_MS = 10;
+var lastPauseAt = 0;
+async function* paced(items) {
+  for (const item of items) {
+    if (performance.now() - lastPauseAt > SLICE_MS) {
+      await setImmediate2();
+      lastPauseAt = performance.now();
+    }
+    yield item;
+  }
+}
+async function pacedFilter(items, keeps) {
+  const kept2 = [];
+  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
+  return kept2;
+}
+
+// src/base/waits.ts
+var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
+var waitsSchema = object({
+  /** For an agent's handshake. */
+  startupMs: withDefault(milliseconds, 3e4),
+  /** Between two signs of life in a silent call. Claude Code drops a call that has none. */
+  heartbeatMs: withDefault(milliseconds, 2e4),
+  /** For a cancelled task to end, before its worker is killed. */
+  cancelMs: withDefault(milliseconds, 15e3),
+  /** For another task to give up a lock. */
+  lockMs: withDefault(milliseconds, 5e3),
+  /** For the search of the disk for what the user's rules deny. */
+  searchMs: withDefault(milliseconds, 2e4),
+  /** For Claude Code to write a call into its transcript. */
+  transcriptMs: withDefault(milliseconds, 5e3),
+  /** Before an overloaded provider is tried again. It doubles each time. */
+  retryMs: withDefault(milliseconds, 1e3),
+  /** For the page's one-time link to be opened. */
+  pageLinkMs: withDefault(milliseconds, 12e4),
+  /** With no page open, before the page's server ends. */
+  pageIdleMs: withDefault(milliseconds, 3e5)
+});
+function waits() {
+  const json4 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
+  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json4), ""));
+}
+
+// src/agents/conversation.ts
+function noConversation(reason) {
+  return new BridgeError(
+    "invalid_request",
+    `There is no conversation to send: ${reason}`,
+    advise`Leave ${option("conversation")} out, and put what the agent needs to know in the task.`
+  );
+}
+
+// src/agents/claude/settings-files.ts
+import { homedir as homedir3 } from "node:os";
+import { dirname as dirname8, join as join10, resolve as resolve6 } from "node:path";
+
+// src/access/protected.ts
+import { readdirSync as readdirSync4 } from "node:fs";
+import { basename as basename3, dirname as dirname7, join as join9, resolve as resolve5 } from "node:path";
+
+// src/base/tree.ts
+import {
+  accessSync as accessSync2,
+  constants as constants2,
+  copyFileSync as copyFileSync2,
+  lstatSync as lstatSync3,
+  readdirSync as readdirSync3,
+  readFileSync as readFileSync3,
+  readlinkSync as readlinkSync2,
+  utimesSync as utimesSync2
+} from "node:fs";
+import { join as join8, posix as posix3 } from "node:path";
+
+// src/base/spelling.ts
+import { basename as basename2, dirname as dirname6, join as join7 } from "node:path";
+function folded(name2) {
+  return name2.normalize().toLowerCase();
+}
+function answersToOtherCase(path2) {
+  const name2 = basename2(path2);
+  const other = name2.replace(
+    /[a-z]/i,
+    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
+  );
+  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
+  return !!unlessThrows(() => linkStats(join7(dirname6(path2), other)));
+}
+var Spellings = class {
+  /** Null for a folder that heeds case. */
+  listings = /* @__PURE__ */ new Map();
+  /** The name that the disk has for an entry which was found at `path`. */
+  nameOf(path2) {
+    const folder = dirname6(path2);
+    const name2 = basename2(path2);
+    const known = this.listings.get(folder);
+    if (known === null || known?.has(name2.normalize())) return name2;
+    const mayIgnoreCase = !!known || answersToOtherCase(path2);
+    if (mayIgnoreCase === false) this.listings.set(folder, null);
+    if (!mayIgnoreCase) return name2;
+    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
+    this.listings.set(folder, new Set(names2));
+    if (names2.includes(name2.normalize())) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
+  }
+  isExact(path2) {
+    return this.nameOf(path2) === basename2(path2);
+  }
+};
+
+// src/base/tree.ts
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
+      return void 0;
+    throw error;
+  }
+}
+var Tree = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  spellings = new Spellings();
+  absolute(path2) {
+    return join8(this.root, path2);
+  }
+  isFolder(path2) {
+    let answer2 = this.folders.get(path2);
+    if (answer2 === void 0) {
+      answer2 = this.isFolder(posix3.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
+      this.folders.set(path2, answer2);
+    }
+    return answer2;
+  }
+  /** Null where no file or link is there. */
+  info(path2) {
+    const file = this.absolute(path2);
+    const stats = this.isFolder(posix3.dirname(path2)) && ifReadable(() => lstatSync3(file, { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    if (!this.spellings.isExact(file)) return null;
+    const stamp2 = stampOf(stats);
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
+  namesakeOf(path2) {
+    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
+    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
+    const found = posix3.join(posix3.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
+    return found === entry2 ? void 0 : found;
+  }
+  /** A link's bytes are its target. */
+  bytes(path2, { kind }) {
+    const file = this.absolute(path2);
+    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync3(file));
+  }
+  /** Whether an entry below `folder`, that is not skipped, was written after `time`. */
+  async hasChangedSince(folder, time, skips) {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path2 of paced(files))
+      if (!skips(path2) && (linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(
+        () => readdirSync3(this.absolute(next), { withFileTypes: true })
+      ) ?? []) {
+        const path2 = posix3.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path2);
+        else if (skips(path2)) found.skipped.push(path2);
+        else queue.push(path2);
+      }
+    }
+    return found;
+  }
+};
+function canRead(path2) {
+  return !!ifReadable(() => accessSync2(path2, constants2.R_OK) === void 0);
+}
+function coveredBy(paths2) {
+  const all = new Set(paths2);
+  if (all.size === 0 || all.has(".")) return () => all.size > 0;
+  return (path2) => all.has(path2) || foldersAbove(path2).some((folder) => all.has(folder));
+}
+function changedAt({ stamp: stamp2 }) {
+  return Number(stamp2.split(":")[3]);
+}
+function restoreTime(path2, { stamp: stamp2 }) {
+  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
+  if (seconds2) utimesSync2(path2, seconds2, seconds2);
+}
+function isUsuallyIgnored(path2) {
+  return USUALLY_IGNORED.has(posix3.basename(path2)) || posix3.basename(path2) === ".git";
+}
+function foldersAbove(path2) {
+  const parent = posix3.dirname(path2);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
+}
+function copyAsNew(original, copy2) {
+  try {
+    copyFileSync2(original, copy2, constants2.COPYFILE_FICLONE | constants2.COPYFILE_EXCL);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+    copyFileSync2(original, copy2, constants2.COPYFILE_FICLONE);
+  }
+}
+
+// src/access/protected.ts
+var MAX_ENTRIES = 2e4;
+var MAX_FOUND = 50;
+function withTargets(paths2) {
+  return paths2.flatMap(
+    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
+  );
+}
+function storageOf(folder) {
+  const pointer = linkStats(join9(folder, ".git"))?.isFile() && readText(join9(folder, ".git"));
+  const named4 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named4 && resolve5(folder, named4);
+  if (!own || !linkStats(own)) return [];
+  const common = realPath(resolve5(own, readText(join9(own, "commondir"))?.trim() ?? "."));
+  return basename3(common) === ".git" ? [common, dirname7(common)] : [common];
+}
+function mainCheckoutOf(folder) {
+  return storageOf(folder)[1];
+}
+function foldersOfProject(projectRoot) {
+  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
+  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
+}
+function protectedPathsBelow(writable) {
+  const folders = writable.filter(({ isFile }) => !isFile).map(({ path: path2 }) => path2);
+  const queue = [...folders];
+  const found = [];
+  let seen = 0;
+  for (const folder of queue) {
+    if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
+    for (const entry2 of ifReadable(() => readdirSync4(folder, { withFileTypes: true })) ?? []) {
+      seen++;
+      if (isClosedName(entry2.name)) found.push(join9(folder, entry2.name));
+      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
+        queue.push(join9(folder, entry2.name));
+    }
+  }
+  return withTargets([...folders.map((folder) => join9(folder, ".claude")), ...found]);
+}
+
+// src/agents/claude/settings-files.ts
+var MANAGED_FOLDERS = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode"
+};
+function claudeHome(env) {
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join10(homedir3(), ".claude");
+}
+function managedFiles() {
+  const folder = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+  const dropIns = join10(folder, "managed-settings.d");
+  const names2 = unlessThrows(() => namesIn(dropIns)) ?? [];
+  return [
+    join10(folder, "managed-settings.json"),
+    ...names2.filter((name2) => /^[^.].*\.json$/.test(name2)).map((name2) => join10(dropIns, name2))
+  ];
+}
+function localSettingsFiles(folder) {
+  const top = repositoryAround(folder);
+  const main2 = top && (mainCheckoutOf(top) ?? top);
+  const owners = [folder, top, main2].filter((owner) => owner !== void 0);
+  return [...new Set(owners)].map((owner) => join10(owner, ".claude", "settings.local.json"));
+}
+function projectFiles(folder) {
+  const top = repositoryAround(folder) ?? folder;
+  const shared = [.../* @__PURE__ */ new Set([folder, top])].map((owner) => ({
+    path: join10(owner, ".claude", "settings.json"),
+    tops: [owner],
+    folders: [owner]
+  }));
+  const local = localSettingsFiles(folder).map((path2) => {
+    const owner = dirname8(dirname8(path2));
+    const folders = owner === folder ? [folder] : [.../* @__PURE__ */ new Set([folder, top, owner])];
+    return { path: path2, tops: folders, folders };
+  });
+  const isUsers = ({ path: path2 }) => path2 === join10(realPath(homedir3()), ".claude", "settings.json");
+  return [...shared.filter((file) => !isUsers(file)), ...local];
+}
+function settingsFiles(folders) {
+  const home = resolve6(claudeHome(process.env));
+  const managed = [...managedFiles(), join10(home, "remote-settings.json")];
+  return [
+    ...managed.map((path2) => ({ path: path2, tops: folders, folders, isManaged: true })),
+    { path: join10(home, "settings.json"), tops: [home], folders },
+    ...folders.flatMap(projectFiles)
+  ];
+}
+
 // src/agents/claude/transcript.ts
 async function* rowsFromEnd(path2, isLast) {
   const results = /* @__PURE__ */ new Map();
@@ -2536,7 +2595,7 @@ async function* entriesOf(path2, isLast) {
 }
 
 // src/agents/claude/conversation.ts
-var POLL_MS2 = 25;
+var POLL_MS3 = 25;
 var TAIL_BYTES = 16 * MIB;
 var CLOCK_SLACK_MS = 5 * 6e4;
 function pathsIn(folder, recursive = false) {
@@ -2550,8 +2609,8 @@ async function recentTranscripts(projects) {
   for await (const entry2 of paced(pathsIn(projects).flatMap((project) => pathsIn(project)))) {
     const paths2 = isTranscript(entry2) ? [entry2] : pathsIn(join11(entry2, "subagents"), true);
     for (const path2 of paths2.filter(isTranscript)) {
-      const changedAt = unlessThrows(() => targetStats(path2)?.mtimeMs) ?? 0;
-      if (changedAt >= since) recent.push({ path: path2, changedAt });
+      const changedAt2 = unlessThrows(() => targetStats(path2)?.mtimeMs) ?? 0;
+      if (changedAt2 >= since) recent.push({ path: path2, changedAt: changedAt2 });
     }
   }
   return recent.sort((one2, other) => other.changedAt - one2.changedAt).map(({ path: path2 }) => path2);
@@ -2569,7 +2628,7 @@ async function findTranscript(asking, known, signal) {
   do {
     for (const path2 of known ? [known] : await recentTranscripts(projects))
       if (await holds(path2, asking).catch(() => false)) return path2;
-    await sleep(POLL_MS2, signal);
+    await sleep(POLL_MS3, signal);
     signal.throwIfAborted();
   } while (performance.now() < giveUpAt);
   throw noConversation(
@@ -3185,10 +3244,18 @@ async function claudeLogin(command2, env, project) {
 }
 
 // src/agents/claude/shell.ts
+import { join as join16 } from "node:path";
 var CLAUDE_STAND_INS = [
   ...[".bashrc", ".bash_profile", ".zshrc", ".zprofile", ".profile"],
   ...[".gitconfig", ".gitmodules", ".ripgreprc", ".idea", ".vscode", ".claude/.cc-writes"]
 ];
+function closedByShell({ cwd, writable, readOnly }) {
+  const granted = writablePathsOf({ writable });
+  return [
+    ...CLAUDE_STAND_INS.map((name2) => join16(cwd, name2)),
+    ...readOnly.filter((path2) => isInsideAny(granted, path2))
+  ];
+}
 async function sandboxObstacle(env, signal) {
   if (process.platform === "win32") return "it has no sandbox on Windows";
   if (process.platform !== "linux") return void 0;
@@ -3246,16 +3313,16 @@ async function diagnoseClaude(settings, cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename5, dirname as dirname13, join as join17 } from "node:path";
+import { basename as basename5, dirname as dirname13, join as join18 } from "node:path";
 
 // src/base/package-folders.ts
 import { existsSync as existsSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname12, join as join16 } from "node:path";
+import { basename as basename4, dirname as dirname12, join as join17 } from "node:path";
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var PACKAGE_FOLDERS = ["node_modules", ".venv", "site-packages", "dist-packages"];
 var VENDOR_MANIFESTS = ["go.mod", "composer.json", "Gemfile", "Cargo.toml"];
 function isVirtualEnv(folder) {
-  return existsSync4(join16(folder, "pyvenv.cfg"));
+  return existsSync4(join17(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
   return DEPENDENCY_FOLDERS.includes(basename4(folder)) || isVirtualEnv(folder);
@@ -3263,7 +3330,7 @@ function isDependencyFolder(folder) {
 function isPackageFolder(folder) {
   const name2 = basename4(folder);
   if (name2 === "vendor")
-    return VENDOR_MANIFESTS.some((manifest) => existsSync4(join16(dirname12(folder), manifest)));
+    return VENDOR_MANIFESTS.some((manifest) => existsSync4(join17(dirname12(folder), manifest)));
   return PACKAGE_FOLDERS.includes(name2) || isVirtualEnv(folder);
 }
 
@@ -3411,11 +3478,11 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join17(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join18(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname13(realPath(join17(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname13(realPath(join18(folder, name2))));
     return originals.filter((original) => basename5(original) === basename5(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -3436,12 +3503,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = await readUserSettings(env, turn.usersProject);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join17(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join18(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(turn, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text3) => {
     if (text3 === void 0) return void 0;
-    const path2 = join17(turn.privateFolder, name2);
+    const path2 = join18(turn.privateFolder, name2);
     files.push([path2, text3]);
     return path2;
   };
@@ -3491,12 +3558,12 @@ async function planLaunch(turn, signal) {
 }
 
 // src/agents/claude/session.ts
-import { writeFileSync as writeFileSync3 } from "node:fs";
+import { writeFileSync as writeFileSync5 } from "node:fs";
 
 // src/base/removal.ts
 import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
 import { chmod, readdir, rm } from "node:fs/promises";
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 var WHOLE = { recursive: true, force: true, maxRetries: 3 };
 function removeFile(path2) {
   const before = linkStats(path2);
@@ -3523,7 +3590,7 @@ function removeTreeSync(path2) {
     return;
   }
   for (let attempt3 = 1; ; attempt3++) {
-    for (const name2 of namesIn(path2)) removeTreeSync(join18(path2, name2));
+    for (const name2 of namesIn(path2)) removeTreeSync(join19(path2, name2));
     try {
       onceReleased(() => unlessMissing(() => rmdirSync(path2)));
       return;
@@ -3539,7 +3606,7 @@ function makeWritable(folder) {
 async function openFolders(folder) {
   await chmod(folder, 448);
   for (const entry2 of await readdir(folder, { withFileTypes: true })) {
-    if (entry2.isDirectory()) await openFolders(join18(folder, entry2.name));
+    if (entry2.isDirectory()) await openFolders(join19(folder, entry2.name));
   }
 }
 async function removeTree(path2) {
@@ -3553,6 +3620,621 @@ async function removeTree(path2) {
       });
     }
   }
+}
+
+// src/checkout/placeholders.ts
+import { mkdirSync as mkdirSync4, utimesSync as utimesSync3, writeFileSync as writeFileSync4 } from "node:fs";
+import { basename as basename8, dirname as dirname16, join as join24 } from "node:path";
+
+// src/checkout/transaction.ts
+import { chmodSync as chmodSync4, mkdirSync as mkdirSync3, rmdirSync as rmdirSync3 } from "node:fs";
+import { posix as posix6 } from "node:path";
+
+// src/patch/blobs.ts
+import { createHash as createHash2 } from "node:crypto";
+import {
+  chmodSync as chmodSync2,
+  closeSync as closeSync3,
+  constants as constants3,
+  copyFileSync as copyFileSync3,
+  existsSync as existsSync5,
+  mkdirSync,
+  openSync as openSync3,
+  readFileSync as readFileSync4,
+  readSync,
+  writeFileSync as writeFileSync3
+} from "node:fs";
+import { join as join20 } from "node:path";
+
+// src/base/hash.ts
+import { createHash } from "node:crypto";
+function hashOf(bytes) {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+// src/patch/blobs.ts
+var MAX_COPY_BYTES = 32 * MIB;
+var NO_COPIES = -1;
+var CHUNK_BYTES = 64 * 1024;
+function isEmptyFile(state) {
+  return state?.hash === hashOf(Buffer.alloc(0));
+}
+function* chunksOf(path2, offset = 0, size = Infinity) {
+  const buffer2 = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
+  const file = openSync3(path2, "r");
+  try {
+    for (let done = 0; done < size; ) {
+      const length = readSync(file, buffer2, 0, Math.min(buffer2.length, size - done), offset + done);
+      if (length === 0) return;
+      done += length;
+      yield buffer2.subarray(0, length);
+    }
+  } finally {
+    closeSync3(file);
+  }
+}
+function hashOfFile(path2) {
+  const hash = createHash2("sha256");
+  for (const chunk of chunksOf(path2)) hash.update(chunk);
+  return hash.digest("hex");
+}
+function hashOfPath(tree, path2) {
+  const info = tree.info(path2);
+  if (info?.kind === "file") return ifReadable(() => hashOfFile(tree.absolute(path2)));
+  const target = info && tree.bytes(path2, info);
+  return target ? hashOf(target) : void 0;
+}
+var Blobs = class {
+  /** New bytes go into `folder`. */
+  constructor(folder, moreFolders = []) {
+    this.folder = folder;
+    this.moreFolders = moreFolders;
+  }
+  folder;
+  moreFolders;
+  verified = /* @__PURE__ */ new Set();
+  path(hash) {
+    const elsewhere = this.moreFolders.map((folder) => join20(folder, hash)).find(existsSync5);
+    return elsewhere ?? join20(this.folder, hash);
+  }
+  isIntact(hash) {
+    if (this.verified.has(hash)) return true;
+    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
+    this.verified.add(hash);
+    return true;
+  }
+  intactPath(hash) {
+    if (this.isIntact(hash)) return this.path(hash);
+    throw new BridgeError(
+      "crashed",
+      `The stored copy ${this.path(hash)} is missing or damaged.`,
+      "Restore the file with git or from a backup."
+    );
+  }
+  /** Whether `state` can be put back: it is an absence, or its bytes are here. */
+  canRestore(state) {
+    return !state || state.hash !== void 0 && this.isIntact(state.hash);
+  }
+  /** Whether a copy of `state` was kept, and no longer has its bytes. */
+  isDamaged(state) {
+    return !!state?.hash && existsSync5(this.path(state.hash)) && !this.isIntact(state.hash);
+  }
+  read(hash) {
+    return readFileSync4(this.intactPath(hash));
+  }
+  put(bytes) {
+    const hash = hashOf(bytes);
+    if (this.isIntact(hash)) return hash;
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    writeAtomic(this.path(hash), bytes);
+    return hash;
+  }
+  /** Stores what `pour` writes, if `isWanted` says so of its hash. Gives the hash. */
+  async receive(pour, isWanted) {
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    const temporary = join20(this.folder, `${randomHex(12)}.tmp`);
+    const file = openSync3(temporary, "w", 384);
+    const hasher = createHash2("sha256");
+    try {
+      await pour((chunk) => {
+        hasher.update(chunk);
+        writeFileSync3(file, chunk);
+      }).finally(() => closeSync3(file));
+      const hash = hasher.digest("hex");
+      if (!isWanted(hash)) return hash;
+      flush(temporary);
+      renameOver(temporary, this.path(hash));
+      return hash;
+    } finally {
+      removeFile(temporary);
+    }
+  }
+  remove(hash) {
+    this.verified.delete(hash);
+    removeFile(this.path(hash));
+  }
+  /** Takes over the bytes of `state`, where `other` has them. */
+  adopt(state, other) {
+    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
+      this.copyIn(other.path(state.hash), state.hash);
+  }
+  copyIn(file, hash) {
+    const temporary = `${this.path(hash)}.tmp`;
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    copyFileSync3(file, temporary, constants3.COPYFILE_FICLONE);
+    chmodSync2(temporary, 384);
+    flush(temporary);
+    renameOver(temporary, this.path(hash));
+  }
+  /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
+  capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
+    const info = tree.info(path2);
+    if (!info) return null;
+    const { kind, mode, size } = info;
+    if (size <= Math.min(maxBytes, MAX_COPY_BYTES)) {
+      const bytes = tree.bytes(path2, info);
+      return { kind, mode, hash: bytes && this.put(bytes) };
+    }
+    const hash = hashOfPath(tree, path2);
+    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
+    return { kind, mode, hash };
+  }
+};
+function withCrlf(stored2) {
+  return Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+}
+
+// src/patch/patch.ts
+import { join as join21 } from "node:path";
+var REASONS = [
+  /** It lies outside the grant. */
+  "violation",
+  /** A denied file of the user's, under a new name. */
+  "moved in",
+  /** Someone else rewrote the file too: in the same lines during the task, or before it was measured. */
+  "mixed"
+];
+var folderChangesSchema = many(
+  stored({ path: innerPath, before: orNull(number()), after: orNull(number()) })
+);
+var fileStateSchema = stored({
+  kind: choice("file", "link"),
+  mode: number(),
+  hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash)))
+});
+var patchSchema = many(
+  stored({
+    path: innerPath,
+    before: orNull(fileStateSchema),
+    after: orNull(fileStateSchema),
+    reason: optional(choice(...REASONS)),
+    wasCommitted: optional(flag())
+  })
+);
+function sameBytes(one2, other) {
+  if (!one2 || !other) return one2 === other;
+  return one2.kind === other.kind && one2.hash !== void 0 && one2.hash === other.hash;
+}
+function sameState(one2, other) {
+  return sameBytes(one2, other) && one2?.mode === other?.mode;
+}
+function pathsOf(files) {
+  return files.map(({ path: path2 }) => path2);
+}
+function invert(patch) {
+  return patch.map(({ path: path2, before, after }) => ({ path: path2, before: after, after: before }));
+}
+function compose(patches) {
+  const sum = /* @__PURE__ */ new Map();
+  for (const { path: path2, before, after } of patches.flat()) {
+    const first = sum.get(path2);
+    sum.set(path2, { path: path2, before: first ? first.before : before, after });
+  }
+  return [...sum.values()].filter(({ before, after }) => !sameState(before, after));
+}
+function only(patch, paths2) {
+  const wanted = new Set(paths2);
+  return patch.filter(({ path: path2 }) => wanted.has(path2));
+}
+function without2(patch, paths2) {
+  const unwanted = new Set(paths2);
+  return patch.filter(({ path: path2 }) => !unwanted.has(path2));
+}
+function rebase(patch, from, to) {
+  if (from === to) return patch;
+  return patch.map((change) => ({ ...change, path: relativePath(to, join21(from, change.path)) }));
+}
+function kindOfChange({ before, after }) {
+  if (!before) return "added";
+  return after ? "modified" : "deleted";
+}
+function changedFilesOf(patch) {
+  return patch.map((change) => ({ path: change.path, change: kindOfChange(change) }));
+}
+function invertFolders(folders) {
+  return folders.map(({ path: path2, before, after }) => ({ path: path2, before: after, after: before }));
+}
+function madeFolders(folders = []) {
+  return pathsOf(folders.filter(({ before }) => before === null));
+}
+function emptiedFolders(patch) {
+  const removed = patch.filter(({ after }) => !after);
+  return [...new Set(pathsOf(removed).flatMap(foldersAbove))];
+}
+
+// src/checkout/copies.ts
+import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync2, renameSync as renameSync2, rmdirSync as rmdirSync2 } from "node:fs";
+import { cp } from "node:fs/promises";
+import { basename as basename6, dirname as dirname14, join as join22, resolve as resolve7 } from "node:path";
+
+// src/checkout/links.ts
+import { constants as constants4, copyFileSync as copyFileSync4, symlinkSync } from "node:fs";
+var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
+function tryLink(target, path2, type) {
+  try {
+    symlinkSync(target, path2, type);
+  } catch (error) {
+    if (!REFUSALS.includes(errorCode(error) ?? "")) throw error;
+    return false;
+  }
+  return !!linkStats(path2);
+}
+function makeLink(target, path2, original) {
+  if (!unlessThrows(() => isFolder(original))) return tryLink(target, path2, "file");
+  return tryLink(target, path2, "dir") || tryLink(target.toString(), path2, "junction");
+}
+function cannotLink(path2) {
+  return new BridgeError(
+    "crashed",
+    `The link ${path2} cannot be made.`,
+    "On Windows, turn on Developer Mode. Else use a disk that can hold links. Then try again."
+  );
+}
+function linkOrCopy(target, path2, original) {
+  if (makeLink(target, path2, original)) return;
+  const stats = unlessThrows(() => targetStats(original));
+  if (stats?.isDirectory()) throw cannotLink(path2);
+  if (stats?.isFile()) copyFileSync4(original, path2, constants4.COPYFILE_FICLONE);
+}
+
+// src/checkout/copies.ts
+function temporaryBeside(path2) {
+  return join22(
+    dirname14(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename6(path2))).slice(0, 12)}.tmp`
+  );
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join22(folder, name2));
+  rmdirSync2(folder);
+}
+function writeOut(path2, state, blobs, isLasting = false) {
+  const temporary = temporaryBeside(path2);
+  const hash = state.hash;
+  mkdirSync2(dirname14(path2), { recursive: true });
+  removeFile(temporary);
+  try {
+    if (state.kind === "link") {
+      const target = blobs.read(hash);
+      const original = resolve7(dirname14(path2), target.toString());
+      if (!makeLink(target, temporary, original)) throw cannotLink(path2);
+    } else {
+      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
+      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+      if (isLasting) flush(temporary);
+      chmodSync3(temporary, state.mode);
+    }
+    removeEmptyTree(path2);
+    renameOver(temporary, path2);
+  } finally {
+    removeFile(temporary);
+  }
+}
+function freePlace(folder, path2, holdsIt) {
+  for (let count2 = 1; ; count2++) {
+    const tree = new Tree(count2 === 1 ? folder : `${folder}-${count2}`);
+    const isBlocked = foldersAbove(path2).some(
+      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
+    );
+    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
+      return tree.absolute(path2);
+  }
+}
+function saveCopy(folder, path2, state, blobs) {
+  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
+  const copy2 = freePlace(folder, path2, isSaved);
+  mkdirSync2(dirname14(copy2), PRIVATE_FOLDER);
+  const mode = state.kind === "link" ? 384 : state.mode | 256;
+  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
+  return copy2;
+}
+function saveFolder(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync2(dirname14(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname14(from));
+  makeWritable(from);
+  renameSync2(from, copy2);
+  return copy2;
+}
+async function moveToSaved(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync2(dirname14(copy2), PRIVATE_FOLDER);
+  await cp(from, copy2, { recursive: true, verbatimSymlinks: true });
+  await removeTree(from);
+}
+
+// src/checkout/walking.ts
+import { posix as posix5 } from "node:path";
+
+// src/base/tool-folders.ts
+import { existsSync as existsSync6 } from "node:fs";
+import { basename as basename7, dirname as dirname15, join as join23, sep as sep4 } from "node:path";
+var TOOLCHAINS = {
+  "Node.js": {
+    manifests: ["package.json"],
+    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
+    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
+  },
+  Python: {
+    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
+    needed: [".pytest_cache"],
+    optional: [
+      "__pycache__",
+      ".mypy_cache",
+      ".ruff_cache",
+      ".hypothesis",
+      ".tox",
+      ".nox",
+      "htmlcov"
+    ]
+  },
+  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
+  Maven: { manifests: ["pom.xml"], needed: ["target"] },
+  Gradle: {
+    manifests: ["build.gradle", "build.gradle.kts"],
+    needed: ["build", ".gradle"],
+    needsManifest: true
+  },
+  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
+};
+var CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
+function foldersOf({ needed, optional: optional2 = [] }) {
+  return [...needed, ...optional2];
+}
+function isUsedIn(folder, { manifests }) {
+  return manifests.some((name2) => existsSync6(join23(folder, name2)));
+}
+function isPackage(folder) {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+function isCMakeBuild(path2) {
+  return CMAKE_BUILD_NAME.test(basename7(path2)) && existsSync6(join23(path2, "CMakeCache.txt")) && existsSync6(join23(dirname15(path2), "CMakeLists.txt"));
+}
+function cmakeBuildsIn(folder) {
+  if (!existsSync6(join23(folder, "CMakeLists.txt"))) return [];
+  return namesIn(folder).filter((name2) => isCMakeBuild(join23(folder, name2)));
+}
+function hasKnownName(path2) {
+  if (isCMakeBuild(path2)) return true;
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep4 + join23(name2))) && (!toolchain.needsManifest || isUsedIn(dirname15(path2), toolchain))
+  );
+}
+function isBuildFolder(path2) {
+  return ["build", "dist", "out"].includes(basename7(path2)) || hasKnownName(path2);
+}
+function candidatesIn(folder, withMissing) {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names2 = /* @__PURE__ */ new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
+  names2.delete("__pycache__");
+  return [...names2].flatMap((name2) => {
+    const path2 = join23(folder, name2);
+    const stats = linkStats(path2);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname15(path2));
+    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
+  });
+}
+function marksItself(folder) {
+  if (basename7(folder) === "__pycache__" || basename7(dirname15(folder)) === "node_modules")
+    return true;
+  if (existsSync6(join23(folder, "CACHEDIR.TAG"))) return true;
+  return hasKnownName(folder) && /^\*\r?$/m.test(readText(join23(folder, ".gitignore")) ?? "");
+}
+
+// src/checkout/walking.ts
+var Walker = class {
+  constructor(tree, { plainFolders, excluded, unsearched, closed = [] }, known) {
+    this.tree = tree;
+    this.stops = /* @__PURE__ */ new Set([...plainFolders, ...excluded, ...unsearched, ...closed]);
+    for (const path2 of known) {
+      for (let folder = posix5.dirname(path2); !this.holdingKnown.has(folder); folder = posix5.dirname(folder))
+        this.holdingKnown.add(folder);
+    }
+  }
+  tree;
+  stops;
+  holdingKnown = /* @__PURE__ */ new Set(["."]);
+  stopsAt(folder) {
+    return this.stops.has(folder);
+  }
+  /** Packages that git tracks, as Go's `vendor` may be, are the project's own files. */
+  skips(folder) {
+    if (posix5.basename(folder) === ".git") return true;
+    if (this.holdingKnown.has(folder)) return false;
+    const path2 = this.tree.absolute(folder);
+    return isPackageFolder(path2) || marksItself(path2);
+  }
+  /** It stops soon after `limit` files. */
+  list(top, limit = Number.POSITIVE_INFINITY) {
+    const folders = this.tree.isFolder(top) ? [top] : [];
+    const skipped = [];
+    const { files } = this.tree.walk(top, limit, (folder) => {
+      if (this.stopsAt(folder)) return true;
+      const isSkipped = this.skips(folder);
+      (isSkipped ? skipped : folders).push(folder);
+      return isSkipped;
+    });
+    return { files: this.tree.info(top) ? [top] : files, folders, skipped };
+  }
+};
+function walkerOf(baseline) {
+  const known = baseline.known.flatMap(([path2, file]) => file ? path2 : []);
+  return new Walker(new Tree(baseline.root), baseline, known);
+}
+function modeOfFolder(tree, folder) {
+  const stats = tree.isFolder(folder) && linkStats(tree.absolute(folder));
+  return stats ? stats.mode & 4095 : null;
+}
+
+// src/checkout/transaction.ts
+async function findClashes(root, steps, blobs) {
+  const tree = new Tree(root);
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
+  const isOccupied = (path2) => !!tree.info(path2) && !removed.has(path2);
+  const holdsFiles = (folder) => tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
+  const clashes2 = ({ path: path2, before, after }) => {
+    const now = blobs.capture(tree, path2, NO_COPIES);
+    if (sameState(now, after)) return false;
+    if (!sameState(now, before)) return true;
+    if (!after) return false;
+    const namesake = now ? void 0 : tree.namesakeOf(path2);
+    if (namesake && (isOccupied(namesake) || holdsFiles(namesake))) return true;
+    return foldersAbove(path2).some(isOccupied) || holdsFiles(path2);
+  };
+  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
+}
+function removeIfEmpty(folder) {
+  try {
+    rmdirSync3(folder);
+  } catch {
+  }
+}
+function markOf(path2) {
+  const stats = linkStats(path2);
+  return stats && !stats.isDirectory() ? `${stats.size}:${stats.mtimeMs}` : "";
+}
+function make(root, { path: path2, before, after }, blobs) {
+  const tree = new Tree(root);
+  if (!after) {
+    removeFile(tree.absolute(path2));
+    return;
+  }
+  const namesake = before ? void 0 : tree.namesakeOf(path2);
+  if (namesake && tree.walk(namesake, 0, () => false).files.length === 0)
+    removeEmptyTree(tree.absolute(namesake));
+  writeOut(tree.absolute(path2), after, blobs, true);
+}
+async function runSteps(root, steps, blobs, saveIn) {
+  const tree = new Tree(root);
+  const open2 = [];
+  for await (const { path: path2, after } of paced(steps)) {
+    const mark = tree.info(path2) ? markOf(tree.absolute(path2)) : "";
+    const before = blobs.capture(tree, path2);
+    if (sameState(before, after)) continue;
+    if (before) saveCopy(saveIn, path2, before, blobs);
+    open2.push({ path: path2, before, after, mark });
+  }
+  open2.sort((one2, other) => Number(!!one2.after) - Number(!!other.after));
+  const done = [];
+  try {
+    for await (const step of paced(open2)) {
+      if (markOf(tree.absolute(step.path)) !== step.mark) {
+        throw new BridgeError(
+          "conflict",
+          `${step.path} was written just now, or this disk takes it for a file whose name differs only in case.`,
+          "Nothing was changed. Try again, or leave that file out."
+        );
+      }
+      make(root, step, blobs);
+      done.push(step);
+    }
+  } catch (error) {
+    for (const step of invert(done.reverse())) make(root, step, blobs);
+    throw error;
+  }
+}
+function stepsMade(root, steps, blobs) {
+  const tree = new Tree(root);
+  for (const { path: path2 } of steps) {
+    if (tree.isFolder(posix6.dirname(path2))) removeFile(temporaryBeside(tree.absolute(path2)));
+  }
+  return pacedFilter(
+    steps,
+    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
+  );
+}
+function removeEmptyFolders(root, folders) {
+  const tree = new Tree(root);
+  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one2, other) => other.length - one2.length);
+  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
+}
+function changeFolders(root, folders) {
+  removeEmptyFolders(root, pathsOf(folders.filter(({ after }) => after === null)));
+  const outermostFirst = folders.toSorted((one2, other) => one2.path.length - other.path.length);
+  const modes = [];
+  for (const { path: path2, before, after } of outermostFirst) {
+    const tree = new Tree(root);
+    const folder = tree.absolute(path2);
+    if (after === null || !tree.isFolder(posix6.dirname(path2))) continue;
+    if (before === null && !linkStats(folder)) mkdirSync3(folder);
+    const now = modeOfFolder(tree, path2);
+    if (now !== null && now !== after && (before === null || now === before))
+      modes.push([folder, after]);
+  }
+  for (const [folder, mode] of modes.reverse()) chmodSync4(folder, mode);
+}
+
+// src/checkout/placeholders.ts
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path2, moreNames) {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
+}
+function listPlaceholders(access, moreNames) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join24(path2, name2))
+  );
+  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join24(folder, name2)));
+  const inScratch = scratchBeyondGrant(access).flatMap(
+    (folder) => names2.map((name2) => join24(folder, name2))
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path: path2, isFile } of writable) {
+    const wanted = isFile ? path2 : realPath(join24(path2, ".claude"));
+    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
+    mkdirSync4(isFile ? dirname16(path2) : wanted, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync4(path2, "", { flag: "wx" });
+    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths2, { writable }, heldByOthers) {
+  for (const path2 of paths2) {
+    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
+    const stats = ifReadable(() => linkStats(path2));
+    if (!stats || realPath(dirname16(path2)) !== dirname16(path2)) continue;
+    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path2);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
+  }
+}
+function makePlaceholderFolders(paths2) {
+  if (process.platform !== "linux") return;
+  for (const path2 of paths2)
+    if (!linkStats(path2) && isFolder(dirname16(path2))) mkdirSync4(path2, { recursive: true });
+}
+function isLeftOpen(path2) {
+  return process.platform === "linux" && basename8(path2) === ".mcp.json" && !linkStats(path2);
 }
 
 // src/rpc/lines.ts
@@ -3642,7 +4324,7 @@ function describeAllowance({ windows }) {
 }
 
 // src/agents/claude/tool-uses.ts
-import { resolve as resolve6 } from "node:path";
+import { resolve as resolve8 } from "node:path";
 var STEP_STATUSES = {
   pending: "pending",
   in_progress: "running",
@@ -3668,22 +4350,24 @@ var ToolUses = class {
   running = /* @__PURE__ */ new Set();
   denied = /* @__PURE__ */ new Set();
   steps = /* @__PURE__ */ new Map();
-  called(use) {
+  called(use, at) {
+    if (mayWriteFiles(use.name)) this.emit({ type: "busy", id: String(use.id), from: at });
     this.uses.set(use.id, use);
     this.running.add(use);
     this.tellActivity();
   }
   /** `details` is the tool's own form of its result. */
-  returned(result, details) {
+  returned(result, details, at) {
     const { tool_use_id: id, is_error: isError } = result;
     const use = this.uses.get(id);
     if (!use?.name) return;
+    this.emit({ type: "busy", id: String(id), to: at });
     const { name: name2, input: input2 = {} } = use;
     const isOffered = this.offered.includes(name2);
     if (isError && !isOffered && name2 !== "StructuredOutput") this.deny(id);
     if (name2 === "Bash" && isOffered) this.ran(String(input2.command), result);
     if (!isError && ["Edit", "Write"].includes(name2) && typeof input2.file_path === "string")
-      this.emit({ type: "edit", paths: [resolve6(this.cwd, input2.file_path)] });
+      this.emit({ type: "edit", paths: [resolve8(this.cwd, input2.file_path)] });
     if (!isError && name2.startsWith("Task")) this.planned(input2, details);
     this.running.delete(use);
     this.tellActivity();
@@ -3757,14 +4441,15 @@ var ClaudeEvents = class {
   tools;
   follow(event) {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
+    const at = Date.parse(event.timestamp ?? "") || Date.now();
     if (event.subtype === "init") this.begin(event);
     if (event.subtype === "api_retry") this.retrying(event);
     if (event.rate_limit_info) this.limited(event.rate_limit_info);
     if (event.type === "assistant" && event.error) this.errorName = event.error;
-    else if (event.type === "assistant") this.answered(event.message?.model, blocks);
+    else if (event.type === "assistant") this.answered(event.message?.model, blocks, at);
     if (event.type === "user") {
       this.received(event.uuid);
-      for (const block of blocks) this.uses.returned(block, event.tool_use_result);
+      for (const block of blocks) this.uses.returned(block, event.tool_use_result, at);
     }
     if (event.type === "result") this.end(event);
   }
@@ -3821,7 +4506,7 @@ var ClaudeEvents = class {
       this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
     else this.activity(`is retrying after ${error ?? "an error"}`);
   }
-  answered(model2, blocks) {
+  answered(model2, blocks, at) {
     const { emit } = this.control;
     if (model2 && this.model && !isSameModel(this.model, model2)) {
       emit({ type: "session", model: model2 });
@@ -3836,7 +4521,7 @@ var ClaudeEvents = class {
       if (block.type === "text" && block.text)
         emit({ type: "message", text: block.text, role: "commentary" });
       if (block.thinking) emit({ type: "reasoning", text: block.thinking });
-      if (block.type === "tool_use") this.uses.called(block);
+      if (block.type === "tool_use") this.uses.called(block, at);
     }
   }
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
@@ -3870,7 +4555,7 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { readFileSync as readFileSync4 } from "node:fs";
+import { readFileSync as readFileSync5 } from "node:fs";
 
 // src/images/files.ts
 import { extname } from "node:path";
@@ -4199,7 +4884,7 @@ var FIRST_LINE = "Another agent hands you the task below. Nobody can answer ques
 function userMessage(turn) {
   const before = paragraphs([FIRST_LINE, turn.notes]);
   const images = turn.images.map((path2) => {
-    const bytes = readFileSync4(path2);
+    const bytes = readFileSync5(path2);
     return {
       type: "image",
       source: {
@@ -4223,20 +4908,20 @@ function steerMessage(steer) {
 }
 
 // src/agents/claude/terminal.ts
-import { join as join19, resolve as resolve7 } from "node:path";
+import { join as join25, resolve as resolve9 } from "node:path";
 function claudeProgram(settings) {
   const home = setValue(process.env.CLAUDE_CONFIG_DIR);
   const found = settings && unlessThrows(() => locateClaude(settings, process.env));
   const isOffPath = found && found.foundBy !== "PATH";
   return {
     words: isOffPath ? [found.command.file, ...found.command.args] : ["claude"],
-    env: home ? { CLAUDE_CONFIG_DIR: resolve7(home) } : {}
+    env: home ? { CLAUDE_CONFIG_DIR: resolve9(home) } : {}
   };
 }
 function refuseIfOpen(threadId, env) {
-  const folder = join19(claudeHome(env), "sessions");
+  const folder = join25(claudeHome(env), "sessions");
   for (const name2 of namesIn(folder).filter((each) => /^\d+\.json$/.test(each))) {
-    const live = unlessThrows(() => JSON.parse(readText(join19(folder, name2)) ?? ""));
+    const live = unlessThrows(() => JSON.parse(readText(join25(folder, name2)) ?? ""));
     if (live?.sessionId !== threadId) continue;
     const started = process.platform === "linux" ? live.procStart : void 0;
     if (!isAlive({ pid: live.pid, started })) continue;
@@ -4297,13 +4982,14 @@ var ClaudeSession = class {
     emit({ type: "session", transport: launch.transport, billing: launch.billing });
     for (const warning of launch.warnings) emit({ type: "warning", ...warning });
     this.writtenFiles = launch.files.map(([path2]) => path2);
-    for (const [path2, text3] of launch.files) writeFileSync3(path2, text3, { mode: 384 });
+    for (const [path2, text3] of launch.files) writeFileSync5(path2, text3, { mode: 384 });
     const child = new Child(launch.command, { cwd: turn.access.cwd, env: launch.env, onSpawn });
     const events = new ClaudeEvents(turn.access.cwd, launch, { ...this.supervisor, emit });
     feed(child, events);
     try {
       enterPhase("snapshot");
       await orAbort(Promise.race([ready, events.finished]), signal);
+      if (launch.tools.includes("Bash")) makePlaceholderFolders(closedByShell(turn.access));
       enterPhase("handshake", waits().startupMs * 2);
       child.process.stdin.write(message);
       void events.started.then(
@@ -4392,13 +5078,14 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join20(homedir8(), ".claude"), resolve8(claudeHome(process.env))],
+  homes: () => [join26(homedir8(), ".claude"), resolve10(claudeHome(process.env))],
   denyRules: (_settings, folders) => claudeDenyRules(folders),
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
     return [];
   },
+  activityIn,
   conversationOf: claudeConversation,
   program: claudeProgram,
   resumeArgs: (threadId) => ["--resume", threadId],
@@ -4413,7 +5100,7 @@ var claudeAgent = {
 import { homedir as homedir12 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname14, parse as parse3, resolve as resolve9 } from "node:path";
+import { dirname as dirname17, parse as parse3, resolve as resolve11 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var SANDBOX_STATE = "codex/sandbox-state-meta";
 var TURN_METADATA = "x-codex-turn-metadata";
@@ -4423,7 +5110,7 @@ function callersFolder(state) {
 }
 function pathOf2({ path: path2, value }, cwd) {
   if (value?.kind === "root") return parse3(cwd).root;
-  return value?.kind === "project_roots" ? resolve9(cwd, value.subpath ?? ".") : path2;
+  return value?.kind === "project_roots" ? resolve11(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
   const { type, network, file_system: files } = state.permissionProfile;
@@ -4435,9 +5122,9 @@ function exactLimit(state) {
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
-      patternFolders.push(realPath(resolve9(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
+      patternFolders.push(realPath(resolve11(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
     const named4 = pathOf2(path2, cwd);
-    if (!named4 || targetStats(dirname14(named4))?.isFile()) continue;
+    if (!named4 || targetStats(dirname17(named4))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named4));
     else if (named4 !== parse3(cwd).root) limit.readOnly.push(realPath(named4));
   }
@@ -4518,8 +5205,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve35, reject2) => {
-      this.pending.set(id, { resolve: resolve35, reject: reject2 });
+    return new Promise((resolve37, reject2) => {
+      this.pending.set(id, { resolve: resolve37, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -4608,15 +5295,15 @@ function messageText(value) {
 }
 
 // src/agents/codex/first-start.ts
-import { existsSync as existsSync7 } from "node:fs";
-import { join as join23 } from "node:path";
+import { existsSync as existsSync9 } from "node:fs";
+import { join as join29 } from "node:path";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync2 } from "node:fs";
+import { mkdirSync as mkdirSync6 } from "node:fs";
 
 // src/tasks/migrate.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { join as join21 } from "node:path";
+import { existsSync as existsSync7 } from "node:fs";
+import { join as join27 } from "node:path";
 var FORMAT = 2;
 function withReasons(changes) {
   return listOf(changes).map((change) => {
@@ -4643,10 +5330,15 @@ function migrateChanges({ cwd, worktreeId, result }, usersRoot) {
   return (old) => {
     const reach = typeof old.root === "string" ? old.root : void 0;
     const root = reach && worktreeId ? usersRoot() : reach ?? cwd;
-    const violations = new Set(result.violations?.map(({ path: path2 }) => join21(cwd, path2)));
-    const withViolation = (change) => violations.has(join21(root, String(change.path))) ? { reason: "violation", ...change } : change;
+    const violations = new Set(result.violations?.map(({ path: path2 }) => join27(cwd, path2)));
+    const withViolation = (change) => violations.has(join27(root, String(change.path))) ? { reason: "violation", ...change } : change;
     const changes = Array.isArray(old.changes) ? old.changes.map(withViolation) : void 0;
-    return { ...old, root, changes, isBeyondCwd: !!reach };
+    const folders = listOf(old.newFolders).map((path2) => ({ path: path2, before: null, after: 493 }));
+    const touched = listOf(old.blindSpots).filter(
+      (folder) => !listOf(old.untouched).includes(folder)
+    );
+    const unmeasured = [...listOf(old.newUnsearched), ...touched];
+    return { ...old, root, changes, folders, unmeasured, isBeyondCwd: !!reach };
   };
 }
 function migrateLedger({ result }) {
@@ -4660,7 +5352,7 @@ var migrateJournal = ({ isolation, ...old }) => ({
   isWorktreeTorn: !!isolation && !!old.isCarriedOut
 });
 function formerBlobFolders(taskFolders) {
-  return taskFolders.map((folder) => join21(folder, "blobs")).filter(existsSync5);
+  return taskFolders.map((folder) => join27(folder, "blobs")).filter(existsSync7);
 }
 function formerThreadFile(threadFile) {
   return threadFile.replace(/\.json$/, "");
@@ -4768,9 +5460,9 @@ function holderOf({ taskId: taskId2, worktreeId }) {
 }
 
 // src/tasks/store.ts
-import { createHash } from "node:crypto";
-import { existsSync as existsSync6, mkdirSync, mkdtempSync, renameSync as renameSync2, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join22 } from "node:path";
+import { createHash as createHash3 } from "node:crypto";
+import { existsSync as existsSync8, mkdirSync as mkdirSync5, mkdtempSync, renameSync as renameSync3, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join28 } from "node:path";
 var TASK_FILES = {
   record: "record.json",
   /** What the caller asked for, masked, for a later review. */
@@ -4815,7 +5507,8 @@ var SCRATCH_FILES = {
 var WORKTREE_FILES = {
   state: "worktree.json",
   tree: "tree",
-  baseline: "baseline"
+  baseline: "baseline",
+  packs: "packs"
 };
 var NOTICE_FILES = {
   call: "call.json",
@@ -4826,7 +5519,7 @@ var NOTICE_FILES = {
 };
 var LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
 function nameFor(text3) {
-  return createHash("sha256").update(text3).digest("hex").slice(0, 16);
+  return createHash3("sha256").update(text3).digest("hex").slice(0, 16);
 }
 var Store = class {
   home;
@@ -4834,28 +5527,30 @@ var Store = class {
   claimsFolder;
   gateFolder;
   noticesFolder;
+  packsHome;
   threadsFolder;
   worktreesFolder;
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join22(this.home, "caches");
-    this.claimsFolder = join22(this.home, "claims");
-    this.gateFolder = join22(this.home, "gate");
-    this.noticesFolder = join22(this.home, "notices");
-    this.threadsFolder = join22(this.home, "threads");
-    this.worktreesFolder = join22(this.home, "worktrees");
-    this.pruneMarker = join22(this.home, "last-pruned");
+    this.cachesFolder = join28(this.home, "caches");
+    this.claimsFolder = join28(this.home, "claims");
+    this.gateFolder = join28(this.home, "gate");
+    this.noticesFolder = join28(this.home, "notices");
+    this.packsHome = join28(this.home, "packs");
+    this.threadsFolder = join28(this.home, "threads");
+    this.worktreesFolder = join28(this.home, "worktrees");
+    this.pruneMarker = join28(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join22(this.home, "tasks", taskId2);
+    return join28(this.home, "tasks", taskId2);
   }
   /** A new folder for what is laid out for a moment. Its maker removes it. */
   makeWorkFolder(taskId2) {
-    return mkdtempSync(join22(this.taskFolder(taskId2), "diff-"));
+    return mkdtempSync(join28(this.taskFolder(taskId2), "diff-"));
   }
   taskFile(taskId2, name2) {
-    return join22(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join28(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   /** The files of an ended task, beside its record, that may name folders of the project. */
   stateFiles(taskId2) {
@@ -4866,59 +5561,63 @@ var Store = class {
     ];
   }
   scratchFolder(taskId2) {
-    return join22(this.home, "scratch", taskId2);
+    return join28(this.home, "scratch", taskId2);
   }
   scratchFile(taskId2, name2) {
-    return join22(this.scratchFolder(taskId2), SCRATCH_FILES[name2]);
+    return join28(this.scratchFolder(taskId2), SCRATCH_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join22(this.worktreesFolder, worktreeId);
+    return join28(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join22(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join28(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join22(this.home, "saved", taskId2, reason ?? "");
+    return join28(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
-    return join22(this.cachesFolder, nameFor(projectRoot));
+    return join28(this.cachesFolder, nameFor(projectRoot));
+  }
+  /** Copies of a project's files that git does not hold, for its next baseline. No task can write them. */
+  packsFolder(projectRoot) {
+    return join28(this.packsHome, nameFor(projectRoot));
   }
   /** The turn that the review gate follows in a host's session. */
   gateFile(sessionId) {
-    return join22(this.gateFolder, `${nameFor(sessionId)}.json`);
+    return join28(this.gateFolder, `${nameFor(sessionId)}.json`);
   }
   claimFile(taskId2, nonce) {
-    return join22(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join28(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join22(this.claimsFolder, name2));
+    return names2.map((name2) => join28(this.claimsFolder, name2));
   }
   noticeFolder(taskId2) {
-    return join22(this.noticesFolder, taskId2);
+    return join28(this.noticesFolder, taskId2);
   }
   noticeFile(taskId2, name2) {
-    return join22(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+    return join28(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
   }
   threadFile(threadId) {
     const name2 = Buffer.from(threadId).toString("hex").slice(0, 200);
-    return join22(this.threadsFolder, `${name2}.json`);
+    return join28(this.threadsFolder, `${name2}.json`);
   }
   ids() {
-    return namesIn(join22(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join28(this.home, "tasks")).filter(isTaskId);
   }
   /** The ids under which anything is kept, with a record or without. */
   allIds() {
-    const names2 = [this.worktreesFolder, join22(this.home, "saved")].flatMap(namesIn);
+    const names2 = [this.worktreesFolder, join28(this.home, "saved")].flatMap(namesIn);
     return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
-    return existsSync6(this.taskFile(taskId2, name2));
+    return existsSync8(this.taskFile(taskId2, name2));
   }
   create(record) {
-    mkdirSync(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
+    mkdirSync5(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
     this.write(record);
   }
   async clearLiveFiles(taskId2) {
@@ -4927,8 +5626,8 @@ var Store = class {
   }
   /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
   keepBaseline(taskId2) {
-    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
-    renameSync2(this.taskFile(taskId2, "recoveryState"), this.taskFile(taskId2, "unmeasuredState"));
+    renameSync3(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
+    renameSync3(this.taskFile(taskId2, "recoveryState"), this.taskFile(taskId2, "unmeasuredState"));
   }
   write(record) {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
@@ -4976,7 +5675,7 @@ var Store = class {
   }
   /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
   requestCancel(taskId2) {
-    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
+    writeFileSync6(this.taskFile(taskId2, "cancel"), "");
   }
   isCancelRequested(taskId2) {
     return this.has(taskId2, "cancel");
@@ -5012,7 +5711,7 @@ function dropClaims(store, isDone) {
   for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync2(store.claimsFolder, PRIVATE_FOLDER);
+  mkdirSync6(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
     release: () => removeFile(file),
@@ -5034,9 +5733,9 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
 
 // src/agents/codex/first-start.ts
 async function aloneIfFirst({ home, codexHome }, signal, start2) {
-  const marker = join23(codexHome, "skills", ".system", ".codex-system-skills.marker");
-  if (existsSync7(marker)) return start2();
-  const otherStart = (live) => existsSync7(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
+  const marker = join29(codexHome, "skills", ".system", ".codex-system-skills.marker");
+  if (existsSync9(marker)) return start2();
+  const otherStart = (live) => existsSync9(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
   const wanted = { purpose: "start", taskId: randomHex(12) };
   const claim = await acquire(
     new Store(home),
@@ -5254,8 +5953,8 @@ function stoppedByHook(event, reason) {
 }
 
 // src/agents/codex/locate.ts
-import { mkdirSync as mkdirSync3 } from "node:fs";
-import { delimiter, join as join24 } from "node:path";
+import { mkdirSync as mkdirSync7 } from "node:fs";
+import { delimiter, join as join30 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -5285,15 +5984,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join101 } = pathFunctionsOf(machine);
+  const { join: join106 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join101(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
-  const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
+  const packages = machine.list(join106(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join101(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join101(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join101(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join106(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join106(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join106(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5330,7 +6029,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync3(join24(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync7(join30(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -5339,7 +6038,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter)[0];
-  const launcher = result.code === 0 && folder && join24(folder, "codex");
+  const launcher = result.code === 0 && folder && join30(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -5378,9 +6077,8 @@ async function locateCodex(settings, env, signal) {
 }
 
 // src/agents/codex/profile.ts
-import { writeFileSync as writeFileSync5 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename6, dirname as dirname15, isAbsolute as isAbsolute3, join as join25 } from "node:path";
+import { basename as basename9, isAbsolute as isAbsolute3, join as join31 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -5567,8 +6265,8 @@ var writing = (names2) => Object.fromEntries([".", ...names2].map((name2) => [na
 var UNGUARDED = writing(GUARDED_BELOW);
 var MAX_PATHS = 64;
 function hasAllowRules(codexHome) {
-  const folder = join25(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join25(folder, name2)) ?? "");
+  const folder = join31(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join31(folder, name2)) ?? "");
   return namesIn(folder).some(allows);
 }
 function vetGrant(writable, codexHome) {
@@ -5578,7 +6276,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join25(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join31(path2, name2)));
   const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link) {
     throw invalid(
@@ -5587,7 +6285,7 @@ function vetGrant(writable, codexHome) {
     );
   }
   if (writable.length === 0 || !hasAllowRules(codexHome)) return [];
-  const folder = join25(codexHome, "rules");
+  const folder = join31(codexHome, "rules");
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
 }
@@ -5598,7 +6296,9 @@ function networkOf({ network }, withLoopback) {
 function carveOuts(access, temps) {
   const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
   if (access.scratch) writable.push(access.scratch.temp);
-  const closed = access.readOnly.filter((path2) => !linkStats(path2)?.isSymbolicLink());
+  const closed = access.readOnly.filter(
+    (path2) => !linkStats(path2)?.isSymbolicLink() && !isLeftOpen(path2)
+  );
   return closed.filter((path2) => {
     const above = [...closed, ...writable].filter(
       (other) => other !== path2 && isInside(other, path2)
@@ -5610,7 +6310,7 @@ function carveOuts(access, temps) {
 function scratchEntry({ reach, cwd, readOnly }, folder) {
   if (!isInside(reach ?? cwd, folder)) return writing([]);
   const isFree = (path2) => !linkStats(path2) && !readOnly.includes(path2);
-  return writing(GUARDED_BELOW.filter((name2) => isFree(join25(folder, name2))));
+  return writing(GUARDED_BELOW.filter((name2) => isFree(join31(folder, name2))));
 }
 function sharedTempFolders({ readOnly }) {
   if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
@@ -5651,13 +6351,10 @@ function profileArgs(...profiles) {
   ]);
   return ["-c", 'default_permissions=":read-only"', ...definitions];
 }
-function makeStandIns(access) {
-  if (process.platform !== "linux" || unreadablePathsOf(access).every(isFolder)) return;
-  for (const path2 of carveOuts(access, [])) {
-    const isMadeByCodex = GUARDED_BELOW.includes(basename6(path2));
-    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname15(path2)))
-      writeFileSync5(path2, "", { flag: "a" });
-  }
+function makePlaceholders(access) {
+  makePlaceholderFolders(
+    carveOuts(access, []).filter((path2) => !GUARDED_BELOW.includes(basename9(path2)))
+  );
 }
 
 // src/agents/codex/windows-sandbox.ts
@@ -5884,18 +6581,18 @@ function codexConversation({ meta }) {
 }
 
 // src/agents/codex/deny-rules.ts
-import { existsSync as existsSync8 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join27, parse as parse4, sep as sep4 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join33, parse as parse4, sep as sep5 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join26, resolve as resolve10 } from "node:path";
+import { join as join32, resolve as resolve12 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join26(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join32(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
-  return roots2.filter((root) => typeof root === "string").map((root) => resolve10(codexHome, expandHome(root)));
+  return roots2.filter((root) => typeof root === "string").map((root) => resolve12(codexHome, expandHome(root)));
 }
 function codexRuleFiles(codexHome) {
   const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
@@ -5906,7 +6603,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join26(codexHome, ".env");
+  return join32(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -5924,14 +6621,14 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join27(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join33(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function readLayers(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   return {
     managed,
     own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
-    ofProject: folders.map((folder) => readUserConfig(join27(folder, ".codex")))
+    ofProject: folders.map((folder) => readUserConfig(join33(folder, ".codex")))
   };
 }
 function profilesOf(layer) {
@@ -5959,10 +6656,10 @@ function patternsFor(scope, below2, folders) {
   );
   if (IN_PROJECT.includes(scope)) return folders.flatMap((folder) => at(folder, below2));
   if (/^~(\/|$)/.test(scope)) return at(homedir10(), `${scope.slice(1)}/${below2}`);
-  const path2 = scope === ":root" ? sep4 : scope;
+  const path2 = scope === ":root" ? sep5 : scope;
   if (!isAbsolute4(path2)) return [];
   const { root } = parse4(path2);
-  return at(root, `${path2.slice(root.length).replaceAll(sep4, "/")}/${below2}`);
+  return at(root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`);
 }
 function ruleFor(scope, below2, folders) {
   const text3 = below2 === "." ? scope : below2;
@@ -5986,11 +6683,11 @@ function codexReadOnlyPaths(codexHome, folders) {
   const stacks = stacksOf(readLayers(codexHome, folders));
   const paths2 = plainPathsOf(stacks.flatMap((stack) => profileRules(stack, folders, ["read"])));
   return paths2.filter(
-    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync8(path2)
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync10(path2)
   );
 }
 function faultsIn(codexHome, { own }) {
-  const file = join27(codexHome, "config.toml");
+  const file = join33(codexHome, "config.toml");
   try {
     const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
@@ -6037,8 +6734,8 @@ function allowanceIn({
 }
 
 // src/agents/codex/hiding.ts
-import { existsSync as existsSync9 } from "node:fs";
-import { dirname as dirname16 } from "node:path";
+import { existsSync as existsSync11 } from "node:fs";
+import { basename as basename10, dirname as dirname18 } from "node:path";
 var MAX_HIDDEN = 500;
 var MAX_HIDDEN_BYTES = process.platform === "win32" ? 4e3 : 8e4;
 var BYTES_AROUND_PATH = 20;
@@ -6069,17 +6766,21 @@ function withOneFile(access, denied2) {
 }
 function foldersToPin(access) {
   if (process.platform !== "linux") return [];
-  const closed = access.readOnly.filter((path2) => ruleAgainst("edit", path2, access.rules));
-  const guarded = [...uncommittedParts(access.denied), ...closed].filter(existsSync9);
+  const closed = access.readOnly.filter(
+    (path2) => basename10(path2) === ".git" || ruleAgainst("edit", path2, access.rules)
+  );
+  const guarded = [...uncommittedParts(access.denied), ...closed, ...access.unsaved ?? []].filter(
+    existsSync11
+  );
   const granted = writablePathsOf(access);
-  const above = new Set(guarded.flatMap((path2) => ancestors(dirname16(path2))));
+  const above = new Set(guarded.flatMap((path2) => ancestors(dirname18(path2))));
   return [...above].filter((folder) => mayWrite(access, folder) && !granted.includes(folder)).sort((one2, other) => ancestors(one2).length - ancestors(other).length);
 }
 function hidingsOf(given2, isOldCodex) {
   const pinned = foldersToPin(given2).slice(0, isOldCodex ? MAX_PINNED_BY_OLD : MAX_PINNED);
   const wanted = { ...given2, pinned };
   const isOwn = ({ rule }) => Number(rule.by === "codex");
-  const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync9(path2)));
+  const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync11(path2)));
   const denied2 = present.toSorted((one2, other) => isOwn(other) - isOwn(one2));
   const byFolders = byWholeFolders(denied2, [wanted.cwd, ...writablePathsOf(wanted)]);
   const whole = fitting(denied2).length === denied2.length ? denied2 : fitting(byFolders);
@@ -6389,6 +7090,104 @@ function startThread({ settings, cwd, name: name2, text: text3 }, signal) {
 // src/agents/codex/refusals.ts
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
+
+// src/agents/codex/tool-calls.ts
+import { resolve as resolve13 } from "node:path";
+var POLL_MS4 = 15;
+var SCRIPT_GOES_ON = /^\W*(type\W+input_text\W+text\W+)?Script running/;
+var COMMAND_GOES_ON = /Process running with session ID|\bsession_id\b/;
+function rowOf(line) {
+  const { type, timestamp, payload } = fieldsOf(parseOrUndefined(line));
+  const at = Date.parse(String(timestamp));
+  if (type !== "response_item" || Number.isNaN(at)) return void 0;
+  const {
+    type: kind,
+    call_id: id,
+    name: name2,
+    arguments: json4,
+    input: input2 = json4,
+    output
+  } = fieldsOf(payload);
+  if (typeof id !== "string") return { at };
+  if (String(kind).endsWith("_output")) return { at, id, output: JSON.stringify(output ?? "") };
+  return { at, id, name: String(name2), input: String(input2) };
+}
+function patchedIn(call) {
+  const files = call.matchAll(/\*\*\* (?:\w+ File|Move to): (.+?)(?:\n|\\n)/g);
+  return Array.from(files, ([, path2 = ""]) => path2);
+}
+var ToolCalls = class {
+  constructor(emit) {
+    this.emit = emit;
+    emit({ type: "busy", id: this.id, from: Date.now() });
+  }
+  emit;
+  id = randomHex(12);
+  lines = new LineReader(
+    LIMITS.agentLineBytes,
+    (line) => this.add(line),
+    () => {
+    }
+  );
+  file;
+  offset = 0;
+  hasSeenTurn = false;
+  timer;
+  /** `isNew`: all of the file is of this turn. */
+  follow(file, isNew = false) {
+    if (!file || this.file) return;
+    this.file = file;
+    this.offset = isNew ? 0 : targetStats(file)?.size ?? 0;
+    this.timer = setInterval(() => this.read(), POLL_MS4).unref();
+  }
+  stop() {
+    clearInterval(this.timer);
+    this.read();
+  }
+  read() {
+    const { file } = this;
+    try {
+      if (!file || (targetStats(file)?.size ?? 0) <= this.offset) return;
+      for (const chunk of chunksOf(file, this.offset)) {
+        this.offset += chunk.length;
+        this.lines.push(Buffer.from(chunk));
+      }
+    } catch (error) {
+      trace("thread file", error);
+      clearInterval(this.timer);
+      this.emit({ type: "busy", id: randomHex(12), from: 0 });
+    }
+  }
+  add(line) {
+    const row = rowOf(line);
+    if (!row) return;
+    if (!this.hasSeenTurn) this.emit({ type: "busy", id: this.id, to: row.at });
+    this.hasSeenTurn = true;
+    const id = `${this.id} ${row.id}`;
+    if (row.input !== void 0) this.emit({ type: "busy", id, from: row.at });
+    if (row.output && !SCRIPT_GOES_ON.test(row.output)) this.emit({ type: "busy", id, to: row.at });
+  }
+};
+async function activityIn2(transcript, since, cwd) {
+  const rows = [];
+  for await (const line of linesFromEnd(transcript)) {
+    const row = rowOf(line.toString());
+    if (row && row.at < since) break;
+    if (row) rows.push(row);
+  }
+  const outputs = new Map(rows.flatMap((row) => row.output ? [[row.id, row]] : []));
+  const calls = rows.filter(({ input: input2 }) => input2 !== void 0);
+  const periodOf = ({ id, at, name: name2, input: input2 }) => {
+    const { output = "", at: to } = outputs.get(id) ?? {};
+    const startsAgent = /spawn_agent|followup_task|send_input/.test(`${name2} ${input2}`);
+    const goesOn = startsAgent || SCRIPT_GOES_ON.test(output) || COMMAND_GOES_ON.test(output);
+    return { from: at, to: goesOn ? void 0 : to };
+  };
+  const edited = calls.flatMap(({ input: input2 = "" }) => patchedIn(input2)).map((path2) => resolve13(cwd, path2));
+  return rows.length > 0 ? { busy: calls.map(periodOf), edited } : void 0;
+}
+
+// src/agents/codex/refusals.ts
 var STAY_IN_SANDBOX = {
   granular: { sandbox_approval: false, rules: false, mcp_elicitations: true }
 };
@@ -6400,10 +7199,8 @@ function staysInSandbox(policy) {
   return isObject(granular) && granular.sandbox_approval === false && granular.rules === false;
 }
 function refusalOf(call, output) {
-  if (REFUSED_PATCH.test(output) && call.includes("*** Begin Patch")) {
-    const files = call.matchAll(/\*\*\* (?:\w+ File|Move to): (.+?)(?:\n|\\n)/g);
-    return `edit: ${Array.from(files, ([, path2]) => path2).join(", ")}`;
-  }
+  if (REFUSED_PATCH.test(output) && call.includes("*** Begin Patch"))
+    return `edit: ${patchedIn(call).join(", ")}`;
   if (!REFUSED_COMMAND.test(output) || /Process exited with code|exit_code/.test(output))
     return void 0;
   const quoted4 = /\bcmd"?:\s*("(?:[^"\\]|\\.)*")/.exec(call)?.[1];
@@ -6478,15 +7275,14 @@ async function routeFor(turn, held, signal) {
       "app-server": withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles)),
       "mcp-server": withArgs(command2, "mcp-server")
     },
-    candidates,
-    needsStandIns: hasMcpServer2
+    candidates
   };
 }
 
 // src/agents/codex/app-events.ts
 var AFTER_ERROR_MS = 1e3;
 var RECEIPT_MS = 1e3;
-function pathsOf({ changes = [] }) {
+function pathsOf2({ changes = [] }) {
   return changes.flatMap(({ path: path2, kind }) => kind?.move_path ? [path2, kind.move_path] : [path2]);
 }
 var AppEvents = class {
@@ -6525,6 +7321,12 @@ var AppEvents = class {
     if (method === "turn/completed") this.turnCompleted(threadId, turn);
     if (method === "item/started") this.itemStarted(item, isOurs3);
     if (method === "item/completed") this.itemCompleted(item, isOurs3);
+    if (method === "item/started" && item.type === "commandExecution")
+      reporter.began(item.id, notice.startedAtMs);
+    if (method === "item/completed" && item.type === "commandExecution")
+      reporter.ended(item.id, notice.completedAtMs);
+    if (method === "turn/started" && !isOurs3) reporter.began(turn.id);
+    if (method === "turn/completed" && !isOurs3) reporter.ended(turn.id);
     if (method === "account/rateLimits/updated") reporter.limited(notice.rateLimits);
     if (method === "thread/tokenUsage/updated" && this.runningTurns.has(threadId)) {
       const { total: total2, last } = tokenUsage;
@@ -6533,6 +7335,7 @@ var AppEvents = class {
     if (!isOurs3) return;
     if (method === "item/agentMessage/delta") reporter.writing(notice.delta);
     if (method === "turn/plan/updated") reporter.planned(notice.plan);
+    if (method === "hook/started") reporter.hookBegan(notice.run);
     if (method === "hook/completed") reporter.hookRan(notice.run);
     if (method === "model/rerouted") reporter.rerouted(notice.fromModel, notice.toModel);
     if (method === "error" && notice.willRetry) reporter.activity(`is retrying: ${error.message}`);
@@ -6572,10 +7375,10 @@ var AppEvents = class {
   itemStarted(item, isOurs3) {
     if (isOurs3 && item.type !== "userMessage") this.confirmReceipts();
     if (item.type === "commandExecution") this.reporter.running(item.id, item.command ?? "");
-    if (item.type === "fileChange") this.requests.patches.set(item.id, pathsOf(item));
+    if (item.type === "fileChange") this.requests.patches.set(item.id, pathsOf2(item));
     if (item.type === "imageGeneration") this.reporter.generating(item.id);
     const activities = {
-      fileChange: `is editing ${listSome(pathsOf(item), 3)}`,
+      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
       mcpToolCall: `is calling ${item.server}.${item.tool}`,
       webSearch: "is searching the web",
       reasoning: "is thinking"
@@ -6596,7 +7399,7 @@ var AppEvents = class {
     if (item.kind === "started" && agentThreadId && !this.subAgents.has(agentThreadId))
       this.subAgents.set(agentThreadId, false);
     if (type === "commandExecution") reporter.ran(item.id, item.exitCode, item.aggregatedOutput);
-    if (type === "fileChange" && item.status === "completed") reporter.edited(pathsOf(item));
+    if (type === "fileChange" && item.status === "completed") reporter.edited(pathsOf2(item));
     if (type === "imageGeneration")
       reporter.generated(item.id, { ...item, result: typeof result === "string" ? result : "" });
     if (type === "mcpToolCall" && typeof result === "object")
@@ -6763,8 +7566,9 @@ async function preflight(codex, turn, emit) {
 }
 
 // src/agents/codex/reporter.ts
-import { readFileSync as readFileSync5 } from "node:fs";
-import { resolve as resolve11 } from "node:path";
+import { readFileSync as readFileSync6 } from "node:fs";
+import { resolve as resolve14 } from "node:path";
+var HOOK_NEWS_MS = 30;
 var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
 var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
 function wantsTransparency({ transparentBackground, revisedPrompt }) {
@@ -6816,7 +7620,8 @@ var Reporter = class {
     this.isReplyingToHook = false;
     this.emit({ type: "steered", id });
   }
-  hookRan({ eventName, status, entries = [] }) {
+  hookRan({ id, eventName, status, entries = [] }) {
+    this.ended(`hook ${id}`);
     if (status !== "blocked" && status !== "stopped") return;
     const event = eventName.replace(/(?:^|_)(\w)/g, (_, letter) => letter.toUpperCase());
     const reason = entries.map(({ text: text3 }) => text3).join(" ") || "It gave no reason.";
@@ -6871,6 +7676,16 @@ var Reporter = class {
   reasoned(text3) {
     if (text3) this.emit({ type: "reasoning", text: text3 });
   }
+  /** Something that may write has begun, at `from`. */
+  began(id, from = Date.now()) {
+    this.emit({ type: "busy", id, from });
+  }
+  ended(id, to = Date.now()) {
+    this.emit({ type: "busy", id, to });
+  }
+  hookBegan({ id }) {
+    this.began(`hook ${id}`, Date.now() - HOOK_NEWS_MS);
+  }
   running(callId, command2) {
     this.commands.set(callId, command2);
     this.activity(`is running: ${command2}`);
@@ -6890,7 +7705,7 @@ var Reporter = class {
   edited(paths2) {
     this.emit({
       type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve11(this.turn.access.cwd, path2) : [])
+      paths: paths2.flatMap((path2) => path2 ? resolve14(this.turn.access.cwd, path2) : [])
     });
   }
   /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
@@ -6916,7 +7731,7 @@ var Reporter = class {
   generated(callId, outcome) {
     const { status, result, savedPath, revisedPrompt, failure: failure2 } = outcome;
     this.emit({ type: "image_call", callId, isRunning: false });
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync5(savedPath));
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
     if (status !== "failed" && bytes) {
       this.imagesMade++;
       this.emit({
@@ -6953,7 +7768,7 @@ var ONLY_IN_WORDS = ["not", "uniqueItems", "minProperties", "maxProperties", "de
 var OF_OBJECTS = ["properties", "required", "additionalProperties", "patternProperties"];
 var NOTES = /^(title|description|default|examples|\$schema|\$defs|definitions|\$comment)$/;
 var ANY_VALUE = { type: ["string", "number", "boolean", "null", "array", "object"] };
-function only(schema, keywords) {
+function only2(schema, keywords) {
   return Object.fromEntries(Object.entries(schema).filter(([key]) => keywords.includes(key)));
 }
 function anyOf(options) {
@@ -7025,7 +7840,7 @@ var Rewriter2 = class {
     const rewritten = options.map(
       (option2) => isShared ? this.combine(rest, option2, new Set(seen)) : this.rewrite(option2)
     );
-    return this.described(anyOf(rewritten), describing(flat, only(flat, ["default"])));
+    return this.described(anyOf(rewritten), describing(flat, only2(flat, ["default"])));
   }
   described(strict, words3) {
     if (!words3.description) return strict;
@@ -7035,11 +7850,11 @@ var Rewriter2 = class {
   plain(schema) {
     const types = typesIn(schema);
     const strict = types.length > 0 ? anyOf(types.map((type) => this.ofType(type, schema))) : this.definitions.referTo(ANY_VALUE);
-    return this.described(strict, describing(schema, only(schema, ONLY_IN_WORDS)));
+    return this.described(strict, describing(schema, only2(schema, ONLY_IN_WORDS)));
   }
   ofType(type, schema) {
-    const bounds = only(schema, BOUNDS[type] ?? []);
-    const listed2 = describing({}, only(schema, ["enum", "const"]));
+    const bounds = only2(schema, BOUNDS[type] ?? []);
+    const listed2 = describing({}, only2(schema, ["enum", "const"]));
     if (type === "object") return { ...this.object(schema), ...listed2 };
     if (type === "array") return { ...this.array(schema), ...bounds, ...listed2 };
     const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
@@ -7052,7 +7867,7 @@ var Rewriter2 = class {
     if (pattern && !BEYOND_STRICT.test(pattern)) kept2.pattern = pattern;
     else if (FORMATS.test(String(schema.format))) kept2.format = schema.format;
     const others = ["pattern", "format"].filter((keyword) => !(keyword in kept2));
-    return { ...kept2, ...describing({}, only(schema, others)) };
+    return { ...kept2, ...describing({}, only2(schema, others)) };
   }
   /** Strict mode has no tuples, so each place takes the form of any, and the order is said in words. */
   array(schema) {
@@ -7106,7 +7921,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir11 } from "node:os";
-import { join as join28 } from "node:path";
+import { join as join34 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -7115,7 +7930,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join28(homedir11(), ".codex");
+  const isOwnHome = home && home !== join34(homedir11(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -7221,6 +8036,8 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   control.enterPhase("turn");
   control.emit({ type: "activity", what: "Codex is thinking" });
   const listener = turn.isNativeReview ? withFindings(events, control.emit) : events;
+  const calls = new ToolCalls(control.emit);
+  calls.follow(opened.thread.path);
   await codex.listening(listener, async () => {
     try {
       const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema, ...sandbox };
@@ -7230,6 +8047,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
       if (codex.isOpen) await releaseThread(codex, threadId);
+      calls.stop();
       const refusals = threadFile ? await refusalsSince(threadFile, earlierBytes).catch(() => []) : [];
       for (const what of refusals) control.emit({ type: "approval", what, isApproved: false });
     }
@@ -7237,7 +8055,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname17 } from "node:path";
+import { dirname as dirname19 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -7258,13 +8076,15 @@ function asWindow(window) {
   };
 }
 var McpEvents = class {
-  constructor(reporter, control, profile) {
+  constructor(reporter, control, calls, profile) {
     this.reporter = reporter;
     this.control = control;
+    this.calls = calls;
     this.profile = profile;
   }
   reporter;
   control;
+  calls;
   profile;
   /** The call's result has only the text of an error; its kind is in the event. */
   failure;
@@ -7292,14 +8112,21 @@ var McpEvents = class {
         this.question.reject(refusedByPolicy(false));
       control.emit({ type: "session", threadId: event.session_id, model: event.model });
       reporter.gotTier(event.service_tier);
+      this.calls.follow(event.rollout_path, true);
     }
     if (type === "model_reroute") reporter.rerouted(event.from_model, event.to_model);
+    if (type === "hook_started")
+      reporter.hookBegan({ ...event.run, eventName: event.run.event_name });
     if (type === "hook_completed")
       reporter.hookRan({ ...event.run, eventName: event.run.event_name });
     if (type === "plan_update") reporter.planned(event.plan);
     if (type === "agent_reasoning") reporter.reasoned(event.text);
-    if (event.item?.kind === "started" && event.item.agent_thread_id)
+    if (event.item?.kind === "started" && event.item.agent_thread_id) {
       this.subAgents.add(event.item.agent_thread_id);
+      reporter.began(event.item.agent_thread_id);
+    }
+    if (type === "exec_command_begin") reporter.began(event.call_id, event.started_at_ms);
+    if (type === "exec_command_end") reporter.ended(event.call_id, event.completed_at_ms);
     if (event.rate_limits) {
       const { limit_id: limitId, primary, secondary } = event.rate_limits;
       reporter.limited({ limitId, primary: asWindow(primary), secondary: asWindow(secondary) });
@@ -7349,13 +8176,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { join as join29 } from "node:path";
-var POLL_MS3 = 200;
-function findFile(codexHome, threadId) {
-  const folder = join29(codexHome, "sessions");
+import { join as join35 } from "node:path";
+var POLL_MS5 = 200;
+function findThreadFile(codexHome, threadId) {
+  const folder = join35(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join29(folder, name2);
+  return name2 && join35(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -7375,12 +8202,12 @@ async function awaitSubAgents(codex, codexHome, threadIds, reporter) {
   for (const threadId of threadIds) {
     let file;
     const read3 = () => {
-      file ??= findFile(codexHome, threadId);
+      file ??= findThreadFile(codexHome, threadId);
       return file ? ownEventsIn(file) : [];
     };
     const isLate = !hasEnded(read3());
     if (isLate) reporter.activity("is waiting for a sub-agent");
-    while (!hasEnded(read3())) await codex.whileOpen(sleep(POLL_MS3));
+    while (!hasEnded(read3())) await codex.whileOpen(sleep(POLL_MS5));
     const events = read3();
     for (const { type, info, item } of events) {
       if (item?.agent_thread_id && item.kind === "started") threadIds.add(item.agent_thread_id);
@@ -7408,7 +8235,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname17(path2)}.
+Its files are in ${dirname19(path2)}.
 ${text3}
 </skill>`;
 }
@@ -7439,14 +8266,17 @@ async function runOverMcpServer(codex, turn, profile, config, control) {
   await codex.whileOpen(control.ready);
   control.enterPhase("turn");
   const reporter = new Reporter(control.emit, turn);
+  const calls = new ToolCalls(control.emit);
+  if (turn.threadId) calls.follow(findThreadFile(turn.settings.codexHome, turn.threadId));
   const events = new McpEvents(
     reporter,
     control,
+    calls,
     turn.access.isSandboxed ? profile.name : void 0
   );
   const result = await codex.listening(
     events,
-    () => Promise.race([codex.request("tools/call", call), events.stuck])
+    () => Promise.race([codex.request("tools/call", call), events.stuck]).finally(() => calls.stop())
   );
   if (typeof result === "string") return { stuckAt: result };
   if (!result.isError) {
@@ -7520,11 +8350,9 @@ var CodexSession = class {
     control.enterPhase("locate");
     this.held ??= findParked(turn.threadId) && unpark();
     const route = await routeFor(turn, this.held, control.signal);
-    if (route.needsStandIns) {
-      control.ready = control.ready.then(() => makeStandIns(turn.access));
-      control.ready.catch(() => {
-      });
-    }
+    control.ready = control.ready.then(() => makePlaceholders(turn.access));
+    control.ready.catch(() => {
+    });
     if (route.transport === "mcp-server") return this.overMcpServer(turn, route, control);
     return this.overAppServer(turn, route, control);
   }
@@ -7681,6 +8509,7 @@ var codexAgent = {
   },
   adviseOnDeclined,
   asCaller: callingCodex,
+  activityIn: activityIn2,
   conversationOf: codexConversation,
   startThread,
   program: codexProgram,
@@ -7707,373 +8536,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { join as join58 } from "node:path";
-
-// src/checkout/transaction.ts
-import { rmdirSync as rmdirSync3 } from "node:fs";
-import { posix as posix5 } from "node:path";
-
-// src/patch/blobs.ts
-import { createHash as createHash3 } from "node:crypto";
-import {
-  chmodSync as chmodSync2,
-  closeSync as closeSync3,
-  constants as constants3,
-  copyFileSync as copyFileSync3,
-  existsSync as existsSync10,
-  mkdirSync as mkdirSync4,
-  openSync as openSync3,
-  readFileSync as readFileSync6,
-  readSync
-} from "node:fs";
-import { join as join30 } from "node:path";
-
-// src/base/hash.ts
-import { createHash as createHash2 } from "node:crypto";
-function hashOf(bytes) {
-  return createHash2("sha256").update(bytes).digest("hex");
-}
-
-// src/patch/blobs.ts
-var MAX_COPY_BYTES = 32 * MIB;
-var NO_COPIES = -1;
-function isEmptyFile(state) {
-  return state?.hash === hashOf(Buffer.alloc(0));
-}
-function hashOfFile(path2) {
-  const hash = createHash3("sha256");
-  const chunk = Buffer.allocUnsafe(64 * 1024);
-  const file = openSync3(path2, "r");
-  try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
-      hash.update(chunk.subarray(0, size));
-    return hash.digest("hex");
-  } finally {
-    closeSync3(file);
-  }
-}
-var Blobs = class {
-  /** New bytes go into `folder`. */
-  constructor(folder, moreFolders = []) {
-    this.folder = folder;
-    this.moreFolders = moreFolders;
-  }
-  folder;
-  moreFolders;
-  verified = /* @__PURE__ */ new Set();
-  path(hash) {
-    const elsewhere = this.moreFolders.map((folder) => join30(folder, hash)).find(existsSync10);
-    return elsewhere ?? join30(this.folder, hash);
-  }
-  isIntact(hash) {
-    if (this.verified.has(hash)) return true;
-    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
-    this.verified.add(hash);
-    return true;
-  }
-  intactPath(hash) {
-    if (this.isIntact(hash)) return this.path(hash);
-    throw new BridgeError(
-      "crashed",
-      `The stored copy ${this.path(hash)} is missing or damaged.`,
-      "Restore the file with git or from a backup."
-    );
-  }
-  /** Whether `state` can be put back: it is an absence, or its bytes are here. */
-  canRestore(state) {
-    return !state || state.hash !== void 0 && this.isIntact(state.hash);
-  }
-  /** Whether a copy of `state` was kept, and no longer has its bytes. */
-  isDamaged(state) {
-    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
-  }
-  read(hash) {
-    return readFileSync6(this.intactPath(hash));
-  }
-  put(bytes) {
-    const hash = hashOf(bytes);
-    if (this.isIntact(hash)) return hash;
-    mkdirSync4(this.folder, PRIVATE_FOLDER);
-    writeAtomic(this.path(hash), bytes);
-    return hash;
-  }
-  /** Takes over the bytes of `state`, where `other` has them. */
-  adopt(state, other) {
-    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
-      this.copyIn(other.path(state.hash), state.hash);
-  }
-  copyIn(file, hash) {
-    const temporary = `${this.path(hash)}.tmp`;
-    mkdirSync4(this.folder, PRIVATE_FOLDER);
-    copyFileSync3(file, temporary, constants3.COPYFILE_FICLONE);
-    chmodSync2(temporary, 384);
-    flush(temporary);
-    renameOver(temporary, this.path(hash));
-  }
-  /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
-  capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
-    const info = tree.info(path2);
-    if (!info) return null;
-    const { kind, mode, size } = info;
-    if (size <= MAX_COPY_BYTES) {
-      const bytes = tree.bytes(path2, info);
-      return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
-    }
-    const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
-    return { kind, mode, hash };
-  }
-};
-function withCrlf(stored2) {
-  return Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-}
-
-// src/patch/patch.ts
-import { join as join31 } from "node:path";
-var REASONS = [
-  /** It lies outside the grant. */
-  "violation",
-  /** An added file that is older than the task: the user's own, from somewhere else. */
-  "moved in",
-  /** Someone else rewrote the file too: git during the task, or anyone before it was measured. */
-  "mixed"
-];
-var fileStateSchema = stored({
-  kind: choice("file", "link"),
-  mode: number(),
-  hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash)))
-});
-var patchSchema = many(
-  stored({
-    path: innerPath,
-    before: orNull(fileStateSchema),
-    after: orNull(fileStateSchema),
-    reason: optional(choice(...REASONS)),
-    wasCommitted: optional(flag())
-  })
-);
-function sameBytes(one2, other) {
-  if (!one2 || !other) return one2 === other;
-  return one2.kind === other.kind && one2.hash !== void 0 && one2.hash === other.hash;
-}
-function sameState(one2, other) {
-  return sameBytes(one2, other) && one2?.mode === other?.mode;
-}
-function pathsOf2(files) {
-  return files.map(({ path: path2 }) => path2);
-}
-function invert(patch) {
-  return patch.map(({ path: path2, before, after }) => ({ path: path2, before: after, after: before }));
-}
-function compose(patches) {
-  const sum = /* @__PURE__ */ new Map();
-  for (const { path: path2, before, after } of patches.flat()) {
-    const first = sum.get(path2);
-    sum.set(path2, { path: path2, before: first ? first.before : before, after });
-  }
-  return [...sum.values()].filter(({ before, after }) => !sameState(before, after));
-}
-function only2(patch, paths2) {
-  const wanted = new Set(paths2);
-  return patch.filter(({ path: path2 }) => wanted.has(path2));
-}
-function without2(patch, paths2) {
-  const unwanted = new Set(paths2);
-  return patch.filter(({ path: path2 }) => !unwanted.has(path2));
-}
-function rebase(patch, from, to) {
-  if (from === to) return patch;
-  return patch.map((change) => ({ ...change, path: relativePath(to, join31(from, change.path)) }));
-}
-function kindOfChange({ before, after }) {
-  if (!before) return "added";
-  return after ? "modified" : "deleted";
-}
-function changedFilesOf(patch) {
-  return patch.map((change) => ({ path: change.path, change: kindOfChange(change) }));
-}
-function emptiedFolders(patch) {
-  const removed = patch.filter(({ after }) => !after);
-  return [...new Set(pathsOf2(removed).flatMap(foldersAbove))];
-}
-
-// src/checkout/copies.ts
-import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync5, renameSync as renameSync3, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename7, dirname as dirname18, join as join32, resolve as resolve12 } from "node:path";
-
-// src/checkout/links.ts
-import { constants as constants4, copyFileSync as copyFileSync4, symlinkSync } from "node:fs";
-var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
-function tryLink(target, path2, type) {
-  try {
-    symlinkSync(target, path2, type);
-  } catch (error) {
-    if (!REFUSALS.includes(errorCode(error) ?? "")) throw error;
-    return false;
-  }
-  return !!linkStats(path2);
-}
-function makeLink(target, path2, original) {
-  if (!unlessThrows(() => isFolder(original))) return tryLink(target, path2, "file");
-  return tryLink(target, path2, "dir") || tryLink(target.toString(), path2, "junction");
-}
-function cannotLink(path2) {
-  return new BridgeError(
-    "crashed",
-    `The link ${path2} cannot be made.`,
-    "On Windows, turn on Developer Mode. Else use a disk that can hold links. Then try again."
-  );
-}
-function linkOrCopy(target, path2, original) {
-  if (makeLink(target, path2, original)) return;
-  const stats = unlessThrows(() => targetStats(original));
-  if (stats?.isDirectory()) throw cannotLink(path2);
-  if (stats?.isFile()) copyFileSync4(original, path2, constants4.COPYFILE_FICLONE);
-}
-
-// src/checkout/copies.ts
-function temporaryBeside(path2) {
-  return join32(
-    dirname18(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
-  );
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join32(folder, name2));
-  rmdirSync2(folder);
-}
-function writeOut(path2, state, blobs, isLasting = false) {
-  const temporary = temporaryBeside(path2);
-  const hash = state.hash;
-  mkdirSync5(dirname18(path2), { recursive: true });
-  removeFile(temporary);
-  try {
-    if (state.kind === "link") {
-      const target = blobs.read(hash);
-      const original = resolve12(dirname18(path2), target.toString());
-      if (!makeLink(target, temporary, original)) throw cannotLink(path2);
-    } else {
-      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
-      copyFileSync5(blobs.intactPath(hash), temporary, flags);
-      if (isLasting) flush(temporary);
-      chmodSync3(temporary, state.mode);
-    }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
-  } finally {
-    removeFile(temporary);
-  }
-}
-function freePlace(folder, path2, holdsIt) {
-  for (let count2 = 1; ; count2++) {
-    const tree = new Tree(count2 === 1 ? folder : `${folder}-${count2}`);
-    const isBlocked = foldersAbove(path2).some(
-      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
-    );
-    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
-      return tree.absolute(path2);
-  }
-}
-function saveCopy(folder, path2, state, blobs) {
-  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
-  const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync5(dirname18(copy2), PRIVATE_FOLDER);
-  const mode = state.kind === "link" ? 384 : state.mode | 256;
-  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
-  return copy2;
-}
-function saveFolder(folder, path2, from) {
-  const copy2 = freePlace(folder, path2);
-  mkdirSync5(dirname18(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname18(from));
-  makeWritable(from);
-  renameSync3(from, copy2);
-  return copy2;
-}
-
-// src/checkout/transaction.ts
-async function findClashes(root, steps, blobs) {
-  const tree = new Tree(root);
-  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
-  const isOccupied = (path2) => !!tree.info(path2) && !removed.has(path2);
-  const holdsFiles = (folder) => tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
-  const clashes2 = ({ path: path2, before, after }) => {
-    const now = blobs.capture(tree, path2, NO_COPIES);
-    if (sameState(now, after)) return false;
-    if (!sameState(now, before)) return true;
-    if (!after) return false;
-    const namesake = now ? void 0 : tree.namesakeOf(path2);
-    if (namesake && (isOccupied(namesake) || holdsFiles(namesake))) return true;
-    return foldersAbove(path2).some(isOccupied) || holdsFiles(path2);
-  };
-  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
-}
-function removeIfEmpty(folder) {
-  try {
-    rmdirSync3(folder);
-  } catch {
-  }
-}
-function markOf(path2) {
-  const stats = linkStats(path2);
-  return stats && !stats.isDirectory() ? `${stats.size}:${stats.mtimeMs}` : "";
-}
-function make(root, { path: path2, before, after }, blobs) {
-  const tree = new Tree(root);
-  if (!after) {
-    removeFile(tree.absolute(path2));
-    return;
-  }
-  const namesake = before ? void 0 : tree.namesakeOf(path2);
-  if (namesake && tree.walk(namesake, 0, () => false).files.length === 0)
-    removeEmptyTree(tree.absolute(namesake));
-  writeOut(tree.absolute(path2), after, blobs, true);
-}
-async function runSteps(root, steps, blobs, saveIn) {
-  const tree = new Tree(root);
-  const open2 = [];
-  for await (const { path: path2, after } of paced(steps)) {
-    const mark = tree.info(path2) ? markOf(tree.absolute(path2)) : "";
-    const before = blobs.capture(tree, path2);
-    if (sameState(before, after)) continue;
-    if (before) saveCopy(saveIn, path2, before, blobs);
-    open2.push({ path: path2, before, after, mark });
-  }
-  open2.sort((one2, other) => Number(!!one2.after) - Number(!!other.after));
-  const done = [];
-  try {
-    for await (const step of paced(open2)) {
-      if (markOf(tree.absolute(step.path)) !== step.mark) {
-        throw new BridgeError(
-          "conflict",
-          `${step.path} was written just now, or this disk takes it for a file whose name differs only in case.`,
-          "Nothing was changed. Try again, or leave that file out."
-        );
-      }
-      make(root, step, blobs);
-      done.push(step);
-    }
-  } catch (error) {
-    for (const step of invert(done.reverse())) make(root, step, blobs);
-    throw error;
-  }
-}
-function stepsMade(root, steps, blobs) {
-  const tree = new Tree(root);
-  for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix5.dirname(path2))) removeFile(temporaryBeside(tree.absolute(path2)));
-  }
-  return pacedFilter(
-    steps,
-    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
-  );
-}
-function removeEmptyFolders(root, folders) {
-  const tree = new Tree(root);
-  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one2, other) => other.length - one2.length);
-  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
-}
+import { join as join63 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -8118,14 +8581,14 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 }
 
 // src/plan/policy.ts
-import { existsSync as existsSync13 } from "node:fs";
-import { basename as basename8, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve15, win32 as win323 } from "node:path";
+import { existsSync as existsSync14 } from "node:fs";
+import { basename as basename11, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve17, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
-import { resolve as resolve13 } from "node:path";
+import { resolve as resolve15 } from "node:path";
 
 // src/tasks/threads.ts
-import { existsSync as existsSync11, mkdirSync as mkdirSync6 } from "node:fs";
+import { existsSync as existsSync12, mkdirSync as mkdirSync8 } from "node:fs";
 var threadSchema = stored({
   threadId: anyText,
   agent: choice(...AGENT_NAMES),
@@ -8149,7 +8612,7 @@ function readThread(store, threadId) {
   const file = store.threadFile(threadId);
   const thread = readState(file, threadSchema);
   if (thread) return thread;
-  const wasKnown = existsSync11(file) || existsSync11(formerThreadFile(file));
+  const wasKnown = existsSync12(file) || existsSync12(formerThreadFile(file));
   return wasKnown ? rebuild(store, threadId) : void 0;
 }
 function tasksOfThread(store, record) {
@@ -8163,7 +8626,7 @@ function latestTaskOf(store, threadId) {
 }
 function addToThread(store, threadId, record) {
   const earlier = readThread(store, threadId)?.taskIds ?? [];
-  mkdirSync6(store.threadsFolder, PRIVATE_FOLDER);
+  mkdirSync8(store.threadsFolder, PRIVATE_FOLDER);
   writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
 }
 function forgetThread(store, threadId) {
@@ -8202,7 +8665,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text3) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text3);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve15(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -8257,8 +8720,8 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 }
 
 // src/plan/path-names.ts
-import { existsSync as existsSync12 } from "node:fs";
-import { resolve as resolve14 } from "node:path";
+import { existsSync as existsSync13 } from "node:fs";
+import { resolve as resolve16 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
@@ -8267,7 +8730,7 @@ var UNUSABLE = {
 };
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve14(folder, name2));
+    const path2 = realPath(resolve16(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
@@ -8281,7 +8744,7 @@ function refuseAmbiguous(name2, way) {
   throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
 }
 function refuseGlob(name2, path2, list2) {
-  if (!GLOB.test(name2) || existsSync12(path2)) return;
+  if (!GLOB.test(name2) || existsSync13(path2)) return;
   throw invalid(
     `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
     "Name the folder that holds those files."
@@ -8320,7 +8783,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync13)
+      ...homes.filter(existsSync14)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -8363,7 +8826,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename8(path2)) && !existsSync13(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename11(path2)) && !existsSync14(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -8428,7 +8891,7 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve15(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve17(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -8884,8 +9347,12 @@ function amend(store, record, ...events) {
 
 // src/tasks/remove.ts
 import { stat } from "node:fs/promises";
-import { join as join33 } from "node:path";
+import { join as join36 } from "node:path";
 var DAY_MS = 864e5;
+var gateTurnSchema = stored({
+  hasEnded: optional(flag()),
+  baseline: stored({ folder: anyText })
+});
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
   return Date.now() - (stats?.mtimeMs ?? 0);
@@ -8902,23 +9369,39 @@ function removeHalfWritten(store, taskId2, deadPid) {
   const folder = store.taskFolder(taskId2);
   for (const name2 of namesIn(folder)) {
     const pid = writerOf(name2);
-    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join33(folder, name2));
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join36(folder, name2));
   }
 }
+async function removeOlder(folder, days, kept2 = []) {
+  for (const path2 of namesIn(folder).map((name2) => join36(folder, name2)))
+    if (!kept2.includes(path2) && await ageMs(path2) > days * DAY_MS) await removeTree(path2);
+}
 async function pruneGateTurns({ gateFolder }) {
-  for (const path2 of namesIn(gateFolder).map((name2) => join33(gateFolder, name2))) {
-    if (await ageMs(path2) > DAY_MS) await removeTree(path2);
-  }
+  const files = namesIn(gateFolder).filter((name2) => name2.endsWith(".json"));
+  const open2 = files.flatMap((name2) => {
+    const turn = readState(join36(gateFolder, name2), gateTurnSchema);
+    return turn && !turn.hasEnded ? [join36(gateFolder, name2), turn.baseline.folder] : [];
+  });
+  await removeOlder(gateFolder, 1, open2);
+  await removeOlder(gateFolder, LIMITS.recordDays);
+}
+function prunePacks({ packsHome }) {
+  return removeOlder(packsHome, 7);
 }
 
 // src/checkout/merge.ts
 var LABELS = ["yours", "before", "task"].flatMap((label) => ["-L", label]);
-async function mergeBytes(root, blobs, states) {
+async function mergeStates(root, blobs, mine, before, after) {
+  const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
+  if (sameBytes(mine, before) || sameBytes(mine, after))
+    return { state: after && { ...after, mode }, isClean: true };
+  const states = [mine, before, after];
   if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
+  if (mine && sameBytes(before, after)) return { state: { ...mine, mode }, isClean: true };
   const files = states.map((state) => blobs.intactPath(state?.hash ?? ""));
   const { code, stdout } = await runGit(root, ["merge-file", "-p", ...LABELS, ...files]);
   if (typeof code !== "number" || code > 127) return void 0;
-  return { hash: blobs.put(stdout), isClean: code === 0 };
+  return { state: { kind: "file", mode, hash: blobs.put(stdout) }, isClean: code === 0 };
 }
 async function mergeChanges(root, changes, blobs, earlier) {
   const tree = new Tree(root);
@@ -8933,17 +9416,9 @@ async function mergeChanges(root, changes, blobs, earlier) {
     const now = blobs.capture(tree, path2);
     const first = landed.get(path2);
     const mine = first && sameState(now, first.after) ? first.before : now;
-    const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
-    let target = after && { ...after, mode };
-    if (!sameBytes(mine, before) && !sameBytes(mine, after)) {
-      const merged2 = await mergeBytes(root, blobs, [mine, before, after]);
-      if (merged2) target = { kind: "file", mode, hash: merged2.hash };
-      if (!merged2?.isClean) {
-        clash(path2, target);
-        continue;
-      }
-    }
-    if (!sameState(now, target)) steps.push({ path: path2, before: now, after: target });
+    const merged2 = await mergeStates(root, blobs, mine, before, after);
+    if (!merged2?.isClean) clash(path2, merged2?.state ?? after);
+    else if (!sameState(now, merged2.state)) steps.push({ path: path2, before: now, after: merged2.state });
   }
   const blocked = new Set(await findClashes(root, steps, blobs));
   for (const { path: path2, after } of steps) if (blocked.has(path2)) clash(path2, after);
@@ -9078,6 +9553,7 @@ var knownFileSchema = stored({
   mode: number(),
   size: number(),
   stamp: anyText,
+  pack: optional(innerPath),
   offset: optional(number()),
   hash: optional(anyText),
   object: optional(stored({ id: anyText, folder: innerPath }))
@@ -9098,91 +9574,19 @@ var baselineSchema = stored({
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
-  watched: texts,
-  skipsKnownScratch: optional(flag()),
+  granted: optional(many(innerPath)),
+  folders: optional(many(pair(innerPath, number()))),
+  closed: optional(many(innerPath)),
   denyRules: optional(many(denyRuleSchema))
 });
 
 // src/checkout/branch.ts
 import { existsSync as existsSync15, renameSync as renameSync4 } from "node:fs";
+import { join as join38 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
-import { join as join35, posix as posix6, sep as sep6 } from "node:path";
-
-// src/base/tool-folders.ts
-import { existsSync as existsSync14 } from "node:fs";
-import { basename as basename9, dirname as dirname19, join as join34, sep as sep5 } from "node:path";
-var TOOLCHAINS = {
-  "Node.js": {
-    manifests: ["package.json"],
-    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
-    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
-  },
-  Python: {
-    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
-    needed: [".pytest_cache"],
-    optional: [
-      "__pycache__",
-      ".mypy_cache",
-      ".ruff_cache",
-      ".hypothesis",
-      ".tox",
-      ".nox",
-      "htmlcov"
-    ]
-  },
-  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
-  Maven: { manifests: ["pom.xml"], needed: ["target"] },
-  Gradle: {
-    manifests: ["build.gradle", "build.gradle.kts"],
-    needed: ["build", ".gradle"],
-    needsManifest: true
-  },
-  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
-};
-var CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
-function foldersOf({ needed, optional: optional2 = [] }) {
-  return [...needed, ...optional2];
-}
-function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync14(join34(folder, name2)));
-}
-function isPackage(folder) {
-  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
-}
-function isCMakeBuild(path2) {
-  return CMAKE_BUILD_NAME.test(basename9(path2)) && existsSync14(join34(path2, "CMakeCache.txt")) && existsSync14(join34(dirname19(path2), "CMakeLists.txt"));
-}
-function cmakeBuildsIn(folder) {
-  if (!existsSync14(join34(folder, "CMakeLists.txt"))) return [];
-  return namesIn(folder).filter((name2) => isCMakeBuild(join34(folder, name2)));
-}
-function hasKnownName(path2) {
-  if (isCMakeBuild(path2)) return true;
-  return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep5 + join34(name2))) && (!toolchain.needsManifest || isUsedIn(dirname19(path2), toolchain))
-  );
-}
-function isBuildFolder(path2) {
-  return ["build", "dist", "out"].includes(basename9(path2)) || hasKnownName(path2);
-}
-function candidatesIn(folder, withMissing) {
-  const all = Object.values(TOOLCHAINS);
-  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
-  const likely = used.length > 0 ? used : all;
-  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = /* @__PURE__ */ new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
-  names2.delete("__pycache__");
-  return [...names2].flatMap((name2) => {
-    const path2 = join34(folder, name2);
-    const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname19(path2));
-    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
-  });
-}
-
-// src/git/status.ts
+import { join as join37, posix as posix7, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -9209,7 +9613,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix6.dirname(path2)).filter((folder) => hasKnownName(join35(root, folder)) || isDependencyFolder(join35(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join37(root, folder)) || isDependencyFolder(join37(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -9217,7 +9621,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join35(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join37(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -9264,12 +9668,13 @@ async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
     isHidden: tag !== "H" && tag !== "M"
   }));
 }
-async function readRewritten(repository, withMixedLineEnds) {
+async function readRewritten(repository, read3) {
   const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
-  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
+  const converted = repository.convertsLineEnds ? [] : [having("text", "eol", "crlf")];
+  const scope = read3.includes(".") ? [] : read3.map(literal);
   const [filtered, lineEnds] = await Promise.all([
     repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
-    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
+    read3.length > 0 ? repository.bytes(["ls-files", "-z", "--eol", "--", ...scope, ...converted]) : ""
   ]);
   const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
   return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
@@ -9300,6 +9705,16 @@ var BRANCH_FOLDER = "codex-bridge";
 var BRIDGE_EMAIL = "codex-bridge@localhost";
 var UNREGISTER_TRIES = 5;
 var UNREGISTER_PAUSE_MS = 100;
+function isSharedWithJujutsu(source) {
+  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join38(folder, ".jj")));
+}
+function unsharedRefOf(branch) {
+  return `refs/${branch}`;
+}
+async function refOf(repository, { source, branch }) {
+  const isUnshared = isSharedWithJujutsu(source) && await repository.commit(unsharedRefOf(branch));
+  return isUnshared ? unsharedRefOf(branch) : `refs/heads/${branch}`;
+}
 async function openWorktree(root) {
   const repository = await Repository.open(root);
   if (repository?.root === root) return repository;
@@ -9328,15 +9743,26 @@ async function notOlder(user, branch) {
 }
 async function keepDetached(user, { root, branch }) {
   const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
-  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
+  const held = ["--branches", "--remotes", `--glob=${unsharedRefOf(BRANCH_FOLDER)}`];
+  if (!head || !await hasOthersCommits(user, head, "--not", ...held)) return [];
   const name2 = `${branch}-${head.slice(0, 7)}`;
   await user.bytes(["branch", "--no-track", name2, head]);
   const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
   return [{ code: "branch_kept", message }];
 }
-async function removeBranch(user, branch) {
-  const tip = await user.commit(`refs/heads/${branch}`);
+async function removeBranch(user, worktree) {
+  const { source, branch } = worktree;
+  const ref = await refOf(user, worktree);
+  const tip = await user.commit(ref);
   if (!tip) return [];
+  if (ref === unsharedRefOf(branch)) {
+    await user.bytes(["update-ref", "-d", ref]);
+    return [];
+  }
+  if (isSharedWithJujutsu(source)) {
+    const message = `The branch ${branch} stays, or jj would abandon the commits below it. "jj bookmark forget ${branch}" removes it.`;
+    return [{ code: "branch_kept", message }];
+  }
   if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
     const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
     return [{ code: "branch_kept", message }];
@@ -9353,7 +9779,7 @@ async function unregister(user, root) {
   }
 }
 async function removeWorktree(worktree) {
-  const { source, root, branch } = worktree;
+  const { source, root } = worktree;
   const removed = `${root}.removed`;
   await removeTree(removed);
   if (existsSync15(root)) renameSync4(root, removed);
@@ -9362,14 +9788,14 @@ async function removeWorktree(worktree) {
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await unregister(user, root);
-  return [...warnings, ...await removeBranch(user, branch)];
+  return [...warnings, ...await removeBranch(user, worktree)];
 }
-async function editsOffBranch({ root, branch }) {
-  const repository = await openWorktree(root);
+async function editsOffBranch(worktree) {
+  const repository = await openWorktree(worktree.root);
   const { code } = await repository.attempt([
     "merge-base",
     "--is-ancestor",
-    `refs/heads/${branch}`,
+    await refOf(repository, worktree),
     "HEAD"
   ]);
   if (code !== 1) return void 0;
@@ -9394,13 +9820,13 @@ async function editsOffBranch({ root, branch }) {
 import {
   existsSync as existsSync16,
   lstatSync as lstatSync4,
-  mkdirSync as mkdirSync7,
+  mkdirSync as mkdirSync9,
   readdirSync as readdirSync7,
   readFileSync as readFileSync7,
   readlinkSync as readlinkSync3,
-  writeFileSync as writeFileSync6
+  writeFileSync as writeFileSync7
 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join36, posix as posix7, resolve as resolve16, sep as sep7 } from "node:path";
+import { basename as basename12, dirname as dirname20, join as join39, posix as posix8, resolve as resolve18, sep as sep7 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -9418,7 +9844,7 @@ var Dependencies = class {
     this.folder = folder;
     this.form = form;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join36(source, folder));
+    this.isVenv = isVirtualEnv(join39(source, folder));
   }
   source;
   copy;
@@ -9428,26 +9854,26 @@ var Dependencies = class {
   isDeep;
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
-    if (!new Tree(this.copy).isFolder(posix7.dirname(this.folder))) return;
-    await removeTree(join36(this.copy, this.folder));
+    if (!new Tree(this.copy).isFolder(posix8.dirname(this.folder))) return;
+    await removeTree(join39(this.copy, this.folder));
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join36(this.folder, inner);
-    mkdirSync7(join36(this.copy, here), { recursive: true });
-    const entries = readdirSync7(join36(this.source, here), { withFileTypes: true });
+    const here = join39(this.folder, inner);
+    mkdirSync9(join39(this.copy, here), { recursive: true });
+    const entries = readdirSync7(join39(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
-      const path2 = posix7.join(inner, entry2.name);
-      const original = join36(this.source, here, entry2.name);
-      const target = join36(this.copy, here, entry2.name);
+      const path2 = posix8.join(inner, entry2.name);
+      const original = join39(this.source, here, entry2.name);
+      const target = join39(this.copy, here, entry2.name);
       if (entry2.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
     }
   }
   async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename10(dirname20(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync16(join36(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (hasKnownName(original) && basename12(dirname20(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync16(join39(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
@@ -9456,7 +9882,7 @@ var Dependencies = class {
     const { size, mode } = lstatSync4(original);
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync6(target, this.repointed(readFileSync7(original)), { mode });
+      writeFileSync7(target, this.repointed(readFileSync7(original)), { mode });
     } else if (isCopy || !path2.includes("/")) copyAsNew(original, target);
     else linkOrCopy(original, target, original);
   }
@@ -9471,16 +9897,16 @@ var Dependencies = class {
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
     const written = readlinkSync3(original);
-    const next = resolve16(dirname20(original), written);
-    const staysInFolder = isInside(join36(this.source, this.folder), next);
+    const next = resolve18(dirname20(original), written);
+    const staysInFolder = isInside(join39(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync16(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync16(join36(this.copy, path2));
-    return isCopied ? join36(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync16(join39(this.copy, path2));
+    return isCopied ? join39(this.copy, path2) : original;
   }
 };
 function replacePath(text3, from, to) {
@@ -9500,8 +9926,6 @@ var workSchema = stored({
   granted: many(writablePathSchema),
   linked: texts,
   packageForm: optional(choice(...PACKAGE_FORMS)),
-  carried: optional(many(innerPath)),
-  compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
   withheld: optional(many(innerPath)),
@@ -9534,16 +9958,10 @@ async function removeIsolation(store, isolation) {
 }
 
 // src/work/close.ts
-async function saveDropped({ store, id, blobs }, changes, folders = [], unnamed = []) {
+async function saveDropped({ store, id, blobs }, changes) {
   const folder = store.savedFolder(id, "dropped");
   for await (const { path: path2, after } of paced(changes))
     if (after && blobs.canRestore(after)) saveCopy(folder, path2, after, blobs);
-  const names2 = [...pathsOf2(without2(changes, unnamed)), ...folders];
-  return warningIf(
-    names2.length > 0,
-    "not_applied",
-    `Not applied: ${listSome(names2)}. Copies are in ${folder}.`
-  );
 }
 function saveWhole({ store, id, isolation }, reason) {
   if (!isFolder(isolation.root)) return [];
@@ -9559,41 +9977,39 @@ async function lastContent(work) {
     return { ...content, fault: isRead ? void 0 : "Some files of the worktree cannot be read." };
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
-    return { ...work.sumOfTurns(), dropped: [], strayFolders: [], fault: error.message };
+    return {
+      ...work.sumOfTurns(),
+      folders: [],
+      dropped: [],
+      strayFolders: [],
+      fault: error.message
+    };
   }
-}
-async function appliedBefore({ root, blobs, standing }, patch) {
-  const landed = new Map(standing.map(({ path: path2, after }) => [path2, after]));
-  const changes = only2(patch, landed.keys());
-  const { steps, clashes: clashes2 } = await mergeChanges(root, changes, blobs, standing);
-  const missing = new Set(pathsOf2(steps));
-  const edited = new Set(pathsOf2(clashes2));
-  const isApplied = ({ path: path2, after }) => edited.has(path2) ? sameState(landed.get(path2) ?? null, after) : !missing.has(path2);
-  return pathsOf2(changes.filter(isApplied));
 }
 async function vacate(work, applied) {
   const content = await lastContent(work);
   const { changes, dropped, strayFolders, fault } = content;
   const landed = new Map(applied?.map(({ path: path2, after }) => [path2, after]));
   const isLeft = ({ path: path2, after }) => !landed.has(path2) || !sameState(landed.get(path2) ?? null, after);
-  const inFolder = applied ? [] : await appliedBefore(work, changes);
-  const warnings = await saveDropped(
-    work,
-    [...changes.filter(isLeft), ...dropped],
-    strayFolders,
-    inFolder
-  );
+  const left = [...changes.filter(isLeft), ...dropped];
+  await saveDropped(work, left);
   for (const folder of strayFolders) {
     const tree = new Tree(work.isolation.root);
     if (tree.isFolder(folder))
       saveFolder(work.store.savedFolder(work.id, "dropped"), folder, tree.absolute(folder));
   }
   work.keep(content);
-  return fault ? [...warnings, ...saveWhole(work, fault)] : warnings;
+  return {
+    leftOut: applied ? [...pathsOf(left), ...strayFolders] : [],
+    warnings: fault ? saveWhole(work, fault) : []
+  };
 }
 async function closeWorktree(work, applied) {
-  const saved = work.state === "vacated" ? [] : await vacate(work, applied);
-  return [...saved, ...await removeIsolation(work.store, work.isolation)];
+  const { leftOut = [], warnings = [] } = work.state === "vacated" ? {} : await vacate(work, applied);
+  return {
+    leftOut,
+    warnings: [...warnings, ...await removeIsolation(work.store, work.isolation)]
+  };
 }
 function mendFromJournal(work, journal) {
   const { action, steps, newFolders, isWorktreeTorn } = journal;
@@ -9605,10 +10021,10 @@ function mendFromJournal(work, journal) {
 }
 
 // src/work/conflicts.ts
-import { join as join42 } from "node:path";
+import { join as join45 } from "node:path";
 
 // src/work/other-turns.ts
-import { join as join41 } from "node:path";
+import { join as join44 } from "node:path";
 
 // src/work/work.ts
 import { existsSync as existsSync18 } from "node:fs";
@@ -9644,59 +10060,325 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/work/measured-turn.ts
-import { join as join37 } from "node:path";
+import { join as join40 } from "node:path";
 var measuredTurnSchema = stored({
   root: anyText,
   changes: patchSchema,
-  newFolders: many(innerPath),
-  newUnsearched: many(innerPath),
-  blindSpots: texts,
-  untouched: optional(texts),
+  folders: folderChangesSchema,
+  newRepositories: optional(many(innerPath)),
+  unmeasured: optional(texts),
   isBeyondCwd: optional(flag())
 });
 function rebaseTurn(turn, root) {
-  const moved = (paths2 = []) => paths2.map((path2) => relativePath(root, join37(turn.root, path2)));
+  const moved = (path2) => relativePath(root, join40(turn.root, path2));
   return {
     ...turn,
     root,
     changes: rebase(turn.changes, turn.root, root),
-    newFolders: moved(turn.newFolders),
-    newUnsearched: moved(turn.newUnsearched),
-    blindSpots: moved(turn.blindSpots),
-    untouched: moved(turn.untouched)
+    folders: turn.folders.map((folder) => ({ ...folder, path: moved(folder.path) })),
+    newRepositories: turn.newRepositories?.map(moved),
+    unmeasured: turn.unmeasured?.map(moved)
   };
 }
 
 // src/work/worktree-content.ts
-import { join as join40 } from "node:path";
-
-// src/checkout/changes.ts
-import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
-import { join as join39 } from "node:path";
+import { join as join43 } from "node:path";
 
 // src/checkout/baseline.ts
-import { closeSync as closeSync4, mkdirSync as mkdirSync8, openSync as openSync4, statSync as statSync4, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join38, posix as posix8 } from "node:path";
+import { mkdirSync as mkdirSync11, statSync as statSync5, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join42 } from "node:path";
+
+// src/checkout/grant-walk.ts
+import { readdirSync as readdirSync8 } from "node:fs";
+import { posix as posix9 } from "node:path";
+var MAX_CLOSED = 64;
+var MAX_CLOSED_IN_FOLDER = 16;
+var Unsavable = class extends BridgeError {
+  constructor(reason, cure = "") {
+    super(
+      "invalid_request",
+      `The task could not be undone, as ${reason}.`,
+      advise`${cure}Grant only what it needs in ${option("writablePaths")}, name what tools can make again in ${option("scratchPaths")}, or use ${option("isolate")}.`
+    );
+  }
+};
+var GrantWalk = class {
+  constructor(walker, isSafe, budget) {
+    this.walker = walker;
+    this.isSafe = isSafe;
+    this.budget = budget;
+  }
+  walker;
+  isSafe;
+  budget;
+  files = /* @__PURE__ */ new Map();
+  folders = [];
+  skipped = [];
+  closed = [];
+  async add(granted) {
+    const { tree } = this.walker;
+    if (tree.isFolder(granted)) await this.visitFolder(granted, true);
+    else this.visitFile(granted, true);
+  }
+  async visitFolder(folder, isGranted2 = false) {
+    const { tree } = this.walker;
+    const entries = ifReadable(() => readdirSync8(tree.absolute(folder), { withFileTypes: true }));
+    if (!entries) return this.close(folder, isGranted2, "cannot be read");
+    this.folders.push(folder);
+    const load = { path: folder, files: 0, bytes: 0, parts: [] };
+    const closedBefore = this.closed.length;
+    for await (const entry2 of paced(entries)) {
+      const path2 = posix9.join(folder, entry2.name);
+      if (this.budget && entry2.name.includes("�") && !linkStats(tree.absolute(path2))) {
+        const flaw = `holds a name that is not UTF-8, "${entry2.name}"`;
+        return this.close(folder, isGranted2, flaw, "Rename that. Or else: ");
+      }
+      const part = entry2.isDirectory() ? await this.visitSubfolder(path2) : this.visitFile(path2);
+      if (part) load.parts.push(part);
+      load.files += part?.files ?? 0;
+      load.bytes += part?.bytes ?? 0;
+      while (this.shareOf(load) > 1) this.shed(load);
+      const isScattered = isGranted2 ? this.closed.length > MAX_CLOSED : this.closed.length - closedBefore > MAX_CLOSED_IN_FOLDER;
+      if (!isScattered) continue;
+      this.closed.length = closedBefore;
+      return this.close(folder, isGranted2, this.tooLarge);
+    }
+    return load;
+  }
+  async visitSubfolder(folder) {
+    if (this.walker.stopsAt(folder)) return void 0;
+    if (!this.walker.skips(folder)) return this.visitFolder(folder);
+    this.skipped.push(folder);
+    const isStorage = posix9.basename(folder) === ".git" && namesIn(this.walker.tree.absolute(folder)).length > 0;
+    if (isStorage && this.budget?.canClose) this.closed.push(folder);
+    return void 0;
+  }
+  visitFile(path2, isGranted2 = false) {
+    const { tree } = this.walker;
+    if (this.isSafe(path2)) return void 0;
+    const info = tree.info(path2);
+    if (!info) return void 0;
+    const isOpenToAll = (info.mode & 292) === 292;
+    if (!isOpenToAll && !canRead(tree.absolute(path2)))
+      return this.close(path2, isGranted2, "cannot be read");
+    this.files.set(path2, info);
+    return { path: path2, files: 1, bytes: info.size, parts: [] };
+  }
+  get tooLarge() {
+    const { files = 0, bytes = 0 } = this.budget ?? {};
+    return `holds over ${formatCount(files)} files or ${formatCount(bytes / MIB)} MiB that git has no copy of`;
+  }
+  shareOf({ files, bytes }) {
+    return this.budget ? Math.max(files / this.budget.files, bytes / this.budget.bytes) : 0;
+  }
+  /** Closes the heaviest part, as far down as most of its weight lies in one place. */
+  shed(load) {
+    const heaviestOf = ({ parts }) => parts.reduce((one2, other) => this.shareOf(other) > this.shareOf(one2) ? other : one2);
+    const above = [load];
+    let part = heaviestOf(load);
+    while (part.parts.length > 0 && 2 * this.shareOf(heaviestOf(part)) > this.shareOf(part)) {
+      above.push(part);
+      part = heaviestOf(part);
+    }
+    if (!this.budget?.canClose) this.close(load.path, true, this.tooLarge);
+    this.closed.push(part.path);
+    for (const each of above) {
+      each.files -= part.files;
+      each.bytes -= part.bytes;
+    }
+    Object.assign(part, { files: 0, bytes: 0, parts: [] });
+  }
+  close(path2, isGranted2, flaw, cure) {
+    if (!this.budget) return;
+    if (isGranted2 || !this.budget.canClose)
+      throw new Unsavable(`${this.walker.tree.absolute(path2)} ${flaw}`, cure);
+    this.closed.push(path2);
+  }
+};
+
+// src/checkout/packs.ts
+import { createHash as createHash4 } from "node:crypto";
+import {
+  chmodSync as chmodSync5,
+  closeSync as closeSync4,
+  constants as constants6,
+  linkSync,
+  mkdirSync as mkdirSync10,
+  openSync as openSync4,
+  statSync as statSync4,
+  utimesSync as utimesSync4,
+  writeFileSync as writeFileSync8
+} from "node:fs";
+import { copyFile } from "node:fs/promises";
+import { basename as basename13, join as join41 } from "node:path";
+
+// src/base/periods.ts
+var periodSchema = stored({ from: number(), to: optional(number()) });
+var FILE_CLOCK_LAG_MS = 20;
+function overlapsAny(periods, { from, to = Infinity }) {
+  return periods.some((other) => other.from <= to && from <= (other.to ?? Infinity) + 1);
+}
+
+// src/checkout/change-time.ts
+var COARSEST_MS = 2e3;
+function latestMomentOf(time) {
+  return time % 1e3 === 0 ? time + COARSEST_MS : time;
+}
+function changeTimeOf(tree, path2, since) {
+  const now = Date.now();
+  for (const each of [path2, ...foldersAbove(path2), "."]) {
+    const stats = unlessThrows(() => linkStats(tree.absolute(each)));
+    if (!stats || stats.ctimeMs < since - FILE_CLOCK_LAG_MS) continue;
+    if (stats.ctimeMs > now + 1) break;
+    const isOwn = each === path2 && !stats.isDirectory();
+    return { from: isOwn ? stats.ctimeMs : since, to: latestMomentOf(stats.ctimeMs) };
+  }
+  return { from: since, to: now };
+}
+
+// src/checkout/packs.ts
+var MAX_PACKED_BYTES = 8 * MIB;
+var FEW_BYTES = MIB;
+var FEW_FILES = 200;
+var OWN_PACK = "pack";
+var indexSchema = stored({
+  /** Of the pack, as `size:mtime`. */
+  mark: anyText,
+  files: many(
+    stored({ path: anyText, stamp: anyText, size: number(), offset: number(), hash: anyText })
+  )
+});
+function packOf({ folder }, { pack = OWN_PACK }) {
+  return join41(folder, pack);
+}
+function markOf2(pack) {
+  const stats = linkStats(pack);
+  return `${stats?.size}:${stats?.mtimeMs}`;
+}
+function bytesOf(files) {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+function isWorthSharing(entries) {
+  return entries.length > FEW_FILES || bytesOf(entries.map(([, file]) => file)) > FEW_BYTES;
+}
+function tryLinking(pack, name2) {
+  return !!unlessThrows(() => linkSync(pack, name2) === void 0);
+}
+var SharedPacks = class {
+  constructor(folder, tree) {
+    this.folder = folder;
+    this.tree = tree;
+    for (const name2 of namesIn(folder).filter((each) => !each.includes("."))) {
+      const index = readState(this.indexFile(name2), indexSchema);
+      this.indexes.set(name2, index?.mark === markOf2(join41(folder, name2)) ? index : void 0);
+    }
+  }
+  folder;
+  tree;
+  indexes = /* @__PURE__ */ new Map();
+  indexFile(pack) {
+    return join41(this.folder, `${pack}.json`);
+  }
+  /** Links the packs that hold some of `entries` into `storage`. Gives the other entries. */
+  lend(entries, storage) {
+    const wanted = new Map(entries.map((entry2) => [this.tree.absolute(entry2[0]), entry2]));
+    for (const [pack, index] of this.indexes) {
+      const held = index?.files.filter(({ path: path2, stamp: stamp2 }) => wanted.get(path2)?.[1].stamp === stamp2);
+      if (!held?.length || !tryLinking(join41(this.folder, pack), join41(storage, pack))) continue;
+      for (const { path: path2, offset, hash } of held) {
+        Object.assign(wanted.get(path2)?.[1] ?? {}, { pack, offset, hash });
+        wanted.delete(path2);
+      }
+    }
+    unlessThrows(() => utimesSync4(this.folder, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
+    return [...wanted.values()];
+  }
+  share(pack, entries) {
+    const shared = join41(this.folder, basename13(pack));
+    const files = entries.map(([path2, { stamp: stamp2, size, offset, hash }]) => ({
+      path: this.tree.absolute(path2),
+      stamp: stamp2,
+      size,
+      offset,
+      hash
+    }));
+    mkdirSync10(this.folder, PRIVATE_FOLDER);
+    if (tryLinking(pack, shared))
+      writeState(this.indexFile(basename13(pack)), { mark: markOf2(shared), files });
+  }
+  /** Removes each pack of which most has changed since. */
+  async dropStale() {
+    for (const [pack, index] of this.indexes) {
+      const current = await pacedFilter(index?.files ?? [], ({ path: path2, stamp: stamp2 }) => {
+        const stats = unlessThrows(() => linkStats(path2));
+        return !!stats && stampOf(stats) === stamp2;
+      });
+      const size = linkStats(join41(this.folder, pack))?.size ?? 0;
+      if (current.length > 0 && 2 * bytesOf(current) >= size) continue;
+      removeFile(this.indexFile(pack));
+      removeFile(join41(this.folder, pack));
+    }
+  }
+};
+async function packTogether(tree, entries, pack) {
+  const output = openSync4(pack, "w", 384);
+  try {
+    let offset = 0;
+    for await (const [path2, file] of paced(entries)) {
+      const bytes = tree.bytes(path2, file);
+      if (!bytes) continue;
+      writeFileSync8(output, bytes);
+      Object.assign(file, {
+        pack: basename13(pack),
+        offset,
+        size: bytes.length,
+        hash: hashOf(bytes)
+      });
+      offset += bytes.length;
+    }
+  } finally {
+    closeSync4(output);
+  }
+  flush(pack);
+}
+async function packAlone(tree, [path2, file], pack) {
+  if (!canRead(tree.absolute(path2))) return;
+  await copyFile(tree.absolute(path2), pack, constants6.COPYFILE_FICLONE);
+  chmodSync5(pack, 384);
+  flush(pack);
+  const hash = createHash4("sha256");
+  for await (const chunk of paced(chunksOf(pack))) hash.update(chunk);
+  Object.assign(file, {
+    pack: basename13(pack),
+    offset: 0,
+    size: statSync4(pack).size,
+    hash: hash.digest("hex")
+  });
+}
+async function packFiles(tree, entries, { folder, takenAt }, sharedFolder) {
+  const shared = sharedFolder && isWorthSharing(entries) ? new SharedPacks(sharedFolder, tree) : void 0;
+  const missing = shared?.lend(entries, folder) ?? entries;
+  const isLarge = ([, { size }]) => size > MAX_PACKED_BYTES;
+  const isSettled = ([, file]) => !!file.hash && latestMomentOf(changedAt(file)) < takenAt;
+  const groups = [
+    missing.filter((entry2) => !isLarge(entry2)),
+    ...missing.filter(isLarge).map((entry2) => [entry2])
+  ];
+  if (isWorthSharing(missing)) await shared?.dropStale();
+  for (const group of groups) {
+    const [first] = group;
+    if (!first) continue;
+    const pack = join41(folder, `${OWN_PACK}-${randomHex(12)}`);
+    await (isLarge(first) ? packAlone(tree, first, pack) : packTogether(tree, group, pack));
+    const settled = group.filter(isSettled);
+    if (isWorthSharing(settled)) shared?.share(pack, settled);
+  }
+}
+
+// src/checkout/baseline.ts
 var MAX_FILES_OUTSIDE_GIT = 2e4;
-var MAX_PACK_BYTES = 256 * MIB;
+var MAX_OTHER_BYTES = 256 * MIB;
 var SMALL_INDEX_BYTES = MIB;
-function isSkipped(baseline, folder) {
-  if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
-  if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join38(baseline.root, folder));
-}
-function walkPlain(tree, folder, excluded) {
-  const found = tree.walk(
-    folder,
-    MAX_FILES_OUTSIDE_GIT,
-    (path2) => isUsuallyIgnored(path2) || excluded.includes(path2)
-  );
-  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
-  throw invalid(
-    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
-    'Run "git init" there, or use a smaller folder.'
-  );
-}
 function pathMapper(tree, repository, folder) {
   const scope = relativePath(repository.root, tree.absolute(folder));
   const asPrefix = (part) => part === "." ? "" : `${part}/`;
@@ -9708,70 +10390,63 @@ function pathMapper(tree, repository, folder) {
   };
 }
 var Survey = class {
-  constructor(tree, storage, copies, excluded, denyRules) {
-    this.tree = tree;
-    this.storage = storage;
-    this.copies = copies;
-    this.excluded = excluded;
-    this.denyRules = denyRules;
+  /** It fills in `baseline`, but for its `known`. */
+  constructor(baseline, options) {
+    this.baseline = baseline;
+    this.options = options;
+    this.tree = new Tree(baseline.root);
+    this.isGranted = coveredBy(baseline.granted);
+    this.isExcluded = coveredBy(baseline.excluded);
   }
-  tree;
-  storage;
-  copies;
-  excluded;
-  denyRules;
+  baseline;
+  options;
   known = /* @__PURE__ */ new Map();
-  repositories = [];
-  plainFolders = [];
-  unsearched = /* @__PURE__ */ new Set();
   /** Only the index holds their objects, which `git gc` may therefore remove. */
   staged = /* @__PURE__ */ new Set();
-  indexCopies = 0;
-  get isForWriting() {
-    return this.copies !== "none";
-  }
+  outsideGit = [];
+  tree;
+  isGranted;
+  isExcluded;
   note(path2) {
-    if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
-      this.known.set(path2, this.tree.info(path2));
+    if (!this.isExcluded(path2)) this.known.set(path2, this.tree.info(path2));
   }
   async addFolder(folder) {
     const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
     const isOwnRepository = folder === "." || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder)) {
-      await this.addPlain(folder);
-    }
-  }
-  async addPlain(folder) {
-    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
-    for await (const path2 of paced(files)) this.note(path2);
-    for (const path2 of skipped) this.unsearched.add(path2);
-    this.plainFolders.push(folder);
+    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder))
+      this.outsideGit.push(folder);
   }
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join38(this.storage, `index-${this.indexCopies++}`);
+    const { repositories, unsearched, takenAt } = this.baseline;
+    const isForWriting = !this.options.copiesNothing;
+    const index = join42(this.baseline.folder, `index-${randomHex(6)}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
-    if (stats && this.isForWriting) flush(index);
-    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    if (stats && isForWriting) flush(index);
+    const isSmall = isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    const granted = (this.options.granted ?? []).filter((path2) => overlaps(repository.root, path2)).map((path2) => isInside(path2, repository.root) ? "." : relativePath(repository.root, path2));
+    const exact = isSmall ? ["."] : granted;
     const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
-      readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : [],
-      // Only a task's own baseline is asked what git did.
-      this.copies === "all" ? void 0 : readHead(repository)
+      readIndex(repository, scope, exact.length === 0, index),
+      isForWriting ? readRewritten(repository, exact) : [],
+      readHead(repository)
     ]);
     if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
-    this.repositories.push({ folder, index, hasIndex: !!stats, head });
+    repositories.push({ folder, index, hasIndex: !!stats, head });
     const nested = [];
     for await (const entry2 of paced(tracked)) {
       const path2 = map(entry2.path);
       if (!path2) continue;
-      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path2);
       if (entry2.mode === SUBMODULE_MODE) nested.push(path2);
-      else if (info)
-        this.known.set(path2, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
+      const isNoted = isSmall || entry2.isHidden || this.isGranted(path2);
+      if (entry2.mode === SUBMODULE_MODE || !isNoted) continue;
+      const info = this.tree.info(path2);
+      const isClean = info && !entry2.isHidden && changedAt(info) <= takenAt;
+      if (info)
+        this.known.set(path2, isClean ? { ...info, object: { id: entry2.id, folder } } : info);
       else if (foldersAbove(path2).some((above) => this.tree.info(above)))
         this.known.set(path2, null);
     }
@@ -9781,98 +10456,180 @@ var Survey = class {
       if (!path2) continue;
       if (entry2.state === "staged") this.staged.add(path2);
       else if (!entry2.isFolder) this.note(path2);
-      else if (entry2.state === "ignored") this.unsearched.add(path2);
+      else if (entry2.state === "ignored") unsearched.push(path2);
       else nested.push(path2);
     }
     for (const path2 of nested) if (this.tree.isFolder(path2)) await this.addFolder(path2);
     return true;
   }
-  async watch(path2) {
-    if (![path2, ...foldersAbove(path2)].some((folder) => this.unsearched.has(folder))) return;
-    if (!linkStats(this.tree.absolute(path2))?.isDirectory()) this.note(path2);
-    else if (this.tree.walk(path2, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
-      await this.addPlain(posix8.normalize(path2));
+  isInGit(path2) {
+    return !!this.known.get(path2)?.object && !this.staged.has(path2);
+  }
+  isDenied(path2) {
+    return !!ruleAgainst("read", this.tree.absolute(path2), this.options.denyRules);
+  }
+  newWalker() {
+    const present = [...this.known].flatMap(([path2, file]) => file ? path2 : []);
+    return new Walker(this.tree, this.baseline, present);
+  }
+  async addGrant() {
+    const { baseline, tree } = this;
+    if (baseline.granted.length === 0) return;
+    const wasClosed = coveredBy(baseline.closed);
+    baseline.unsearched = baseline.unsearched.filter(
+      (path2) => !this.isGranted(path2) || wasClosed(path2)
+    );
+    const isSafe = (path2) => this.isInGit(path2) || wasClosed(path2);
+    const walk = new GrantWalk(this.newWalker(), isSafe, this.options.budget);
+    for (const path2 of baseline.granted) await walk.add(path2);
+    const isClosed = coveredBy(walk.closed);
+    for (const [path2, info] of walk.files)
+      if (!isClosed(path2)) this.known.set(path2, { ...this.known.get(path2), ...info });
+    baseline.plainFolders.push(...baseline.granted);
+    baseline.closed.push(...walk.closed.filter((path2) => !foldersAbove(path2).some(isClosed)));
+    baseline.unsearched.push(...walk.skipped);
+    baseline.folders = walk.folders.filter((folder) => !isClosed(folder)).map((folder) => [folder, modeOfFolder(tree, folder) ?? 0]);
+  }
+  async addOutsideGit() {
+    for (const folder of this.outsideGit.filter((each) => !this.isGranted(each))) {
+      const { files, skipped } = this.newWalker().list(folder, MAX_FILES_OUTSIDE_GIT);
+      if (files.length > MAX_FILES_OUTSIDE_GIT) continue;
+      for await (const path2 of paced(files)) this.note(path2);
+      this.baseline.unsearched.push(...skipped);
+      this.baseline.plainFolders.push(folder);
     }
   }
-  /** Copies the bytes that git does not hold into one file, smallest first. */
-  async pack(maxFileBytes, maxBytes) {
-    const files = [...this.known].filter(
-      (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
-    );
-    const pack = openSync4(join38(this.storage, "pack"), "w", 384);
-    try {
-      let offset = 0;
-      files.sort((one2, other) => one2[1].size - other[1].size);
-      for await (const [path2, file] of paced(files)) {
-        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
-        const bytes = this.tree.bytes(path2, file);
-        if (!bytes) continue;
-        file.hash = hashOf(bytes);
-        if (ruleAgainst("read", this.tree.absolute(path2), this.denyRules)) continue;
-        writeFileSync7(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
-        offset += bytes.length;
-      }
-    } finally {
-      closeSync4(pack);
+  /** Copies the bytes that git does not hold: all in the grant, and the smallest of the others. */
+  async pack(watched) {
+    const isClosed = coveredBy(this.baseline.closed);
+    const files = [...this.known].filter((entry2) => !!entry2[1] && !this.isInGit(entry2[0])).sort((one2, other) => one2[1].size - other[1].size);
+    const chosen = [];
+    let room = MAX_OTHER_BYTES;
+    for await (const [path2, file] of paced(files)) {
+      const isNeeded = this.isGranted(path2) && !isClosed(path2) || watched.includes(path2);
+      if (!isNeeded && file.size > Math.min(room, MAX_COPY_BYTES)) continue;
+      if (!isNeeded) room -= file.size;
+      if (this.isDenied(path2)) file.hash = hashOfPath(this.tree, path2);
+      else chosen.push([path2, file]);
     }
-    flush(join38(this.storage, "pack"));
+    await packFiles(this.tree, chosen, this.baseline, this.options.sharedPacks);
   }
 };
 async function takeBaseline(root, folder, options) {
-  const { copies, watched = [] } = options;
-  const below2 = (paths2) => pathsBelow(root, paths2);
-  const excluded = below2(options.excluded ?? []);
-  mkdirSync8(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies, excluded, options.denyRules);
-  await survey.addFolder(".");
-  for (const path2 of below2(watched)) await survey.watch(path2);
-  if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
-  if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join38(folder, "taken");
-  writeFileSync7(marker, "");
-  const { known, repositories, plainFolders, unsearched } = survey;
-  return {
+  const below2 = (paths2 = []) => pathsBelow(root, paths2);
+  mkdirSync11(folder, PRIVATE_FOLDER);
+  const marker = join42(folder, "taken");
+  writeFileSync9(marker, "");
+  const granted = options.granted?.some((path2) => isInside(path2, root)) ? ["."] : below2(options.granted);
+  const excluded = below2(options.excluded);
+  const baseline = {
     root,
     folder,
-    takenAt: statSync4(marker).mtimeMs,
-    known: [...known],
-    repositories,
-    plainFolders,
-    unsearched: [...unsearched],
+    takenAt: statSync5(marker).mtimeMs,
+    known: [],
+    repositories: [],
+    plainFolders: [],
+    granted: granted.filter((path2) => !isInsideAny(excluded, path2)),
+    closed: below2(options.closed).filter((path2) => !granted.some((each) => isInside(path2, each))),
+    unsearched: [],
     excluded,
-    watched: below2(watched),
-    skipsKnownScratch: options.skipsKnownScratch,
     denyRules: options.denyRules
   };
+  const survey = new Survey(baseline, options);
+  await survey.addFolder(".");
+  await survey.addGrant();
+  await survey.addOutsideGit();
+  const watched = below2(options.watched);
+  for (const path2 of watched) if (!survey.known.has(path2)) survey.note(path2);
+  if (!options.copiesNothing) await survey.pack(watched);
+  return { ...baseline, known: [...survey.known] };
 }
 
-// src/checkout/changes.ts
+// src/checkout/earlier-bytes.ts
+import { statSync as statSync6 } from "node:fs";
+var BATCH_BYTES = 16 * MIB;
 function bytesOnDisk(stored2, size) {
   if (size === stored2.length || Number.isNaN(size)) return stored2;
   const converted = withCrlf(stored2);
   return converted.length === size ? converted : void 0;
 }
-function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync5(join39(baseline.folder, "pack"), "r"));
-  if (pack === void 0) return void 0;
-  try {
-    const bytes = Buffer.allocUnsafe(size);
-    const isWhole = readSync2(pack, bytes, 0, size, offset ?? 0) === size;
-    return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : void 0;
-  } finally {
-    closeSync5(pack);
+async function fromPack(baseline, { file, isKept }, blobs) {
+  const { offset, size, hash } = file;
+  const pack = packOf(baseline, file);
+  if (offset === void 0 || !linkStats(pack)) return false;
+  if (hash && !isKept(hash)) return true;
+  const isWhole = (found2) => hash ? found2 === hash : offset + size <= statSync6(pack).size;
+  const found = await blobs.receive(
+    async (write) => {
+      for await (const chunk of paced(chunksOf(pack, offset, size))) write(chunk);
+    },
+    (each) => isWhole(each) && isKept(each)
+  );
+  if (isWhole(found)) file.hash = found;
+  return isWhole(found);
+}
+async function streamFromGit(repository, { file, isKept }, blobs) {
+  let size = 0;
+  let fault;
+  const pour = async (write) => {
+    const onOutput = (chunk) => {
+      size += chunk.length;
+      try {
+        write(chunk);
+      } catch (error) {
+        fault ??= error;
+      }
+    };
+    await repository.attempt(["cat-file", "blob", file.object?.id ?? ""], { onOutput });
+    if (fault) throw fault;
+  };
+  const hash = await blobs.receive(pour, (each) => size === file.size && isKept(each));
+  if (size === file.size) file.hash = hash;
+  return size === file.size;
+}
+async function fromGit(repository, batch, blobs) {
+  const objects = await repository.objects(batch.map(({ file }) => file.object?.id ?? ""));
+  for await (const { file, isKept } of paced(batch)) {
+    const stored2 = objects.get(file.object?.id ?? "");
+    const bytes = stored2 && bytesOnDisk(stored2, file.size);
+    if (!bytes) continue;
+    file.hash = hashOf(bytes);
+    if (isKept(file.hash)) blobs.put(bytes);
   }
 }
+async function fetchEarlierBytes(baseline, repositories, wanted, blobs) {
+  const unpacked = [];
+  for await (const each of paced(wanted))
+    if (!await fromPack(baseline, each, blobs)) unpacked.push(each);
+  for (const [folder, repository] of repositories) {
+    let batch = [];
+    let bytes = 0;
+    for (const each of unpacked.filter(({ file }) => file.object?.folder === folder)) {
+      if (each.file.size > BATCH_BYTES && await streamFromGit(repository, each, blobs)) continue;
+      batch.push(each);
+      bytes += each.file.size || 0;
+      if (bytes < BATCH_BYTES) continue;
+      await fromGit(repository, batch, blobs);
+      batch = [];
+      bytes = 0;
+    }
+    await fromGit(repository, batch, blobs);
+  }
+}
+
+// src/checkout/changes.ts
 function cannotCompare(reason) {
   return new BridgeError("crashed", reason, "Look at the folder by hand.");
 }
 var Comparison = class {
   constructor(baseline) {
     this.baseline = baseline;
-    this.tree = new Tree(baseline.root);
+    this.walker = walkerOf(baseline);
+    this.tree = this.walker.tree;
     this.known = new Map(baseline.known);
-    this.wasUnsearched = new Set(baseline.unsearched);
+    this.isExcluded = coveredBy(baseline.excluded);
+    this.wasUnsearched = coveredBy(baseline.unsearched);
+    this.isWalked = coveredBy(baseline.plainFolders);
   }
   baseline;
   tree;
@@ -9881,61 +10638,48 @@ var Comparison = class {
   newUnsearched = /* @__PURE__ */ new Set();
   repositories = /* @__PURE__ */ new Map();
   known;
+  foldersNow = /* @__PURE__ */ new Set();
+  walker;
+  isExcluded;
   wasUnsearched;
+  isWalked;
   async addKnown() {
     for await (const [path2, before] of paced(this.known)) {
       const hasChanged = before?.stamp !== this.tree.info(path2)?.stamp;
       if (hasChanged && !this.isExcluded(path2)) this.suspects.set(path2, before);
     }
   }
-  isExcluded(path2) {
-    return this.baseline.excluded.some((folder) => path2.startsWith(`${folder}/`));
-  }
   isNew(path2) {
     return !this.known.has(path2) && !this.suspects.has(path2) && !this.isExcluded(path2);
   }
-  /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
+  /** A file that an edited .gitignore brings to light was there before, for all we know. */
   addUntracked(path2) {
-    if (!this.isNew(path2)) return;
-    if (!foldersAbove(path2).some((folder) => this.wasUnsearched.has(folder)))
-      this.suspects.set(path2, null);
-    else if ((linkStats(this.tree.absolute(path2))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
-      this.suspects.set(path2, { kind: "file", mode: 420, size: 0, stamp: "" });
-    }
+    if (this.isNew(path2) && !this.wasUnsearched(path2)) this.suspects.set(path2, null);
   }
   addUnsearched(folder) {
-    if (isSkipped(this.baseline, folder)) return;
-    if ([folder, ...foldersAbove(folder)].some((path2) => this.wasUnsearched.has(path2))) return;
-    if (this.baseline.watched.some((path2) => overlaps(folder, path2)) && this.isBornSince(folder)) {
-      this.addNewFolder(folder);
-    } else this.newUnsearched.add(folder);
+    if (!this.isExcluded(folder) && !this.wasUnsearched(folder)) this.newUnsearched.add(folder);
   }
-  /** Zero where the file system keeps no such time. */
-  bornAt(path2) {
-    return linkStats(this.tree.absolute(path2))?.birthtimeMs ?? 0;
+  async addWalked(top) {
+    const isClosed = coveredBy(this.baseline.closed ?? []);
+    const { files, folders, skipped } = this.walker.list(top);
+    for await (const path2 of paced(files))
+      if (this.isNew(path2) && !isClosed(path2)) this.suspects.set(path2, null);
+    for (const folder of folders) this.foldersNow.add(folder);
+    for (const folder of skipped) this.newUnsearched.add(folder);
   }
-  isBornSince(path2) {
-    return this.bornAt(path2) >= this.baseline.takenAt;
-  }
-  /** Marks the added files that were the user's all along, unless `changes` also holds the place that they came from. */
-  markMovedIn(changes) {
-    if (this.wasUnsearched.size === 0) return;
-    const inodeOf = (file) => file?.stamp.split(":")[0];
-    const restorable = changes.filter(({ before }) => before?.hash);
-    const origins = new Set(
-      restorable.map(({ path: path2, before }) => inodeOf(this.suspects.get(path2)) || before?.hash)
-    );
-    for (const change of changes) {
-      const { path: path2, before, after } = change;
-      if (before || this.known.has(path2) || !this.bornAt(path2) || this.isBornSince(path2)) continue;
-      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path2))))
-        change.reason = "moved in";
-    }
-  }
-  addPlain(folder) {
-    const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
-    for (const path2 of files) if (this.isNew(path2)) this.suspects.set(path2, null);
-    for (const path2 of skipped) this.addUnsearched(path2);
+  /** Outside the grant, only its time of birth tells a new folder. Some file systems keep none. */
+  folderChanges(changes) {
+    const { granted = [], folders = [], takenAt } = this.baseline;
+    const modes = new Map(folders);
+    const isGranted2 = coveredBy(granted);
+    const isNew = (folder) => isGranted2(folder) || (linkStats(this.tree.absolute(folder))?.birthtimeMs ?? 0) >= takenAt;
+    const above = changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2));
+    const paths2 = /* @__PURE__ */ new Set([...modes.keys(), ...[...this.foldersNow].filter(isGranted2), ...above]);
+    return [...paths2].filter((path2) => modes.has(path2) || isNew(path2)).map((path2) => ({
+      path: path2,
+      before: modes.get(path2) ?? null,
+      after: modeOfFolder(this.tree, path2)
+    })).filter(({ before, after }) => before !== after);
   }
   async addRepository({
     folder,
@@ -9972,18 +10716,16 @@ var Comparison = class {
       const path2 = map(entry2.path);
       if (!path2 || covered.has(path2) || entry2.state === "staged" || entry2.state === "dirty")
         continue;
+      if (entry2.state === "ignored" && this.isWalked(path2)) continue;
       if (!entry2.isFolder) this.addUntracked(path2);
       else if (entry2.state === "ignored") this.addUnsearched(path2);
-      else this.addNewFolder(path2);
+      else if (!this.isWalked(path2)) this.addNewRepository(path2);
     }
   }
-  /** A folder that git does not list: a new repository, or an ignored one that was granted by name. */
-  addNewFolder(folder) {
-    const { files, skipped } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
-    const isTooLarge = files.length > MAX_FILES_OUTSIDE_GIT;
-    const unsearched = isTooLarge ? [folder] : skipped.filter((path2) => !isSkipped(this.baseline, path2));
-    for (const path2 of unsearched) this.newUnsearched.add(path2);
-    if (!isTooLarge) for (const path2 of files) this.addUntracked(path2);
+  addNewRepository(folder) {
+    const { files } = this.walker.list(folder, MAX_FILES_OUTSIDE_GIT);
+    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
+    else for (const path2 of files) this.addUntracked(path2);
   }
   /** Git knows only the executable bit. The rest is taken from the file as it is now. */
   likelyMode(path2, wasExecutable) {
@@ -9998,37 +10740,29 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   const comparison = new Comparison(baseline);
   await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
-  for (const folder of baseline.plainFolders) comparison.addPlain(folder);
-  const { tree, suspects, repositories, newUnsearched } = comparison;
-  const objects = /* @__PURE__ */ new Map();
-  for (const [folder, repository] of repositories) {
-    const ids = [...suspects.values()].flatMap(
-      (file) => file?.object?.folder === folder ? [file.object.id] : []
-    );
-    for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
-  }
-  const bytesBefore = (file) => {
-    const { offset, object: object2, size } = file;
-    const packed = offset === void 0 ? void 0 : readPacked(baseline, file);
-    if (packed) return packed;
-    const stored2 = object2 && objects.get(object2.id);
-    return stored2 && bytesOnDisk(stored2, size);
-  };
+  for (const folder of baseline.plainFolders) await comparison.addWalked(folder);
+  const { tree, repositories, newUnsearched } = comparison;
+  const suspects = [];
+  for await (const [path2, known] of paced(comparison.suspects))
+    suspects.push({ path: path2, file: known && { ...known }, now: blobs.capture(tree, path2, NO_COPIES) });
+  suspects.sort((one2, other) => one2.path < other.path ? -1 : 1);
+  const wanted = suspects.flatMap(({ file, now }) => {
+    if (!file) return [];
+    const isKept = (hash) => maxCopyBytes !== NO_COPIES && !sameState({ ...file, hash }, now);
+    return [{ file, isKept }];
+  });
+  await fetchEarlierBytes(baseline, repositories, wanted, blobs);
   const isDenied = (path2) => !!ruleAgainst("read", tree.absolute(path2), baseline.denyRules);
-  const goneDenied = [...suspects].filter(([path2]) => isDenied(path2) && !tree.info(path2));
-  const goneHashes = new Set(goneDenied.flatMap(([, file]) => file?.size && file.hash || []));
+  const goneDenied = suspects.filter(({ path: path2, now }) => !now && isDenied(path2));
+  const goneHashes = new Set(goneDenied.flatMap(({ file }) => file?.size && file.hash || []));
   const changes = [];
-  const byPath = [...suspects].sort(([one2], [other]) => one2 < other ? -1 : 1);
-  for await (const [path2, file] of paced(byPath)) {
-    const bytes = file ? bytesBefore(file) : void 0;
-    const hash = bytes ? hashOf(bytes) : file?.hash;
-    const before = file && { kind: file.kind, mode: file.mode, hash };
-    const now = blobs.capture(tree, path2, NO_COPIES);
+  for await (const { path: path2, file, now } of paced(suspects)) {
+    const before = file && { kind: file.kind, mode: file.mode, hash: file.hash };
     if (sameState(before, now)) continue;
-    if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     const wasMovedIn = !before && goneHashes.has(now?.hash ?? "");
-    const after = wasMovedIn || isDenied(path2) ? now : blobs.capture(tree, path2, maxCopyBytes);
-    const wasCommitted = !!bytes && file?.offset === void 0 || void 0;
+    const isCopied = maxCopyBytes !== NO_COPIES && !wasMovedIn && !isDenied(path2);
+    const after = isCopied ? blobs.capture(tree, path2, maxCopyBytes) : now;
+    const wasCommitted = !!file?.object && file.offset === void 0 || void 0;
     changes.push({
       path: path2,
       before,
@@ -10037,14 +10771,10 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
       wasCommitted
     });
   }
-  comparison.markMovedIn(changes);
-  const above = new Set(changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2)));
-  const onlyNew = (folders) => [...folders].filter((folder) => comparison.isBornSince(folder));
   return {
     changes,
-    newFolders: onlyNew(above),
-    newUnsearched: onlyNew(newUnsearched),
-    allUnsearched: [...newUnsearched],
+    folders: comparison.folderChanges(changes),
+    newUnsearched: [...newUnsearched],
     repositories
   };
 }
@@ -10063,31 +10793,34 @@ function outOfWorktree({ root, source }, blobs, patch) {
   }));
 }
 async function measure(state, baseline, blobs, { reported }) {
-  const { root, granted, carried = [] } = state;
+  const { root, granted } = state;
   const firstReports = new Map(reported.toReversed().map(({ path: path2, before }) => [path2, before]));
   const known = new Map(baseline.known);
-  for (const [path2, before] of firstReports)
-    if (!before && isInsideAny(carried, path2) && !known.has(path2)) known.set(path2, null);
-  const watched = [...pathsBelow(root, pathsOf2(granted)), ...firstReports.keys()];
+  const isUnsearched = coveredBy(baseline.unsearched);
+  for (const [path2, before] of firstReports) {
+    if (known.has(path2) || before && !isUnsearched(path2)) continue;
+    known.set(path2, before && { ...before, size: 0, stamp: "" });
+  }
+  const named4 = [...pathsBelow(root, pathsOf(granted)), ...firstReports.keys()];
   const scratch = (state.scratch ?? []).filter(
-    (folder) => !watched.some((path2) => isInside(folder, path2))
+    (folder) => !named4.some((path2) => isInside(folder, path2))
   );
-  const { changes, allUnsearched } = await measureChanges(
-    { ...baseline, watched, known: [...known], excluded: [...baseline.excluded, ...scratch] },
+  const { changes, folders, newUnsearched } = await measureChanges(
+    { ...baseline, known: [...known], excluded: [...baseline.excluded, ...scratch] },
     blobs,
     Number.POSITIVE_INFINITY
   );
-  const changed = new Set(pathsOf2(changes));
-  const isChanged = (path2) => changed.has(path2);
+  const changed = new Set(pathsOf(changes));
   const tree = new Tree(root);
-  const holdsMore = (folder) => !tree.walk(folder, changed.size, () => false).files.every(isChanged);
-  const unsearched = [...allUnsearched];
-  for (const folder of carried) {
-    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, isChanged))
-      unsearched.push(folder);
+  const strayFolders = [];
+  for (const folder of [...newUnsearched, ...baseline.unsearched]) {
+    const path2 = tree.absolute(folder);
+    if (isInsideAny(scratch, folder) || isPackageFolder(path2) || marksItself(path2) || hasKnownName(path2))
+      continue;
+    if (await tree.hasChangedSince(folder, baseline.takenAt, (each) => changed.has(each)))
+      strayFolders.push(folder);
   }
-  return { changes, strayFolders: unsearched.filter(holdsMore) };
+  return { changes, folders, strayFolders };
 }
 async function readWorktree(store, id, blobs, turns) {
   const state = readIsolatedWork(store, id);
@@ -10099,13 +10832,16 @@ async function readWorktree(store, id, blobs, turns) {
   );
   if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
   if (!state?.baseline) throw unreadable("The worktree was never finished.");
-  const { changes, strayFolders } = await measure(state, state.baseline, blobs, turns).catch(
-    (error) => {
-      if (!(error instanceof BridgeError)) throw error;
-      throw unreadable(`The worktree cannot be read. ${error.message}`);
-    }
-  );
-  const withheld = (state.withheld ?? []).map((path2) => join40(root, path2));
+  const { changes, folders, strayFolders } = await measure(
+    state,
+    state.baseline,
+    blobs,
+    turns
+  ).catch((error) => {
+    if (!(error instanceof BridgeError)) throw error;
+    throw unreadable(`The worktree cannot be read. ${error.message}`);
+  });
+  const withheld = (state.withheld ?? []).map((path2) => join43(root, path2));
   const grant = {
     cwd: root,
     writable: state.granted,
@@ -10113,22 +10849,29 @@ async function readWorktree(store, id, blobs, turns) {
     rules: state.rules
   };
   const byHand = await editsOffBranch(state);
-  const present = byHand ? only2(changes, byHand) : changes;
-  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join40(root, path2)));
-  const away = byHand ? without2(turns.sum(), pathsOf2(wanted)) : [];
+  const present = byHand ? only(changes, byHand) : changes;
+  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join43(root, path2)));
+  const away = byHand ? without2(turns.sum(), pathsOf(wanted)) : [];
   const all = [...away, ...outOfWorktree(state, blobs, wanted)];
   const tree = new Tree(root);
-  const above = new Set(pathsOf2(present).flatMap(foldersAbove));
+  const above = new Set(pathsOf(present).flatMap(foldersAbove));
+  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join43(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
   return {
     changes: all,
     oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
-    dropped: without2(present, pathsOf2(wanted)),
+    folders: byHand ? [] : writableAndGranted,
+    dropped: without2(present, pathsOf(wanted)),
     strayFolders
   };
 }
 
 // src/work/work.ts
-var finalSchema = stored({ root: anyText, changes: patchSchema, oldFolders: many(innerPath) });
+var finalSchema = stored({
+  root: anyText,
+  changes: patchSchema,
+  oldFolders: many(innerPath),
+  folders: optional(folderChangesSchema)
+});
 function contentOf(changes) {
   return { changes, oldFolders: emptiedFolders(changes) };
 }
@@ -10183,7 +10926,10 @@ var Work = class {
   }
   /** All that it changes now. Of that, an apply brings in the changes that have no `reason`. */
   async content() {
-    if (this.state === "in place") return contentOf(this.measuredTurn()?.changes ?? []);
+    if (this.state === "in place") {
+      const { changes = [], folders } = this.measuredTurn() ?? {};
+      return { ...contentOf(changes), folders };
+    }
     return this.state === "open" ? this.readWorktree() : this.keptContent();
   }
   /** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
@@ -10207,15 +10953,20 @@ var Work = class {
     return contentOf(outOfWorktree(this.isolation, this.blobs, compose(granted)));
   }
   /** Before its worktree is removed. */
-  keep({ changes, oldFolders }) {
-    writeState(this.store.taskFile(this.id, "work"), { root: this.root, changes, oldFolders });
+  keep({ changes, oldFolders, folders }) {
+    writeState(this.store.taskFile(this.id, "work"), {
+      root: this.root,
+      changes,
+      oldFolders,
+      folders
+    });
   }
   /** Undefined for isolated work that was never applied, and for work that was not measured. */
   get landed() {
     const kept2 = this.storedLedger();
     if (kept2 || this.isIsolated) return kept2;
     const made = this.measuredTurn();
-    return made && this.ledgerOfAll(made.changes, made.newFolders);
+    return made && this.ledgerOfAll(made.changes, madeFolders(made.folders));
   }
   /** The steps that are in the user's folder, as far as the bridge knows. */
   get standing() {
@@ -10223,7 +10974,7 @@ var Work = class {
   }
   /** For steps of which no ledger is stored. */
   ledgerOfAll(steps, newFolders = []) {
-    const undone = this.record.result.settled === "undone" ? pathsOf2(steps) : [];
+    const undone = this.record.result.settled === "undone" ? pathsOf(steps) : [];
     return { root: this.root, steps, newFolders, undone };
   }
   noteLanded(ledger) {
@@ -10283,10 +11034,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join41(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join44(other.cwd, path2))))
       continue;
     const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join41(work.root, path2)));
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join44(work.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -10319,9 +11070,9 @@ function doubtsAbout(turns) {
 }
 
 // src/work/selection.ts
-import { resolve as resolve17 } from "node:path";
+import { resolve as resolve19 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve17(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve19(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -10333,8 +11084,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named4 = resolve17(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named4, resolve17(root, path2)));
+    const named4 = resolve19(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named4, resolve19(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -10348,7 +11099,7 @@ function selectorFor(request, root, changed) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve17(root, path2));
+  const absolute = paths2.map((path2) => resolve19(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -10393,7 +11144,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join42(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join45(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -10410,6 +11161,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/work/journal.ts
+import { join as join46 } from "node:path";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -10421,8 +11173,12 @@ var journalSchema = stored({
 function readJournal(store, holderId) {
   return readState(store.taskFile(holderId, "journal"), journalSchema, migrateJournal);
 }
+function openingOf({ path: path2, before, after }) {
+  if (before === null || (before & 448) === 448) return [];
+  return [{ path: path2, before, after: (after ?? before) | 448 }];
+}
 async function carryOut({ store, work, unfinished }, settlement, made) {
-  const { action, root, steps, intent } = settlement;
+  const { action, root, steps, intent, folders = [] } = settlement;
   const { id, blobs } = work;
   const file = store.taskFile(id, "journal");
   const clashes2 = await findClashes(root, steps, blobs);
@@ -10436,6 +11192,7 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
   writeState(file, journal);
   try {
     if (intent) work.noteLanded(intent);
+    changeFolders(root, folders.flatMap(openingOf));
     await runSteps(root, steps, blobs, store.savedFolder(id, action));
   } catch (error) {
     removeEmptyFolders(root, settlement.newFolders);
@@ -10444,7 +11201,10 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
     else removeFile(file);
     throw error;
   }
+  for (const path2 of settlement.removedFolders ?? [])
+    await moveToSaved(store.savedFolder(id, action), path2, join46(root, path2));
   removeEmptyFolders(root, settlement.oldFolders);
+  changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
   writeState(file, { ...journal, isCarriedOut: true });
 }
@@ -10477,7 +11237,7 @@ function refuseDamaged(request, action, root, steps, damaged) {
 // src/work/apply.ts
 async function withdrawn(work, changes, standing) {
   if (!work.hasWorktree) return [];
-  const made = await stepsMade(work.root, without2(standing, pathsOf2(changes)), work.blobs);
+  const made = await stepsMade(work.root, without2(standing, pathsOf(changes)), work.blobs);
   return made.map(({ path: path2, before }) => ({ path: path2, before, after: before }));
 }
 function workedInPlace(taskId2, finding) {
@@ -10494,16 +11254,15 @@ async function merge(request, changes, standing) {
   refuseDamaged(request, "apply", root, merged2.steps, damaged);
   const steps = await pacedFilter(merged2.steps, ({ after }) => blobs.canRestore(after));
   const uncopied = merged2.steps.filter(({ after }) => !blobs.canRestore(after));
-  const ignored = await ignoredIn(root, pathsOf2(merged2.clashes));
-  const clashes2 = merged2.clashes.filter(({ path: path2 }) => !ignored.has(path2));
+  const { clashes: clashes2 } = merged2;
   const wasFinished = unfinished ? unfinished.isCarriedOut : work.state !== "open";
-  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf2(standing) : []);
+  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf(standing) : []);
   if (clashes2.some(({ path: path2 }) => !stood.has(path2)))
-    throw applyConflict(request, clashes2, { root, free: pathsOf2(steps) });
-  return { steps, edited: pathsOf2(clashes2), ignored: [...ignored], uncopied: pathsOf2(uncopied) };
+    throw applyConflict(request, clashes2, { root, free: pathsOf(steps) });
+  return { steps, edited: pathsOf(clashes2), uncopied: pathsOf(uncopied) };
 }
 function foldersOf2(changes) {
-  return new Set(pathsOf2(changes).flatMap(foldersAbove));
+  return new Set(pathsOf(changes).flatMap(foldersAbove));
 }
 function nothingToApply({ work, record }) {
   const drop = work.hasWorktree && advise`${settling(record.taskId, "discard")} removes its worktree.`;
@@ -10525,30 +11284,31 @@ async function prepareApply(request) {
   if (content.changes.length + standing.length === 0 && !unfinished) return nothingToApply(request);
   const ordinary = content.changes.filter(({ reason }) => !reason);
   const all = [...ordinary, ...await withdrawn(work, ordinary, standing)];
-  const isChosen = selectorFor(request, root, pathsOf2(all));
+  const isChosen = selectorFor(request, root, pathsOf(all));
   const chosen = all.filter(({ path: path2 }) => isChosen(path2));
-  const others = without2(all, pathsOf2(chosen));
-  const { steps, edited, ignored, uncopied } = await merge(request, chosen, standing);
+  const others = without2(all, pathsOf(chosen));
+  const { steps, edited, uncopied } = await merge(request, chosen, standing);
   const warnOf = warnerFor(request, root);
-  const gaps = [
-    ...warnOf(
-      edited,
-      "not_applied",
-      "These files have been edited since, and may no longer hold the work"
-    ),
-    ...warnOf(uncopied, "not_applied", "No copy was kept of these files")
-  ];
-  if (steps.length === 0 && !isIsolated && !result.settled && !unfinished)
+  const gaps = warnOf(uncopied, "not_applied", "The bridge has no copy of these files");
+  if (steps.length === 0 && !isIsolated && !result.settled && !unfinished) {
+    const since = `These files have been edited since, and may no longer hold the work: ${listSome(shownPaths(request, root, edited))}.`;
+    const finding = edited.length > 0 ? since : gaps[0]?.message;
     throw workedInPlace(
       taskId2,
-      gaps[0]?.message ?? "Nothing that it could bring back is missing from the folder."
+      finding ?? "Nothing that it could bring back is missing from the folder."
     );
-  gaps.push(...await saveDropped(work, only2(chosen, [...edited, ...ignored])));
+  }
+  await saveDropped(work, only(chosen, edited));
   const rest = await mergeChanges(root, others, work.blobs, standing);
-  const remaining = pathsOf2([...rest.steps, ...rest.clashes]);
+  const remaining = pathsOf([...rest.steps, ...rest.clashes]);
   const isPartial = remaining.length > 0;
   const user = new Tree(root);
-  const newFolders = [...foldersOf2(steps)].filter((folder) => !user.isFolder(folder));
+  const folders = isPartial || steps.length === 0 && !hasWorktree ? [] : (content.folders ?? []).filter(
+    ({ path: path2, before }) => before !== null || !user.isFolder(path2)
+  );
+  const newFolders = [.../* @__PURE__ */ new Set([...foldersOf2(steps), ...madeFolders(folders)])].filter(
+    (folder) => !user.isFolder(folder)
+  );
   const chosenFolders = foldersOf2(chosen);
   return {
     action: "apply",
@@ -10556,11 +11316,13 @@ async function prepareApply(request) {
     steps,
     newFolders,
     oldFolders: content.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    folders,
+    leftOut: edited,
     intent: withApplied(ledger, { root, steps, newFolders }),
     settles: hasWorktree && isPartial ? [] : turns,
     closes: hasWorktree && !isPartial ? { applied: content.changes } : void 0,
     isPartial,
-    hasGaps: gaps.length > 0,
+    hasGaps: gaps.length + edited.length > 0,
     warnings: [
       ...doubtsAbout(turns),
       ...gaps,
@@ -10603,7 +11365,7 @@ async function prepareDiscard({
     steps: invert(await stepsMade(root, applied, work.blobs)),
     newFolders: [],
     oldFolders: unfinished?.newFolders ?? [],
-    ledgers: landed && /* @__PURE__ */ new Map([[work, withUndone(landed, pathsOf2(applied))]]),
+    ledgers: landed && /* @__PURE__ */ new Map([[work, withUndone(landed, pathsOf(applied))]]),
     settles: work.isIsolated ? work.turns : [],
     closes: hasWorktree ? {} : void 0,
     warnings: []
@@ -10611,10 +11373,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join45 } from "node:path";
+import { join as join49 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join43, posix as posix9 } from "node:path";
+import { join as join47, posix as posix10 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -10622,19 +11384,24 @@ function sparingIgnoreFile(root, steps) {
   const isNeeded = (path2) => {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
-    const folder = posix9.dirname(path2);
-    return namesIn(join43(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    const folder = posix10.dirname(path2);
+    return namesIn(join47(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
 
 // src/work/rewind.ts
-function rewound(now, history) {
+async function rewound(tree, blobs, now, history) {
   if (sameState(now, history.at(-1)?.before ?? null)) return now;
   let state = now;
-  for (const { before, after, wasUndone } of history) {
+  for (const { path: path2, before, after, wasUndone } of history) {
     if (sameState(state, after)) state = before;
-    else if (!wasUndone && !sameState(state, before)) return void 0;
+    else if (!wasUndone && !sameState(state, before)) {
+      if (state === now) blobs.capture(tree, path2, MAX_COPY_BYTES);
+      const merged2 = await mergeStates(tree.root, blobs, state, after, before);
+      if (!merged2?.isClean) return void 0;
+      state = merged2.state;
+    }
   }
   return state;
 }
@@ -10651,7 +11418,7 @@ async function rewind(root, past, blobs) {
   const absent = [];
   for await (const [path2, history] of paced(histories)) {
     const before = blobs.capture(tree, path2, NO_COPIES);
-    const after = rewound(before, history);
+    const after = await rewound(tree, blobs, before, history);
     if (after === void 0) clashes2.push({ path: path2, before, after: history.at(-1)?.before ?? null });
     else if (after !== before && !sameState(before, after)) steps.push({ path: path2, before, after });
     else if (lacksWork(before, history)) absent.push(path2);
@@ -10665,7 +11432,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join44 } from "node:path";
+import { join as join48 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -10674,7 +11441,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join44(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join48(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -10728,16 +11495,33 @@ function partsOf({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join45(work.root, path2));
+  return relativePath(root, join49(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
 }
-function blindSpotsOf(request, part) {
-  const made = madeInPlace(part);
-  const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
-  const what = "Anything that the task changed in these ignored folders stays";
-  return warnerFor(request, part.work.root)(folders, "not_searched", what);
+function foldersToRestore(root, parts) {
+  const made = parts.flatMap(
+    (part) => (madeInPlace(part)?.folders ?? []).map((folder) => ({
+      ...folder,
+      path: fromRoot2(root, part, folder.path)
+    }))
+  );
+  return [...new Map(invertFolders(made).map((folder) => [folder.path, folder])).values()];
+}
+async function repositoriesToRemove(root, parts) {
+  const tree = new Tree(root);
+  const unused = [];
+  for (const part of parts) {
+    const { store, id } = part.work;
+    const endedAt = linkStats(store.taskFile(id, "changes"))?.mtimeMs ?? 0;
+    for (const folder of madeInPlace(part)?.newRepositories ?? []) {
+      const path2 = fromRoot2(root, part, folder);
+      const isUsed = await tree.hasChangedSince(path2, endedAt, (each) => each === `${path2}/index`);
+      if (tree.isFolder(path2) && !isUsed) unused.push(path2);
+    }
+  }
+  return unused;
 }
 function remainingTurns({ store, record, wholeThread }, parts) {
   const covered = new Set(parts.map(({ work }) => work.id));
@@ -10775,8 +11559,8 @@ async function sortSteps({ blobs }, root, parts) {
       blobs.adopt(before, own);
       const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
       if (step.reason === "mixed") mixed.push({ path: path2, before: after, after: before });
-      else if (step.reason === "moved in" || !wasCopied || after && !after.hash)
-        uncovered.push(path2);
+      else if (step.reason === "moved in") mixed.push({ path: path2, before: after, after: null });
+      else if (!wasCopied || after && !after.hash) uncovered.push(path2);
       else past.push({ path: path2, before, after, wasUndone: undone.has(step.path) });
     }
   }
@@ -10786,18 +11570,18 @@ async function takeBack(request, root, parts) {
   const { blobs } = request.work;
   const { past, mixed, uncovered } = await sortSteps(request.work, root, parts);
   const { steps, clashes: clashes2, absent } = await rewind(root, past, blobs);
-  const begun = new Set(pathsOf2(request.unfinished?.steps ?? []));
+  const begun = new Set(pathsOf(request.unfinished?.steps ?? []));
   const missing = absent.filter((path2) => !begun.has(path2));
-  const ignored = await ignoredIn(root, pathsOf2(clashes2));
+  const ignored = await ignoredIn(root, pathsOf(clashes2));
   const saved = await saveUnrestored(request.work, [...clashes2, ...mixed]);
-  const blocking = pathsOf2(clashes2).filter((path2) => !ignored.has(path2));
+  const blocking = pathsOf(clashes2).filter((path2) => !ignored.has(path2));
   if (blocking.length > 0)
-    throw await undoConflict(request, blocking, { root, free: pathsOf2(steps) }, saved);
+    throw await undoConflict(request, blocking, { root, free: pathsOf(steps) }, saved);
   const damaged = await pacedFilter(steps, ({ after }) => !blobs.canRestore(after));
   refuseDamaged(request, "undo", root, steps, damaged);
   const whole = request.paths ? [] : parts;
-  const newFolders = whole.flatMap(
-    (part) => (madeInPlace(part)?.newUnsearched ?? []).map((folder) => fromRoot2(root, part, folder))
+  const unmeasured = whole.flatMap(
+    (part) => (madeInPlace(part)?.unmeasured ?? []).map((folder) => fromRoot2(root, part, folder))
   );
   const warnOf = warnerFor(request, root);
   const warnings = [
@@ -10808,27 +11592,14 @@ async function takeBack(request, root, parts) {
       " If it is stashed or on another branch, it is still there."
     ),
     ...warnOf(
-      [...uncovered, ...newFolders],
+      [...uncovered, ...unmeasured],
       "not_undone",
-      "Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one"
+      "Not undone, as the bridge has no whole copy of them"
     ),
-    ...warnOf(
-      [...ignored],
-      "not_undone",
-      "Left alone, as git ignores them and they went on changing",
-      saved
-    ),
-    ...warnOf(
-      pathsOf2(mixed),
-      "not_undone",
-      "Left alone, as git or a later edit changed them too",
-      saved
-    ),
-    ...await stagedWarnings(request, root, steps, past),
-    ...whole.flatMap((part) => blindSpotsOf(request, part))
+    ...await stagedWarnings(request, root, steps, past)
   ];
   const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
-  return { steps, warnings, isAbsent };
+  return { steps, leftOut: [...ignored, ...pathsOf(mixed)], warnings, isAbsent };
 }
 function threadsWayBack(request, chosen) {
   const withWork = chosen.filter(({ ledger }) => ledger.steps.length > 0);
@@ -10836,7 +11607,7 @@ function threadsWayBack(request, chosen) {
   const undone = standing.length > 0 ? standing : withWork;
   const [first, ...later] = undone.toReversed().map(({ work: { record }, ledger }) => {
     if (!request.paths) return settling(record.taskId, "apply");
-    const paths2 = shownPaths({ ...request, record }, ledger.root, pathsOf2(ledger.steps));
+    const paths2 = shownPaths({ ...request, record }, ledger.root, pathsOf(ledger.steps));
     return settlingOnly(record.taskId, "apply", paths2.length > MAX_SPELLED_OUT ? [] : paths2);
   });
   if (!first) return void 0;
@@ -10859,31 +11630,36 @@ async function prepareUndo(request) {
   const isChosen = selectorFor(
     request,
     root,
-    pathsIn2(parts, ({ steps: steps2 }) => pathsOf2(steps2))
+    pathsIn2(parts, ({ steps: steps2 }) => pathsOf(steps2))
   );
   const chosen = [];
   const afterwards = [];
   for (const part of parts) {
     const steps2 = part.ledger.steps.filter(({ path: path2 }) => isChosen(fromRoot2(root, part, path2)));
     chosen.push({ ...part, ledger: { ...part.ledger, steps: steps2 } });
-    afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf2(steps2)) });
+    afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps2)) });
   }
-  const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
+  const { steps, leftOut, warnings, isAbsent } = await takeBack(request, root, chosen);
   if (isAbsent) return notInFolder(request, root, warnings);
-  if (!unfinished && parts.every(({ ledger }) => ledger.steps.length === 0)) {
+  const hasWork = (part) => part.ledger.steps.length > 0 || !!madeInPlace(part)?.folders.length;
+  if (!unfinished && !parts.some(hasWork)) {
     const all = [...warnings, ...remainingTurns(request, parts)];
     return withoutEffect("undo", root, all, "There is nothing to undo: the task changed no file.");
   }
-  const remaining = pathsIn2(afterwards, (ledger) => pathsOf2(standingSteps(ledger)));
-  const isSettled = (part) => part.ledger.steps.length > 0 && standingSteps(part.ledger).length === 0 && !part.work.hasWorktree;
+  const remaining = pathsIn2(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
+  const isSettled = (part) => hasWork(part) && standingSteps(part.ledger).length === 0 && !part.work.hasWorktree;
+  const finished = afterwards.filter(isSettled);
   return {
     action: "undo",
     root,
     steps: sparingIgnoreFile(root, steps),
     newFolders: [],
     oldFolders: pathsIn2(parts, ({ newFolders }) => newFolders),
+    folders: foldersToRestore(root, finished),
+    removedFolders: await repositoriesToRemove(root, finished),
+    leftOut,
     ledgers: new Map(afterwards.map((part) => [part.work, part.ledger])),
-    settles: afterwards.filter(isSettled).flatMap(({ work }) => work.turns),
+    settles: finished.flatMap(({ work }) => work.turns),
     isPartial: remaining.length > 0,
     next: request.wholeThread ? threadsWayBack(request, chosen) : void 0,
     warnings: [
@@ -10909,15 +11685,15 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { basename as basename11, join as join46, posix as posix11 } from "node:path";
+import { basename as basename14, join as join50, posix as posix12 } from "node:path";
 
 // src/judges/checks/inputs.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix11 } from "node:path";
 var TEST_FILE = /(^|\/)([^/]+\.)?(tests?|__tests__|specs?|__snapshots__)\/|[._-](tests?|spec)\.\w+$|(^|\/)(tests?[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 function touchedCheckInputs(changed, commands) {
   const named4 = new Set(
-    commands.flat().map((argument) => posix10.normalize(argument.replaceAll("\\", "/")))
+    commands.flat().map((argument) => posix11.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const definitions = paths2.filter(
@@ -10932,7 +11708,7 @@ function checkInputWarnings(changed, commands) {
 }
 
 // src/patch/diff.ts
-import { createHash as createHash4 } from "node:crypto";
+import { createHash as createHash5 } from "node:crypto";
 
 // src/patch/hunks.ts
 var CONTEXT_LINES = 3;
@@ -11100,7 +11876,7 @@ function isBinary(bytes) {
 }
 function objectId({ mode, bytes }) {
   if (!mode) return NO_OBJECT;
-  const hash = createHash4("sha1").update(`blob ${bytes.length}\0`).update(bytes);
+  const hash = createHash5("sha1").update(`blob ${bytes.length}\0`).update(bytes);
   return hash.digest("hex").slice(0, NO_OBJECT.length);
 }
 function headerOf(before, after) {
@@ -11197,18 +11973,20 @@ function withResult(attempt3, result) {
   return { ...attempt3, status, model: model2, threadId, ...measured, failure: failure2 };
 }
 function configuresTests(path2) {
-  return basename11(path2) === "conftest.py";
+  return basename14(path2) === "conftest.py";
 }
 async function examine(work, { checks, cwd }) {
   const { root, blobs } = work;
-  const { changes } = await work.content();
-  const shown = ({ path: path2 }) => relativePath(cwd, join46(root, path2));
+  const { changes: all } = await work.content();
+  const ignored = await ignoredIn(root, pathsOf(all));
+  const changes = without2(all, ignored);
+  const shown = ({ path: path2 }) => relativePath(cwd, join50(root, path2));
   const commands = checks.map(
     ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
   );
   const changed = changedFilesOf(rebase(changes, root, cwd));
   const { definitions } = touchedCheckInputs(changed, commands);
-  const named4 = new Set(commands.flat().map((word2) => posix11.normalize(word2)));
+  const named4 = new Set(commands.flat().map((word2) => posix12.normalize(word2)));
   const isTest = (change) => TEST_FILE.test(shown(change));
   const swaysChecks = (change) => definitions.includes(shown(change)) || configuresTests(change.path) || isTest(change) && !!change.before;
   const isNeutral = (change) => !swaysChecks(change) && (!isTest(change) || named4.has(shown(change)));
@@ -11219,7 +11997,7 @@ async function examine(work, { checks, cwd }) {
       changedCheckInputs: changes.filter(swaysChecks).map(shown),
       sourceLines: added + removed
     },
-    neutralChanges: changes.filter(isNeutral)
+    neutralChanges: all.filter(isNeutral)
   };
 }
 
@@ -11355,7 +12133,7 @@ async function startWorker(store) {
   if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
     id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
-    send: (job) => new Promise((resolve35) => child.stdin?.end(JSON.stringify(job), resolve35))
+    send: (job) => new Promise((resolve37) => child.stdin?.end(JSON.stringify(job), resolve37))
   };
 }
 function startGuardian(store, taskId2) {
@@ -11402,7 +12180,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname21, join as join47 } from "node:path";
+import { dirname as dirname21, join as join51 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -11440,26 +12218,30 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join47(dirname21(repository.root), "found-"));
+  const folder = mkdtempSync2(join51(dirname21(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join47(folder, path2), before, blobs);
+      if (before) writeOut(join51(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
     await removeTree(folder);
   }
 }
-async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
+async function commitChanges(worktree, changes, blobs, { message, uncommitted }) {
   if (changes.length === 0) return [];
+  const { root, branch } = worktree;
   const repository = await openWorktree(root);
+  const ref = await refOf(repository, worktree);
+  const isDetached = ref === unsharedRefOf(branch);
   const [head, status, filtered] = await Promise.all([
     repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
     readStatus(repository, "."),
     filteredAmong(repository, changes)
   ]);
-  if (head !== `refs/heads/${branch}`) {
-    const next = `Run "git switch ${branch}" in ${root}.`;
+  const isOnBranch = isDetached ? head === "HEAD" && await repository.commit("HEAD") === await repository.commit(ref) : head === ref;
+  if (!isOnBranch) {
+    const next = `Run "git switch ${isDetached ? "--detach " : ""}${branch}" in ${root}.`;
     throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
   }
   const listed2 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
@@ -11475,11 +12257,12 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
   await stage(repository, gone, ["--force-remove"]);
   await stage(repository, present, ADD);
   await commitStaged(repository, message);
+  if (isDetached) await repository.bytes(["update-ref", ref, "HEAD"], { env: IDENTITY });
   return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join48, sep as sep8 } from "node:path";
+import { join as join52, sep as sep8 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -11488,16 +12271,10 @@ var checkpointSchema = stored({
 });
 async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
-  const status = await readStatus(await openWorktree(root), ".");
-  const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join48(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
-    copies: "all",
-    watched: ignoredFolders.filter(
-      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder)
-    ),
-    excluded,
-    skipsKnownScratch: access.scratch?.byName
+    granted: [root],
+    excluded: [...linked, ...access.scratch?.paths ?? []],
+    sharedPacks: store.worktreeFile(work.id, "packs")
   });
   const packages = pathsBelow(
     root,
@@ -11512,7 +12289,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join48(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join52(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep8);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -11525,11 +12302,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join48(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join48(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join52(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join52(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join48(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join48(root, folder, name2))
+    const isIntact = namesIn(join52(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join52(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -11543,24 +12320,34 @@ async function restoreTimes({ root, known }, stillChanged) {
       restoreTime(tree.absolute(path2), before);
   }
 }
+async function removeNewIgnoredFolders({ access, baseline }) {
+  const { root, folders = [], unsearched, excluded } = baseline;
+  const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
+  for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
+    const folder = join52(root, path2);
+    const isNamed = writablePathsOf(access).some((named4) => isInside(folder, named4));
+    const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
+    if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
+  }
+}
 async function takeBackCheckWrites(store, taskId2) {
   const file = store.taskFile(taskId2, "checkpoint");
   const checkpoint = readState(file, checkpointSchema);
   if (!checkpoint) return;
-  const { baseline, access } = checkpoint;
+  const { baseline } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join48(folder, "blobs"));
-  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
-  const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named4) => isInside(join48(root, path2), named4))
-  );
-  for (const path2 of strayFolders) await removeTree(join48(root, path2));
+  const blobs = new Blobs(join52(folder, "blobs"));
+  await removeNewIgnoredFolders(checkpoint);
+  const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join48(folder, "displaced"));
-  const takenBack = new Set(pathsOf2(steps));
-  await restoreTimes(baseline, new Set(pathsOf2(changes).filter((path2) => !takenBack.has(path2))));
-  removeEmptyFolders(root, newFolders);
+  await runSteps(root, steps, blobs, join52(folder, "displaced"));
+  const takenBack = new Set(pathsOf(steps));
+  await restoreTimes(baseline, new Set(pathsOf(changes).filter((path2) => !takenBack.has(path2))));
+  changeFolders(
+    root,
+    invertFolders(folders).filter(({ before, after }) => before === null || after === null)
+  );
   await restorePackages(checkpoint);
   removeFile(file);
   await removeTree(folder);
@@ -11569,11 +12356,11 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { dirname as dirname23, join as join51 } from "node:path";
+import { dirname as dirname22, join as join56, posix as posix13 } from "node:path";
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync8 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -11633,14 +12420,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join49(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join53(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync8(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join49(repository.root, path2);
+    const file = join53(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -11652,7 +12439,7 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
   const mixed = /* @__PURE__ */ new Set();
   const heads = /* @__PURE__ */ new Map();
   const warnings = [];
-  const bytesOf = (state) => state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : void 0;
+  const bytesOf2 = (state) => state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : void 0;
   for (const { folder, head } of baseline.repositories) {
     const repository = repositories.get(folder);
     if (!repository || !head) continue;
@@ -11669,9 +12456,9 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     if (measured.length === 0 && stashed.length === 0) continue;
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
-      editOf: (path2) => [bytesOf(byPath.get(path2)?.before), bytesOf(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join49(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join49(repository.root, path2))
+      editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
+      covers: (path2) => isInside(baseline.root, join53(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join53(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -11692,50 +12479,254 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
   return { changes, brought: [...brought], heads, warnings };
 }
 
-// src/checkout/placeholders.ts
-import { mkdirSync as mkdirSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
-import { basename as basename12, dirname as dirname22, join as join50 } from "node:path";
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename12(path2));
+// src/checkout/edit-log.ts
+import { join as join54 } from "node:path";
+var POLL_MS6 = 100;
+var LOOKING_SHARE = 1 / 20;
+var MAX_COPIES_OF_WORK = 200;
+var MAX_WORK_BYTES = MIB;
+var NEWS_MS = 1e3;
+var editsSchema = stored({
+  busy: many(periodSchema),
+  sightings: many(
+    stored({
+      path: innerPath,
+      state: orNull(fileStateSchema),
+      from: number(),
+      to: optional(number())
+    })
+  )
+});
+var logOf = ({ folder }) => join54(folder, "edits.json");
+function editedBytesOf({ folder }) {
+  return new Blobs(join54(folder, "edits"));
 }
-function listPlaceholders(access, moreNames) {
-  const names2 = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join50(path2, name2))
-  );
-  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
-  const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join50(folder, name2)));
-  const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join50(folder, name2))
-  );
-  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
-  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
+function readEdits(baseline) {
+  return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
 }
-function createGrantedPaths(writable) {
-  for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join50(path2, ".claude"));
-    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync9(isFile ? dirname22(path2) : wanted, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync8(path2, "", { flag: "wx" });
-    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
+var EditLog = class {
+  constructor(baseline) {
+    this.baseline = baseline;
+    const isGranted2 = coveredBy(baseline.granted ?? []);
+    for (const [path2, file] of baseline.known)
+      if (file && isGranted2(path2)) this.stamps.set(path2, file.stamp);
+    for (const [path2, mode] of baseline.folders ?? []) this.stamps.set(`${path2}/`, String(mode));
+    this.blobs = editedBytesOf(baseline);
+    this.lookedAt = baseline.takenAt;
+    this.lookIn(POLL_MS6);
   }
-}
-function removePlaceholders(paths2, { writable }, heldByOthers) {
-  for (const path2 of paths2) {
-    if (basename12(path2) === ".claude" && heldByOthers.includes(dirname22(path2))) continue;
-    const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname22(path2)) !== dirname22(path2)) continue;
-    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
+  baseline;
+  periods = /* @__PURE__ */ new Map();
+  histories = /* @__PURE__ */ new Map();
+  blobs;
+  stamps = /* @__PURE__ */ new Map();
+  lookedAt;
+  looking = Promise.resolve();
+  timer;
+  isClosed = false;
+  get busy() {
+    return [...this.periods.values()];
+  }
+  /** Begins or ends the period with this id. A look at each edge keeps the two sides' edits of one file apart. */
+  note(id, { from, to }) {
+    const wasBusy = this.isBusy;
+    const begun = this.periods.get(id)?.from ?? from;
+    if (begun === void 0) return;
+    this.periods.set(id, { from: begun, to });
+    if (!this.isBusy) this.lookIn(2);
+    else if (!wasBusy) this.lookIn(0);
+  }
+  /** Once no process of the agent's is left. */
+  endAgentsPeriods() {
+    for (const [id, { to }] of this.periods)
+      if (to === void 0) this.note(id, { to: Date.now() });
+  }
+  /** Takes a last look, and stores the log. */
+  async close() {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await this.looking;
+    await this.look();
+    this.save(this.busy);
+  }
+  get isBusy() {
+    return this.busy.some(({ to }) => to === void 0);
+  }
+  lookIn(delayMs) {
+    if (this.isClosed) return;
+    clearTimeout(this.timer);
+    const dueAt = Date.now() + delayMs;
+    const lookOnce = async () => {
+      if (this.isClosed || this.lookedAt > dueAt) return;
+      const hasUsersEdits = await this.look();
+      if (hasUsersEdits) this.save([...this.busy, { from: Date.now() - NEWS_MS }]);
+      const tookMs = Date.now() - this.lookedAt;
+      if (this.timer === timer && !this.isBusy)
+        this.lookIn(Math.max(POLL_MS6, tookMs / LOOKING_SHARE));
+    };
+    const timer = setTimeout(() => {
+      this.looking = this.looking.then(lookOnce).catch((error) => trace("look", error));
+    }, delayMs).unref();
+    this.timer = timer;
+  }
+  save(busy) {
+    writeState(logOf(this.baseline), { busy, sightings: [...this.histories.values()].flat() });
+  }
+  /** Says whether it saw an edit of the user's. */
+  async look() {
+    const startedAt = Date.now();
+    const walker = walkerOf(this.baseline);
+    const { tree } = walker;
+    const stamps = /* @__PURE__ */ new Map();
+    for (const granted of this.baseline.granted ?? []) {
+      const { files, folders } = walker.list(granted);
+      for await (const path2 of paced(files)) {
+        const info = tree.info(path2);
+        if (info) stamps.set(path2, info.stamp);
+      }
+      for (const folder of folders) stamps.set(`${folder}/`, String(modeOfFolder(tree, folder)));
+    }
+    const paths2 = /* @__PURE__ */ new Set([...stamps.keys(), ...this.stamps.keys()]);
+    const changed = [...paths2].filter((path2) => stamps.get(path2) !== this.stamps.get(path2));
+    let copiesLeft = MAX_COPIES_OF_WORK;
+    let hasUsersEdits = false;
+    for await (const path2 of paced(changed)) {
+      const period = changeTimeOf(tree, path2.replace(/\/$/, ""), this.lookedAt);
+      const isUsers = !overlapsAny(this.busy, period);
+      hasUsersEdits ||= isUsers;
+      this.add(tree, { path: path2, state: null, ...period }, isUsers, copiesLeft-- > 0);
+    }
+    this.stamps = stamps;
+    this.lookedAt = startedAt;
+    return hasUsersEdits;
+  }
+  add(tree, sighting, isUsers, copiesWork) {
+    const { path: path2 } = sighting;
+    const history = this.histories.get(path2) ?? [];
+    this.histories.set(path2, history);
+    const last = history.at(-1);
+    const isAgain = isUsers && !!last && !overlapsAny(this.busy, last);
+    const folderMode = path2.endsWith("/") ? modeOfFolder(tree, path2.slice(0, -1)) : null;
+    if (folderMode !== null) sighting.state = { kind: "file", mode: folderMode };
+    const info = path2.endsWith("/") ? null : tree.info(path2);
+    if (info) {
+      const usersLimit = isAgain ? MAX_COPY_BYTES : Number.POSITIVE_INFINITY;
+      const worksLimit = copiesWork ? MAX_WORK_BYTES : NO_COPIES;
+      const limit = isUsers ? usersLimit : worksLimit;
+      const isDenied = !!ruleAgainst("read", tree.absolute(path2), this.baseline.denyRules);
+      const isUnread = isAgain && info.size > limit;
+      sighting.state = isUnread ? { kind: info.kind, mode: info.mode } : this.blobs.capture(tree, path2, isDenied ? NO_COPIES : limit);
+    }
+    const isSuperseded = isAgain && (!last.state?.hash || !!sighting.state?.hash);
+    if (isSuperseded) history.pop();
+    history.push(sighting);
+    if (isSuperseded) this.dropIfUnused(last.state?.hash);
+  }
+  dropIfUnused(hash) {
+    const holdsIt = (history) => history.some(({ state }) => state?.hash === hash);
+    if (hash && ![...this.histories.values()].some(holdsIt)) this.blobs.remove(hash);
+  }
+};
+async function asWork(log, work) {
+  const id = randomHex(12);
+  log?.note(id, { from: Date.now() - FILE_CLOCK_LAG_MS });
+  try {
+    return await work();
+  } finally {
+    log?.note(id, { to: Date.now() });
   }
 }
 
+// src/checkout/users-edits.ts
+async function usersVersion({ baseline, blobs, isUsers }, first, history) {
+  const copies = editedBytesOf(baseline);
+  let version = first;
+  let onDisk = first;
+  for (const sighting of history) {
+    const { state } = sighting;
+    const previous = onDisk;
+    if (isUsers(sighting) && state && !state.hash) continue;
+    onDisk = state;
+    if (!isUsers(sighting) || sameState(previous, state)) continue;
+    if (!state || sameState(version, previous) || sameState(version, state)) {
+      version = state;
+      continue;
+    }
+    for (const each of [version, previous, state]) blobs.adopt(each, copies);
+    const merged2 = await mergeStates(baseline.root, blobs, version, previous, state);
+    if (!merged2?.isClean) return void 0;
+    version = merged2.state;
+  }
+  blobs.adopt(version, copies);
+  return version;
+}
+function tasksFolders({ baseline, isUsers }, measured, sightings) {
+  const tree = new Tree(baseline.root);
+  const folders = new Map(measured.map((folder) => [folder.path, folder]));
+  for (const { path: name2, state } of sightings.filter(isUsers)) {
+    if (!name2.endsWith("/")) continue;
+    const path2 = name2.slice(0, -1);
+    folders.set(path2, { path: path2, before: state?.mode ?? null, after: modeOfFolder(tree, path2) });
+  }
+  return [...folders.values()].filter(({ before, after }) => before !== after);
+}
+async function setUsersEditsApart(baseline, { changes: measured, brought, warnings, folders }, blobs, isNamed) {
+  const { busy, sightings } = readEdits(baseline);
+  const isUsers = (period) => !overlapsAny(busy, period);
+  const context = { baseline, blobs, isUsers };
+  const histories = /* @__PURE__ */ new Map();
+  for (const each of sightings)
+    histories.set(each.path, [...histories.get(each.path) ?? [], each]);
+  const tree = new Tree(baseline.root);
+  const changes = new Map(measured.map((change) => [change.path, change]));
+  const users = [];
+  const isBrought = new Set(brought);
+  const isGranted2 = coveredBy(baseline.granted ?? []);
+  for (const { path: path2 } of measured) {
+    if (isGranted2(path2) || isNamed(path2) || !isUsers(changeTimeOf(tree, path2, baseline.takenAt)))
+      continue;
+    changes.delete(path2);
+    users.push(path2);
+  }
+  for await (const [path2, history] of paced(histories)) {
+    const change = changes.get(path2);
+    if (isBrought.has(path2) || change?.reason === "mixed" || !change && warnings.length > 0)
+      continue;
+    const isOnlyUsers = history.every(isUsers);
+    if (path2.endsWith("/") || !history.some(isUsers) || isOnlyUsers && isNamed(path2)) continue;
+    if (isOnlyUsers && !isChangedAfter(history, change, busy)) {
+      if (changes.delete(path2)) users.push(path2);
+      continue;
+    }
+    const after = change ? change.after : blobs.capture(tree, path2, NO_COPIES);
+    const first = change ? change.before : after;
+    const before = await usersVersion(context, first, history);
+    if (before !== void 0 && sameState(before, first)) continue;
+    if (change || before !== void 0) users.push(path2);
+    if (before === void 0) {
+      if (change) changes.set(path2, { ...change, reason: "mixed" });
+    } else if (sameState(before, after)) changes.delete(path2);
+    else
+      changes.set(path2, {
+        path: path2,
+        before,
+        after,
+        reason: change?.reason === "moved in" ? "moved in" : void 0
+      });
+  }
+  return {
+    changes: [...changes.values()].sort((one2, other) => one2.path < other.path ? -1 : 1),
+    users,
+    folders: tasksFolders(context, folders, sightings)
+  };
+}
+function isChangedAfter(history, change, busy) {
+  const isCutShort = busy.some(({ to }) => to === void 0);
+  return isCutShort && !!change && !sameState(history.at(-1)?.state ?? null, change.after);
+}
+
 // src/jobs/run/recovery-state.ts
+import { join as join55 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -11743,8 +12734,7 @@ var recoveryStateSchema = stored({
   isolation: optional(isolationSchema),
   placeholders: texts,
   unguarded: texts,
-  baseline: optional(baselineSchema),
-  notMeasured: optional(anyText)
+  baseline: optional(baselineSchema)
 });
 function saveRecoveryState(store, taskId2, recoveryState) {
   writeState(store.taskFile(taskId2, "recoveryState"), recoveryState);
@@ -11752,43 +12742,52 @@ function saveRecoveryState(store, taskId2, recoveryState) {
 function loadRecoveryState(store, taskId2, file = "recoveryState") {
   return readState(store.taskFile(taskId2, file), recoveryStateSchema);
 }
-async function takeRecoveryState(store, plan, access, compared = []) {
-  const { outputPath, isolation, hasFullAccess } = plan;
+function budgetOf({ yieldsGrant }, { isSandboxed }) {
+  const size = yieldsGrant ? LIMITS.savedForPicture : LIMITS.savedForUndo;
+  return { ...size, canClose: isSandboxed };
+}
+function takeTasksBaseline(store, plan, access) {
+  const { outputPath, isolation, terms } = plan;
   const granted = writablePathsOf(access);
-  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
-  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
-  const { projectRoot } = plan.terms;
-  const recoveryState = {
+  const watched = outputPath ? [outputPath] : [];
+  const holdsWork3 = (folder) => [...granted, ...watched].some((path2) => isInside(folder, path2));
+  const scratch = access.scratch?.paths.filter((folder) => !holdsWork3(folder)) ?? [];
+  const closed = [...access.readOnly, ...unreadablePathsOf(access)].filter(
+    (path2) => linkStats(path2)?.isSymbolicLink() === false && !granted.includes(path2)
+  );
+  return takeBaseline(access.reach ?? access.cwd, store.taskFile(terms.taskId, "baseline"), {
+    copiesNothing: granted.length === 0 && access.isSandboxed && !outputPath,
+    granted,
+    closed: access.isSandboxed ? closed : [],
+    budget: isolation ? void 0 : budgetOf(plan, access),
+    watched,
+    excluded: [store.home, ...scratch],
+    // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
+    denyRules: isolation ? void 0 : access.rules,
+    sharedPacks: isolation ? store.worktreeFile(isolation.id, "packs") : store.packsFolder(terms.projectRoot)
+  });
+}
+async function takeRecoveryState(store, plan, wanted) {
+  const { isolation, hasFullAccess, terms } = plan;
+  const granted = writablePathsOf(wanted);
+  const baseline = await takeTasksBaseline(store, plan, wanted).catch((error) => {
+    if (error instanceof BridgeError && granted.length === 0) return void 0;
+    throw error;
+  });
+  const closed = baseline?.closed?.map((path2) => join55(baseline.root, path2)) ?? [];
+  const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
+  const unsaved = closed.filter((path2) => !wasClosed.has(path2));
+  const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
+  const isUnguarded = (path2) => isLeftOpen(path2) || !!linkStats(path2)?.isSymbolicLink();
+  return {
     access,
-    projectRoot,
+    projectRoot: terms.projectRoot,
     hasFullAccess,
     isolation,
-    placeholders: [],
-    unguarded: []
+    baseline,
+    placeholders: listPlaceholders(access, AGENTS[plan.agent].standIns),
+    unguarded: wanted.readOnly.filter((path2) => isInsideAny(granted, path2) && isUnguarded(path2))
   };
-  try {
-    recoveryState.baseline = await takeBaseline(
-      access.reach ?? access.cwd,
-      store.taskFile(plan.terms.taskId, "baseline"),
-      {
-        copies: canWrite ? "bounded" : "none",
-        watched,
-        excluded: [store.home, ...scratch],
-        skipsKnownScratch: access.scratch?.byName,
-        // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
-        denyRules: isolation ? void 0 : access.rules
-      }
-    );
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    recoveryState.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
-  }
-  recoveryState.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-  recoveryState.unguarded = access.readOnly.filter(
-    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
-  );
-  return recoveryState;
 }
 function leftSandbox({ hasFullAccess }, { approved }) {
   return !!hasFullAccess || !!approved?.length;
@@ -11798,9 +12797,12 @@ function blobsOf(store, taskId2, { isolation }) {
 }
 
 // src/jobs/run/placeholders.ts
-function isStandIn({ path: path2, before, after }) {
+function isPlaceholderName(path2) {
   const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path2, names2);
+  return isStandInName(path2, names2);
+}
+function isStandIn({ path: path2, before, after }) {
+  return !(before && after) && isEmptyFile(before ?? after) && isPlaceholderName(path2);
 }
 function scratchOf(store, taskId2) {
   const access = loadRecoveryState(store, taskId2)?.access;
@@ -11825,7 +12827,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync19(dirname23(path2)) ? realPath(path2) : path2;
+  return existsSync19(dirname22(path2)) ? realPath(path2) : path2;
 }
 async function revert(root, change, blobs, folder) {
   const { path: path2 } = change;
@@ -11833,15 +12835,21 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join51(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join56(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
   for (const path2 of saved) {
     const name2 = relativePath(baseline.root, path2);
-    if (!baseline.watched.includes(name2) && !known.has(name2)) known.set(name2, null);
+    if (!known.has(name2)) known.set(name2, null);
   }
   return { ...baseline, known: [...known] };
+}
+async function keepWholeCopies(tree, work, blobs, { denyRules }) {
+  for await (const { path: path2, after, reason } of paced(work)) {
+    const isWithheld = reason === "moved in" || ruleAgainst("read", tree.absolute(path2), denyRules);
+    if (!isWithheld && !blobs.canRestore(after)) blobs.capture(tree, path2);
+  }
 }
 function saveTurn(store, taskId2, { isolation, projectRoot }, turn) {
   const top = [isolation?.root, projectRoot].find((folder) => folder && isInside(folder, turn.root)) ?? turn.root;
@@ -11864,13 +12872,19 @@ async function attribute(store, taskId2, recoveryState, baseline, authorship) {
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const { changes, brought, warnings } = await setGitActivityApart(
-    baseline,
-    measured,
-    blobs,
-    edited
+  const sorted = await setGitActivityApart(baseline, measured, blobs, edited);
+  const isNamed = (path2) => edited.has(tree.absolute(path2)) || saved.has(tree.absolute(path2));
+  const {
+    changes,
+    users,
+    folders: tasksFolders2
+  } = await setUsersEditsApart(baseline, { ...sorted, folders: measured.folders }, blobs, isNamed);
+  const isShown = (path2) => !standIns.has(path2);
+  const standIns = new Set(pathsOf(measured.changes.filter(isStandIn)));
+  const concurrentChanges = [...sorted.brought, ...users.filter(isShown)];
+  const leftOpen = unguarded.filter(
+    (path2) => !baseline.known.some(([known, file]) => file && tree.absolute(known) === path2)
   );
-  const concurrentChanges = [...brought];
   const violations = [];
   for await (const change of paced(changes)) {
     const path2 = tree.absolute(change.path);
@@ -11878,7 +12892,7 @@ async function attribute(store, taskId2, recoveryState, baseline, authorship) {
     const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
     if (wasLetOut || saved.has(path2) || isGranted(access, path2)) kept2.push(change);
     else if (edited.has(path2) || wasOpen) {
-      const violation = edited.has(path2) ? await revert(baseline.root, change, blobs, store.savedFolder(taskId2, "violations")) : { path: change.path, reverted: false };
+      const violation = edited.has(path2) || isInsideAny(leftOpen, path2) ? await revert(baseline.root, change, blobs, store.savedFolder(taskId2, "violations")) : { path: change.path, reverted: false };
       violations.push(violation);
       if (!violation.reverted) kept2.push({ ...change, reason: change.reason ?? "violation" });
     } else concurrentChanges.push(change.path);
@@ -11887,21 +12901,19 @@ async function attribute(store, taskId2, recoveryState, baseline, authorship) {
     const seen = new Set(measured.changes.map(({ path: path2 }) => tree.absolute(path2)));
     violations.push(...unseenViolations(access, edited, seen));
   }
-  const newFoldersAbove = (files) => {
-    const above = new Set(files.flatMap(({ path: path2 }) => foldersAbove(path2)));
-    return measured.newFolders.filter((folder) => above.has(folder));
-  };
-  removeEmptyFolders(baseline.root, newFoldersAbove(violations));
-  const wasWritable = (folder) => wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
-  const newUnsearched = measured.newUnsearched.filter(wasWritable);
-  const isCovered = (folder) => baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
-  const blindSpots = baseline.unsearched.filter(
-    (folder) => wasWritable(folder) && !isCovered(folder)
+  const aboveViolations = new Set(pathsOf(violations).flatMap(foldersAbove));
+  const made = measured.folders.filter(({ before }) => before === null);
+  removeEmptyFolders(
+    baseline.root,
+    pathsOf(made).filter(
+      (folder) => aboveViolations.has(folder) || leftOpen.includes(tree.absolute(folder))
+    )
   );
-  const untouched = await pacedFilter(
-    blindSpots,
-    (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
-  );
+  const aboveWork = new Set(pathsOf(kept2).flatMap(foldersAbove));
+  const isWork = ({ path: path2 }) => aboveWork.has(path2) || isGranted(access, tree.absolute(path2)) && !isPlaceholderName(path2);
+  const folders = tasksFolders2.filter(isWork);
+  const isInNewFolder = (path2) => folders.some((folder) => folder.before === null && folder.path === posix13.dirname(path2));
+  await keepWholeCopies(tree, kept2, blobs, baseline);
   const isYounger = ({ path: path2, before }) => {
     if (!endedAt || !tree.info(path2)) return false;
     const { mtimeMs, birthtimeMs } = lstatSync5(tree.absolute(path2));
@@ -11910,21 +12922,19 @@ async function attribute(store, taskId2, recoveryState, baseline, authorship) {
   saveTurn(store, taskId2, recoveryState, {
     root: baseline.root,
     changes: kept2.map((change) => isYounger(change) ? { ...change, reason: "mixed" } : change),
-    newFolders: newFoldersAbove(kept2),
-    newUnsearched,
-    blindSpots,
-    untouched,
+    folders,
+    newRepositories: measured.newUnsearched.filter(
+      (path2) => posix13.basename(path2) === ".git" && isInNewFolder(path2)
+    ),
     isBeyondCwd: !!access.reach
   });
-  const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
-  const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
     changedFiles: changedFilesOf(rebase(kept2, baseline.root, access.cwd)),
     // The work is measured and stored by now, and must not fail for want of a count.
     diffStat: kept2.length > 0 ? await diffStatOf(kept2, blobs).catch(() => void 0) : void 0,
-    concurrentChanges: concurrentChanges.map(fromCwd),
+    concurrentChanges: [...new Set(concurrentChanges)].sort().map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
+    warnings: sorted.warnings
   };
 }
 
@@ -11978,7 +12988,7 @@ async function measure2(store, recorder, recoveryState) {
         saved,
         wasLetOut
       });
-    return recoveryState.notMeasured ? notMeasured(recoveryState.notMeasured) : { warnings: [] };
+    return { warnings: [] };
   } catch (error) {
     if (!recoveryState.baseline || recoveryState.isolation) return notMeasured(messageOf(error));
     return notMeasuredYet(store, taskId2, messageOf(error));
@@ -12170,7 +13180,7 @@ function closingWarnings(plan, soFar, fault) {
   const warnings = checkInputWarnings(changedFiles ?? [], commands);
   const wasToWrite = !!grant?.writablePaths.length && !plan.terms.wantsImage;
   if (!fault && wasToWrite && changedFiles?.length === 0) {
-    const message = "This was a write task, and it changed no file, whatever the answer says. Ignored folders are not searched.";
+    const message = "This was a write task, and it changed no file, whatever the answer says.";
     warnings.push({ code: "no_changes", message });
   }
   if (declined.length > 0) {
@@ -12354,15 +13364,14 @@ var Recorder = class _Recorder {
 };
 
 // src/jobs/run/worktree.ts
-import { mkdirSync as mkdirSync13 } from "node:fs";
-import { join as join55 } from "node:path";
+import { mkdirSync as mkdirSync15 } from "node:fs";
+import { join as join60 } from "node:path";
 
 // src/checkout/contents.ts
-import { accessSync as accessSync2, constants as constants6 } from "node:fs";
-import { basename as basename13, join as join53 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join58 } from "node:path";
 
 // src/checkout/inventory.ts
-import { posix as posix12 } from "node:path";
+import { posix as posix14 } from "node:path";
 var Inventory = class {
   constructor(tree, excluded) {
     this.tree = tree;
@@ -12385,19 +13394,19 @@ var Inventory = class {
     ]);
     const nested = [];
     const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix12.join(folder, path2)))
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix14.join(folder, path2)))
     );
     for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix12.join(folder, name2);
+      const path2 = posix14.join(folder, name2);
       if (mode === SUBMODULE_MODE) nested.push(path2);
       else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
     }
     this.submodules.push(...nested);
     for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix12.join(folder, name2);
+      const path2 = posix14.join(folder, name2);
       if (isInside(this.excluded, tree.absolute(path2))) continue;
       const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix12.basename(each) === "node_modules"
+        (each) => posix14.basename(each) === "node_modules"
       );
       if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
@@ -12422,8 +13431,8 @@ var Inventory = class {
 };
 
 // src/checkout/withholding.ts
-import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname24, join as join52 } from "node:path";
+import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
+import { dirname as dirname23, join as join57 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -12434,7 +13443,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join52(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join57(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -12447,10 +13456,10 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join52(root, path2);
-    mkdirSync10(dirname24(blank), { recursive: true });
-    if (isFolder2) mkdirSync10(blank, { mode: 0 });
-    else writeFileSync9(blank, "", { mode: 0, flag: "wx" });
+    const blank = join57(root, path2);
+    mkdirSync12(dirname23(blank), { recursive: true });
+    if (isFolder2) mkdirSync12(blank, { mode: 0 });
+    else writeFileSync10(blank, "", { mode: 0, flag: "wx" });
   }
 }
 
@@ -12462,7 +13471,7 @@ var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-outpu
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename13(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -12484,11 +13493,8 @@ async function chooseIgnored(tree, entries) {
   }
   return chosen;
 }
-function canRead(path2) {
-  return !!ifReadable(() => accessSync2(path2, constants6.R_OK) === void 0);
-}
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join53(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join58(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -12496,13 +13502,17 @@ function packageFormFor(user, root, folders, access) {
   );
   return counts.reduce((sum, count2) => sum + count2) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
 }
+function isToolOutput(tree, path2) {
+  const folder = tree.absolute(path2);
+  if (!tree.isFolder(path2) || !hasKnownName(folder)) return false;
+  return dirname24(folder) === tree.root || isPackage(dirname24(folder)) || marksItself(folder);
+}
 async function listRepository(user, options) {
   const tree = new Tree(user.root);
   const inventory = new Inventory(tree, options.excluded);
   await inventory.add(user);
   const isWanted = (path2) => {
-    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
-    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
+    return !isToolOutput(tree, path2) && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
   };
   const withholding = new Withholding(tree.root, options.denied);
   const ignored = inventory.ignored.filter(isWanted).filter(withholding.isCopied);
@@ -12515,7 +13525,6 @@ async function listRepository(user, options) {
     folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
-    carried,
     missing: ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2))
   };
 }
@@ -12532,7 +13541,6 @@ function listFolder(source, options) {
     ),
     folders: [],
     uncommitted: [],
-    carried: [],
     missing: []
   };
 }
@@ -12542,7 +13550,7 @@ async function listContents(source, options) {
 }
 
 // src/checkout/worktree.ts
-import { mkdirSync as mkdirSync12 } from "node:fs";
+import { mkdirSync as mkdirSync14 } from "node:fs";
 import { dirname as dirname26 } from "node:path";
 
 // src/git/repository-lookup.ts
@@ -12577,16 +13585,16 @@ var RepositoryLookup = class {
 };
 
 // src/checkout/open.ts
-import { mkdirSync as mkdirSync11, readlinkSync as readlinkSync4 } from "node:fs";
-import { dirname as dirname25, join as join54 } from "node:path";
+import { mkdirSync as mkdirSync13, readlinkSync as readlinkSync4 } from "node:fs";
+import { dirname as dirname25, join as join59 } from "node:path";
 async function copyFiles(from, to, paths2) {
   const made = /* @__PURE__ */ new Set();
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join54(to, path2);
+    const copy2 = join59(to, path2);
     if (!info) continue;
-    if (!made.has(dirname25(copy2))) mkdirSync11(dirname25(copy2), { recursive: true });
+    if (!made.has(dirname25(copy2))) mkdirSync13(dirname25(copy2), { recursive: true });
     made.add(dirname25(copy2));
     if (info.kind === "link")
       linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
@@ -12598,9 +13606,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join54(root, folder))?.isDirectory() === false) removeFile(join54(root, folder));
+    if (linkStats(join59(root, folder))?.isDirectory() === false) removeFile(join59(root, folder));
   }
-  removeTreeSync(join54(root, path2));
+  removeTreeSync(join59(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -12609,7 +13617,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join54(root, path2), after, blobs);
+    writeOut(join59(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -12623,7 +13631,7 @@ async function openCheckout(base, root, options, patches = []) {
   const { files, folders, blanks, ...mirror } = from.contents;
   await copyFiles(new Tree(from.root), root, files);
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync11(join54(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync13(join59(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -12657,18 +13665,12 @@ async function isolatableRepository(git) {
 }
 async function createWorktree({ source, root, branch }, options, snapshot) {
   const user = await isolatableRepository(new RepositoryLookup(source));
-  mkdirSync12(dirname26(root), PRIVATE_FOLDER);
-  await user.bytes([
-    "worktree",
-    "add",
-    "--quiet",
-    "--no-checkout",
-    "--no-track",
-    "-b",
-    branch,
-    root,
-    snapshot?.head ?? "HEAD"
-  ]);
+  mkdirSync14(dirname26(root), PRIVATE_FOLDER);
+  const start2 = snapshot?.head ?? "HEAD";
+  const isDetached = isSharedWithJujutsu(source);
+  if (isDetached) await user.bytes(["update-ref", unsharedRefOf(branch), start2]);
+  const head = isDetached ? ["--detach", root, unsharedRefOf(branch)] : ["--no-track", "-b", branch, root, start2];
+  await user.bytes(["worktree", "add", "--quiet", "--no-checkout", ...head]);
   const mirror = await openCheckout(snapshot ?? source, root, options);
   const own = await openWorktree(root);
   await own.bytes(["read-tree", "HEAD"]);
@@ -12689,7 +13691,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join55(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join60(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -12740,15 +13742,12 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     },
     snapshot
   );
-  mkdirSync13(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join55(root, folder));
-  const named4 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join55(root, folder)).filter((folder) => isInsideAny(named4, folder));
+  mkdirSync15(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join60(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
-    copies: "all",
-    watched: [...writablePathsOf(access), ...compared],
+    granted: [root],
     excluded: linked,
-    skipsKnownScratch: access.scratch?.byName
+    sharedPacks: store.worktreeFile(id, "packs")
   });
   const work = {
     ...isolation,
@@ -12756,8 +13755,6 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     granted: [],
     linked,
     packageForm: made.packageForm,
-    carried: made.carried,
-    compared,
     uncommitted: made.uncommitted,
     scratch,
     withheld: pathsBelow(isolation.source, uncommittedParts(access.denied)),
@@ -13005,13 +14002,13 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename14, dirname as dirname27, isAbsolute as isAbsolute6, join as join56, relative as relative2 } from "node:path";
+import { basename as basename16, dirname as dirname27, isAbsolute as isAbsolute6, join as join61, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join56(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join61(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname27(from));
+  const movedToo = basename16(from) === basename16(to) && !isFolder(dirname27(from));
   return movedToo ? widen({ from: dirname27(from), to: dirname27(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
@@ -13071,7 +14068,7 @@ async function followMove(store, record, move) {
 }
 
 // src/jobs/query/tasks.ts
-var POLL_MS4 = 40;
+var POLL_MS7 = 40;
 function resultOf(store, record) {
   const answer2 = store.readAnswer(record.taskId);
   const result = { ...record.result, answer: answer2, next: nextStepOf(store, record) };
@@ -13101,7 +14098,7 @@ async function waitFor(store, taskId2, waitMs, host, isEnough) {
     const { at = "", what } = record.result.lastActivity ?? {};
     if (what && at !== toldAt) host?.progress(what);
     toldAt = at;
-    await sleep(Math.min(left, POLL_MS4 + polls, 250), host?.signal);
+    await sleep(Math.min(left, POLL_MS7 + polls, 250), host?.signal);
   }
 }
 async function cancelAndWait(store, taskId2) {
@@ -13191,7 +14188,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename15, join as join57 } from "node:path";
+import { basename as basename17, join as join62 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13199,7 +14196,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join57(folder, basename15(repository.index))
+    index: join62(folder, basename17(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -13268,22 +14265,23 @@ async function resume({ work, record, unfinished }, action) {
 }
 async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles } = settlement;
-  const warnings = closes ? await closeWorktree(work, closes.applied) : [];
+  const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
   const worktree = store.worktreeFile(work.id, "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join63(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     amend(store, turn, { type: "settled", settled: SETTLED[action], artifacts });
   }
   removeFile(store.taskFile(work.id, "journal"));
-  return warnings;
+  return closing;
 }
-function report({ store, record }, settlement) {
+function report(request, settlement) {
+  const { store, record } = request;
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
-  const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
+  const { action, root, steps, isPartial, hasGaps, leftOut = [], warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
   const byPath = new Map(rebase(steps, root, cwd).map((step) => [step.path, step]));
-  const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
+  const where = isPartial || hasGaps ? "But for what is named here, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
     status: "completed",
@@ -13294,11 +14292,13 @@ function report({ store, record }, settlement) {
     branch: result.branch,
     settled: isPartial ? void 0 : SETTLED[action],
     changedFiles: changedFilesOf([...byPath.values()]),
+    concurrentChanges: leftOut.length > 0 ? shownPaths(request, root, [...new Set(leftOut)]) : void 0,
     artifacts: action === "apply" ? result.artifacts : void 0,
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync21(saved) && `What was replaced or removed is saved in ${saved}.`
+      leftOut.length > 0 && `The ${action} left out ${listSome(shownPaths(request, root, leftOut))}, as someone else has changed them.`,
+      existsSync21(saved) && `What was replaced, removed or left out is saved in ${saved}.`
     )
   };
 }
@@ -13344,9 +14344,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join63(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join63(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -13355,17 +14355,22 @@ async function settle(caller, taskId2, action, extent = {}) {
     const locked = paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2;
     claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
     await carryOut(request, settlement, made);
-    const warnings = [...settlement.warnings, ...adopted, ...await clearUp(request, settlement)];
-    return report(request, { ...settlement, steps: [...made, ...settlement.steps], warnings });
+    const closing = await clearUp(request, settlement);
+    return report(request, {
+      ...settlement,
+      steps: [...made, ...settlement.steps],
+      leftOut: [...settlement.leftOut ?? [], ...closing.leftOut],
+      warnings: [...settlement.warnings, ...adopted, ...closing.warnings]
+    });
   } finally {
     for (const claim of claims) claim.release();
   }
 }
 
 // src/access/scratch/variables.ts
-import { existsSync as existsSync22, mkdirSync as mkdirSync14, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync16, writeFileSync as writeFileSync11 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { join as join59 } from "node:path";
+import { join as join64 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -13380,14 +14385,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join64(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join59(caches, "maven");
+  const maven = join64(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -13395,19 +14400,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join59(caches, "pnpm");
+  const store = join64(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join64(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join59(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join64(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join59(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join64(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join59(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join64(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join64(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -13431,36 +14436,36 @@ function scratchVariables(access) {
 function createScratch(access) {
   if (!access.scratch) return;
   const { temp, caches } = access.scratch;
-  for (const folder of [temp, caches]) mkdirSync14(folder, PRIVATE_FOLDER);
-  for (const folder of scratchBeyondGrant(access)) mkdirSync14(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
+  for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
+  if (access.network) shareCargoConfig(join64(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join59(process.env.CARGO_HOME ?? join59(homedir13(), ".cargo"), "config.toml");
+  const original = join64(process.env.CARGO_HOME ?? join64(homedir13(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join59(cargoHome, "config.toml");
-  mkdirSync14(cargoHome, PRIVATE_FOLDER);
+  const copy2 = join64(cargoHome, "config.toml");
+  mkdirSync16(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
-  unlessThrows(() => writeFileSync10(copy2, text3, { flag: "wx" }));
+  unlessThrows(() => writeFileSync11(copy2, text3, { flag: "wx" }));
 }
 
 // src/checkout/variables.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join60, relative as relative3 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join65, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative3(source, path2));
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join65(root, relative3(source, path2));
   return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
+  const versions2 = namesIn(join65(environment, "lib")).map((name2) => join65("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join65(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join65(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join65(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname28(path2.replaceAll("\\\\", "\\"))
@@ -13471,7 +14476,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join65(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -13498,6 +14503,15 @@ ${bullets(paths2)}`;
   const files = writable.some(({ isFile }) => isFile) ? "\nA granted file can be rewritten in place, but not renamed or deleted." : "";
   return `${scope}${files}
 Leave your work uncommitted.`;
+}
+function shownUnsaved({ cwd, unsaved = [] }) {
+  return unsaved.map((path2) => relativePath(cwd, path2));
+}
+function unsavedNote(access) {
+  const paths2 = shownUnsaved(access);
+  if (paths2.length === 0) return "";
+  return `These paths are read-only, as no copy of them could be kept. If the task needs to change one, say so:
+${bullets(paths2)}`;
 }
 function contractNotes(acceptanceCriteria, checks) {
   const commands = checks.map(({ command: command2 }) => JSON.stringify(command2));
@@ -13537,7 +14551,12 @@ function commandEnvOf(access, mirrored) {
 }
 function termsOf({ terms, inherited: inherited2, isolation }, access = terms.access) {
   const self2 = { home: realPath(terms.settings.home), taskId: terms.taskId };
-  const notes = paragraphs([scopeNote(access), scratchNote(access), terms.notes]);
+  const notes = paragraphs([
+    scopeNote(access),
+    unsavedNote(access),
+    scratchNote(access),
+    terms.notes
+  ]);
   const commandEnv = commandEnvOf(access, isolation);
   return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited2, self2, access) };
 }
@@ -13545,7 +14564,13 @@ function grantOf(access) {
   const { cwd, writable, network } = access;
   const scratchPaths = shownScratch(access);
   const writablePaths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
-  return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
+  const readOnlyPaths = shownUnsaved(access);
+  return {
+    writablePaths,
+    network,
+    ...scratchPaths.length > 0 && { scratchPaths },
+    ...readOnlyPaths.length > 0 && { readOnlyPaths }
+  };
 }
 function plannedFields(plan) {
   const { agent, label, cwd, terms, warnings, group, groupId: raceId, conversation } = plan;
@@ -13607,7 +14632,7 @@ async function openSandboxRunner(settings, id, access, options) {
     options.signal
   );
   refuseIfTooOld(version);
-  if (hasMcpServer2) makeStandIns(access);
+  makePlaceholders(access);
   const choices = hidingsOf(access, hasMcpServer2).map((hiding, index) => ({
     ...hiding,
     plain: profileFor(`${id}-check-${index}`, hiding.access, { withTemp }),
@@ -13673,18 +14698,18 @@ function checkEnv({ chain, taskId: taskId2 }) {
 import { parse as parse6 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname29, join as join61, sep as sep9 } from "node:path";
+import { dirname as dirname29, join as join66, sep as sep9 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
     readStatus(repository, "."),
     // Such as git-crypt, with which history holds no plain text.
-    readRewritten(repository, false)
+    readRewritten(repository, [])
   ]);
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join61(repository.root, path2);
+  const absolute = (path2) => join66(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -13851,7 +14876,7 @@ function refusalsOf({ outcomes }) {
 
 // src/plan/check-program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter3, join as join62, resolve as resolve18, win32 as win324 } from "node:path";
+import { delimiter as delimiter3, join as join67, resolve as resolve20, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -13897,9 +14922,9 @@ function batchCommand(path2, script, args, env) {
 
 // src/plan/check-program.ts
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve20(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter3) ?? [];
-  return folders.map((folder) => resolve18(cwd, folder, program));
+  return folders.map((folder) => resolve20(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
   const isPath = /[\\/]/.test(program);
@@ -13924,8 +14949,8 @@ function commandOf(argv2, env, cwd) {
 }
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve18(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join62(folder, name2)));
+  const folder = path2 && resolve20(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join67(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14043,7 +15068,7 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { join as join63, resolve as resolve19, sep as sep10 } from "node:path";
+import { join as join68, resolve as resolve21, sep as sep10 } from "node:path";
 var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
@@ -14054,12 +15079,12 @@ var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
 var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
 function isClosedTo(access, path2, act) {
-  return !isOpenTo(access, act === "remove" ? resolve19(path2, "..") : path2);
+  return !isOpenTo(access, act === "remove" ? resolve21(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named4, act }) => {
     if (!named4 || /warn/i.test(line)) return [];
-    const path2 = resolve19(access.cwd, named4);
+    const path2 = resolve21(access.cwd, named4);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -14069,7 +15094,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep10 + name2.replaceAll(".", sep10)));
-  const isWhole = folder && existsSync25(join63(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync25(join68(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -14093,7 +15118,7 @@ function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
 function unheededWrites(output, access, tops) {
   const matters = ({ line, path: named4, act, saysReadOnly }) => {
     if (!named4) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve19(access.cwd, named4);
+    const path2 = resolve21(access.cwd, named4);
     const top = tops.findLast((folder) => isInside(folder, path2));
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
@@ -14103,13 +15128,13 @@ function unheededWrites(output, access, tops) {
 
 // src/judges/checks/unbuilt.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { join as join64, relative as relative4, resolve as resolve20 } from "node:path";
+import { join as join69, relative as relative4, resolve as resolve22 } from "node:path";
 var NOT_THERE = /no such file|not a directory|not found|does not exist|can't cd/i;
 function missedPaths({ command: command2, output }, cwd) {
   const wordsOf = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
   const given2 = command2.flatMap(wordsOf);
   const isPath = (word2) => /[\\/]/.test(word2) || given2.includes(word2);
-  return linesOf(output).filter((line) => isReport(line) && NOT_THERE.test(line)).flatMap(wordsOf).filter(isPath).map((word2) => resolve20(cwd, word2));
+  return linesOf(output).filter((line) => isReport(line) && NOT_THERE.test(line)).flatMap(wordsOf).filter(isPath).map((word2) => resolve22(cwd, word2));
 }
 function missedBuildFolder(results, site) {
   const { access, mirrored } = site;
@@ -14117,8 +15142,8 @@ function missedBuildFolder(results, site) {
   if (!first || !mirrored) return void 0;
   const missed2 = missedPaths(first, access.cwd);
   const isMissed = (folder) => !existsSync26(folder) && missed2.some((path2) => isInside(folder, path2));
-  const usersCwd = join64(mirrored.source, relative4(mirrored.root, access.cwd));
-  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join64(access.cwd, name2)));
+  const usersCwd = join69(mirrored.source, relative4(mirrored.root, access.cwd));
+  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join69(access.cwd, name2)));
 }
 
 // src/judges/checks/run.ts
@@ -14250,8 +15275,8 @@ async function runChecks(checkRun, site, isDue = () => true) {
 }
 
 // src/judges/checks/site.ts
-import { existsSync as existsSync27, mkdirSync as mkdirSync15 } from "node:fs";
-import { basename as basename16, dirname as dirname30, join as join65, relative as relative5 } from "node:path";
+import { existsSync as existsSync27, mkdirSync as mkdirSync17 } from "node:fs";
+import { basename as basename18, dirname as dirname30, join as join70, relative as relative5 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14259,7 +15284,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join65(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join70(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14284,20 +15309,20 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join65(source, relative5(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join70(source, relative5(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname30(path2)} (without ${basename16(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname30(path2)} (without ${basename18(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access, projectRoot, rebuilt) {
   const user = await Repository.open(access.cwd).catch(() => void 0);
   const source = user?.root ?? projectRoot;
-  const root = join65(store.scratchFile(taskId2, "copy"), basename16(source));
+  const root = join70(store.scratchFile(taskId2, "copy"), basename18(source));
   await removeTree(root);
-  const cwd = join65(root, relative5(source, access.cwd));
-  mkdirSync15(cwd, PRIVATE_FOLDER);
+  const cwd = join70(root, relative5(source, access.cwd));
+  mkdirSync17(cwd, PRIVATE_FOLDER);
   const options = { excluded: store.home, denied: access.denied, rebuilt };
   await openCheckout(source, root, options);
   user?.linkFrom(root);
@@ -14309,17 +15334,17 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt) {
 }
 function runsOwnMakefile([program = "", ...args]) {
   const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
-  return /^g?make$/.test(basename16(program)) && !goesElsewhere;
+  return /^g?make$/.test(basename18(program)) && !goesElsewhere;
 }
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync27(join65(cwd, name2))
+    (name2) => existsSync27(join70(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join65(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join70(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14421,11 +15446,11 @@ async function checkInWorktree(run2, work, sweep) {
 // src/judges/checks/write-advice.ts
 import { existsSync as existsSync28 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { basename as basename17, dirname as dirname31 } from "node:path";
+import { basename as basename19, dirname as dirname31 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename17(path2)) && !existsSync28(path2);
+  return RANDOM_NAME.test(basename19(path2)) && !existsSync28(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -14657,7 +15682,11 @@ async function checkAndRepair({ checkQueue, repairRounds }, run2, task, turns, s
   const { verdict } = await judgeUntilDone({
     async judge() {
       if (checkQueue) task.enterPhase("queue");
-      const latest = await inQueue(checkQueue, task.signal, () => judgeByChecks(run2, sweep));
+      const latest = await inQueue(
+        checkQueue,
+        task.signal,
+        () => turns.asWork(() => judgeByChecks(run2, sweep))
+      );
       task.append({ type: "checks", checks: latest.results });
       return latest;
     },
@@ -14677,7 +15706,7 @@ async function checkAndRepair({ checkQueue, repairRounds }, run2, task, turns, s
 }
 
 // src/jobs/run/execute.ts
-import { join as join77 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/work/removal.ts
 import { existsSync as existsSync29 } from "node:fs";
@@ -14736,6 +15765,7 @@ async function pruneOldTasks(store) {
     ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync29(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
+  await prunePacks(store);
   await writeFile(marker, "");
 }
 
@@ -14752,12 +15782,12 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/judges/review/kind.ts
-import { mkdirSync as mkdirSync16 } from "node:fs";
-import { join as join72 } from "node:path";
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { join as join77 } from "node:path";
 
 // src/access/secret-files.ts
-import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename18, join as join66 } from "node:path";
+import { readdirSync as readdirSync9 } from "node:fs";
+import { basename as basename20, join as join71 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -14769,7 +15799,7 @@ function isCodeFile(path2) {
   return CODE_FILE.test(path2);
 }
 function isFileOfSecrets(path2) {
-  const name2 = basename18(path2);
+  const name2 = basename20(path2);
   return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
 }
 async function filesBelow(top, home, isWanted) {
@@ -14778,11 +15808,11 @@ async function filesBelow(top, home, isWanted) {
   const deadline = performance.now() + waits().searchMs;
   for await (const folder of paced(folders)) {
     if (performance.now() > deadline) break;
-    for (const entry2 of unlessThrows(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
+    for (const entry2 of unlessThrows(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join66(folder, entry2.name);
+        const path2 = join71(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join66(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join71(folder, entry2.name));
     }
   }
   return files;
@@ -15060,7 +16090,7 @@ var structuredKind = {
 };
 
 // src/judges/review/findings.ts
-import { isAbsolute as isAbsolute8, resolve as resolve21, win32 as win325 } from "node:path";
+import { isAbsolute as isAbsolute8, resolve as resolve23, win32 as win325 } from "node:path";
 
 // src/judges/review/lines.ts
 import { readFileSync as readFileSync9 } from "node:fs";
@@ -15125,7 +16155,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named4, line) => {
-    const path2 = resolve21(cwd, named4);
+    const path2 = resolve23(cwd, named4);
     const isNative = isAbsolute8(named4) || named4.includes(win325.sep);
     const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named4;
     if (!files.has(path2))
@@ -15148,7 +16178,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/judges/review/given-change.ts
-import { join as join67 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -15228,8 +16258,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join67(root, move.path);
-  const movedFrom = move.movedFrom && join67(root, move.movedFrom);
+  const path2 = join72(root, move.path);
+  const movedFrom = move.movedFrom && join72(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -15334,12 +16364,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join71 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync30, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join68 } from "node:path";
+import { join as join73 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -15383,9 +16413,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join68(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join73(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join68(folder, "index");
+    const indexFile = join73(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -15426,7 +16456,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join69 } from "node:path";
+import { join as join74 } from "node:path";
 var ESCAPES3 = {
   a: "\x07",
   b: "\b",
@@ -15474,8 +16504,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join69(root, names2.from);
-  const path2 = join69(root, names2.to);
+  const from = join74(root, names2.from);
+  const path2 = join74(root, names2.to);
   const isBinary2 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -15494,7 +16524,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join70 } from "node:path";
+import { join as join75 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -15503,7 +16533,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join70(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join75(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -15530,7 +16560,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename19, dirname as dirname33, resolve as resolve22 } from "node:path";
+import { basename as basename21, dirname as dirname33, resolve as resolve24 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -15539,7 +16569,7 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve22(tree.root, file);
+  const path2 = resolve24(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
@@ -15578,7 +16608,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname33(path2)), basename19(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname33(path2)), basename21(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -15608,7 +16638,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join71(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join76(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -15636,7 +16666,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join71(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join76(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -15816,8 +16846,8 @@ function promptFor({ subject, description, text: text3, excerpts }, occasion) {
 // src/judges/review/kind.ts
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join72(root, path2))).map(
-    (change) => ruleAgainst("read", join72(root, change.path), rules) ? { ...change, after: null } : change
+  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join77(root, path2))).map(
+    (change) => ruleAgainst("read", join77(root, change.path), rules) ? { ...change, after: null } : change
   );
   return {
     ...elsewhere,
@@ -15833,7 +16863,7 @@ async function openCopy({ source, base, patch, blobFolders }, { store, taskId: t
     denied: access.denied?.map(({ path: path2, rule }) => ({ path: relocated(path2, source, base), rule }))
   };
   await openCheckout(base, root, options, [{ patch, blobs: new Blobs(...blobFolders) }]);
-  mkdirSync16(access.cwd, { recursive: true });
+  mkdirSync18(access.cwd, { recursive: true });
 }
 async function interpret(answers, spec, workplace) {
   const { access, projectRoot, record } = workplace;
@@ -15900,8 +16930,8 @@ var reviewKind = {
 import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
-import { mkdirSync as mkdirSync17, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname34, join as join73, parse as parse7, resolve as resolve23 } from "node:path";
+import { mkdirSync as mkdirSync19, writeFileSync as writeFileSync12 } from "node:fs";
+import { dirname as dirname34, join as join78, parse as parse7, resolve as resolve25 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15909,10 +16939,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse7(path2);
-  return join73(dir, `${name2}-${count2}${ext}`);
+  return join78(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve23(authority.cwd, name2));
+  const path2 = realPath(resolve25(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -15953,12 +16983,12 @@ var Outputs = class {
   create(path2, bytes) {
     try {
       if (realPath(dirname34(path2)) !== dirname34(path2)) return "failed";
-      mkdirSync17(dirname34(path2), { recursive: true });
+      mkdirSync19(dirname34(path2), { recursive: true });
     } catch {
       return "failed";
     }
     try {
-      writeFileSync11(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync12(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
       if (errorCode(error) === "ENOSPC") removeFile(path2);
@@ -16055,7 +17085,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join75, resolve as resolve24 } from "node:path";
+import { join as join80, resolve as resolve26 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { parse as parse8 } from "node:path";
@@ -16238,8 +17268,8 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/kinds/image-saver.ts
-import { mkdirSync as mkdirSync18 } from "node:fs";
-import { basename as basename20, dirname as dirname35, join as join74 } from "node:path";
+import { mkdirSync as mkdirSync20 } from "node:fs";
+import { basename as basename22, dirname as dirname35, join as join79 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -16253,7 +17283,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join74(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join79(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -16262,8 +17292,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename20(dirname35(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join74(dirname35(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename22(dirname35(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join79(dirname35(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -16276,7 +17306,7 @@ var ImageSaver = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join74("original", basename20(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join79("original", basename22(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -16285,10 +17315,10 @@ var ImageSaver = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join74(store.savedFolder(taskId2), name2);
+    const wanted = join79(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync18(dirname35(path2), PRIVATE_FOLDER);
+    mkdirSync20(dirname35(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -16504,7 +17534,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve24(authority.cwd, name2));
+  const path2 = realPath(resolve26(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -16536,8 +17566,8 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 }
 var imageKind = {
   async prepare(planning) {
-    const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join75(authority.cwd, OUTPUT_FOLDER));
+    const { request, caller, authority, threadSkillName, whereItWorks } = planning;
+    const folder = realPath(join80(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -16558,7 +17588,7 @@ var imageKind = {
       notes: imageNotes(spec, needsImageTool),
       wantsImage: true,
       needsImageTool,
-      yieldsGrant: skillName === IMAGE_SKILL && !request.writablePaths
+      yieldsGrant: needsImageTool && !request.writablePaths
     };
   },
   start: (spec, workplace) => new ImageCollector(spec, workplace)
@@ -16589,18 +17619,18 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync19, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join76 } from "node:path";
+import { mkdirSync as mkdirSync21, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
+import { join as join81 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
-  mkdirSync19(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync21(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join76(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join81(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
-    writeFileSync12(`${file}.part`, text3, { mode: 384 });
+    writeFileSync13(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
   });
   return id;
@@ -16610,8 +17640,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join76(folder, name2)) ?? "";
-    removeFile(join76(folder, name2));
+    const text3 = readText(join81(folder, name2)) ?? "";
+    removeFile(join81(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -16861,6 +17891,10 @@ var Turns = class {
   get isSteered() {
     return this.task.steering.pending().length > 0;
   }
+  /** All that changes meanwhile is the task's. */
+  asWork(work) {
+    return asWork(this.tree.edits, work);
+  }
   /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
   async run(input2, repair) {
     await this.runOne(input2, repair);
@@ -16871,6 +17905,7 @@ var Turns = class {
     const carried = task.steering.pending();
     const messages = carried.map(steerText);
     const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
+    const turnId = this.count++;
     const images = [];
     const imageFailures = [];
     const emit = (event) => {
@@ -16881,6 +17916,7 @@ var Turns = class {
       if (event.type === "image_failed") imageFailures.push(event);
       if (event.type === "image") images.push(event);
       else if (event.type === "image_call") task.imagePauses?.note(event);
+      else if (event.type === "busy") this.tree.edits?.note(`${turnId} ${event.id}`, event);
       else if (event.type === "writing") task.recorder.addToDraft(event.text);
       else if (event.type === "steered") task.steering.noteDelivery(event.id);
       else task.append(event);
@@ -16889,7 +17925,7 @@ var Turns = class {
     task.append({ type: "turn", repair });
     try {
       task.signal.throwIfAborted();
-      if (this.count++ > 0) this.tree.reopen();
+      if (turnId > 0) await this.asWork(this.tree.reopen);
       await task.steering.during(
         (steer) => session.steer(steer),
         () => task.deadline.counting(() => session.turn(input2, emit))
@@ -16898,16 +17934,22 @@ var Turns = class {
     } finally {
       task.imagePauses?.endAll();
       task.recorder.endDraft();
-      await this.tree.tidy();
-      const wasLetOut = !!task.recorder.result.approved?.length;
-      for (const collector of this.collectors)
-        await collector.collect?.({ images, imageFailures, wasLetOut });
+      await this.asWork(async () => {
+        await this.tree.tidy();
+        const wasLetOut = !!task.recorder.result.approved?.length;
+        for (const collector of this.collectors)
+          await collector.collect?.({ images, imageFailures, wasLetOut });
+      }).finally(() => this.tree.edits?.endAgentsPeriods());
     }
   }
 };
 
 // src/jobs/run/execute.ts
 var YIELD_AFTER_MS = 200;
+function openGrant(access) {
+  createGrantedPaths(access.writable);
+  createScratch(access);
+}
 var Execution = class {
   constructor(plan, store, record, host) {
     this.plan = plan;
@@ -16929,6 +17971,7 @@ var Execution = class {
   recoveryState;
   claim;
   worktree;
+  edits;
   async run() {
     const disarm = startGuardian(this.store, this.taskId);
     pruneOldTasks(this.store).catch((error) => trace("prune", error));
@@ -16947,7 +17990,8 @@ var Execution = class {
   }
   async work() {
     const { plan, task, store } = this;
-    const access = await this.isolate(await this.takeLock());
+    const granted = await this.takeLock();
+    const access = plan.isolation ? await this.isolate(plan.isolation, granted) : await this.saveGrant(granted);
     const terms = termsOf(plan, access);
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
@@ -16983,21 +18027,20 @@ var Execution = class {
     });
     const sweep = () => stopStragglers(store, this.taskId, session.keepsProcess);
     const turns = new Turns(session, task, collectors, {
+      edits: this.edits,
       tidy: async () => {
         await snapshotSettled;
         await sweep();
         clearPlaceholders(store, this.taskId, this.recoveryState);
       },
-      reopen() {
-        createGrantedPaths(access.writable);
-        createScratch(access);
-      }
+      reopen: () => openGrant(access)
     });
     try {
       await turns.run(plan.input, 0);
       const checkFailure2 = plan.checks.length > 0 && await checkAndRepair(plan, checkRun, task, turns, sweep);
       task.enterPhase("artifacts");
-      for (const collector of collectors) await collector.verify?.(turns.answers.all);
+      for (const collector of collectors)
+        await turns.asWork(() => collector.verify?.(turns.answers.all));
       if (checkFailure2) throw checkFailure2;
       for (const collector of collectors) await collector.interpret?.(turns.answers.all);
     } finally {
@@ -17026,21 +18069,41 @@ var Execution = class {
       return terms.access;
     } catch (error) {
       if (!yieldsGrant || !hasKind(error, "project_busy")) throw error;
-      const access = { ...terms.access, writable: [] };
-      task.append({ type: "grant", grant: grantOf(access) });
-      task.warn(
-        "ran_read_only",
-        `${error.message} So ${AGENTS[this.plan.agent].label} ran read-only, and the bridge saved the image.`
-      );
       this.claim = await lock(store, wanted, task.signal);
-      return access;
+      return this.yieldGrant(error.message);
     }
   }
-  /** Gives the access that the task has in its worktree, if it has one. */
-  async isolate(access) {
+  yieldGrant(reason) {
+    const access = { ...this.plan.terms.access, writable: [] };
+    const { label } = AGENTS[this.plan.agent];
+    this.task.append({ type: "grant", grant: grantOf(access) });
+    this.task.warn(
+      "ran_read_only",
+      `${reason} So ${label} ran read-only, and the bridge saved the image.`
+    );
+    return access;
+  }
+  /** Gives the access that is left in the user's folder, once what cannot be saved is closed. */
+  async saveGrant(wanted) {
+    const { plan, task, store } = this;
+    if (wanted.writable.length === 0) return wanted;
+    task.enterPhase("snapshot");
+    try {
+      this.recoveryState = await takeRecoveryState(store, plan, wanted);
+    } catch (error) {
+      if (!plan.yieldsGrant || !(error instanceof Unsavable)) throw error;
+      return this.yieldGrant(error.message);
+    }
+    const { access, baseline } = this.recoveryState;
+    this.edits = baseline && new EditLog(baseline);
+    if (access.unsaved?.length) task.append({ type: "grant", grant: grantOf(access) });
+    task.signal.throwIfAborted();
+    return access;
+  }
+  /** Gives the access that the task has in its worktree. */
+  async isolate(isolation, access) {
     const { task, store, taskId: taskId2 } = this;
-    const { isolation, snapshot } = this.plan;
-    if (!isolation) return access;
+    const { snapshot } = this.plan;
     task.enterPhase("isolate");
     task.report("Preparing the worktree");
     saveRecoveryState(store, taskId2, this.recoveryState);
@@ -17051,15 +18114,10 @@ var Execution = class {
     return withPackagesIn(access, work.linked);
   }
   async snapshot(access) {
-    this.recoveryState = await takeRecoveryState(
-      this.store,
-      this.plan,
-      access,
-      this.worktree?.compared
-    );
+    if (!this.recoveryState.baseline)
+      this.recoveryState = await takeRecoveryState(this.store, this.plan, access);
     saveRecoveryState(this.store, this.taskId, this.recoveryState);
-    createGrantedPaths(access.writable);
-    createScratch(access);
+    await asWork(this.edits, () => openGrant(access));
   }
   async changedSoFar() {
     const { baseline, access } = this.recoveryState;
@@ -17070,12 +18128,13 @@ var Execution = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join82(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
     const { plan, store } = this;
     const { recorder, record } = this.task;
+    await this.edits?.close().catch((error) => trace("edits", error));
     await measureAndCommit(store, recorder, this.recoveryState);
     unlessThrows(() => this.task.steering.pending());
     const warnings = [
@@ -17149,11 +18208,11 @@ var Relay = class {
 };
 
 // src/jobs/race/trial.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
+import { mkdirSync as mkdirSync22 } from "node:fs";
 async function layOut({ run: run2, isolation, user, snapshot }, overlay) {
   const { store, access } = run2;
   const { root } = isolation;
-  mkdirSync20(access.cwd, PRIVATE_FOLDER);
+  mkdirSync22(access.cwd, PRIVATE_FOLDER);
   await openCheckout(snapshot, root, { excluded: store.home, access }, overlay ? [overlay] : []);
   user.linkFrom(root);
   const site = await worktreeSite(
@@ -17465,30 +18524,30 @@ async function runAsWorker(job, host) {
 }
 
 // src/plan/conversation/quote.ts
-import { resolve as resolve25 } from "node:path";
+import { resolve as resolve27 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join79, sep as sep12 } from "node:path";
+import { join as join84, sep as sep12 } from "node:path";
 
 // src/access/denials/search.ts
-import { readdirSync as readdirSync9 } from "node:fs";
-import { join as join78, parse as parse9 } from "node:path";
+import { readdirSync as readdirSync10 } from "node:fs";
+import { join as join83, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join78(folder, name2));
+    const real = realPath(join83(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
 }
 function entriesOf3({ position, real }) {
-  const listing = unlessThrows(() => readdirSync9(real, { withFileTypes: true }));
+  const listing = unlessThrows(() => readdirSync10(real, { withFileTypes: true }));
   if (!listing) return position.namesAhead.flatMap((name2) => followLink(real, name2) ?? []);
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join78(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join83(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -17557,7 +18616,7 @@ async function searchDisk(rules, skipped) {
 }
 
 // src/plan/denials.ts
-var MAX_CLOSED = 300;
+var MAX_CLOSED2 = 300;
 function topOf({ cwd, projectRoot }) {
   const repository = repositoryAround(cwd);
   return repository && isInside(repository, projectRoot) ? repository : projectRoot;
@@ -17637,7 +18696,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join79(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join84(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -17646,13 +18705,13 @@ async function applyDenials(denials, access, place, store) {
   const inProject = rulesWithin(topOf(place), denials.rules);
   const editing = await withMatches(granted.length > 0 ? inProject : [], "edit", store);
   const inGrant = outermost(editing.matches).filter(({ path: path2 }) => mayWrite(access, path2));
-  const closed = inGrant.length > MAX_CLOSED ? byWholeFolders(inGrant, granted) : inGrant;
-  const leftOpen = access.isSandboxed ? closed.slice(MAX_CLOSED) : closed;
+  const closed = inGrant.length > MAX_CLOSED2 ? byWholeFolders(inGrant, granted) : inGrant;
+  const leftOpen = access.isSandboxed ? closed.slice(MAX_CLOSED2) : closed;
   const unfinished = [...denials.unfinished, ...editing.unfinished];
   return {
     access: {
       ...access,
-      readOnly: [...access.readOnly, ...closed.slice(0, MAX_CLOSED).map(({ path: path2 }) => path2)],
+      readOnly: [...access.readOnly, ...closed.slice(0, MAX_CLOSED2).map(({ path: path2 }) => path2)],
       denied: denials.denied,
       deniedGlobs: globsOf(denials.rules),
       rules: [.../* @__PURE__ */ new Set([...inProject, ...editing.rules])],
@@ -17787,7 +18846,7 @@ async function excerptRulesFor({ cwd, secretValues }, caller) {
   const own = await roots2.workingFolder();
   const { rules, denied: denied2 } = await findDenials(caller, place);
   const folders = [.../* @__PURE__ */ new Set([cwd, place.projectRoot, own.projectRoot])];
-  const isDenied = (word2) => folders.some((folder) => ruleAgainst("read", resolve25(folder, expandHome(word2)), rules));
+  const isDenied = (word2) => folders.some((folder) => ruleAgainst("read", resolve27(folder, expandHome(word2)), rules));
   const ownValues = await secretValuesOf(topOf(own), denied2, store.home);
   return {
     masker: new Masker(settings.redactEmails, [...secretValues, ...ownValues]),
@@ -17882,13 +18941,13 @@ function asRequested({ cwd, writable }) {
 
 // src/plan/inputs.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve28 } from "node:path";
+import { resolve as resolve30 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute9, join as join80 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join85 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -17896,7 +18955,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join80(folder, ".mcp.json"));
+      const declared = readUserJson(join85(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18010,10 +19069,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join83 } from "node:path";
+import { join as join88 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
+import { readdirSync as readdirSync11, realpathSync as realpathSync3, statSync as statSync7 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -18034,7 +19093,7 @@ var DiskPass = class {
   }
   list(folder) {
     this.folders.add(folder);
-    const entries = this.attempt(folder, () => readdirSync10(folder, { withFileTypes: true })) ?? [];
+    const entries = this.attempt(folder, () => readdirSync11(folder, { withFileTypes: true })) ?? [];
     return entries.sort((one2, other) => one2.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
@@ -18048,17 +19107,17 @@ var DiskPass = class {
   }
 };
 function statsOf(path2) {
-  return unlessThrows(() => statSync5(path2, { throwIfNoEntry: false }));
+  return unlessThrows(() => statSync7(path2, { throwIfNoEntry: false }));
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname36, join as join82, sep as sep13 } from "node:path";
+import { dirname as dirname36, join as join87, sep as sep13 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join81, resolve as resolve26 } from "node:path";
+import { basename as basename23, join as join86, resolve as resolve28 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join81(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join86(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18067,8 +19126,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve26(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename23(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve28(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -18081,14 +19140,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join81(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join81(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join86(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join86(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join81(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join86(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18098,17 +19157,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join82(folder, ".git"));
-    return statsOf(join82(folder, ".git"));
+    disk.folders.add(join87(folder, ".git"));
+    return statsOf(join87(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join82(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join87(folder, name2, "skills"));
   return [
-    ...from("system", [join82(codexHome, "skills", ".system")]),
-    ...from("user", [join82(codexHome, "skills"), join82(userHome, ".agents", "skills")]),
+    ...from("system", [join87(codexHome, "skills", ".system")]),
+    ...from("user", [join87(codexHome, "skills"), join87(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18182,14 +19241,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join83(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join83(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join88(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join88(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename22, dirname as dirname37, join as join85 } from "node:path";
+import { basename as basename24, dirname as dirname37, join as join90 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -18477,7 +19536,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join84, resolve as resolve27 } from "node:path";
+import { join as join89, resolve as resolve29 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18485,7 +19544,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join84(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join89(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -18495,7 +19554,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve27(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve29(codexHome, expanded))),
           enabled
         });
       }
@@ -18517,14 +19576,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join85(options.codexHome, "config.toml"),
+    join90(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename22(dirname37(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename24(dirname37(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -18949,7 +20008,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename23, dirname as dirname38 } from "node:path";
+import { basename as basename25, dirname as dirname38 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -19115,7 +20174,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename23(dirname38(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename25(dirname38(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -19203,7 +20262,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve28(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve30(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -19228,7 +20287,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname39, join as join86 } from "node:path";
+import { dirname as dirname39, join as join91 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19242,7 +20301,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join86(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join91(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19302,31 +20361,39 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/plan/scratch.ts
-import { resolve as resolve29 } from "node:path";
+import { resolve as resolve31 } from "node:path";
 
 // src/access/scratch/find.ts
-import { existsSync as existsSync31, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname40, join as join87, sep as sep14 } from "node:path";
+import { readdirSync as readdirSync12 } from "node:fs";
+import { dirname as dirname40, join as join92, sep as sep14 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
-function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join87(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync31(join87(folder, "CACHEDIR.TAG")) || basename24(dirname40(folder)) === "node_modules";
-}
 function packagesBelow(top) {
   const found = [];
   let level = [top];
   for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
     const entries = level.flatMap((folder) => {
-      const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
+      const children = ifReadable(() => readdirSync12(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join87(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join92(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
   }
   return found;
+}
+async function packagesIn(repository, focus) {
+  if (!repository || focus.length === 0) return [];
+  const manifests = Object.values(TOOLCHAINS).flatMap((toolchain) => toolchain.manifests);
+  const listing = await repository.bytes([
+    "ls-files",
+    "-z",
+    "--",
+    ...manifests.map((name2) => `*/${name2}`)
+  ]);
+  const folders = new Set(splitNul(listing).map((path2) => dirname40(join92(repository.root, path2))));
+  return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
   const repository = folders.length > 0 ? await git.open() : void 0;
@@ -19344,11 +20411,12 @@ async function findKnownScratch(top, git, focus) {
   const cwd = git.folder;
   const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
   const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
+  const repository = await git.open().catch(() => void 0);
+  const below2 = [...packagesBelow(cwd), ...await packagesIn(repository, focus)];
   const candidates = /* @__PURE__ */ new Set([
     ...near.flatMap((folder) => candidatesIn(folder, true)),
-    ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false))
+    ...below2.flatMap((folder) => candidatesIn(folder, false))
   ]);
-  const repository = await git.open().catch(() => void 0);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
   const isInNested = (path2) => repositoryAround(path2) !== repository.root;
   const own = [...candidates].filter((path2) => !isInNested(path2));
@@ -19360,7 +20428,9 @@ async function findKnownScratch(top, git, focus) {
     holdingTracked(git, own)
   ]);
   const isIgnored = (folder) => ignored.includes(folder + sep14) || marksItself(folder);
-  return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
+  const known = own.filter((folder) => isIgnored(folder) && !tracked.includes(folder));
+  const surplus = known.filter((folder) => !isInsideAny(focus, folder)).slice(MAX_FOLDERS);
+  return known.filter((folder) => !surplus.includes(folder));
 }
 
 // src/plan/scratch.ts
@@ -19381,7 +20451,7 @@ async function resolveNamed(names2, authority, git) {
 async function fromSettings({ settings }, authority, git) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve29(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve31(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -20331,7 +21401,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve30, win32 as win326 } from "node:path";
+import { basename as basename26, resolve as resolve32, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -20376,8 +21446,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve30(cwd, path2))) return path2;
+  const name2 = basename26(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve32(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -20405,7 +21475,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat-settings/safe-agent.ts
-import { basename as basename26, resolve as resolve31 } from "node:path";
+import { basename as basename27, resolve as resolve33 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -20470,12 +21540,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename26(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename27(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve31(flagValue);
+  const path2 = resolve33(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -20594,7 +21664,7 @@ function withFacts(result, { store }) {
     ...result,
     title: oneLine(record.title, 120),
     maxChars: record.callerData?.maxChars,
-    hasBlindSpot: !!new Work(store, record).measuredTurn()?.blindSpots.length
+    hasBlindSpot: !!new Work(store, record).measuredTurn()?.unmeasured?.length
   };
 }
 function stateOf({ status, failure: failure2 }) {
@@ -20648,7 +21718,7 @@ function evidenceLevel({
   warnings = []
 }) {
   if (!changedFiles) return "unknown";
-  const isPartial = hasBlindSpot || warnings.some(({ code }) => ["not_searched", "measured_late"].includes(code));
+  const isPartial = hasBlindSpot || warnings.some(({ code }) => code === "measured_late");
   return isPartial ? "best_effort" : "verified";
 }
 function handoffResult(outcome, agent, caller) {
@@ -21539,19 +22609,19 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync32, mkdirSync as mkdirSync21 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync31, mkdirSync as mkdirSync23 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join88 } from "node:path";
+import { join as join93 } from "node:path";
 async function sizeOf2(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf2(join88(path2, name2), until);
+    bytes += await sizeOf2(join93(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -21588,7 +22658,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir16();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync32(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync31(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -21596,7 +22666,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync21(store.home, PRIVATE_FOLDER);
+    mkdirSync23(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf2(store.home, until));
@@ -21721,10 +22791,10 @@ async function listTasks(caller) {
 }
 
 // src/jobs/query/pages.ts
-import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
+import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join89 } from "node:path";
+import { join as join94 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -21747,7 +22817,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join89(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join94(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -21763,7 +22833,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join89(baseline.root, path2);
+      const absolute = join94(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -21817,20 +22887,20 @@ async function maskerForDiff(caller, { cwd }, diff) {
 
 // src/jobs/query/pages.ts
 function readWindow(path2, offset) {
-  const file = openSync6(path2, "r");
+  const file = openSync5(path2, "r");
   try {
     const total2 = fstatSync(file).size >> 1;
     const start2 = Math.max(Math.min(offset, total2) - 1, 0);
     const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
-    const size = readSync3(file, bytes, 0, bytes.length, start2 * 2);
+    const size = readSync2(file, bytes, 0, bytes.length, start2 * 2);
     const text3 = bytes.toString("utf16le", 0, size);
     const isHalf = /^[\udc00-\udfff]/.test(text3);
     return isHalf ? { text: text3.slice(1), start: start2 + 1, total: total2 } : { text: text3, start: start2, total: total2 };
   } finally {
-    closeSync6(file);
+    closeSync5(file);
   }
 }
-function endOf(store, taskId2, { text: text3, start: start2, total: total2 }) {
+function endOf2(store, taskId2, { text: text3, start: start2, total: total2 }) {
   const hasEnd = start2 + text3.length >= total2;
   return hasEnd && start2 === 0 ? text3 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
 }
@@ -21866,7 +22936,7 @@ async function pageOf(caller, record, detail, offset) {
     // The count of a diff's masks is in its last line.
     warnings: pageWarnings(
       detail,
-      endOf(caller.store, record.taskId, { text: text3, start: start2, total: total2 }),
+      endOf2(caller.store, record.taskId, { text: text3, start: start2, total: total2 }),
       record.result
     )
   };
@@ -21933,7 +23003,7 @@ async function discardOpen(caller, race) {
     if (!new Work(caller.store, attempt3).hasWorktree) continue;
     try {
       const discarded = await settle(caller, attempt3.taskId, "discard");
-      warnings.push(...(discarded.warnings ?? []).filter(({ code }) => code !== "not_applied"));
+      warnings.push(...discarded.warnings ?? []);
     } catch (error) {
       faults.push(toBridgeError(error));
     }
@@ -22153,14 +23223,14 @@ var approve = (event) => {
 };
 
 // src/hooks/gate.ts
-import { existsSync as existsSync33 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync22, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join90 } from "node:path";
+import { mkdirSync as mkdirSync24, mkdtempSync as mkdtempSync4 } from "node:fs";
+import { join as join95 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
-  mkdirSync22(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join90(gateFolder, "turn-"));
+  mkdirSync24(gateFolder, PRIVATE_FOLDER);
+  return mkdtempSync4(join95(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -22169,13 +23239,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join93 } from "node:path";
+import { join as join98 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join92 } from "node:path";
+import { join as join97 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join91 } from "node:path";
+import { join as join96 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -22183,7 +23253,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join91(repository.root, ".git"));
+  const link = repository && linkStats(join96(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -22193,7 +23263,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join92(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join97(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -22202,14 +23272,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join92(root, path2);
+  const fileOf = ({ path: path2 }) => join97(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join92(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join97(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -22218,8 +23288,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join92(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join92(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join97(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join97(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -22228,7 +23298,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join92(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join97(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -22247,6 +23317,14 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   for (const [folder, changes] of byRepository(root, edits))
     work.push(await writtenIn(folder, changes));
   return work.flat();
+}
+function withoutUsersEdits({ root, takenAt }, changes, activity) {
+  if (!activity) return changes;
+  const tree = new Tree(root);
+  const edited = new Set(activity.edited.map((path2) => unlessThrows(() => realPath(path2))));
+  return changes.filter(
+    ({ path: path2 }) => edited.has(tree.absolute(path2)) || overlapsAny(activity.busy, changeTimeOf(tree, path2, takenAt))
+  );
 }
 
 // src/jobs/gate/turn.ts
@@ -22269,11 +23347,14 @@ async function openTurn(caller, sessionId, root, turn) {
   const folder = makeTurnFolder(store);
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
-      copies: "bounded",
       excluded: [store.home, ...await worktreesBelow(root)],
-      skipsKnownScratch: true,
+      sharedPacks: store.packsFolder(realPath(root)),
       denyRules: (await readingDeniedIn(caller, realPath(root))).rules
     });
+    if (baseline.repositories.length + baseline.plainFolders.length === 0) {
+      const message = `${root} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`;
+      throw invalid(message, 'Run "git init" there, or use a smaller folder.');
+    }
     writeState(store.gateFile(sessionId), { ...turn, baseline });
   } catch (error) {
     await removeTree(folder);
@@ -22285,9 +23366,10 @@ async function dropTurn(store, sessionId) {
   if (turn) await removeTree(turn.baseline.folder);
   return !!turn;
 }
-async function changeOf2({ baseline }) {
-  const blobs = new Blobs(join93(baseline.folder, "blobs"));
-  const patch = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
+async function changeOf2({ baseline }, readActivity) {
+  const blobs = new Blobs(join98(baseline.folder, "blobs"));
+  const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
+  const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
   if (!patch.some(isReadable)) return void 0;
   return {
@@ -22338,9 +23420,9 @@ function focusOf({ findings }) {
     findings.map((line) => `- ${line}`).join("\n")
   ]);
 }
-async function subjectOf2(turn, here) {
+async function subjectOf2(turn, here, readActivity) {
   const { root } = turn.baseline;
-  const change = await changeOf2(turn);
+  const change = await changeOf2(turn, readActivity);
   const target = change && { change };
   if (here === root) return { root, target };
   const base = await startOfNewWorktree(here, turn.baseline);
@@ -22389,7 +23471,7 @@ function sequelOf(turn, result, hasQueued) {
   if (hasQueued) return { hasQueued, sendBacks: 0, findings: [] };
   return { turnId, hasEnded: true, sendBacks, findings: [], taskId: taskId2 };
 }
-async function endTurn({ sessionId, cwd, isContinued }, reviewer, caller) {
+async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks }, reviewer, caller) {
   const { store } = caller;
   const lowest = lowestSeverity(caller);
   const turn = takeTurn(store, sessionId, turnSchema);
@@ -22397,7 +23479,12 @@ async function endTurn({ sessionId, cwd, isContinued }, reviewer, caller) {
   try {
     if (!lowest || turn.hasEnded && !isContinued && !turn.hasQueued) return {};
     const here = await projectAt(cwd, caller);
-    const subject = await subjectOf2(turn, here);
+    const { transcript } = caller.host;
+    const readActivity = async (since) => {
+      if (!transcript || hasBackgroundTasks) return void 0;
+      return AGENTS[author].activityIn?.(transcript, since, cwd ?? here).catch(() => void 0);
+    };
+    const subject = await subjectOf2(turn, here, readActivity);
     const result = await runOneRound(turn, () => judge(turn, subject, reviewer, lowest, caller));
     const hasQueued = await dropTurn(store, sessionId) || turn.hasQueued;
     const root = result.blocking ? subject.root : here;
@@ -22423,14 +23510,14 @@ function callerFor(given2, host) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join96, sep as sep15 } from "node:path";
+import { join as join101, sep as sep15 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join94 } from "node:path";
+import { join as join99 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join94(settings.codexHome, "config.toml");
+  return join99(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -22536,8 +23623,8 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync4, chmodSync as chmodSync4, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync23 } from "node:fs";
-import { basename as basename27, dirname as dirname41, join as join95 } from "node:path";
+import { accessSync as accessSync4, chmodSync as chmodSync6, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync25 } from "node:fs";
+import { basename as basename28, dirname as dirname41, join as join100 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -22560,7 +23647,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname41(path2)).filter((name2) => name2.startsWith(`${basename27(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join95(dirname41(path2), name2));
+  return namesIn(dirname41(path2)).filter((name2) => name2.startsWith(`${basename28(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join100(dirname41(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -22570,9 +23657,9 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync23(dirname41(target), PRIVATE_FOLDER);
+  mkdirSync25(dirname41(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
-  chmodSync4(target, mode);
+  chmodSync6(target, mode);
 }
 function saveWithBackup(path2, text3, say = console.log) {
   const before = readExactly(path2);
@@ -22609,7 +23696,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join96(codexHome, "hooks.json");
+  return join101(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -22701,13 +23788,15 @@ var GATE_TOOL = defineTool({
     sessionId: word(),
     cwd: optional(word()),
     isContinued: optional(flag()),
+    hasBackgroundTasks: optional(flag()),
+    author: choice(...AGENT_NAMES),
     reviewer: choice(...AGENT_NAMES)
   }),
   run: ({ reviewer, ...turn }, caller) => endTurn(turn, reviewer, caller)
 });
 
 // src/tasks/audit.ts
-import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync24 } from "node:fs";
+import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync26 } from "node:fs";
 import { dirname as dirname42 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
@@ -22725,7 +23814,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync24(dirname42(file), PRIVATE_FOLDER);
+    mkdirSync26(dirname42(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -22738,7 +23827,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
+import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync14 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -22763,7 +23852,7 @@ var Notice = class {
     return readState(this.store.noticeFile(this.taskId, "call"), callSchema);
   }
   open(call) {
-    mkdirSync25(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
+    mkdirSync27(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
     writeState(this.store.noticeFile(this.taskId, "call"), call);
   }
   /** Of several processes that close it at once, only one gets true. */
@@ -22796,7 +23885,7 @@ var Notice = class {
     const text3 = JSON.stringify({ format: FORMAT, ...delivery });
     const file = this.store.noticeFile(this.taskId, "delivery");
     try {
-      writeFileSync13(file, text3, { flag: "wx", mode: 384 });
+      writeFileSync14(file, text3, { flag: "wx", mode: 384 });
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST" || errorCode(error) === "ENOENT") return false;
@@ -22881,7 +23970,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename28 } from "node:path";
+import { basename as basename29 } from "node:path";
 
 // src/images/thumbnail.ts
 var SHRINK_MARGIN = 0.95;
@@ -22925,7 +24014,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename28(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename29(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -23371,7 +24460,7 @@ function forAuthor({ blocking = [], taskId: taskId2 }, reviewer) {
 }
 
 // src/hooks/hook.ts
-var POLL_MS5 = 250;
+var POLL_MS8 = 250;
 function asContext({ hook_event_name: hookEventName }, text3) {
   return { output: { hookSpecificOutput: { hookEventName, additionalContext: text3 } } };
 }
@@ -23395,7 +24484,7 @@ function claudeCodeProcess() {
 }
 async function pause() {
   const parent = claudeCodeProcess();
-  await sleep(POLL_MS5);
+  await sleep(POLL_MS8);
   if (!isAlive(parent)) throw new Error("Claude Code has ended.");
 }
 
@@ -23449,12 +24538,13 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync33(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
+  const hasBackgroundTasks = !!event.background_tasks?.length;
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
     GATE_TOOL.name,
-    { sessionId, cwd, isContinued, reviewer: author.reviewer },
+    { sessionId, cwd, isContinued, hasBackgroundTasks, author: args[0], reviewer: author.reviewer },
     flagsFor(event, author),
     gateHost(event),
     terminalVoice,
@@ -23469,7 +24559,7 @@ import { delimiter as delimiter5, dirname as dirname43 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // src/setup/arguments.ts
-import { resolve as resolve32 } from "node:path";
+import { resolve as resolve34 } from "node:path";
 import { parseArgs as parseArgs2 } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
@@ -23503,7 +24593,7 @@ function readArguments(args, env, flagNames, switchNames) {
 }
 function typedPath(path2, env) {
   const start2 = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve32(start2, expandHome(path2));
+  return resolve34(start2, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -23950,16 +25040,16 @@ async function hookMain([name2 = "", ...args]) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync37 } from "node:fs";
+import { existsSync as existsSync36 } from "node:fs";
 import { delimiter as delimiter8 } from "node:path";
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync35 } from "node:fs";
+import { existsSync as existsSync34 } from "node:fs";
 import { isAbsolute as isAbsolute12 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync34, mkdirSync as mkdirSync26, readdirSync as readdirSync12, readFileSync as readFileSync12, statSync as statSync6 } from "node:fs";
-import { basename as basename29, delimiter as delimiter6, dirname as dirname44, isAbsolute as isAbsolute11, join as join97 } from "node:path";
+import { existsSync as existsSync33, mkdirSync as mkdirSync28, readdirSync as readdirSync13, readFileSync as readFileSync12, statSync as statSync8 } from "node:fs";
+import { basename as basename30, delimiter as delimiter6, dirname as dirname44, isAbsolute as isAbsolute11, join as join102 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -23977,35 +25067,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join97(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join102(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
-  if (statSync6(from).isDirectory()) {
-    for (const name2 of readdirSync12(from)) copy(join97(from, name2), join97(to, name2));
+  if (statSync8(from).isDirectory()) {
+    for (const name2 of readdirSync13(from)) copy(join102(from, name2), join102(to, name2));
     return;
   }
-  mkdirSync26(dirname44(to), PRIVATE_FOLDER);
+  mkdirSync28(dirname44(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync12(from));
 }
 function lastingRoot(home) {
   const root = dirname44(dirname44(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join97(root, "plugins", NAME) && existsSync34(join97(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join102(root, "plugins", NAME) && existsSync33(join102(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join97(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync34(join97(PLUGIN_DIR, name2)))) {
-    copy(join97(PLUGIN_DIR, part), join97(kept2, "plugins", NAME, part));
+  const kept2 = join102(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join102(PLUGIN_DIR, name2)))) {
+    copy(join102(PLUGIN_DIR, part), join102(kept2, "plugins", NAME, part));
   }
-  mkdirSync26(dirname44(join97(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join97(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync28(dirname44(join102(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join102(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join97(root, "plugins", NAME, "server.mjs");
+  return join102(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -24014,8 +25104,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute11(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename29(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join97(folder, name2)), program];
+function lastingPath(program, env, name2 = basename30(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join102(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -24053,14 +25143,14 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute12(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync35(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync34(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync36, mkdtempSync as mkdtempSync5 } from "node:fs";
+import { existsSync as existsSync35, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join98 } from "node:path";
+import { join as join103 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -24130,7 +25220,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join98(claudeHome(env), ...path2));
+  return readUserJson(join103(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -24142,7 +25232,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join98(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join103(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -24172,9 +25262,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join98(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join103(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync36(source)) {
+    if (target.scope === "project" && existsSync35(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -24226,7 +25316,7 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync27 } from "node:fs";
+import { mkdirSync as mkdirSync29 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/toml-edit.ts
@@ -24325,7 +25415,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync27(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync29(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -24388,19 +25478,19 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter7, dirname as dirname45, parse as parse10, resolve as resolve33 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname45, parse as parse10, resolve as resolve35 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir17 } from "node:os";
-import { posix as posix13, win32 as win327 } from "node:path";
+import { posix as posix15, win32 as win327 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir17();
-  if (platform === "darwin") return [posix13.join(home, "Library/Application Support/Claude")];
+  if (platform === "darwin") return [posix15.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix13.join(setValue(env.XDG_CONFIG_HOME) ?? posix13.join(home, ".config"), "Claude")];
+    return [posix15.join(setValue(env.XDG_CONFIG_HOME) ?? posix15.join(home, ".config"), "Claude")];
   const packages = win327.join(
     setValue(env.LOCALAPPDATA) ?? win327.join(home, "AppData/Local"),
     "Packages"
@@ -24412,11 +25502,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname46, join: join101 } = pathFunctionsOf(machine);
+  const { dirname: dirname46, join: join106 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname46(folder)).includes("Claude")
   );
-  return folders.map((folder) => join101(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join106(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -24461,9 +25551,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir18 } from "node:os";
-import { join as join99 } from "node:path";
+import { join as join104 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join99(homedir18(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join104(homedir18(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -24510,7 +25600,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse10(resolve33()).root, bareEnv(env));
+  await reportHandshake(entry2, parse10(resolve35()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -24557,7 +25647,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync37(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync36(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -24705,7 +25795,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync37(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync36(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -24720,7 +25810,7 @@ async function callWhole(call, tool, args) {
 }
 
 // src/jobs/clean/holdings.ts
-import { existsSync as existsSync38 } from "node:fs";
+import { existsSync as existsSync37 } from "node:fs";
 function isUnsettled(store, taskIds) {
   const records = taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? []);
   const isUndoable = (record) => !record.result.settled && new Work(store, record).standing.length > 0;
@@ -24748,15 +25838,17 @@ async function listHoldings(store) {
     if (taskIds.some(isRunning2)) return "running";
     return taskIds.some((id) => needed.has(id)) ? "unsettled" : "settled";
   };
-  const holdings = [{ kind: "caches", bytes: await sizeOf2(store.cachesFolder) }];
+  const holdings = [
+    { kind: "caches", bytes: await sizeOfAll([store.cachesFolder, store.packsHome]) }
+  ];
   for (const [taskId2, taskIds] of groups) {
     const { title, cwd } = records.get(taskId2) ?? {};
     const facts2 = { taskId: taskId2, taskIds, title, cwd };
     const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync38))
+    if (own.some(existsSync37))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync38))
+    if (saved.some(existsSync37))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -24789,6 +25881,7 @@ async function free(store, holding, signal) {
   const { kind, taskId: taskId2, taskIds = [] } = holding;
   if (!taskId2) {
     await removeTree(store.cachesFolder);
+    await removeTree(store.packsHome);
     return [];
   }
   const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
@@ -25910,12 +27003,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync39 } from "node:fs";
-import { isAbsolute as isAbsolute14, join as join100 } from "node:path";
+import { existsSync as existsSync38 } from "node:fs";
+import { isAbsolute as isAbsolute14, join as join105 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute14(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync39(path2));
+  const gone = absolute.find((path2) => !existsSync38(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -25931,7 +27024,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join100(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join105(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -26324,14 +27417,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve35) => {
+  const server = await new Promise((resolve37) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve35(started)
+      () => resolve37(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve35(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve37(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -26399,10 +27492,10 @@ function openInBrowser(link) {
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
   const child = spawn4(file, args, { detached: true, stdio: "ignore" });
-  return new Promise((resolve35) => {
-    setTimeout(resolve35, FAILURE_MS, true);
-    child.once("error", () => resolve35(false));
-    child.once("exit", (code) => resolve35(code === 0));
+  return new Promise((resolve37) => {
+    setTimeout(resolve37, FAILURE_MS, true);
+    child.once("error", () => resolve37(false));
+    child.once("exit", (code) => resolve37(code === 0));
   });
 }
 
@@ -26411,7 +27504,7 @@ import { once as once4 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve34 } from "node:path";
+import { resolve as resolve36 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -26465,11 +27558,11 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = unlessThrows(() => diffRootOf(new Work(store, store.read(taskId2)))) ?? cwd;
-  return { ...args, paths: paths2.map((path2) => resolve34(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve36(root, String(path2))) };
 }
 function progressOf(store, taskId2) {
   const work = new Work(store, store.read(taskId2));
-  const inFolder = pathsOf2(rebase(work.standing, work.root, diffRootOf(work)));
+  const inFolder = pathsOf(rebase(work.standing, work.root, diffRootOf(work)));
   return { inFolder, isOpen: work.hasWorktree };
 }
 async function diffReply({ store }, call, args) {
@@ -26491,7 +27584,7 @@ async function answerCall(site, { tool, args, approved }, signal) {
 }
 
 // src/page/news.ts
-var POLL_MS6 = 50;
+var POLL_MS9 = 50;
 var ENDED_PER_LOOK = 100;
 var LIST_EVERY_MS = 250;
 var QUIET_MS = 3e3;
@@ -26528,7 +27621,7 @@ var NewsWatch = class {
     const giveUpAt = performance.now() + waitMs;
     this.look();
     while (this.version <= since && performance.now() < giveUpAt && !signal.aborted) {
-      await sleep(POLL_MS6, signal);
+      await sleep(POLL_MS9, signal);
       this.look();
     }
     const hasNewSettings = this.hasNewSettings(since);
@@ -26864,10 +27957,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve35) => {
-    server.once("message", resolve35);
-    server.once("error", (error) => resolve35({ fault: error.message }));
-    server.once("close", () => resolve35({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve37) => {
+    server.once("message", resolve37);
+    server.once("error", (error) => resolve37({ fault: error.message }));
+    server.once("close", () => resolve37({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(
@@ -26911,17 +28004,17 @@ async function uiCommand(args) {
 }
 
 // src/cli/watch.ts
-import { statSync as statSync7 } from "node:fs";
-var POLL_MS7 = 50;
+import { statSync as statSync9 } from "node:fs";
+var POLL_MS10 = 50;
 var QUIET_MS2 = 3e3;
 function logSize(taskId2) {
   const log = userStore().taskFile(taskId2, "events");
-  return statSync7(log, { throwIfNoEntry: false })?.size;
+  return statSync9(log, { throwIfNoEntry: false })?.size;
 }
 async function waitForNews(taskId2, size, signal) {
   const giveUpAt = performance.now() + QUIET_MS2;
   while (logSize(taskId2) === size && performance.now() < giveUpAt && !signal.aborted)
-    await sleep(POLL_MS7, signal);
+    await sleep(POLL_MS10, signal);
 }
 async function follow2({ call, host: { signal } }, taskId2, onEvents) {
   let offset = 0;
@@ -26934,7 +28027,7 @@ async function follow2({ call, host: { signal } }, taskId2, onEvents) {
     offset = page.nextOffset;
     isEnding ||= events.some(({ type }) => type === "end");
     if (offset === void 0) return;
-    if (isEnding || events.length > 0) await sleep(POLL_MS7, signal);
+    if (isEnding || events.length > 0) await sleep(POLL_MS10, signal);
     else await waitForNews(taskId2, size, signal);
   }
 }

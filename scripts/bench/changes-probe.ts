@@ -10,7 +10,7 @@ import { megabytes, timed } from './measure.ts';
 const [root, scratch, edited] = process.argv.slice(2);
 const original = readFileSync(join(root, edited));
 const ms = await timed(async () => {
-  const baseline = await takeBaseline(root, scratch, { copies: 'bounded' });
+  const baseline = await takeBaseline(root, scratch, { granted: [root] });
   writeState(join(scratch, 'evidence.json'), baseline);
   writeFileSync(join(root, edited), 'edited\n');
   const { changes } = await measureChanges(baseline, new Blobs(join(scratch, 'blobs')));

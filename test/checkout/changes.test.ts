@@ -12,7 +12,7 @@ import { Blobs } from '../../plugins/codex-capability-bridge/src/patch/blobs.ts'
 import { changedFilesOf } from '../../plugins/codex-capability-bridge/src/patch/patch.ts';
 import { connect } from '../support/calls.ts';
 import { POSIX } from '../support/machine.ts';
-import { changesOf, codesOf, warningOf } from '../support/results.ts';
+import { changesOf, codesOf } from '../support/results.ts';
 import { gitStateOf, treeOf } from '../support/trees.ts';
 import { createWorld } from '../support/world.ts';
 
@@ -26,12 +26,11 @@ const shell = (w, line) =>
   execFileSync('sh', ['-ec', line], { cwd: w.project, env: w.env, stdio: 'pipe' });
 
 /** What `line` changes, each as "change path", followed by the bytes that were kept of the file before. */
-async function measure(w, line, { folder = '.', watched = [] } = {}) {
+async function measure(w, line, { folder = '.', granted = ['.'] } = {}) {
   Object.assign(process.env, { HOME: w.home, XDG_CONFIG_HOME: w.home, GIT_CONFIG_NOSYSTEM: '1' });
   const storage = mkdtempSync(join(w.root, 'state-'));
   const baseline = await takeBaseline(w.path(folder), storage, {
-    copies: 'bounded',
-    watched: watched.map((path) => w.path(path)),
+    granted: granted.map((path) => w.path(folder, path)),
   });
   shell(w, line);
   const blobs = new Blobs(join(storage, 'blobs'));
@@ -64,14 +63,14 @@ const CASES = {
     task: 'git checkout top',
     changes: ['modified top dirty'],
   },
-  'single ignored files count, and ignored folders do not': {
+  'ignored files and folders count, and installed packages do not': {
     given: 'echo secret > .env; mkdir node_modules; echo m > node_modules/m',
     task: 'echo x > .env; echo x > src/.env; echo x > node_modules/m; mkdir build; echo x > build/out',
-    changes: ['modified .env secret', 'added src/.env'],
+    changes: ['modified .env secret', 'added build/out', 'added src/.env'],
   },
   'an ignored folder counts when it is granted by name': {
     given: 'mkdir build; echo old > build/out',
-    watched: ['build', 'src/build'],
+    granted: ['build', 'src/build'],
     task: 'echo x > build/out; mkdir src/build; echo x > src/build/new',
     changes: ['modified build/out old', 'added src/build/new'],
   },
@@ -201,27 +200,20 @@ test(
   },
 );
 
-test(
-  'outside git, changes are measured and undone up to a limit, and past it are "not measured"',
-  POSIX,
-  async (t) => {
-    const w = await createWorld(t, { files, git: false });
-    const { delegate, settle } = await connect(w);
-    const before = treeOf(w.project);
-    const task = await delegate('echo x > top; rm src/a; mkdir -p new/deep; echo x > new/deep/f', {
-      writablePaths: ['.'],
-    });
-    assert.deepEqual(changesOf(task), ['added new/deep/f', 'deleted src/a', 'modified top']);
-    await settle(task, 'undo');
-    assert.deepEqual(treeOf(w.project), before);
+test('outside git, changes are measured and undone, also past 20,000 files', POSIX, async (t) => {
+  const w = await createWorld(t, { files, git: false });
+  const { delegate, settle } = await connect(w);
+  const before = treeOf(w.project);
+  const task = await delegate('echo x > top; rm src/a; mkdir -p new/deep; echo x > new/deep/f', {
+    writablePaths: ['.'],
+  });
+  assert.deepEqual(changesOf(task), ['added new/deep/f', 'deleted src/a', 'modified top']);
+  await settle(task, 'undo');
+  assert.deepEqual(treeOf(w.project), before);
 
-    shell(w, `mkdir bulk; cd bulk; seq ${MAX_FILES_OUTSIDE_GIT} | xargs touch`);
-    const large = await delegate('echo x > top', { writablePaths: ['.'] });
-    assert.deepEqual(
-      [large.status, large.changedFiles, codesOf(large)],
-      ['completed', undefined, ['not_measured']],
-    );
-    assert.match(warningOf(large, 'not_measured'), /over 20,000 files/);
-    assert.match((await settle(large, 'undo')).failure.message, /not measured/);
-  },
-);
+  shell(w, `mkdir bulk; cd bulk; seq ${MAX_FILES_OUTSIDE_GIT} | xargs touch`);
+  const large = await delegate('echo x > top', { writablePaths: ['.'] });
+  assert.deepEqual(changesOf(large), ['modified top']);
+  assert.deepEqual(codesOf(await settle(large, 'undo')), []);
+  assert.equal(w.read('top'), 'top\n');
+});

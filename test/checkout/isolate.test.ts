@@ -215,25 +215,6 @@ test('isolation is refused with the reason where it cannot work', async (t) => {
   assert.match(await reason(), /The branch "codex-bridge"/);
 });
 
-test(
-  'undo deletes no file that was there before, and names what it could not cover',
-  POSIX,
-  async (t) => {
-    const { w, delegate, settle } = await open(t, { files });
-    for (const path of ['.env', 'dist/keep', 'dist/moved']) w.write(path, 'mine\n');
-    const steps =
-      'echo x > .env; : > .gitignore; mv dist/moved moved; mv src/b src/renamed; echo x >> src/renamed';
-    const undone = await settle(await delegate(steps, { writablePaths: ['.'] }), 'undo');
-    assert.deepEqual(
-      ['.env', 'dist/keep', 'moved', 'src/b'].map((path) => w.read(path)),
-      ['mine\n', 'mine\n', 'mine\n', 'b\n'],
-    );
-    assert.deepEqual([w.exists('src/renamed'), w.read('.gitignore')], [false, files['.gitignore']]);
-    assert.match(warningOf(undone, 'not_undone'), /: moved\.$/);
-    assert.match(warningOf(undone, 'not_searched'), /: dist\.$/);
-  },
-);
-
 test('a turn that times out is committed, in a folder that git does not list', POSIX, async (t) => {
   const { w, delegate } = await open(t, { files });
   mkdirSync(w.path('empty'));

@@ -1,6 +1,7 @@
 // The whole pipeline in this process, with an agent that is a function. It starts no CLI.
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { AGENTS } from '../../plugins/codex-capability-bridge/src/agents/registry.ts';
 import { dispatch } from '../../plugins/codex-capability-bridge/src/tools/dispatch.ts';
@@ -35,7 +36,10 @@ function scriptedAgent(turns, inputs) {
         });
         const turn = turns.shift() ?? [say('done')];
         if (Array.isArray(turn)) turn.forEach(emit);
-        else await turn({ ...supervisor, emit, terms });
+        else {
+          emit({ type: 'busy', id: 'turn', from: Date.now() - 20 });
+          await turn({ ...supervisor, emit, terms });
+        }
       },
       steer() {},
       close: async () => {},
@@ -84,11 +88,28 @@ function takeOver(t, w) {
   return { w, call, delegate, inputs, turns };
 }
 
-/** A step is a shell line, whose exit code does not count, or a function of the working folder. */
+/** A step in which the agent only thinks, and the user does `act` in the task's folder. */
+export const meanwhile = (act) => ({ meanwhile: act });
+
+/** Long enough for the disk's clock to tick, and for the bridge to look. */
+const pause = () => sleep(150);
+
+/** Any other step is a shell line, whose exit code does not count, or a function of the working folder. */
 const playing = (steps) => async (turn) => {
+  const { cwd } = turn.terms.access;
+  let id = 'turn';
   for (let step = steps.shift(); step && !step.say; step = steps.shift()) {
     if (typeof step === 'string') await shell(`${step}\ntrue`)(turn);
-    else await step(turn.terms.access.cwd);
+    else if (!step.meanwhile) await step(cwd);
+    else {
+      turn.emit({ type: 'busy', id, to: Date.now() });
+      await pause();
+      await step.meanwhile(cwd);
+      await pause();
+      id += '+';
+      turn.emit({ type: 'busy', id, from: Date.now() - 20 });
+      await pause();
+    }
   }
   turn.emit(say('done'));
 };

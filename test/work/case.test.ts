@@ -2,10 +2,9 @@ import assert from 'node:assert/strict';
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { connect } from '../support/calls.ts';
+import { openInProcess } from '../support/in-process.ts';
 import { changesOf } from '../support/results.ts';
 import { treeOf } from '../support/trees.ts';
-import { createWorld } from '../support/world.ts';
 import { ISOLATED, WRITE } from './helpers.ts';
 import { ignoringCase, NEEDS_FUSE } from './mount.ts';
 
@@ -13,16 +12,10 @@ const BEFORE = { 'button.js': '644 button\n', 'lib/': 'folder', 'lib/a.js': '644
 const AFTER = { 'Button.js': '644 button\n', 'Lib/': 'folder', 'Lib/a.js': '644 a\n' };
 const RENAMES = ['added Button.js', 'added Lib/a.js', 'deleted button.js', 'deleted lib/a.js'];
 
-/** A model step that acts in the task's folder, as a command would. */
-const meanwhile = (act) => (request) => {
-  act([...request.userTexts.join().matchAll(/<cwd>(.+?)<\/cwd>/g)].at(-1)[1]);
-  return { say: 'done' };
-};
-
-const respell = meanwhile((root) => {
+const respell = (root) => {
   renameSync(join(root, 'button.js'), join(root, 'Button.js'));
   renameSync(join(root, 'lib'), join(root, 'Lib'));
-});
+};
 
 function commitAll(w) {
   w.git('init', '--quiet');
@@ -47,35 +40,31 @@ async function assertRespells(w, { b, delegate, settle }, contract) {
 for (const disks of [['project'], ['bridgeHome'], ['project', 'bridgeHome']]) {
   const name = `a change of case is reported, applied and undone where ${disks.join(' and ')} ignore it`;
   test(name, NEEDS_FUSE, async (t) => {
-    const w = await createWorld(t, { git: false });
+    const { w, ...bridge } = await openInProcess(t, { git: false });
     const run = async () => {
       w.write('button.js', 'button\n');
       w.write('lib/a.js', 'a\n');
       assert.equal(w.exists('BUTTON.JS'), disks.includes('project'));
-      const bridge = await connect(w);
       const isOnlyProject = disks.join() === 'project';
       if (isOnlyProject) await assertRespells(w, bridge, WRITE);
       commitAll(w);
       if (isOnlyProject) await assertRespells(w, bridge, WRITE);
       await assertRespells(w, bridge, ISOLATED);
-      await bridge.b.close();
     };
     await disks.reduce((inner, disk) => () => ignoringCase(w, w[disk], inner), run)();
   });
 }
 
 test('apply overwrites no file whose name differs only in case', NEEDS_FUSE, async (t) => {
-  const w = await createWorld(t, { git: false });
+  const { w, delegate, settle } = await openInProcess(t, { git: false });
   await ignoringCase(w, w.project, async () => {
     w.write('readme', 'mine\n');
     commitAll(w);
-    const { b, delegate, settle } = await connect(w);
     for (const names of [['README'], ['twin', 'TWIN']]) {
-      const write = meanwhile((root) => names.map((name) => w.write(join(root, name), name)));
+      const write = (root) => names.map((name) => w.write(join(root, name), name));
       const { failure } = await settle(await delegate(write, ISOLATED), 'apply');
       assert.equal(failure.kind, 'conflict');
       assert.deepEqual(treeOf(w.project), { readme: '644 mine\n' });
     }
-    await b.close();
   });
 });

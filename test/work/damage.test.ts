@@ -1,7 +1,7 @@
 // Faults of the disk, of stored state and of the settings.
 
 import assert from 'node:assert/strict';
-import { chmodSync, cpSync, readdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { cpSync, readdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { connect } from '../support/calls.ts';
@@ -27,7 +27,7 @@ test('copies outlive a measurement that fails, and undo uses them', POSIX, async
   w.write('b', 'edited later\n');
   const undone = json(['undo', full.taskId]);
   assert.deepEqual(changesOf(undone), ['modified a', 'added untracked']);
-  assert.match(warningOf(undone, 'not_undone'), /: b\./);
+  assert.deepEqual(undone.concurrentChanges, ['b']);
   assert.equal(w.read('b'), 'edited later\n');
 
   const cwd = w.path('../renamed');
@@ -58,13 +58,10 @@ test('a damaged copy is never put in place', POSIX, async (t) => {
   assert.deepEqual(changesOf(settle(task, 'undo', 'b')), ['modified b']);
 
   const cutPack = () => {
-    const pack = (taskId) => taskFile({ taskId }, 'scratch/baseline/pack');
-    truncateSync(
-      readdirSync(join(w.bridgeHome, 'tasks'))
-        .map(pack)
-        .find((path) => w.exists(path)),
-      1,
-    );
+    const tasks = join(w.bridgeHome, 'tasks');
+    const names = readdirSync(tasks, { recursive: true });
+    for (const name of names.filter((each) => each.includes('baseline/pack')))
+      truncateSync(join(tasks, name), 1);
   };
   const cut = await delegate(['echo newer > a', cutPack], WRITE);
   assert.match(warningOf(settle(cut, 'undo'), 'not_undone'), /: a\./);
@@ -107,7 +104,7 @@ test('edits by hand are in the diff, and in an apply that is resumed', POSIX, as
 });
 
 test('read-only folders in a worktree do not stop its end', POSIX, async (t) => {
-  const { w, delegate, settle, savedTexts } = await openAsUser(t, {
+  const { w, delegate, settle } = await openAsUser(t, {
     files: { '.gitignore': 'out/\n' },
   });
   const task = await delegate(
@@ -116,9 +113,10 @@ test('read-only folders in a worktree do not stop its end', POSIX, async (t) => 
   );
   assert.equal(settle(task, 'apply').settled, 'applied');
   assert.equal(w.read('d/e/f'), 'x\n');
-  assert.ok(savedTexts().includes('built\n'));
+  assert.equal(w.read('out/f'), 'built\n');
   assert.deepEqual(readdirSync(join(w.bridgeHome, 'worktrees')), []);
-  chmodSync(join(w.bridgeHome, 'saved', task.taskId, 'dropped', 'out'), 0o700);
+  settle(task, 'undo');
+  assert.deepEqual(Object.keys(treeOf(w.project)), ['.gitignore']);
 });
 
 test(

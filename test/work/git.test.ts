@@ -39,7 +39,7 @@ test("a branch that is checked out, or has the user's commits, stays", POSIX, as
 
   const plain = await delegate('echo newer > b', ISOLATED);
   w.git('commit', '--quiet', '--amend', '--message', 'Reworded');
-  assert.deepEqual(codesOf(settle(plain, 'discard')), ['not_applied']);
+  assert.deepEqual(codesOf(settle(plain, 'discard')), []);
   assert.equal(w.git('branch', '--list', plain.branch), '');
 });
 
@@ -59,7 +59,7 @@ test('undo never removes what a switch of branch or a stash brought', POSIX, asy
   assert.match(warningOf(task, 'head_moved'), /HEAD moved from main .* to other /);
   assert.deepEqual(changesOf(task), ['modified a', 'added shared']);
   assert.deepEqual(task.concurrentChanges, ['b', 'brought']);
-  assert.match(warningOf(settle(task, 'undo'), 'not_undone'), /: shared\./);
+  assert.deepEqual(settle(task, 'undo').concurrentChanges, ['shared']);
   assert.equal(w.git('status', '--porcelain'), ' M shared');
 
   w.write('untracked', 'mine\n');
@@ -85,7 +85,8 @@ test('an ignored file that went on changing is left alone, and named', POSIX, as
   w.write('dev.log', 'three\n', { flag: 'a' });
   const undone = settle(task, 'undo');
   assert.deepEqual(changesOf(undone), ['modified a']);
-  assert.match(warningOf(undone, 'not_undone'), /went on changing: dev\.log/);
+  assert.deepEqual(undone.concurrentChanges, ['dev.log']);
+  assert.match(undone.next, /left out dev\.log.*saved in/);
   assert.equal(w.read('dev.log'), 'one\ntwo\nthree\n');
 });
 

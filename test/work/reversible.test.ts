@@ -29,7 +29,7 @@ test('apply brings back what was discarded, undone or lost, and looks first', PO
     assert.deepEqual(codesOf(settle(task, 'apply')), ['already_settled']);
     w.write('a', 'rewritten\n');
     const again = settle(task, 'apply');
-    assert.match(warningOf(again, 'not_applied'), /may no longer hold the work: a\./);
+    assert.deepEqual(again.concurrentChanges, ['a']);
     assert.doesNotMatch(again.next, /^The work is in the folder/);
     w.git('checkout', '.');
   }

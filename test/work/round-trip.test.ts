@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
   lstatSync,
@@ -10,14 +11,16 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { openInProcess } from '../support/in-process.ts';
+import { meanwhile, openInProcess } from '../support/in-process.ts';
 import { POSIX } from '../support/machine.ts';
 import { createRandom } from '../support/random.ts';
 import { codesOf } from '../support/results.ts';
 import { gitStateOf, treeOf } from '../support/trees.ts';
 
-const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 13);
-const NAMES = ['a', 'b.txt', '中文', 'sp ace', '-x', '[*]', 'q"\n', 'c.up'];
+const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 9);
+const NAMES = ['a', 'b.txt', '中文', 'sp ace', '-x', '[*]', 'q"\n', 'c.up', 'ignored', 'nested'];
+/** Past each size from which a file is copied in another way. */
+const LARGE_MIB = [9, 33];
 
 function randomEdit(random) {
   const path = Array.from({ length: random.int(1, 2) }, () => random.pick(NAMES)).join('/');
@@ -63,6 +66,7 @@ function makeRandomRepository(w, random, root) {
     join(root, '.gitattributes'),
     random.pick(['', '* text=auto\n', '*.txt text eol=crlf\n*.up filter=upper\n']),
   );
+  w.write(join(root, '.gitignore'), 'ignored\n');
   git('init', '--quiet');
   git('config', 'core.autocrlf', random.pick(['false', 'true', 'input']));
   git('config', 'filter.upper.clean', 'tr a-z A-Z');
@@ -72,6 +76,23 @@ function makeRandomRepository(w, random, root) {
   scatter(4);
   git('add', '--all');
   scatter(5);
+  rmSync(join(root, 'nested'), { recursive: true, force: true });
+  w.write(join(root, 'nested', 'a'), 'committed there\n');
+  git('-C', 'nested', 'init', '--quiet');
+  git('-C', 'nested', 'add', '--all');
+  git('-C', 'nested', 'commit', '--quiet', '--message', 'Inner');
+  rmSync(join(root, 'ignored'), { recursive: true, force: true });
+  w.write(join(root, 'ignored', 'b.txt'), 'the only copy\n');
+  const megabytes = LARGE_MIB[random.seed - 1];
+  if (megabytes) w.write(join(root, 'ignored', 'large'), Buffer.alloc(megabytes * 2 ** 20, 'x'));
+}
+
+const topOf = ({ path }) => path.split('/')[0];
+
+/** No sandbox lets an agent remove the nested repository. */
+function randomEdits(random, count) {
+  const edits = Array.from({ length: count }, () => randomEdit(random));
+  return edits.filter(({ path }) => path !== 'nested');
 }
 
 test(
@@ -89,7 +110,7 @@ test(
       };
       const before = treeOf(cwd);
       const git = gitStateOf(repository);
-      const edits = Array.from({ length: 14 }, () => randomEdit(random));
+      const edits = [...randomEdits(random, 14), { path: 'ignored/large', kind: 'remove' }];
       const editing = (root) => {
         for (const edit of edits) makeEdit(root, edit);
       };
@@ -121,3 +142,28 @@ test(
     }
   },
 );
+
+test('after undo, the tree is what the user alone would have made', POSIX, async (t) => {
+  const { w, delegate, settle } = await openInProcess(t, { git: false });
+  for (let seed = 1; seed <= SEEDS; seed++) {
+    const random = createRandom(seed);
+    const cwd = w.path(`seed-${seed}`);
+    const alone = w.path(`alone-${seed}`);
+    makeRandomRepository(w, random, cwd);
+    execFileSync('cp', ['-a', cwd, alone]);
+    const touched = new Set();
+    const steps = [1, 2, 3].flatMap(() => {
+      // The agent may go on to change what the user has written. The reverse would need a merge.
+      const users = randomEdits(random, 4).filter((edit) => !touched.has(topOf(edit)));
+      const agents = randomEdits(random, 3);
+      for (const edit of agents) touched.add(topOf(edit));
+      for (const edit of users) makeEdit(alone, edit);
+      const making = (edits) => (root) => edits.map((edit) => makeEdit(root, edit));
+      return [meanwhile(making(users)), making(agents)];
+    });
+    const task = await delegate(steps, { cwd, writablePaths: ['.'] });
+    const undone = await settle(task, 'undo');
+    assert.deepEqual([...codesOf(task), ...codesOf(undone)], [], `seed ${seed}`);
+    assert.deepEqual(treeOf(cwd), treeOf(alone), `seed ${seed}`);
+  }
+});

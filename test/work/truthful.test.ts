@@ -45,14 +45,16 @@ test('the steps offered after the undo of a thread bring all of it back', POSIX,
   }
 });
 
-test('discard names only the work that is not in the folder', POSIX, async (t) => {
-  const { w, delegate, settle } = await openAsUser(t, { files });
+test('discard saves the work, and leaves what was applied of it', POSIX, async (t) => {
+  const { w, delegate, settle, savedTexts } = await openAsUser(t, { files });
   const task = await delegate('for f in a b c d e; do echo new > $f; done', ISOLATED);
   settle(task, 'apply', 'a', 'b', 'c', 'd');
   await delegate('echo newer > d', { threadId: task.threadId });
   w.write('b', 'new, and edited\n');
   w.git('checkout', 'c');
-  assert.match(warningOf(settle(task, 'discard'), 'not_applied'), /^Not applied: c, d, e\./);
+  assert.match(settle(task, 'discard').next, /saved in/);
+  assert.ok(savedTexts().includes('newer\n'));
+  assert.equal(w.read('b'), 'new, and edited\n');
 });
 
 test('undo leaves the index alone, and says how to unstage the work', POSIX, async (t) => {

@@ -43,7 +43,9 @@ export interface Access {
   denied?: DeniedPath[];
   /** Absolute globs of Codex's own config. Its sandbox matches them anew for each command. */
   deniedGlobs?: string[];
-  /** Folders that cannot be renamed, since a denied path in them would go along, out of its rule's reach. */
+  /** Those of `readOnly` that lie in the grant, and are closed since undo could not give them back. */
+  unsaved?: string[];
+  /** Folders that cannot be renamed, since a denied or closed path in them would go along, out of its rule's reach. */
   pinned?: string[];
   /** The user's rules within the project. They also cover the files that do not exist yet. */
   rules?: DenyRule[];

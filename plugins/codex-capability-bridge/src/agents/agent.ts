@@ -3,6 +3,7 @@ import type { DenialGap, DenySettings } from '../access/denials/rules.ts';
 import type { Env, Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
+import type { Period } from '../base/periods.ts';
 import type { Command } from '../base/process.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { Program } from '../base/shell-line.ts';
@@ -93,6 +94,8 @@ export type AgentEvent =
   | Report
   /** The next piece of a message that is still being written. */
   | { type: 'writing'; text: string }
+  /** A command, a tool or a hook has begun or ended. Outside such periods, the agent writes nothing. */
+  | ({ type: 'busy'; id: string } & Partial<Period>)
   | { type: 'image_call'; callId: string; isRunning: boolean }
   | ({ type: 'image' } & MadeImage);
 
@@ -168,6 +171,13 @@ export interface RuleFiles {
   isLoadedByAgent: boolean;
 }
 
+/** What a host did in a turn of its own. */
+export interface HostActivity {
+  busy: Period[];
+  /** Absolute paths that its editing tools wrote. */
+  edited: string[];
+}
+
 /** A thread that begins with a text, and has had no turn. */
 export interface NewThread {
   settings: Settings;
@@ -210,6 +220,8 @@ export interface Agent {
   asCaller?(meta: JsonObject): CallingAgent;
   /** Undefined unless this agent is the host. */
   conversationOf?(host: Host): ConversationReader | undefined;
+  /** Reads a turn that began at `since` from the host's transcript. Undefined where that does not show all of it. */
+  activityIn?(transcript: string, since: number, cwd: string): Promise<HostActivity | undefined>;
   /** Gives the thread's id. */
   startThread?(thread: NewThread, signal: AbortSignal): Promise<string>;
   /** How a person starts it with the home that the bridge uses. With no settings, by its plain name. */

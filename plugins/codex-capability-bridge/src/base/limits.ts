@@ -26,6 +26,9 @@ export const LIMITS = {
   eventLogBytes: 4 * MIB,
   /** The longest delay that a Node timer holds. */
   timerMs: 2 ** 31 - 1,
+  /** What is copied of one granted path before a task in place. The rest is closed to it. */
+  savedForUndo: { files: 50_000, bytes: 1024 * MIB },
+  savedForPicture: { files: 5000, bytes: 128 * MIB },
   recordDays: 30,
 } as const;
 

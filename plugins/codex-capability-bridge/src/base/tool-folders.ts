@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { isFolder, linkStats, namesIn } from './files.ts';
+import { isFolder, linkStats, namesIn, readText } from './files.ts';
 import { realPath } from './paths.ts';
 
 interface Toolchain {
@@ -105,4 +105,12 @@ export function candidatesIn(folder: string, withMissing: boolean): string[] {
     const isWanted = stats ? stats.isDirectory() : needed.includes(name) && isFolder(dirname(path));
     return isWanted && hasKnownName(path) && realPath(path) === path ? [path] : [];
   });
+}
+
+/** Whether the tool that made `folder` says that it is a cache. */
+export function marksItself(folder: string): boolean {
+  if (basename(folder) === '__pycache__' || basename(dirname(folder)) === 'node_modules')
+    return true;
+  if (existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
+  return hasKnownName(folder) && /^\*\r?$/m.test(readText(join(folder, '.gitignore')) ?? '');
 }

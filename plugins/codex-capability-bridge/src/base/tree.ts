@@ -1,4 +1,5 @@
 import {
+  accessSync,
   constants,
   copyFileSync,
   lstatSync,
@@ -20,8 +21,6 @@ export interface FileInfo {
   /** Differs after any write. */
   stamp: string;
 }
-
-const SMALL_FOLDER_ENTRIES = 1000;
 
 /** Outside git nothing says what is ignored, so these stand in. */
 const USUALLY_IGNORED = new Set(['node_modules', '.venv', '__pycache__']);
@@ -103,20 +102,6 @@ export class Tree {
     return false;
   }
 
-  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
-  isUntouchedSince(folder: string, time: number): boolean {
-    const folders = [folder];
-    const { files } = this.walk(
-      folder,
-      SMALL_FOLDER_ENTRIES,
-      (path) => folders.push(path) > SMALL_FOLDER_ENTRIES,
-    );
-    const entries = [...folders, ...files];
-    const isOlder = (path: string): boolean =>
-      (ifReadable(() => linkStats(this.absolute(path)))?.ctimeMs ?? time) < time;
-    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
-  }
-
   /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
   walk(
     folder: string,
@@ -141,6 +126,22 @@ export class Tree {
     }
     return found;
   }
+}
+
+export function canRead(path: string): boolean {
+  return !!ifReadable(() => accessSync(path, constants.R_OK) === undefined);
+}
+
+/** Tells whether a relative path is, or lies below, one of `paths`. It stays quick with many of either. */
+export function coveredBy(paths: Iterable<string>): (path: string) => boolean {
+  const all = new Set(paths);
+  if (all.size === 0 || all.has('.')) return () => all.size > 0;
+  return (path) => all.has(path) || foldersAbove(path).some((folder) => all.has(folder));
+}
+
+/** When anything about the file last changed, its name included. */
+export function changedAt({ stamp }: FileInfo): number {
+  return Number(stamp.split(':')[3]);
 }
 
 /** Gives a file the time of last change that `info` has. */

@@ -77,8 +77,7 @@ export const WARNINGS = {
 
   // Measuring
   no_changes: 'A write task changed no file',
-  not_measured: 'Changed files were not measured, and cannot be undone',
-  not_searched: 'An ignored folder may have changed, and was not compared',
+  not_measured: 'The disk failed while the changes were measured',
   measured_late: "Changes were measured some time after the task's death",
   head_moved: 'HEAD moved or the stash was used during the task. What git brought is not its work',
   filter_skipped: 'Changed files that need a git filter, such as git-crypt, are not on the branch',
@@ -88,8 +87,8 @@ export const WARNINGS = {
 
   // Settling
   task_had_failed: 'Applied work comes from a turn that had failed',
-  not_applied: 'Some of the work was left out, and saved',
-  not_undone: 'Some files could not be restored',
+  not_applied: 'A stored copy or the worktree is damaged, so some of the work was left out',
+  not_undone: 'A stored copy is damaged or missing, so some files could not be restored',
   not_in_folder: 'Undo did not find the work in some files. It may be stashed or on another branch',
   still_staged: "Undone work is still in git's index, which the bridge never writes",
   unchecked_work: 'Applied work comes from a turn that never ran its checks',

@@ -7,7 +7,8 @@ import type { FileInfo } from '../base/tree.ts';
 import { type Head, headSchema } from '../git/head.ts';
 
 export interface KnownFile extends FileInfo {
-  /** Where its bytes lie in the baseline's pack. */
+  /** Where its bytes lie: the pack, in the baseline's folder, and the place in that. */
+  pack?: string;
   offset?: number;
   /** Of its bytes, where they were read. */
   hash?: string;
@@ -17,24 +18,29 @@ export interface KnownFile extends FileInfo {
 
 /**
  * A tree before a task. Clean tracked files cost nothing: a private copy of the index stands for them, which also
- * makes a commit or a `git add` during the task harmless. Only the other files are noted, and copied for undo.
+ * makes a commit or a `git add` during the task harmless. The other files are copied for undo.
+ * The grant is also walked, so that nothing in it depends on what git ignores.
  */
 export interface Baseline {
   root: string;
-  /** Holds the pack and the index copies. */
+  /** Holds the packs and the index copies. */
   folder: string;
   /** By the file system's clock, which lags the process's. */
   takenAt: number;
   /** Null marks a path known to be absent. */
   known: [path: string, file: KnownFile | null][];
   repositories: { folder: string; index: string; hasIndex?: boolean; head?: Head }[];
+  /** The paths that were walked: those that are granted, and folders outside git. */
   plainFolders: string[];
+  granted?: string[];
+  /** The mode of each folder in the grant. */
+  folders?: [path: string, mode: number][];
+  /** The paths in the grant that the task cannot write. They are not walked. */
+  closed?: string[];
+  /** Packages and caches, and the ignored folders outside the grant. */
   unsearched: string[];
+  /** Scratch, and the bridge's home. */
   excluded: string[];
-  /** Paths that count even inside an ignored folder. */
-  watched: string[];
-  /** Whether ignored folders with the known names of scratch never count either. */
-  skipsKnownScratch?: boolean;
   /** The files that these deny reading are compared, but never copied. */
   denyRules?: DenyRule[];
 }
@@ -44,6 +50,7 @@ const knownFileSchema: Schema<KnownFile> = stored({
   mode: number(),
   size: number(),
   stamp: anyText,
+  pack: optional(innerPath),
   offset: optional(number()),
   hash: optional(anyText),
   object: optional(stored({ id: anyText, folder: innerPath })),
@@ -65,7 +72,8 @@ export const baselineSchema: Schema<Baseline> = stored({
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
-  watched: texts,
-  skipsKnownScratch: optional(flag()),
+  granted: optional(many(innerPath)),
+  folders: optional(many(pair(innerPath, number()))),
+  closed: optional(many(innerPath)),
   denyRules: optional(many(denyRuleSchema)),
 });

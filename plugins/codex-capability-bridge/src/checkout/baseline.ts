@@ -1,61 +1,47 @@
-import { closeSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { ruleAgainst } from '../access/denials/matcher.ts';
 import type { DenyRule } from '../access/denials/rules.ts';
-import { invalid } from '../base/errors.ts';
-import { flush, linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
-import { hashOf } from '../base/hash.ts';
-import { formatCount, MIB } from '../base/limits.ts';
+import { flush, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
+import { randomHex } from '../base/ids.ts';
+import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
-import { isInside, isInsideAny, pathsBelow, relativePath } from '../base/paths.ts';
-import { hasKnownName } from '../base/tool-folders.ts';
-import { foldersAbove, isUsuallyIgnored, Tree } from '../base/tree.ts';
+import { isInside, isInsideAny, overlaps, pathsBelow, relativePath } from '../base/paths.ts';
+import { changedAt, coveredBy, foldersAbove, Tree } from '../base/tree.ts';
 import { readHead } from '../git/head.ts';
 import { copyIndex, Repository } from '../git/repository.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from '../git/status.ts';
-import { MAX_COPY_BYTES } from '../patch/blobs.ts';
+import { hashOfPath, MAX_COPY_BYTES } from '../patch/blobs.ts';
 import type { Baseline, KnownFile } from './baseline-shape.ts';
+import { type Budget, GrantWalk } from './grant-walk.ts';
+import { packFiles } from './packs.ts';
+import { modeOfFolder, Walker } from './walking.ts';
 
+/** Of a folder outside git and outside the grant. A larger one is not compared. */
 export const MAX_FILES_OUTSIDE_GIT = 20_000;
-const MAX_PACK_BYTES = 256 * MIB;
-/** Up to this size of index, about 10,000 files, each tracked file's exact mode and line ends are noted too. */
+/** Outside the grant, copies only serve to show a change, or to revert a violation. */
+const MAX_OTHER_BYTES = 256 * MIB;
+/** Up to this size of index, about 10,000 files, modes and line ends are noted outside the grant too. */
 const SMALL_INDEX_BYTES = MIB;
 
+/** All paths are absolute. */
 interface BaselineOptions {
-  /** `none` is enough for a task that cannot write. */
-  copies: 'none' | 'bounded' | 'all';
-  /** Paths that count even inside an ignored folder. */
+  /** Enough for a task that cannot write. */
+  copiesNothing?: boolean;
+  /** Everything in these can be put back. */
+  granted?: string[];
+  /** What of them the task cannot write anyway. */
+  closed?: string[];
+  /** With none, all of the grant is saved. */
+  budget?: Budget;
+  /** Files that count wherever they lie. */
   watched?: string[];
   /** Folders that never count. */
   excluded?: readonly string[];
-  skipsKnownScratch?: boolean;
   /** The files that these deny reading are compared, but never copied. */
   denyRules?: DenyRule[];
-}
-
-/** Whether an ignored folder is of no interest. One that was granted by name is work. */
-export function isSkipped(baseline: Baseline, folder: string): boolean {
-  if (baseline.watched.some((path) => isInside(folder, path))) return false;
-  if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join(baseline.root, folder));
-}
-
-/** Walks a folder that git does not cover. */
-export function walkPlain(
-  tree: Tree,
-  folder: string,
-  excluded: string[],
-): { files: string[]; skipped: string[] } {
-  const found = tree.walk(
-    folder,
-    MAX_FILES_OUTSIDE_GIT,
-    (path) => isUsuallyIgnored(path) || excluded.includes(path),
-  );
-  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
-  throw invalid(
-    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
-    'Run "git init" there, or use a smaller folder.',
-  );
+  /** Where copies are kept for later baselines of the same tree. */
+  sharedPacks?: string;
 }
 
 /** Turns the repository's paths into the tree's. A path outside `folder` gives undefined. */
@@ -76,72 +62,70 @@ export function pathMapper(
 
 class Survey {
   readonly known = new Map<string, KnownFile | null>();
-  readonly repositories: Baseline['repositories'] = [];
-  readonly plainFolders: string[] = [];
-  readonly unsearched = new Set<string>();
   /** Only the index holds their objects, which `git gc` may therefore remove. */
   private readonly staged = new Set<string>();
-  private indexCopies = 0;
+  private readonly outsideGit: string[] = [];
+  private readonly tree: Tree;
+  private readonly isGranted: (path: string) => boolean;
+  private readonly isExcluded: (path: string) => boolean;
 
+  /** It fills in `baseline`, but for its `known`. */
   constructor(
-    private readonly tree: Tree,
-    private readonly storage: string,
-    private readonly copies: BaselineOptions['copies'],
-    private readonly excluded: string[],
-    private readonly denyRules?: DenyRule[],
-  ) {}
-
-  private get isForWriting(): boolean {
-    return this.copies !== 'none';
+    private readonly baseline: Baseline & Required<Pick<Baseline, 'granted' | 'closed'>>,
+    private readonly options: BaselineOptions,
+  ) {
+    this.tree = new Tree(baseline.root);
+    this.isGranted = coveredBy(baseline.granted);
+    this.isExcluded = coveredBy(baseline.excluded);
   }
 
   note(path: string): void {
-    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`)))
-      this.known.set(path, this.tree.info(path));
+    if (!this.isExcluded(path)) this.known.set(path, this.tree.info(path));
   }
 
   async addFolder(folder: string): Promise<void> {
     // Without git on PATH, a repository is a folder like any other.
     const repository = await Repository.open(this.tree.absolute(folder)).catch(() => undefined);
     const isOwnRepository = folder === '.' || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder))) {
-      await this.addPlain(folder);
-    }
-  }
-
-  async addPlain(folder: string): Promise<void> {
-    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
-    for await (const path of paced(files)) this.note(path);
-    for (const path of skipped) this.unsearched.add(path);
-    this.plainFolders.push(folder);
+    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder)))
+      this.outsideGit.push(folder);
   }
 
   /** False where the repository ignores `folder` as a whole. */
   private async addRepository(repository: Repository, folder: string): Promise<boolean> {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join(this.storage, `index-${this.indexCopies++}`);
+    const { repositories, unsearched, takenAt } = this.baseline;
+    const isForWriting = !this.options.copiesNothing;
+    const index = join(this.baseline.folder, `index-${randomHex(6)}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
-    if (stats && this.isForWriting) flush(index);
-    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    if (stats && isForWriting) flush(index);
+    const isSmall = isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    const granted = (this.options.granted ?? [])
+      .filter((path) => overlaps(repository.root, path))
+      .map((path) => (isInside(path, repository.root) ? '.' : relativePath(repository.root, path)));
+    const exact = isSmall ? ['.'] : granted;
     const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
-      readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : [],
-      // Only a task's own baseline is asked what git did.
-      this.copies === 'all' ? undefined : readHead(repository),
+      readIndex(repository, scope, exact.length === 0, index),
+      isForWriting ? readRewritten(repository, exact) : [],
+      readHead(repository),
     ]);
     if (status.some(({ path, isFolder }) => isFolder && isInside(path, scope))) return false;
-    this.repositories.push({ folder, index, hasIndex: !!stats, head });
+    repositories.push({ folder, index, hasIndex: !!stats, head });
 
     const nested: string[] = [];
     for await (const entry of paced(tracked)) {
       const path = map(entry.path);
       if (!path) continue;
-      const info = entry.mode === SUBMODULE_MODE ? null : this.tree.info(path);
       if (entry.mode === SUBMODULE_MODE) nested.push(path);
-      else if (info)
-        this.known.set(path, entry.isHidden ? info : { ...info, object: { id: entry.id, folder } });
+      const isNoted = isSmall || entry.isHidden || this.isGranted(path);
+      if (entry.mode === SUBMODULE_MODE || !isNoted) continue;
+      const info = this.tree.info(path);
+      // Git may have called it clean just before it was written.
+      const isClean = info && !entry.isHidden && changedAt(info) <= takenAt;
+      if (info)
+        this.known.set(path, isClean ? { ...info, object: { id: entry.id, folder } } : info);
       // Git says nothing of a file whose folder has become a link that loops.
       else if (foldersAbove(path).some((above) => this.tree.info(above)))
         this.known.set(path, null);
@@ -152,79 +136,109 @@ class Survey {
       if (!path) continue;
       if (entry.state === 'staged') this.staged.add(path);
       else if (!entry.isFolder) this.note(path);
-      else if (entry.state === 'ignored') this.unsearched.add(path);
+      else if (entry.state === 'ignored') unsearched.push(path);
       else nested.push(path);
     }
     for (const path of nested) if (this.tree.isFolder(path)) await this.addFolder(path);
     return true;
   }
 
-  async watch(path: string): Promise<void> {
-    if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
-    if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
-    else if (
-      this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <=
-      MAX_FILES_OUTSIDE_GIT
-    ) {
-      await this.addPlain(posix.normalize(path));
+  private isInGit(path: string): boolean {
+    return !!this.known.get(path)?.object && !this.staged.has(path);
+  }
+
+  private isDenied(path: string): boolean {
+    return !!ruleAgainst('read', this.tree.absolute(path), this.options.denyRules);
+  }
+
+  private newWalker(): Walker {
+    const present = [...this.known].flatMap(([path, file]) => (file ? path : []));
+    return new Walker(this.tree, this.baseline, present);
+  }
+
+  async addGrant(): Promise<void> {
+    const { baseline, tree } = this;
+    if (baseline.granted.length === 0) return;
+    const wasClosed = coveredBy(baseline.closed);
+    baseline.unsearched = baseline.unsearched.filter(
+      (path) => !this.isGranted(path) || wasClosed(path),
+    );
+    const isSafe = (path: string): boolean => this.isInGit(path) || wasClosed(path);
+    const walk = new GrantWalk(this.newWalker(), isSafe, this.options.budget);
+    for (const path of baseline.granted) await walk.add(path);
+    const isClosed = coveredBy(walk.closed);
+    for (const [path, info] of walk.files)
+      if (!isClosed(path)) this.known.set(path, { ...this.known.get(path), ...info });
+    baseline.plainFolders.push(...baseline.granted);
+    baseline.closed.push(...walk.closed.filter((path) => !foldersAbove(path).some(isClosed)));
+    baseline.unsearched.push(...walk.skipped);
+    baseline.folders = walk.folders
+      .filter((folder) => !isClosed(folder))
+      .map((folder) => [folder, modeOfFolder(tree, folder) ?? 0]);
+  }
+
+  async addOutsideGit(): Promise<void> {
+    for (const folder of this.outsideGit.filter((each) => !this.isGranted(each))) {
+      const { files, skipped } = this.newWalker().list(folder, MAX_FILES_OUTSIDE_GIT);
+      if (files.length > MAX_FILES_OUTSIDE_GIT) continue;
+      for await (const path of paced(files)) this.note(path);
+      this.baseline.unsearched.push(...skipped);
+      this.baseline.plainFolders.push(folder);
     }
   }
 
-  /** Copies the bytes that git does not hold into one file, smallest first. */
-  async pack(maxFileBytes: number, maxBytes: number): Promise<void> {
-    const files = [...this.known].filter(
-      (entry): entry is [string, KnownFile] =>
-        !!entry[1] && (!entry[1].object || this.staged.has(entry[0])),
-    );
-    const pack = openSync(join(this.storage, 'pack'), 'w', 0o600);
-    try {
-      let offset = 0;
-      files.sort((one, other) => one[1].size - other[1].size);
-      for await (const [path, file] of paced(files)) {
-        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
-        const bytes = this.tree.bytes(path, file);
-        if (!bytes) continue;
-        file.hash = hashOf(bytes);
-        if (ruleAgainst('read', this.tree.absolute(path), this.denyRules)) continue;
-        writeFileSync(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
-        offset += bytes.length;
-      }
-    } finally {
-      closeSync(pack);
+  /** Copies the bytes that git does not hold: all in the grant, and the smallest of the others. */
+  async pack(watched: string[]): Promise<void> {
+    const isClosed = coveredBy(this.baseline.closed);
+    const files = [...this.known]
+      .filter((entry): entry is [string, KnownFile] => !!entry[1] && !this.isInGit(entry[0]))
+      .sort((one, other) => one[1].size - other[1].size);
+    const chosen: typeof files = [];
+    let room = MAX_OTHER_BYTES;
+    for await (const [path, file] of paced(files)) {
+      const isNeeded = (this.isGranted(path) && !isClosed(path)) || watched.includes(path);
+      if (!isNeeded && file.size > Math.min(room, MAX_COPY_BYTES)) continue;
+      if (!isNeeded) room -= file.size;
+      if (this.isDenied(path)) file.hash = hashOfPath(this.tree, path);
+      else chosen.push([path, file]);
     }
-    flush(join(this.storage, 'pack'));
+    await packFiles(this.tree, chosen, this.baseline, this.options.sharedPacks);
   }
 }
 
+/** Throws `Unsavable` where the grant can be neither saved within the budget, nor closed. */
 export async function takeBaseline(
   root: string,
   folder: string,
   options: BaselineOptions,
 ): Promise<Baseline> {
-  const { copies, watched = [] } = options;
-  const below = (paths: readonly string[]): string[] => pathsBelow(root, paths);
-  const excluded = below(options.excluded ?? []);
+  const below = (paths: readonly string[] = []): string[] => pathsBelow(root, paths);
   mkdirSync(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies, excluded, options.denyRules);
-  await survey.addFolder('.');
-  for (const path of below(watched)) await survey.watch(path);
-  if (copies === 'bounded') await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
-  if (copies === 'all') await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
   const marker = join(folder, 'taken');
   writeFileSync(marker, '');
-  const { known, repositories, plainFolders, unsearched } = survey;
-  return {
+  const granted = options.granted?.some((path) => isInside(path, root))
+    ? ['.']
+    : below(options.granted);
+  const excluded = below(options.excluded);
+  const baseline = {
     root,
     folder,
     takenAt: statSync(marker).mtimeMs,
-    known: [...known],
-    repositories,
-    plainFolders,
-    unsearched: [...unsearched],
+    known: [],
+    repositories: [],
+    plainFolders: [],
+    granted: granted.filter((path) => !isInsideAny(excluded, path)),
+    closed: below(options.closed).filter((path) => !granted.some((each) => isInside(path, each))),
+    unsearched: [],
     excluded,
-    watched: below(watched),
-    skipsKnownScratch: options.skipsKnownScratch,
     denyRules: options.denyRules,
   };
+  const survey = new Survey(baseline, options);
+  await survey.addFolder('.');
+  await survey.addGrant();
+  await survey.addOutsideGit();
+  const watched = below(options.watched);
+  for (const path of watched) if (!survey.known.has(path)) survey.note(path);
+  if (!options.copiesNothing) await survey.pack(watched);
+  return { ...baseline, known: [...survey.known] };
 }

@@ -1,8 +1,11 @@
 // The branch of a worktree, and the end of both.
 
 import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mainCheckoutOf } from '../access/protected.ts';
 import { BridgeError, type Warning, warningIf } from '../base/errors.ts';
+import { isFolder } from '../base/files.ts';
 import { advise, settling } from '../base/next.ts';
 import { removeTree } from '../base/removal.ts';
 import { Repository, splitNul } from '../git/repository.ts';
@@ -19,6 +22,24 @@ export const BRANCH_FOLDER = 'codex-bridge';
 export const BRIDGE_EMAIL = 'codex-bridge@localhost';
 const UNREGISTER_TRIES = 5;
 const UNREGISTER_PAUSE_MS = 100;
+
+/**
+ * Jujutsu shares git's branches, and abandons the user's own commits when a branch on top of them
+ * is deleted. There the bridge uses a ref that jj does not see, and that git finds by the same name.
+ */
+export function isSharedWithJujutsu(source: string): boolean {
+  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join(folder, '.jj')));
+}
+
+export function unsharedRefOf(branch: string): string {
+  return `refs/${branch}`;
+}
+
+export async function refOf(repository: Repository, { source, branch }: Worktree): Promise<string> {
+  const isUnshared =
+    isSharedWithJujutsu(source) && (await repository.commit(unsharedRefOf(branch)));
+  return isUnshared ? unsharedRefOf(branch) : `refs/heads/${branch}`;
+}
 
 export async function openWorktree(root: string): Promise<Repository> {
   const repository = await Repository.open(root);
@@ -55,16 +76,27 @@ async function notOlder(user: Repository, branch: string): Promise<string[]> {
 /** Commits on a detached HEAD would have nothing to hold them once the worktree is gone. */
 async function keepDetached(user: Repository, { root, branch }: Worktree): Promise<Warning[]> {
   const [, head] = /^HEAD (\w+)\ndetached/m.exec((await registrationOf(user, root)) ?? '') ?? [];
-  if (!head || !(await hasOthersCommits(user, head, '--not', '--branches', '--remotes'))) return [];
+  const held = ['--branches', '--remotes', `--glob=${unsharedRefOf(BRANCH_FOLDER)}`];
+  if (!head || !(await hasOthersCommits(user, head, '--not', ...held))) return [];
   const name = `${branch}-${head.slice(0, 7)}`;
   await user.bytes(['branch', '--no-track', name, head]);
   const message = `The commits on the worktree's detached HEAD are kept on the branch ${name}.`;
   return [{ code: 'branch_kept', message }];
 }
 
-async function removeBranch(user: Repository, branch: string): Promise<Warning[]> {
-  const tip = await user.commit(`refs/heads/${branch}`);
+async function removeBranch(user: Repository, worktree: Worktree): Promise<Warning[]> {
+  const { source, branch } = worktree;
+  const ref = await refOf(user, worktree);
+  const tip = await user.commit(ref);
   if (!tip) return [];
+  if (ref === unsharedRefOf(branch)) {
+    await user.bytes(['update-ref', '-d', ref]);
+    return [];
+  }
+  if (isSharedWithJujutsu(source)) {
+    const message = `The branch ${branch} stays, or jj would abandon the commits below it. "jj bookmark forget ${branch}" removes it.`;
+    return [{ code: 'branch_kept', message }];
+  }
   if (await hasOthersCommits(user, tip, ...(await notOlder(user, branch)))) {
     const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
     return [{ code: 'branch_kept', message }];
@@ -89,7 +121,7 @@ async function unregister(user: Repository, root: string): Promise<void> {
  * It can be repeated, also on one that was only half made.
  */
 export async function removeWorktree(worktree: Worktree): Promise<Warning[]> {
-  const { source, root, branch } = worktree;
+  const { source, root } = worktree;
   // It goes in one step, since half a worktree would look like work that deletes files.
   const removed = `${root}.removed`;
   await removeTree(removed);
@@ -99,19 +131,19 @@ export async function removeWorktree(worktree: Worktree): Promise<Warning[]> {
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await unregister(user, root);
-  return [...warnings, ...(await removeBranch(user, branch))];
+  return [...warnings, ...(await removeBranch(user, worktree))];
 }
 
 /**
  * Where the worktree stands at a commit that lacks its branch's: the paths that were edited there,
  * or committed to no branch. Undefined where it has the branch's commits.
  */
-export async function editsOffBranch({ root, branch }: Worktree): Promise<string[] | undefined> {
-  const repository = await openWorktree(root);
+export async function editsOffBranch(worktree: Worktree): Promise<string[] | undefined> {
+  const repository = await openWorktree(worktree.root);
   const { code } = await repository.attempt([
     'merge-base',
     '--is-ancestor',
-    `refs/heads/${branch}`,
+    await refOf(repository, worktree),
     'HEAD',
   ]);
   if (code !== 1) return undefined;

@@ -1,49 +1,38 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { join } from 'node:path';
 import { ruleAgainst } from '../access/denials/matcher.ts';
 import { BridgeError } from '../base/errors.ts';
-import { isFolder, linkStats, unlessMissing } from '../base/files.ts';
-import { hashOf } from '../base/hash.ts';
+import { isFolder, linkStats } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
-import { overlaps } from '../base/paths.ts';
-import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from '../base/tree.ts';
+import { coveredBy, foldersAbove, type Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
 import { readIndexedSizes, readStatus } from '../git/status.ts';
-import { type Blobs, MAX_COPY_BYTES, NO_COPIES, withCrlf } from '../patch/blobs.ts';
-import { type Change, type Patch, sameState } from '../patch/patch.ts';
-import { isSkipped, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
+import { type Blobs, MAX_COPY_BYTES, NO_COPIES } from '../patch/blobs.ts';
+import {
+  type Change,
+  type FileState,
+  type FolderChange,
+  type Patch,
+  sameState,
+} from '../patch/patch.ts';
+import { MAX_FILES_OUTSIDE_GIT, pathMapper } from './baseline.ts';
 import type { Baseline, KnownFile } from './baseline-shape.ts';
+import { fetchEarlierBytes, type Wanted } from './earlier-bytes.ts';
+import { modeOfFolder, type Walker, walkerOf } from './walking.ts';
 
 export interface Measured {
   changes: Patch;
-  /** Folders that were made for added files. */
-  newFolders: string[];
-  /** Ignored folders that appeared. Their content is not known. */
+  /** Those in the grant, and those that were made for added files. */
+  folders: FolderChange[];
+  /** Packages, caches and repositories' own storage that appeared, and ignored folders outside the grant. */
   newUnsearched: string[];
-  /** With the older ones too, which were moved in or have become ignored. */
-  allUnsearched: string[];
   /** Those of the baseline that are still there, by their folders. */
   repositories: Map<string, Repository>;
 }
 
-/** The bytes that were on disk, given git's copy and the size on disk. Git may have taken out carriage returns. */
-function bytesOnDisk(stored: Buffer, size: number): Buffer | undefined {
-  if (size === stored.length || Number.isNaN(size)) return stored;
-  const converted = withCrlf(stored);
-  return converted.length === size ? converted : undefined;
-}
-
-/** Undefined where the pack no longer has the bytes that were put in it. */
-function readPacked(baseline: Baseline, { offset, size, hash }: KnownFile): Buffer | undefined {
-  const pack = unlessMissing(() => openSync(join(baseline.folder, 'pack'), 'r'));
-  if (pack === undefined) return undefined;
-  try {
-    const bytes = Buffer.allocUnsafe(size);
-    const isWhole = readSync(pack, bytes, 0, size, offset ?? 0) === size;
-    return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : undefined;
-  } finally {
-    closeSync(pack);
-  }
+/** A path that may have changed. */
+interface Suspect {
+  path: string;
+  file: KnownFile | null;
+  now: FileState | null;
 }
 
 function cannotCompare(reason: string): BridgeError {
@@ -57,12 +46,19 @@ class Comparison {
   readonly newUnsearched = new Set<string>();
   readonly repositories = new Map<string, Repository>();
   private readonly known: Map<string, KnownFile | null>;
-  private readonly wasUnsearched: Set<string>;
+  private readonly foldersNow = new Set<string>();
+  private readonly walker: Walker;
+  private readonly isExcluded: (path: string) => boolean;
+  private readonly wasUnsearched: (path: string) => boolean;
+  private readonly isWalked: (path: string) => boolean;
 
   constructor(private readonly baseline: Baseline) {
-    this.tree = new Tree(baseline.root);
+    this.walker = walkerOf(baseline);
+    this.tree = this.walker.tree;
     this.known = new Map(baseline.known);
-    this.wasUnsearched = new Set(baseline.unsearched);
+    this.isExcluded = coveredBy(baseline.excluded);
+    this.wasUnsearched = coveredBy(baseline.unsearched);
+    this.isWalked = coveredBy(baseline.plainFolders);
   }
 
   async addKnown(): Promise<void> {
@@ -72,62 +68,45 @@ class Comparison {
     }
   }
 
-  private isExcluded(path: string): boolean {
-    return this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`));
-  }
-
   private isNew(path: string): boolean {
     return !this.known.has(path) && !this.suspects.has(path) && !this.isExcluded(path);
   }
 
-  /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
+  /** A file that an edited .gitignore brings to light was there before, for all we know. */
   private addUntracked(path: string): void {
-    if (!this.isNew(path)) return;
-    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder)))
-      this.suspects.set(path, null);
-    else if ((linkStats(this.tree.absolute(path))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
-      this.suspects.set(path, { kind: 'file', mode: 0o644, size: 0, stamp: '' });
-    }
+    if (this.isNew(path) && !this.wasUnsearched(path)) this.suspects.set(path, null);
   }
 
   private addUnsearched(folder: string): void {
-    if (isSkipped(this.baseline, folder)) return;
-    if ([folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path))) return;
-    if (this.baseline.watched.some((path) => overlaps(folder, path)) && this.isBornSince(folder)) {
-      this.addNewFolder(folder);
-    } else this.newUnsearched.add(folder);
+    if (!this.isExcluded(folder) && !this.wasUnsearched(folder)) this.newUnsearched.add(folder);
   }
 
-  /** Zero where the file system keeps no such time. */
-  private bornAt(path: string): number {
-    return linkStats(this.tree.absolute(path))?.birthtimeMs ?? 0;
+  async addWalked(top: string): Promise<void> {
+    const isClosed = coveredBy(this.baseline.closed ?? []);
+    const { files, folders, skipped } = this.walker.list(top);
+    for await (const path of paced(files))
+      if (this.isNew(path) && !isClosed(path)) this.suspects.set(path, null);
+    for (const folder of folders) this.foldersNow.add(folder);
+    for (const folder of skipped) this.newUnsearched.add(folder);
   }
 
-  isBornSince(path: string): boolean {
-    return this.bornAt(path) >= this.baseline.takenAt;
-  }
-
-  /** Marks the added files that were the user's all along, unless `changes` also holds the place that they came from. */
-  markMovedIn(changes: Patch): void {
-    if (this.wasUnsearched.size === 0) return;
-    const inodeOf = (file?: FileInfo | null): string | undefined => file?.stamp.split(':')[0];
-    // A large baseline knows a clean file only by its bytes.
-    const restorable = changes.filter(({ before }) => before?.hash);
-    const origins = new Set(
-      restorable.map(({ path, before }) => inodeOf(this.suspects.get(path)) || before?.hash),
-    );
-    for (const change of changes) {
-      const { path, before, after } = change;
-      if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;
-      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path))))
-        change.reason = 'moved in';
-    }
-  }
-
-  addPlain(folder: string): void {
-    const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
-    for (const path of files) if (this.isNew(path)) this.suspects.set(path, null);
-    for (const path of skipped) this.addUnsearched(path);
+  /** Outside the grant, only its time of birth tells a new folder. Some file systems keep none. */
+  folderChanges(changes: Patch): FolderChange[] {
+    const { granted = [], folders = [], takenAt } = this.baseline;
+    const modes = new Map(folders);
+    const isGranted = coveredBy(granted);
+    const isNew = (folder: string): boolean =>
+      isGranted(folder) || (linkStats(this.tree.absolute(folder))?.birthtimeMs ?? 0) >= takenAt;
+    const above = changes.flatMap(({ path, before }) => (before ? [] : foldersAbove(path)));
+    const paths = new Set([...modes.keys(), ...[...this.foldersNow].filter(isGranted), ...above]);
+    return [...paths]
+      .filter((path) => modes.has(path) || isNew(path))
+      .map((path) => ({
+        path,
+        before: modes.get(path) ?? null,
+        after: modeOfFolder(this.tree, path),
+      }))
+      .filter(({ before, after }) => before !== after);
   }
 
   async addRepository({
@@ -170,21 +149,18 @@ class Comparison {
       const path = map(entry.path);
       if (!path || covered.has(path) || entry.state === 'staged' || entry.state === 'dirty')
         continue;
+      // In the grant, the walk tells a single ignored file from one in a new cache.
+      if (entry.state === 'ignored' && this.isWalked(path)) continue;
       if (!entry.isFolder) this.addUntracked(path);
       else if (entry.state === 'ignored') this.addUnsearched(path);
-      else this.addNewFolder(path);
+      else if (!this.isWalked(path)) this.addNewRepository(path);
     }
   }
 
-  /** A folder that git does not list: a new repository, or an ignored one that was granted by name. */
-  private addNewFolder(folder: string): void {
-    const { files, skipped } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
-    const isTooLarge = files.length > MAX_FILES_OUTSIDE_GIT;
-    const unsearched = isTooLarge
-      ? [folder]
-      : skipped.filter((path) => !isSkipped(this.baseline, path));
-    for (const path of unsearched) this.newUnsearched.add(path);
-    if (!isTooLarge) for (const path of files) this.addUntracked(path);
+  private addNewRepository(folder: string): void {
+    const { files } = this.walker.list(folder, MAX_FILES_OUTSIDE_GIT);
+    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
+    else for (const path of files) this.addUntracked(path);
   }
 
   /** Git knows only the executable bit. The rest is taken from the file as it is now. */
@@ -196,7 +172,10 @@ class Comparison {
   }
 }
 
-/** Compares the tree with its baseline. The bytes before and after each change go into `blobs`. */
+/**
+ * Compares the tree with its baseline. The bytes before each change go into `blobs`, and so do those
+ * after it, up to `maxCopyBytes` for a file.
+ */
 export async function measureChanges(
   baseline: Baseline,
   blobs: Blobs,
@@ -206,43 +185,36 @@ export async function measureChanges(
   const comparison = new Comparison(baseline);
   await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
-  for (const folder of baseline.plainFolders) comparison.addPlain(folder);
-  const { tree, suspects, repositories, newUnsearched } = comparison;
+  for (const folder of baseline.plainFolders) await comparison.addWalked(folder);
+  const { tree, repositories, newUnsearched } = comparison;
 
-  const objects = new Map<string, Buffer>();
-  for (const [folder, repository] of repositories) {
-    const ids = [...suspects.values()].flatMap((file) =>
-      file?.object?.folder === folder ? [file.object.id] : [],
-    );
-    for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
-  }
-  const bytesBefore = (file: KnownFile): Buffer | undefined => {
-    const { offset, object, size } = file;
-    const packed = offset === undefined ? undefined : readPacked(baseline, file);
-    if (packed) return packed;
-    const stored = object && objects.get(object.id);
-    return stored && bytesOnDisk(stored, size);
-  };
+  const suspects: Suspect[] = [];
+  for await (const [path, known] of paced(comparison.suspects))
+    suspects.push({ path, file: known && { ...known }, now: blobs.capture(tree, path, NO_COPIES) });
+  suspects.sort((one, other) => (one.path < other.path ? -1 : 1));
+  const wanted = suspects.flatMap(({ file, now }): Wanted[] => {
+    if (!file) return [];
+    const isKept = (hash: string): boolean =>
+      maxCopyBytes !== NO_COPIES && !sameState({ ...file, hash }, now);
+    return [{ file, isKept }];
+  });
+  await fetchEarlierBytes(baseline, repositories, wanted, blobs);
 
   const isDenied = (path: string): boolean =>
     !!ruleAgainst('read', tree.absolute(path), baseline.denyRules);
-  const goneDenied = [...suspects].filter(([path]) => isDenied(path) && !tree.info(path));
-  const goneHashes = new Set(goneDenied.flatMap(([, file]) => (file?.size && file.hash) || []));
+  const goneDenied = suspects.filter(({ path, now }) => !now && isDenied(path));
+  const goneHashes = new Set(goneDenied.flatMap(({ file }) => (file?.size && file.hash) || []));
 
   const changes: Change[] = [];
-  const byPath = [...suspects].sort(([one], [other]) => (one < other ? -1 : 1));
-  for await (const [path, file] of paced(byPath)) {
-    const bytes = file ? bytesBefore(file) : undefined;
-    const hash = bytes ? hashOf(bytes) : file?.hash;
-    const before = file && { kind: file.kind, mode: file.mode, hash };
-    const now = blobs.capture(tree, path, NO_COPIES);
+  for await (const { path, file, now } of paced(suspects)) {
+    const before = file && { kind: file.kind, mode: file.mode, hash: file.hash };
     if (sameState(before, now)) continue;
-    if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     // A denied file stays denied under another name, and undo must not take it for the task's own.
     const wasMovedIn = !before && goneHashes.has(now?.hash ?? '');
-    const after = wasMovedIn || isDenied(path) ? now : blobs.capture(tree, path, maxCopyBytes);
-    // The pack has what is only staged.
-    const wasCommitted = (!!bytes && file?.offset === undefined) || undefined;
+    const isCopied = maxCopyBytes !== NO_COPIES && !wasMovedIn && !isDenied(path);
+    const after = isCopied ? blobs.capture(tree, path, maxCopyBytes) : now;
+    // A pack has what is only staged.
+    const wasCommitted = (!!file?.object && file.offset === undefined) || undefined;
     changes.push({
       path,
       before,
@@ -251,17 +223,10 @@ export async function measureChanges(
       wasCommitted,
     });
   }
-
-  comparison.markMovedIn(changes);
-
-  const above = new Set(changes.flatMap(({ path, before }) => (before ? [] : foldersAbove(path))));
-  const onlyNew = (folders: Set<string>): string[] =>
-    [...folders].filter((folder) => comparison.isBornSince(folder));
   return {
     changes,
-    newFolders: onlyNew(above),
-    newUnsearched: onlyNew(newUnsearched),
-    allUnsearched: [...newUnsearched],
+    folders: comparison.folderChanges(changes),
+    newUnsearched: [...newUnsearched],
     repositories,
   };
 }

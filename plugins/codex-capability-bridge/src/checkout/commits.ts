@@ -9,7 +9,7 @@ import { type Repository, splitNul } from '../git/repository.ts';
 import { readStatus } from '../git/status.ts';
 import type { Blobs } from '../patch/blobs.ts';
 import type { Patch } from '../patch/patch.ts';
-import { BRIDGE_EMAIL, openWorktree, type Worktree } from './branch.ts';
+import { BRIDGE_EMAIL, openWorktree, refOf, unsharedRefOf, type Worktree } from './branch.ts';
 import { writeOut } from './copies.ts';
 
 const IDENTITY = Object.fromEntries(
@@ -79,20 +79,26 @@ async function commitAsFound(repository: Repository, files: Patch, blobs: Blobs)
  * So do files with a filter, since none may run and a secret would go in unencrypted: it gives those.
  */
 export async function commitChanges(
-  { root, branch }: Worktree,
+  worktree: Worktree,
   changes: Patch,
   blobs: Blobs,
   { message, uncommitted }: { message: string; uncommitted: string[] },
 ): Promise<string[]> {
   if (changes.length === 0) return [];
+  const { root, branch } = worktree;
   const repository = await openWorktree(root);
+  const ref = await refOf(repository, worktree);
+  const isDetached = ref === unsharedRefOf(branch);
   const [head, status, filtered] = await Promise.all([
     repository.text(['rev-parse', '--symbolic-full-name', 'HEAD']),
     readStatus(repository, '.'),
     filteredAmong(repository, changes),
   ]);
-  if (head !== `refs/heads/${branch}`) {
-    const next = `Run "git switch ${branch}" in ${root}.`;
+  const isOnBranch = isDetached
+    ? head === 'HEAD' && (await repository.commit('HEAD')) === (await repository.commit(ref))
+    : head === ref;
+  if (!isOnBranch) {
+    const next = `Run "git switch ${isDetached ? '--detach ' : ''}${branch}" in ${root}.`;
     throw new BridgeError('conflict', `The worktree's HEAD was moved off ${branch}.`, next);
   }
   const listed = new Set(status.flatMap(({ path, state }) => (state === 'ignored' ? [] : path)));
@@ -108,5 +114,6 @@ export async function commitChanges(
   await stage(repository, gone, ['--force-remove']);
   await stage(repository, present, ADD);
   await commitStaged(repository, message);
+  if (isDetached) await repository.bytes(['update-ref', ref, 'HEAD'], { env: IDENTITY });
   return differing.flatMap(({ path, after }) => (after && filtered.has(path) ? path : []));
 }

@@ -1,15 +1,14 @@
 // What of the user's tree goes into a copy of it.
 
-import { accessSync, constants } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type Access, mayWrite, protectedNameIn } from '../access/access.ts';
 import type { DeniedPath } from '../access/denials/rules.ts';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isDependencyFolder } from '../base/package-folders.ts';
 import { isInside } from '../base/paths.ts';
-import { hasKnownName } from '../base/tool-folders.ts';
-import { ifReadable, isUsuallyIgnored, Tree } from '../base/tree.ts';
+import { hasKnownName, isPackage, marksItself } from '../base/tool-folders.ts';
+import { canRead, isUsuallyIgnored, Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
 import type { PackageForm } from './dependencies.ts';
 import { Inventory } from './inventory.ts';
@@ -40,8 +39,6 @@ export interface Mirror {
   /** The folders of installed packages. */
   linked: string[];
   packageForm: PackageForm;
-  /** The ignored folders that came along. */
-  carried: string[];
   /** What git ignores and was too large to come along. */
   missing: string[];
 }
@@ -83,10 +80,6 @@ async function chooseIgnored(
   return chosen;
 }
 
-function canRead(path: string): boolean {
-  return !!ifReadable(() => accessSync(path, constants.R_OK) === undefined);
-}
-
 /** Going through each file of the packages can take seconds, so it is done where it is of use. */
 export function packageFormFor(
   user: Tree,
@@ -105,14 +98,22 @@ export function packageFormFor(
     : 'linked packages';
 }
 
+/** A name such as "coverage" is not enough, as projects use it for their own files too. */
+function isToolOutput(tree: Tree, path: string): boolean {
+  const folder = tree.absolute(path);
+  if (!tree.isFolder(path) || !hasKnownName(folder)) return false;
+  return dirname(folder) === tree.root || isPackage(dirname(folder)) || marksItself(folder);
+}
+
 async function listRepository(user: Repository, options: CheckoutOptions): Promise<Contents> {
   const tree = new Tree(user.root);
   const inventory = new Inventory(tree, options.excluded);
   await inventory.add(user);
   const isWanted = (path: string): boolean => {
-    const isScratch = tree.isFolder(path) && hasKnownName(tree.absolute(path));
     return (
-      !isScratch && !protectedNameIn('.', path) && !isInside(tree.absolute(path), options.excluded)
+      !isToolOutput(tree, path) &&
+      !protectedNameIn('.', path) &&
+      !isInside(tree.absolute(path), options.excluded)
     );
   };
   const withholding = new Withholding(tree.root, options.denied);
@@ -126,7 +127,6 @@ async function listRepository(user: Repository, options: CheckoutOptions): Promi
     folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
-    carried,
     missing: ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path)),
   };
 }
@@ -146,7 +146,6 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
     ),
     folders: [],
     uncommitted: [],
-    carried: [],
     missing: [],
   };
 }

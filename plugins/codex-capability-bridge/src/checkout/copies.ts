@@ -1,10 +1,11 @@
 // Plain copies of stored bytes, where a person or git can read them.
 
 import { chmodSync, constants, copyFileSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { flush, linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
 import { hashOf } from '../base/hash.ts';
-import { makeWritable, removeFile } from '../base/removal.ts';
+import { makeWritable, removeFile, removeTree } from '../base/removal.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
 import { type Blobs, NO_COPIES } from '../patch/blobs.ts';
 import type { FileState } from '../patch/patch.ts';
@@ -80,4 +81,12 @@ export function saveFolder(folder: string, path: string, from: string): string {
   makeWritable(from);
   renameSync(from, copy);
   return copy;
+}
+
+/** As `saveFolder`, for a folder of the user's, which may be on another disk. */
+export async function moveToSaved(folder: string, path: string, from: string): Promise<void> {
+  const copy = freePlace(folder, path);
+  mkdirSync(dirname(copy), PRIVATE_FOLDER);
+  await cp(from, copy, { recursive: true, verbatimSymlinks: true });
+  await removeTree(from);
 }

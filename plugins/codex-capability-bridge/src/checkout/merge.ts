@@ -13,18 +13,25 @@ export interface Clash {
 
 const LABELS = ['yours', 'before', 'task'].flatMap((label) => ['-L', label]);
 
-/** Undefined unless all three are text. */
-async function mergeBytes(
+/** Makes the edit from `before` to `after` in `mine`. Undefined where both sides changed what is not text. */
+export async function mergeStates(
   root: string,
   blobs: Blobs,
-  states: (FileState | null)[],
-): Promise<{ hash: string; isClean: boolean } | undefined> {
+  mine: FileState | null,
+  before: FileState | null,
+  after: FileState | null,
+): Promise<{ state: FileState | null; isClean: boolean } | undefined> {
+  const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
+  if (sameBytes(mine, before) || sameBytes(mine, after))
+    return { state: after && { ...after, mode }, isClean: true };
+  const states = [mine, before, after];
   if (!states.every((state) => state?.kind === 'file' && blobs.canRestore(state))) return undefined;
+  if (mine && sameBytes(before, after)) return { state: { ...mine, mode }, isClean: true };
   const files = states.map((state) => blobs.intactPath(state?.hash ?? ''));
   const { code, stdout } = await runGit(root, ['merge-file', '-p', ...LABELS, ...files]);
   // Up to 127, the code counts the conflicts.
   if (typeof code !== 'number' || code > 127) return undefined;
-  return { hash: blobs.put(stdout), isClean: code === 0 };
+  return { state: { kind: 'file', mode, hash: blobs.put(stdout) }, isClean: code === 0 };
 }
 
 /**
@@ -49,17 +56,9 @@ export async function mergeChanges(
     const now = blobs.capture(tree, path);
     const first = landed.get(path);
     const mine = first && sameState(now, first.after) ? first.before : now;
-    const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
-    let target = after && { ...after, mode };
-    if (!sameBytes(mine, before) && !sameBytes(mine, after)) {
-      const merged = await mergeBytes(root, blobs, [mine, before, after]);
-      if (merged) target = { kind: 'file', mode, hash: merged.hash };
-      if (!merged?.isClean) {
-        clash(path, target);
-        continue;
-      }
-    }
-    if (!sameState(now, target)) steps.push({ path, before: now, after: target });
+    const merged = await mergeStates(root, blobs, mine, before, after);
+    if (!merged?.isClean) clash(path, merged?.state ?? after);
+    else if (!sameState(now, merged.state)) steps.push({ path, before: now, after: merged.state });
   }
   const blocked = new Set(await findClashes(root, steps, blobs));
   for (const { path, after } of steps) if (blocked.has(path)) clash(path, after);

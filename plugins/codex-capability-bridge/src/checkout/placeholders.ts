@@ -7,7 +7,7 @@ import {
   writablePathsOf,
 } from '../access/access.ts';
 import { NEVER_WRITABLE } from '../access/closed-names.ts';
-import { linkStats } from '../base/files.ts';
+import { isFolder, linkStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath } from '../base/paths.ts';
 import { removeFile } from '../base/removal.ts';
 import { ifReadable } from '../base/tree.ts';
@@ -74,4 +74,19 @@ export function removePlaceholders(
     if (stats.isDirectory()) removeIfEmpty(path);
     else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path));
   }
+}
+
+/**
+ * On Linux, a sandbox would put an empty file in the place of each missing path that it closes. Git
+ * and linters see such a file, and Codex 0.153 can mount only one. They overlook an empty folder.
+ */
+export function makePlaceholderFolders(paths: string[]): void {
+  if (process.platform !== 'linux') return;
+  for (const path of paths)
+    if (!linkStats(path) && isFolder(dirname(path))) mkdirSync(path, { recursive: true });
+}
+
+/** Any placeholder for this would be in the way of the user's Claude Code. What a task puts there is taken back instead. */
+export function isLeftOpen(path: string): boolean {
+  return process.platform === 'linux' && basename(path) === '.mcp.json' && !linkStats(path);
 }

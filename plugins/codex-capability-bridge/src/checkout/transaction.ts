@@ -1,4 +1,4 @@
-import { rmdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
@@ -6,8 +6,16 @@ import { paced, pacedFilter } from '../base/pace.ts';
 import { removeFile } from '../base/removal.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
 import { type Blobs, NO_COPIES } from '../patch/blobs.ts';
-import { type Change, invert, type Patch, sameState } from '../patch/patch.ts';
+import {
+  type Change,
+  type FolderChange,
+  invert,
+  type Patch,
+  pathsOf,
+  sameState,
+} from '../patch/patch.ts';
 import { removeEmptyTree, saveCopy, temporaryBeside, writeOut } from './copies.ts';
+import { modeOfFolder } from './walking.ts';
 
 /** The paths at which `steps` cannot be made without losing something else. A step that is done already is no clash. */
 export async function findClashes(root: string, steps: Patch, blobs: Blobs): Promise<string[]> {
@@ -113,4 +121,21 @@ export function removeEmptyFolders(root: string, folders: string[]): void {
     .filter((folder) => tree.isFolder(folder))
     .sort((one, other) => other.length - one.length);
   for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
+}
+
+/** Makes each change of which the folder is still as `before` says, or has just been made for a file. One that holds anything stays. */
+export function changeFolders(root: string, folders: FolderChange[]): void {
+  removeEmptyFolders(root, pathsOf(folders.filter(({ after }) => after === null)));
+  const outermostFirst = folders.toSorted((one, other) => one.path.length - other.path.length);
+  const modes: [folder: string, mode: number][] = [];
+  for (const { path, before, after } of outermostFirst) {
+    const tree = new Tree(root);
+    const folder = tree.absolute(path);
+    if (after === null || !tree.isFolder(posix.dirname(path))) continue;
+    if (before === null && !linkStats(folder)) mkdirSync(folder);
+    const now = modeOfFolder(tree, path);
+    if (now !== null && now !== after && (before === null || now === before))
+      modes.push([folder, after]);
+  }
+  for (const [folder, mode] of modes.reverse()) chmodSync(folder, mode);
 }

@@ -15,7 +15,7 @@ import type { Baseline } from './baseline-shape.ts';
 import type { Measured } from './changes.ts';
 import { stashesUsable, whatGitDid } from './what-git-did.ts';
 
-interface Sorted {
+export interface GitActivity {
   changes: Patch;
   /** The paths that only git changed. */
   brought: string[];
@@ -56,7 +56,7 @@ export async function setGitActivityApart(
   { changes: measured, repositories }: Pick<Measured, 'changes' | 'repositories'>,
   blobs: Blobs,
   edited: ReadonlySet<string> = new Set(),
-): Promise<Sorted> {
+): Promise<GitActivity> {
   const tree = new Tree(baseline.root);
   const brought = new Set<string>();
   const mixed = new Set<string>();

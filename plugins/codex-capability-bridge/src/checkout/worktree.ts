@@ -5,7 +5,13 @@ import { PRIVATE_FOLDER } from '../base/files.ts';
 import type { Repository } from '../git/repository.ts';
 import { RepositoryLookup } from '../git/repository-lookup.ts';
 import { ignoredAmong } from '../git/status.ts';
-import { BRANCH_FOLDER, openWorktree, type Worktree } from './branch.ts';
+import {
+  BRANCH_FOLDER,
+  isSharedWithJujutsu,
+  openWorktree,
+  unsharedRefOf,
+  type Worktree,
+} from './branch.ts';
 import type { CheckoutOptions, Mirror } from './contents.ts';
 import { openCheckout, type Snapshot } from './open.ts';
 
@@ -43,17 +49,13 @@ export async function createWorktree(
 ): Promise<Mirror> {
   const user = await isolatableRepository(new RepositoryLookup(source));
   mkdirSync(dirname(root), PRIVATE_FOLDER);
-  await user.bytes([
-    'worktree',
-    'add',
-    '--quiet',
-    '--no-checkout',
-    '--no-track',
-    '-b',
-    branch,
-    root,
-    snapshot?.head ?? 'HEAD',
-  ]);
+  const start = snapshot?.head ?? 'HEAD';
+  const isDetached = isSharedWithJujutsu(source);
+  if (isDetached) await user.bytes(['update-ref', unsharedRefOf(branch), start]);
+  const head = isDetached
+    ? ['--detach', root, unsharedRefOf(branch)]
+    : ['--no-track', '-b', branch, root, start];
+  await user.bytes(['worktree', 'add', '--quiet', '--no-checkout', ...head]);
   const mirror = await openCheckout(snapshot ?? source, root, options);
 
   const own = await openWorktree(root);

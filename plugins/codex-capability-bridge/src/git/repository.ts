@@ -30,6 +30,7 @@ interface GitOptions {
   input?: string;
   env?: Env;
   maxBytes?: number;
+  onOutput?: (chunk: Buffer) => void;
 }
 
 function gitEnv(extra?: Env): Env {

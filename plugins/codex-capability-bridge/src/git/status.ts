@@ -139,17 +139,17 @@ export async function readIndex(
   }));
 }
 
-/** Tracked files whose bytes on disk cannot be worked out from what git stores. */
-export async function readRewritten(
-  repository: Repository,
-  withMixedLineEnds: boolean,
-): Promise<string[]> {
+/** Tracked files whose bytes on disk cannot be worked out from what git stores. Only those in `read` are searched for mixed line ends. */
+export async function readRewritten(repository: Repository, read: string[]): Promise<string[]> {
   const having = (...attributes: string[]): string =>
     `:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`;
-  const converted = repository.convertsLineEnds ? [] : ['--', having('text', 'eol', 'crlf')];
+  const converted = repository.convertsLineEnds ? [] : [having('text', 'eol', 'crlf')];
+  const scope = read.includes('.') ? [] : read.map(literal);
   const [filtered, lineEnds] = await Promise.all([
     repository.bytes(['ls-files', '-z', '--', having('filter', 'ident', 'working-tree-encoding')]),
-    withMixedLineEnds ? repository.bytes(['ls-files', '-z', '--eol', ...converted]) : '',
+    read.length > 0
+      ? repository.bytes(['ls-files', '-z', '--eol', '--', ...scope, ...converted])
+      : '',
   ]);
   const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
   return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf('\t') + 1))];

@@ -90,10 +90,11 @@ export const gateStop: Hook = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
   if (!sessionId || !existsSync(userStore().gateFile(sessionId))) return undefined;
   const author = authorOf(args);
+  const hasBackgroundTasks = !!event.background_tasks?.length;
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
     GATE_TOOL.name,
-    { sessionId, cwd, isContinued, reviewer: author.reviewer },
+    { sessionId, cwd, isContinued, hasBackgroundTasks, author: args[0], reviewer: author.reviewer },
     flagsFor(event, author),
     gateHost(event),
     terminalVoice,

@@ -28,6 +28,8 @@ export interface HookEvent {
   agent_id?: string;
   /** Of Stop: a hook has made this turn go on. */
   stop_hook_active?: boolean;
+  /** Of Stop: the commands and sub-agents that still run. */
+  background_tasks?: unknown[];
 }
 
 /** JSON for Claude Code, or words that wake Claude. */

@@ -68,7 +68,7 @@ function mayKeepImagesIn(folder: string, planning: Planning, ownWrites: Writable
 
 export const imageKind: Kind<ImageSpec> = {
   async prepare(planning) {
-    const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
+    const { request, caller, authority, threadSkillName, whereItWorks } = planning;
     const folder = realPath(join(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : undefined;
     const ownWrites = destination ? [destination] : [];
@@ -90,7 +90,7 @@ export const imageKind: Kind<ImageSpec> = {
       notes: imageNotes(spec, needsImageTool),
       wantsImage: true,
       needsImageTool,
-      yieldsGrant: skillName === IMAGE_SKILL && !request.writablePaths,
+      yieldsGrant: needsImageTool && !request.writablePaths,
     };
   },
 

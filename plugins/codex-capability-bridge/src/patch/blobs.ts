@@ -9,36 +9,58 @@ import {
   openSync,
   readFileSync,
   readSync,
+  writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { flush, PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
 import { hashOf } from '../base/hash.ts';
+import { randomHex } from '../base/ids.ts';
 import { MIB } from '../base/limits.ts';
+import { removeFile } from '../base/removal.ts';
 import { ifReadable, type Tree } from '../base/tree.ts';
 import type { FileState } from './patch.ts';
 
-/** A larger file is measured, but no copy of it is kept for undo. */
+/** A larger file is never held in memory. It is copied only where it is known to be work. */
 export const MAX_COPY_BYTES = 32 * MIB;
 
 /** As a limit on the size of copies: only hashes are taken. */
 export const NO_COPIES = -1;
 
+const CHUNK_BYTES = 64 * 1024;
+
 export function isEmptyFile(state: FileState | null): boolean {
   return state?.hash === hashOf(Buffer.alloc(0));
 }
 
-function hashOfFile(path: string): string {
-  const hash = createHash('sha256');
-  const chunk = Buffer.allocUnsafe(64 * 1024);
+/** `size` bytes of a file, from `offset` on. Each piece is overwritten by the next. */
+export function* chunksOf(path: string, offset = 0, size = Infinity): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
   const file = openSync(path, 'r');
   try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
-      hash.update(chunk.subarray(0, size));
-    return hash.digest('hex');
+    for (let done = 0; done < size; ) {
+      const length = readSync(file, buffer, 0, Math.min(buffer.length, size - done), offset + done);
+      if (length === 0) return;
+      done += length;
+      yield buffer.subarray(0, length);
+    }
   } finally {
     closeSync(file);
   }
+}
+
+function hashOfFile(path: string): string {
+  const hash = createHash('sha256');
+  for (const chunk of chunksOf(path)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** Undefined where nothing is there, or it cannot be read. */
+export function hashOfPath(tree: Tree, path: string): string | undefined {
+  const info = tree.info(path);
+  if (info?.kind === 'file') return ifReadable(() => hashOfFile(tree.absolute(path)));
+  const target = info && tree.bytes(path, info);
+  return target ? hashOf(target) : undefined;
 }
 
 /** File contents by their hash, in a task's folder. Each is checked against its hash before use. */
@@ -94,6 +116,35 @@ export class Blobs {
     return hash;
   }
 
+  /** Stores what `pour` writes, if `isWanted` says so of its hash. Gives the hash. */
+  async receive(
+    pour: (write: (chunk: Buffer) => void) => Promise<void>,
+    isWanted: (hash: string) => boolean,
+  ): Promise<string> {
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    const temporary = join(this.folder, `${randomHex(12)}.tmp`);
+    const file = openSync(temporary, 'w', 0o600);
+    const hasher = createHash('sha256');
+    try {
+      await pour((chunk) => {
+        hasher.update(chunk);
+        writeFileSync(file, chunk);
+      }).finally(() => closeSync(file));
+      const hash = hasher.digest('hex');
+      if (!isWanted(hash)) return hash;
+      flush(temporary);
+      renameOver(temporary, this.path(hash));
+      return hash;
+    } finally {
+      removeFile(temporary);
+    }
+  }
+
+  remove(hash: string): void {
+    this.verified.delete(hash);
+    removeFile(this.path(hash));
+  }
+
   /** Takes over the bytes of `state`, where `other` has them. */
   adopt(state: FileState | null, other: Blobs): void {
     if (state?.hash && !this.canRestore(state) && other.canRestore(state))
@@ -114,11 +165,11 @@ export class Blobs {
     const info = tree.info(path);
     if (!info) return null;
     const { kind, mode, size } = info;
-    if (size <= MAX_COPY_BYTES) {
+    if (size <= Math.min(maxBytes, MAX_COPY_BYTES)) {
       const bytes = tree.bytes(path, info);
-      return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
+      return { kind, mode, hash: bytes && this.put(bytes) };
     }
-    const hash = ifReadable(() => hashOfFile(tree.absolute(path)));
+    const hash = hashOfPath(tree, path);
     if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path), hash);
     return { kind, mode, hash };
   }

@@ -16,9 +16,9 @@ export interface FileState {
 const REASONS = [
   /** It lies outside the grant. */
   'violation',
-  /** An added file that is older than the task: the user's own, from somewhere else. */
+  /** A denied file of the user's, under a new name. */
   'moved in',
-  /** Someone else rewrote the file too: git during the task, or anyone before it was measured. */
+  /** Someone else rewrote the file too: in the same lines during the task, or before it was measured. */
   'mixed',
 ] as const;
 
@@ -37,7 +37,18 @@ export interface Change {
 /** At most one change for each path. */
 export type Patch = readonly Change[];
 
-const fileStateSchema: Schema<FileState> = stored({
+/** A folder that was made, removed or given another mode. Null is an absent one. */
+export interface FolderChange {
+  path: string;
+  before: number | null;
+  after: number | null;
+}
+
+export const folderChangesSchema: Schema<FolderChange[]> = many(
+  stored({ path: innerPath, before: orNull(number()), after: orNull(number()) }),
+);
+
+export const fileStateSchema: Schema<FileState> = stored({
   kind: choice('file', 'link'),
   mode: number(),
   hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash))),
@@ -106,6 +117,14 @@ export function changedFilesOf(
   patch: Patch,
 ): { path: string; change: ReturnType<typeof kindOfChange> }[] {
   return patch.map((change) => ({ path: change.path, change: kindOfChange(change) }));
+}
+
+export function invertFolders(folders: FolderChange[]): FolderChange[] {
+  return folders.map(({ path, before, after }) => ({ path, before: after, after: before }));
+}
+
+export function madeFolders(folders: FolderChange[] = []): string[] {
+  return pathsOf(folders.filter(({ before }) => before === null));
 }
 
 /** The folders above the files that it removes. */

@@ -19,6 +19,16 @@ export function scopeNote({ cwd, writable }: Access): string {
   return `${scope}${files}\nLeave your work uncommitted.`;
 }
 
+export function shownUnsaved({ cwd, unsaved = [] }: Access): string[] {
+  return unsaved.map((path) => relativePath(cwd, path));
+}
+
+export function unsavedNote(access: Access): string {
+  const paths = shownUnsaved(access);
+  if (paths.length === 0) return '';
+  return `These paths are read-only, as no copy of them could be kept. If the task needs to change one, say so:\n${bullets(paths)}`;
+}
+
 export function contractNotes(acceptanceCriteria: string[], checks: PlannedCheck[]): string {
   const commands = checks.map(({ command }) => JSON.stringify(command));
   return paragraphs([

@@ -13,7 +13,7 @@ import type { PlannedKind } from '../kinds/kind.ts';
 import type { ThreadDefaults } from '../tasks/record.ts';
 import type { SentConversation, TaskResult } from '../tasks/result.ts';
 import type { Isolation } from '../work/worktree-state.ts';
-import { scopeNote, scratchNote, shownScratch } from './briefing.ts';
+import { scopeNote, scratchNote, shownScratch, shownUnsaved, unsavedNote } from './briefing.ts';
 import type { PlannedCheck } from './checks.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
 
@@ -74,7 +74,12 @@ export function termsOf(
   access: Access = terms.access,
 ): Terms {
   const self = { home: realPath(terms.settings.home), taskId: terms.taskId };
-  const notes = paragraphs([scopeNote(access), scratchNote(access), terms.notes]);
+  const notes = paragraphs([
+    scopeNote(access),
+    unsavedNote(access),
+    scratchNote(access),
+    terms.notes,
+  ]);
   const commandEnv = commandEnvOf(access, isolation);
   return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited, self, access) };
 }
@@ -83,7 +88,13 @@ export function grantOf(access: Access): TaskResult['grant'] {
   const { cwd, writable, network } = access;
   const scratchPaths = shownScratch(access);
   const writablePaths = writable.map(({ path }) => relativePath(cwd, path));
-  return { writablePaths, network, ...(scratchPaths.length > 0 && { scratchPaths }) };
+  const readOnlyPaths = shownUnsaved(access);
+  return {
+    writablePaths,
+    network,
+    ...(scratchPaths.length > 0 && { scratchPaths }),
+    ...(readOnlyPaths.length > 0 && { readOnlyPaths }),
+  };
 }
 
 /** What is known of a task before it starts. */

@@ -43,7 +43,7 @@ interface OldTask {
   result: { settled?: string; violations?: { path: string }[] };
 }
 
-/** Paths started at the task's folder. With a wider grant they started at `root`, which might lie in the worktree. */
+/** Paths started at the task's folder. With a wider grant they started at `root`, which might lie in the worktree. Ignored folders were not compared. */
 export function migrateChanges(
   { cwd, worktreeId, result }: OldTask,
   usersRoot: () => string,
@@ -55,7 +55,12 @@ export function migrateChanges(
     const withViolation = (change: JsonObject): JsonObject =>
       violations.has(join(root, String(change.path))) ? { reason: 'violation', ...change } : change;
     const changes = Array.isArray(old.changes) ? old.changes.map(withViolation) : undefined;
-    return { ...old, root, changes, isBeyondCwd: !!reach };
+    const folders = listOf(old.newFolders).map((path) => ({ path, before: null, after: 0o755 }));
+    const touched = listOf(old.blindSpots).filter(
+      (folder) => !listOf(old.untouched).includes(folder),
+    );
+    const unmeasured = [...listOf(old.newUnsearched), ...touched];
+    return { ...old, root, changes, folders, unmeasured, isBeyondCwd: !!reach };
   };
 }
 

@@ -1,12 +1,20 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { namesIn, writerOf } from '../base/files.ts';
+import { LIMITS } from '../base/limits.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { removeFile, removeTree } from '../base/removal.ts';
-import type { Store } from './store.ts';
+import { flag, optional } from '../base/schema.ts';
+import { anyText, stored } from '../base/stored.ts';
+import { readState, type Store } from './store.ts';
 import { forgetThread, latestTaskOf } from './threads.ts';
 
 export const DAY_MS = 86_400_000;
+
+const gateTurnSchema = stored({
+  hasEnded: optional(flag()),
+  baseline: stored({ folder: anyText }),
+});
 
 export async function ageMs(path: string): Promise<number> {
   const stats = await stat(path).catch(() => undefined);
@@ -36,9 +44,23 @@ export function removeHalfWritten(store: Store, taskId: string, deadPid?: number
   }
 }
 
-/** What the review gate kept for sessions that have had no prompt for a day. */
+async function removeOlder(folder: string, days: number, kept: string[] = []): Promise<void> {
+  for (const path of namesIn(folder).map((name) => join(folder, name)))
+    if (!kept.includes(path) && (await ageMs(path)) > days * DAY_MS) await removeTree(path);
+}
+
+/** A turn that has not ended may still be running, and is kept for as long as a record is. */
 export async function pruneGateTurns({ gateFolder }: Store): Promise<void> {
-  for (const path of namesIn(gateFolder).map((name) => join(gateFolder, name))) {
-    if ((await ageMs(path)) > DAY_MS) await removeTree(path);
-  }
+  const files = namesIn(gateFolder).filter((name) => name.endsWith('.json'));
+  const open = files.flatMap((name) => {
+    const turn = readState(join(gateFolder, name), gateTurnSchema);
+    return turn && !turn.hasEnded ? [join(gateFolder, name), turn.baseline.folder] : [];
+  });
+  await removeOlder(gateFolder, 1, open);
+  await removeOlder(gateFolder, LIMITS.recordDays);
+}
+
+/** Those of projects in which no task has written for a week. */
+export function prunePacks({ packsHome }: Store): Promise<void> {
+  return removeOlder(packsHome, 7);
 }

@@ -148,7 +148,12 @@ export interface TaskResult {
   model?: string;
   cwd?: string;
   billing?: Billing;
-  grant?: { writablePaths: string[]; network: boolean; scratchPaths?: string[] };
+  grant?: {
+    writablePaths: string[];
+    network: boolean;
+    scratchPaths?: string[];
+    readOnlyPaths?: string[];
+  };
   conversation?: SentConversation;
   /** The command that opens the thread in the agent's own terminal. It is never stored. */
   resume?: string;

@@ -61,6 +61,7 @@ const WORKTREE_FILES = {
   state: 'worktree.json',
   tree: 'tree',
   baseline: 'baseline',
+  packs: 'packs',
 } as const;
 
 const NOTICE_FILES = {
@@ -92,6 +93,7 @@ export class Store {
   readonly claimsFolder: string;
   readonly gateFolder: string;
   readonly noticesFolder: string;
+  readonly packsHome: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
   readonly pruneMarker: string;
@@ -102,6 +104,7 @@ export class Store {
     this.claimsFolder = join(this.home, 'claims');
     this.gateFolder = join(this.home, 'gate');
     this.noticesFolder = join(this.home, 'notices');
+    this.packsHome = join(this.home, 'packs');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
     this.pruneMarker = join(this.home, 'last-pruned');
@@ -153,6 +156,11 @@ export class Store {
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot: string): string {
     return join(this.cachesFolder, nameFor(projectRoot));
+  }
+
+  /** Copies of a project's files that git does not hold, for its next baseline. No task can write them. */
+  packsFolder(projectRoot: string): string {
+    return join(this.packsHome, nameFor(projectRoot));
   }
 
   /** The turn that the review gate follows in a host's session. */

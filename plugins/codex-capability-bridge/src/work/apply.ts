@@ -1,17 +1,18 @@
 import { invalid } from '../base/errors.ts';
 import { advise, inTurn, settling } from '../base/next.ts';
 import { pacedFilter } from '../base/pace.ts';
+import { listSome } from '../base/text.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
 import { mergeChanges } from '../checkout/merge.ts';
 import { stepsMade } from '../checkout/transaction.ts';
-import { only, type Patch, pathsOf, without } from '../patch/patch.ts';
+import { madeFolders, only, type Patch, pathsOf, without } from '../patch/patch.ts';
 import { saveDropped } from './close.ts';
 import { applyConflict } from './conflicts.ts';
 import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
 import { standingSteps, withApplied } from './ledger.ts';
 import { doubtsAbout } from './other-turns.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
-import { ignoredIn, selectorFor, warnerFor } from './selection.ts';
+import { selectorFor, shownPaths, warnerFor } from './selection.ts';
 import type { Work } from './work.ts';
 
 /** Takes back what an earlier apply made of files that the worktree has since left as they were. */
@@ -32,8 +33,6 @@ interface Merge {
   steps: Patch;
   /** Work that was applied before, and has been edited since. */
   edited: string[];
-  /** Ignored files that changed on both sides. */
-  ignored: string[];
   uncopied: string[];
 }
 
@@ -46,15 +45,14 @@ async function merge(request: SettleRequest, changes: Patch, standing: Patch): P
   refuseDamaged(request, 'apply', root, merged.steps, damaged);
   const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
   const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
-  const ignored = await ignoredIn(root, pathsOf(merged.clashes));
-  const clashes = merged.clashes.filter(({ path }) => !ignored.has(path));
+  const { clashes } = merged;
 
   // To repeat a finished apply is no conflict, whatever the user has made of the work since.
   const wasFinished = unfinished ? unfinished.isCarriedOut : work.state !== 'open';
   const stood = new Set(wasFinished && steps.length === 0 ? pathsOf(standing) : []);
   if (clashes.some(({ path }) => !stood.has(path)))
     throw applyConflict(request, clashes, { root, free: pathsOf(steps) });
-  return { steps, edited: pathsOf(clashes), ignored: [...ignored], uncopied: pathsOf(uncopied) };
+  return { steps, edited: pathsOf(clashes), uncopied: pathsOf(uncopied) };
 }
 
 function foldersOf(changes: Patch): Set<string> {
@@ -86,29 +84,34 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
   const isChosen = selectorFor(request, root, pathsOf(all));
   const chosen = all.filter(({ path }) => isChosen(path));
   const others = without(all, pathsOf(chosen));
-  const { steps, edited, ignored, uncopied } = await merge(request, chosen, standing);
+  const { steps, edited, uncopied } = await merge(request, chosen, standing);
 
   const warnOf = warnerFor(request, root);
-  const gaps = [
-    ...warnOf(
-      edited,
-      'not_applied',
-      'These files have been edited since, and may no longer hold the work',
-    ),
-    ...warnOf(uncopied, 'not_applied', 'No copy was kept of these files'),
-  ];
-  if (steps.length === 0 && !isIsolated && !result.settled && !unfinished)
+  const gaps = warnOf(uncopied, 'not_applied', 'The bridge has no copy of these files');
+  if (steps.length === 0 && !isIsolated && !result.settled && !unfinished) {
+    const since = `These files have been edited since, and may no longer hold the work: ${listSome(shownPaths(request, root, edited))}.`;
+    const finding = edited.length > 0 ? since : gaps[0]?.message;
     throw workedInPlace(
       taskId,
-      gaps[0]?.message ?? 'Nothing that it could bring back is missing from the folder.',
+      finding ?? 'Nothing that it could bring back is missing from the folder.',
     );
-  gaps.push(...(await saveDropped(work, only(chosen, [...edited, ...ignored]))));
+  }
+  await saveDropped(work, only(chosen, edited));
 
   const rest = await mergeChanges(root, others, work.blobs, standing);
   const remaining = pathsOf([...rest.steps, ...rest.clashes]);
   const isPartial = remaining.length > 0;
   const user = new Tree(root);
-  const newFolders = [...foldersOf(steps)].filter((folder) => !user.isFolder(folder));
+  // A repeated apply leaves the folders as the user has them by now.
+  const folders =
+    isPartial || (steps.length === 0 && !hasWorktree)
+      ? []
+      : (content.folders ?? []).filter(
+          ({ path, before }) => before !== null || !user.isFolder(path),
+        );
+  const newFolders = [...new Set([...foldersOf(steps), ...madeFolders(folders)])].filter(
+    (folder) => !user.isFolder(folder),
+  );
   const chosenFolders = foldersOf(chosen);
   return {
     action: 'apply',
@@ -116,11 +119,13 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
     steps,
     newFolders,
     oldFolders: content.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    folders,
+    leftOut: edited,
     intent: withApplied(ledger, { root, steps, newFolders }),
     settles: hasWorktree && isPartial ? [] : turns,
     closes: hasWorktree && !isPartial ? { applied: content.changes } : undefined,
     isPartial,
-    hasGaps: gaps.length > 0,
+    hasGaps: gaps.length + edited.length > 0,
     warnings: [
       ...doubtsAbout(turns),
       ...gaps,

@@ -1,11 +1,18 @@
+import { join } from 'node:path';
 import { BridgeError, type Warning } from '../base/errors.ts';
 import type { Next, SettleAction } from '../base/next.ts';
 import { removeFile } from '../base/removal.ts';
 import { choice, flag, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../base/stored.ts';
 import { listSome } from '../base/text.ts';
-import { findClashes, removeEmptyFolders, runSteps } from '../checkout/transaction.ts';
-import { type Patch, patchSchema } from '../patch/patch.ts';
+import { moveToSaved } from '../checkout/copies.ts';
+import {
+  changeFolders,
+  findClashes,
+  removeEmptyFolders,
+  runSteps,
+} from '../checkout/transaction.ts';
+import { type FolderChange, type Patch, patchSchema } from '../patch/patch.ts';
 import { migrateJournal } from '../tasks/migrate.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
@@ -53,6 +60,12 @@ export interface SettleRequest extends Extent {
 export interface Settlement extends Journal {
   /** Folders to remove if the steps leave them empty. */
   oldFolders: string[];
+  /** Empty folders and the modes of folders, which no step holds. */
+  folders?: FolderChange[];
+  /** Folders that are moved to the saved copies. */
+  removedFolders?: string[];
+  /** Files with someone else's edits, which it leaves out. */
+  leftOut?: string[];
   /** The ledger of an apply. It is written first, so that undo knows of every step that may be made. */
   intent?: Ledger;
   /** The ledgers that hold once the steps are made. */
@@ -75,13 +88,19 @@ export function readJournal(store: Store, holderId: string): Journal | undefined
   return readState(store.taskFile(holderId, 'journal'), journalSchema, migrateJournal);
 }
 
+/** The steps in a folder need it to be writable. */
+function openingOf({ path, before, after }: FolderChange): FolderChange[] {
+  if (before === null || (before & 0o700) === 0o700) return [];
+  return [{ path, before, after: (after ?? before) | 0o700 }];
+}
+
 /** `made` are the steps that an earlier run of it made before it crashed. */
 export async function carryOut(
   { store, work, unfinished }: SettleRequest,
   settlement: Settlement,
   made: Patch,
 ): Promise<void> {
-  const { action, root, steps, intent } = settlement;
+  const { action, root, steps, intent, folders = [] } = settlement;
   const { id, blobs } = work;
   const file = store.taskFile(id, 'journal');
   const clashes = await findClashes(root, steps, blobs);
@@ -95,6 +114,7 @@ export async function carryOut(
   writeState(file, journal);
   try {
     if (intent) work.noteLanded(intent);
+    changeFolders(root, folders.flatMap(openingOf));
     await runSteps(root, steps, blobs, store.savedFolder(id, action));
   } catch (error) {
     // The steps of this run were taken back, but those of a run that crashed are still there.
@@ -104,7 +124,10 @@ export async function carryOut(
     else removeFile(file);
     throw error;
   }
+  for (const path of settlement.removedFolders ?? [])
+    await moveToSaved(store.savedFolder(id, action), path, join(root, path));
   removeEmptyFolders(root, settlement.oldFolders);
+  changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
   writeState(file, { ...journal, isCarriedOut: true });
 }

@@ -8,7 +8,7 @@ import type { Change } from '../patch/patch.ts';
 import { dropClaims } from '../tasks/claims.ts';
 import { groupIdOf } from '../tasks/group.ts';
 import { byTurn, type TaskRecord } from '../tasks/record.ts';
-import { ageMs, DAY_MS, pruneGateTurns, removeTask } from '../tasks/remove.ts';
+import { ageMs, DAY_MS, pruneGateTurns, prunePacks, removeTask } from '../tasks/remove.ts';
 import type { Store } from '../tasks/store.ts';
 import { Work } from './work.ts';
 
@@ -81,5 +81,6 @@ export async function pruneOldTasks(store: Store): Promise<void> {
     ({ taskId, owner }) => !isAlive(owner) && !existsSync(store.taskFolder(taskId)),
   );
   await pruneGateTurns(store);
+  await prunePacks(store);
   await writeFile(marker, '');
 }

@@ -2,8 +2,9 @@
 
 import { paced } from '../base/pace.ts';
 import { Tree } from '../base/tree.ts';
+import { mergeStates } from '../checkout/merge.ts';
 import { findClashes } from '../checkout/transaction.ts';
-import { type Blobs, NO_COPIES } from '../patch/blobs.ts';
+import { type Blobs, MAX_COPY_BYTES, NO_COPIES } from '../patch/blobs.ts';
 import { type Change, type FileState, type Patch, sameState } from '../patch/patch.ts';
 
 export interface PastStep extends Change {
@@ -11,13 +12,23 @@ export interface PastStep extends Change {
   wasUndone: boolean;
 }
 
-/** Undefined where someone's edit is in the way. `history` is newest first. */
-function rewound(now: FileState | null, history: PastStep[]): FileState | null | undefined {
+/** Later edits are kept. Undefined where they are in the same lines. `history` is newest first. */
+async function rewound(
+  tree: Tree,
+  blobs: Blobs,
+  now: FileState | null,
+  history: PastStep[],
+): Promise<FileState | null | undefined> {
   if (sameState(now, history.at(-1)?.before ?? null)) return now;
   let state = now;
-  for (const { before, after, wasUndone } of history) {
+  for (const { path, before, after, wasUndone } of history) {
     if (sameState(state, after)) state = before;
-    else if (!wasUndone && !sameState(state, before)) return undefined;
+    else if (!wasUndone && !sameState(state, before)) {
+      if (state === now) blobs.capture(tree, path, MAX_COPY_BYTES);
+      const merged = await mergeStates(tree.root, blobs, state, after, before);
+      if (!merged?.isClean) return undefined;
+      state = merged.state;
+    }
   }
   return state;
 }
@@ -45,7 +56,7 @@ export async function rewind(
   const absent: string[] = [];
   for await (const [path, history] of paced(histories)) {
     const before = blobs.capture(tree, path, NO_COPIES);
-    const after = rewound(before, history);
+    const after = await rewound(tree, blobs, before, history);
     if (after === undefined) clashes.push({ path, before, after: history.at(-1)?.before ?? null });
     else if (after !== before && !sameState(before, after)) steps.push({ path, before, after });
     else if (lacksWork(before, history)) absent.push(path);

@@ -1,11 +1,19 @@
 import { join } from 'node:path';
 import { invalid, type Warning } from '../base/errors.ts';
+import { linkStats } from '../base/files.ts';
 import { advise, inTurn, type Next, settling, settlingOnly, undoingThread } from '../base/next.ts';
 import { paced, pacedFilter } from '../base/pace.ts';
 import { relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
+import { Tree } from '../base/tree.ts';
 import { saveCopy } from '../checkout/copies.ts';
-import { type Change, type Patch, pathsOf } from '../patch/patch.ts';
+import {
+  type Change,
+  type FolderChange,
+  invertFolders,
+  type Patch,
+  pathsOf,
+} from '../patch/patch.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import { MAX_SPELLED_OUT, undoConflict } from './conflicts.ts';
 import { sparingIgnoreFile } from './image-folder.ts';
@@ -60,12 +68,33 @@ function madeInPlace({ work }: Part): MeasuredTurn | undefined {
   return work.isIsolated ? undefined : work.measuredTurn();
 }
 
-/** The ignored folders that a task in place may have changed unseen. */
-function blindSpotsOf(request: SettleRequest, part: Part): Warning[] {
-  const made = madeInPlace(part);
-  const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
-  const what = 'Anything that the task changed in these ignored folders stays';
-  return warnerFor(request, part.work.root)(folders, 'not_searched', what);
+/** Of the tasks in place, by paths from `root`. */
+function foldersToRestore(root: string, parts: Part[]): FolderChange[] {
+  const made = parts.flatMap((part) =>
+    (madeInPlace(part)?.folders ?? []).map((folder) => ({
+      ...folder,
+      path: fromRoot(root, part, folder.path),
+    })),
+  );
+  // The parts come newest first, and the oldest has the last word.
+  return [...new Map(invertFolders(made).map((folder) => [folder.path, folder])).values()];
+}
+
+/** Those that the user has not worked in since. */
+async function repositoriesToRemove(root: string, parts: Part[]): Promise<string[]> {
+  const tree = new Tree(root);
+  const unused: string[] = [];
+  for (const part of parts) {
+    const { store, id } = part.work;
+    const endedAt = linkStats(store.taskFile(id, 'changes'))?.mtimeMs ?? 0;
+    for (const folder of madeInPlace(part)?.newRepositories ?? []) {
+      const path = fromRoot(root, part, folder);
+      // A mere "git status" writes the index.
+      const isUsed = await tree.hasChangedSince(path, endedAt, (each) => each === `${path}/index`);
+      if (tree.isFolder(path) && !isUsed) unused.push(path);
+    }
+  }
+  return unused;
 }
 
 /** The thread's work that this undo leaves where it is. */
@@ -119,8 +148,8 @@ async function sortSteps(
       blobs.adopt(before, own);
       const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
       if (step.reason === 'mixed') mixed.push({ path, before: after, after: before });
-      else if (step.reason === 'moved in' || !wasCopied || (after && !after.hash))
-        uncovered.push(path);
+      else if (step.reason === 'moved in') mixed.push({ path, before: after, after: null });
+      else if (!wasCopied || (after && !after.hash)) uncovered.push(path);
       else past.push({ path, before, after, wasUndone: undone.has(step.path) });
     }
   }
@@ -132,7 +161,7 @@ async function takeBack(
   request: SettleRequest,
   root: string,
   parts: Part[],
-): Promise<{ steps: Patch; warnings: Warning[]; isAbsent: boolean }> {
+): Promise<{ steps: Patch; leftOut: string[]; warnings: Warning[]; isAbsent: boolean }> {
   const { blobs } = request.work;
   const { past, mixed, uncovered } = await sortSteps(request.work, root, parts);
   const { steps, clashes, absent } = await rewind(root, past, blobs);
@@ -147,8 +176,8 @@ async function takeBack(
   refuseDamaged(request, 'undo', root, steps, damaged);
 
   const whole = request.paths ? [] : parts;
-  const newFolders = whole.flatMap((part) =>
-    (madeInPlace(part)?.newUnsearched ?? []).map((folder) => fromRoot(root, part, folder)),
+  const unmeasured = whole.flatMap((part) =>
+    (madeInPlace(part)?.unmeasured ?? []).map((folder) => fromRoot(root, part, folder)),
   );
   const warnOf = warnerFor(request, root);
   const warnings = [
@@ -159,27 +188,14 @@ async function takeBack(
       ' If it is stashed or on another branch, it is still there.',
     ),
     ...warnOf(
-      [...uncovered, ...newFolders],
+      [...uncovered, ...unmeasured],
       'not_undone',
-      'Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one',
-    ),
-    ...warnOf(
-      [...ignored],
-      'not_undone',
-      'Left alone, as git ignores them and they went on changing',
-      saved,
-    ),
-    ...warnOf(
-      pathsOf(mixed),
-      'not_undone',
-      'Left alone, as git or a later edit changed them too',
-      saved,
+      'Not undone, as the bridge has no whole copy of them',
     ),
     ...(await stagedWarnings(request, root, steps, past)),
-    ...whole.flatMap((part) => blindSpotsOf(request, part)),
   ];
   const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
-  return { steps, warnings, isAbsent };
+  return { steps, leftOut: [...ignored, ...pathsOf(mixed)], warnings, isAbsent };
 }
 
 /** An apply covers one part, so a thread comes back by one for each, oldest first. */
@@ -230,25 +246,29 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     chosen.push({ ...part, ledger: { ...part.ledger, steps } });
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps)) });
   }
-  const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
+  const { steps, leftOut, warnings, isAbsent } = await takeBack(request, root, chosen);
   if (isAbsent) return notInFolder(request, root, warnings);
-  if (!unfinished && parts.every(({ ledger }) => ledger.steps.length === 0)) {
+  const hasWork = (part: Part): boolean =>
+    part.ledger.steps.length > 0 || !!madeInPlace(part)?.folders.length;
+  if (!unfinished && !parts.some(hasWork)) {
     const all = [...warnings, ...remainingTurns(request, parts)];
     return withoutEffect('undo', root, all, 'There is nothing to undo: the task changed no file.');
   }
   const remaining = pathsIn(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
   const isSettled = (part: Part): boolean =>
-    part.ledger.steps.length > 0 &&
-    standingSteps(part.ledger).length === 0 &&
-    !part.work.hasWorktree;
+    hasWork(part) && standingSteps(part.ledger).length === 0 && !part.work.hasWorktree;
+  const finished = afterwards.filter(isSettled);
   return {
     action: 'undo',
     root,
     steps: sparingIgnoreFile(root, steps),
     newFolders: [],
     oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    folders: foldersToRestore(root, finished),
+    removedFolders: await repositoriesToRemove(root, finished),
+    leftOut,
     ledgers: new Map(afterwards.map((part) => [part.work, part.ledger])),
-    settles: afterwards.filter(isSettled).flatMap(({ work }) => work.turns),
+    settles: finished.flatMap(({ work }) => work.turns),
     isPartial: remaining.length > 0,
     next: request.wholeThread ? threadsWayBack(request, chosen) : undefined,
     warnings: [

@@ -5,11 +5,20 @@ import { existsSync } from 'node:fs';
 import { unlessThrows } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { removeFile } from '../base/removal.ts';
-import type { Infer } from '../base/schema.ts';
+import { type Infer, optional } from '../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../base/stored.ts';
 import { repositoryAround } from '../git/repository.ts';
 import { Blobs } from '../patch/blobs.ts';
-import { compose, emptiedFolders, type Patch, patchSchema, pathsOf } from '../patch/patch.ts';
+import {
+  compose,
+  emptiedFolders,
+  type FolderChange,
+  folderChangesSchema,
+  madeFolders,
+  type Patch,
+  patchSchema,
+  pathsOf,
+} from '../patch/patch.ts';
 import { formerBlobFolders, migrateChanges, migrateLedger } from '../tasks/migrate.ts';
 import { byTurn, holderOf, type TaskRecord } from '../tasks/record.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
@@ -26,9 +35,16 @@ export interface Content {
   changes: Patch;
   /** Folders that the work removed. */
   oldFolders: string[];
+  /** With the empty ones, and their modes. */
+  folders?: FolderChange[];
 }
 
-const finalSchema = stored({ root: anyText, changes: patchSchema, oldFolders: many(innerPath) });
+const finalSchema = stored({
+  root: anyText,
+  changes: patchSchema,
+  oldFolders: many(innerPath),
+  folders: optional(folderChangesSchema),
+});
 
 function contentOf(changes: Patch): Content {
   return { changes, oldFolders: emptiedFolders(changes) };
@@ -97,7 +113,10 @@ export class Work {
 
   /** All that it changes now. Of that, an apply brings in the changes that have no `reason`. */
   async content(): Promise<Content> {
-    if (this.state === 'in place') return contentOf(this.measuredTurn()?.changes ?? []);
+    if (this.state === 'in place') {
+      const { changes = [], folders } = this.measuredTurn() ?? {};
+      return { ...contentOf(changes), folders };
+    }
     return this.state === 'open' ? this.readWorktree() : this.keptContent();
   }
 
@@ -125,8 +144,13 @@ export class Work {
   }
 
   /** Before its worktree is removed. */
-  keep({ changes, oldFolders }: Content): void {
-    writeState(this.store.taskFile(this.id, 'work'), { root: this.root, changes, oldFolders });
+  keep({ changes, oldFolders, folders }: Content): void {
+    writeState(this.store.taskFile(this.id, 'work'), {
+      root: this.root,
+      changes,
+      oldFolders,
+      folders,
+    });
   }
 
   /** Undefined for isolated work that was never applied, and for work that was not measured. */
@@ -134,7 +158,7 @@ export class Work {
     const kept = this.storedLedger();
     if (kept || this.isIsolated) return kept;
     const made = this.measuredTurn();
-    return made && this.ledgerOfAll(made.changes, made.newFolders);
+    return made && this.ledgerOfAll(made.changes, madeFolders(made.folders));
   }
 
   /** The steps that are in the user's folder, as far as the bridge knows. */

@@ -6,8 +6,10 @@ import { withTargets } from '../access/protected.ts';
 import { BridgeError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { advise, settling } from '../base/next.ts';
+import { isPackageFolder } from '../base/package-folders.ts';
 import { isInside, isInsideAny, pathsBelow } from '../base/paths.ts';
-import { foldersAbove, Tree } from '../base/tree.ts';
+import { hasKnownName, marksItself } from '../base/tool-folders.ts';
+import { coveredBy, foldersAbove, Tree } from '../base/tree.ts';
 import type { Baseline } from '../checkout/baseline-shape.ts';
 import { BRANCH_FOLDER, editsOffBranch } from '../checkout/branch.ts';
 import { measureChanges } from '../checkout/changes.ts';
@@ -17,6 +19,7 @@ import {
   type Change,
   emptiedFolders,
   type FileState,
+  type FolderChange,
   only,
   type Patch,
   pathsOf,
@@ -29,9 +32,10 @@ export interface WorktreeContent {
   /** As they read in the user's tree. */
   changes: Patch;
   oldFolders: string[];
+  folders: FolderChange[];
   /** Changes outside the grant, which are never applied. */
   dropped: Patch;
-  /** Ignored folders that were made or edited there. */
+  /** Folders that were made or edited there, and are not compared: a new repository's own storage, above all. */
   strayFolders: string[];
 }
 
@@ -62,34 +66,41 @@ async function measure(
   baseline: Baseline,
   blobs: Blobs,
   { reported }: Turns,
-): Promise<{ changes: Patch; strayFolders: string[] }> {
-  const { root, granted, carried = [] } = state;
-  // What a turn reported counts even inside an ignored folder, as an image at outputPath does.
+): Promise<Pick<WorktreeContent, 'changes' | 'folders' | 'strayFolders'>> {
+  const { root, granted } = state;
   const firstReports = new Map(reported.toReversed().map(({ path, before }) => [path, before]));
   const known = new Map(baseline.known);
-  for (const [path, before] of firstReports)
-    if (!before && isInsideAny(carried, path) && !known.has(path)) known.set(path, null);
-  const watched = [...pathsBelow(root, pathsOf(granted)), ...firstReports.keys()];
+  const isUnsearched = coveredBy(baseline.unsearched);
+  // What a turn reported counts wherever it lies, as in a cache that was granted by name.
+  for (const [path, before] of firstReports) {
+    if (known.has(path) || (before && !isUnsearched(path))) continue;
+    known.set(path, before && { ...before, size: 0, stamp: '' });
+  }
+  const named = [...pathsBelow(root, pathsOf(granted)), ...firstReports.keys()];
   const scratch = (state.scratch ?? []).filter(
-    (folder) => !watched.some((path) => isInside(folder, path)),
+    (folder) => !named.some((path) => isInside(folder, path)),
   );
-  const { changes, allUnsearched } = await measureChanges(
-    { ...baseline, watched, known: [...known], excluded: [...baseline.excluded, ...scratch] },
+  const { changes, folders, newUnsearched } = await measureChanges(
+    { ...baseline, known: [...known], excluded: [...baseline.excluded, ...scratch] },
     blobs,
     Number.POSITIVE_INFINITY,
   );
   const changed = new Set(pathsOf(changes));
-  const isChanged = (path: string): boolean => changed.has(path);
   const tree = new Tree(root);
-  const holdsMore = (folder: string): boolean =>
-    !tree.walk(folder, changed.size, () => false).files.every(isChanged);
-  const unsearched = [...allUnsearched];
-  for (const folder of carried) {
-    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    if (!isCompared && (await tree.hasChangedSince(folder, baseline.takenAt, isChanged)))
-      unsearched.push(folder);
+  const strayFolders: string[] = [];
+  for (const folder of [...newUnsearched, ...baseline.unsearched]) {
+    const path = tree.absolute(folder);
+    if (
+      isInsideAny(scratch, folder) ||
+      isPackageFolder(path) ||
+      marksItself(path) ||
+      hasKnownName(path)
+    )
+      continue;
+    if (await tree.hasChangedSince(folder, baseline.takenAt, (each) => changed.has(each)))
+      strayFolders.push(folder);
   }
-  return { changes, strayFolders: unsearched.filter(holdsMore) };
+  return { changes, folders, strayFolders };
 }
 
 /** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
@@ -109,12 +120,15 @@ export async function readWorktree(
     );
   if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
   if (!state?.baseline) throw unreadable('The worktree was never finished.');
-  const { changes, strayFolders } = await measure(state, state.baseline, blobs, turns).catch(
-    (error) => {
-      if (!(error instanceof BridgeError)) throw error;
-      throw unreadable(`The worktree cannot be read. ${error.message}`);
-    },
-  );
+  const { changes, folders, strayFolders } = await measure(
+    state,
+    state.baseline,
+    blobs,
+    turns,
+  ).catch((error) => {
+    if (!(error instanceof BridgeError)) throw error;
+    throw unreadable(`The worktree cannot be read. ${error.message}`);
+  });
   const withheld = (state.withheld ?? []).map((path) => join(root, path));
   const grant = {
     cwd: root,
@@ -130,9 +144,14 @@ export async function readWorktree(
   const all = [...away, ...outOfWorktree(state, blobs, wanted)];
   const tree = new Tree(root);
   const above = new Set(pathsOf(present).flatMap(foldersAbove));
+  // Undo must be able to empty a folder that an apply has made.
+  const writableAndGranted = folders
+    .filter(({ path }) => path !== '.' && isGranted(grant, join(root, path)))
+    .map((folder) => ({ ...folder, after: folder.after && folder.after | 0o700 }));
   return {
     changes: all,
     oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
+    folders: byHand ? [] : writableAndGranted,
     dropped: without(present, pathsOf(wanted)),
     strayFolders,
   };

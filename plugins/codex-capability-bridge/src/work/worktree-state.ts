@@ -25,10 +25,6 @@ export interface IsolatedWork extends Isolation {
   /** The folders of installed packages. They are never measured or applied. */
   linked: string[];
   packageForm?: PackageForm;
-  /** The ignored folders that came along, by paths from the top. */
-  carried?: string[];
-  /** Those of them that are compared all the same, by absolute path. */
-  compared?: string[];
   /** What its tasks had as scratch, by paths from the top. */
   scratch?: string[];
   /** The user's files that differed from the last commit, by paths from the top. */
@@ -51,8 +47,6 @@ const workSchema: Schema<IsolatedWork> = stored({
   granted: many(writablePathSchema),
   linked: texts,
   packageForm: optional(choice(...PACKAGE_FORMS)),
-  carried: optional(many(innerPath)),
-  compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
   withheld: optional(many(innerPath)),

@@ -14,7 +14,7 @@ async function readCommitted(
     readIndex(repository, '.'),
     readStatus(repository, '.'),
     // Such as git-crypt, with which history holds no plain text.
-    readRewritten(repository, false),
+    readRewritten(repository, []),
   ]);
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = new Set([...filtered, ...[...status, ...unusual].map(({ path }) => path)]);

@@ -1,27 +1,22 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
-import { readText } from '../../base/files.ts';
-import { ancestors, isInside, relativePath } from '../../base/paths.ts';
-import { candidatesIn, hasKnownName, isPackage } from '../../base/tool-folders.ts';
+import { readdirSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
+import {
+  candidatesIn,
+  hasKnownName,
+  isPackage,
+  marksItself,
+  TOOLCHAINS,
+} from '../../base/tool-folders.ts';
 import { ifReadable, isUsuallyIgnored } from '../../base/tree.ts';
-import { literal, repositoryAround, splitNul } from '../../git/repository.ts';
+import { literal, type Repository, repositoryAround, splitNul } from '../../git/repository.ts';
 import type { RepositoryLookup } from '../../git/repository-lookup.ts';
 import { ignoredAmong } from '../../git/status.ts';
 
-/** Each folder slows the start of every sandboxed command. A check that needs more runs in a copy. */
+/** Each folder outside the grant slows the start of every sandboxed command. A check that needs more runs in a copy. */
 const MAX_FOLDERS = 16;
 const MAX_SEARCHED = 200;
 const SEARCH_DEPTH = 2;
-
-/** Outside git, only a folder's own marks can show that it is a tool's. */
-function marksItself(folder: string): boolean {
-  const ignoresItself = /^\*\r?$/m.test(readText(join(folder, '.gitignore')) ?? '');
-  return (
-    ignoresItself ||
-    existsSync(join(folder, 'CACHEDIR.TAG')) ||
-    basename(dirname(folder)) === 'node_modules'
-  );
-}
 
 /** The packages in the first levels below `top`, such as the modules of a Maven project. */
 function packagesBelow(top: string): string[] {
@@ -40,6 +35,20 @@ function packagesBelow(top: string): string[] {
     found.push(...level.filter(isPackage));
   }
   return found;
+}
+
+/** The packages at any depth in `focus`, by their tracked manifests. */
+async function packagesIn(repository: Repository | undefined, focus: string[]): Promise<string[]> {
+  if (!repository || focus.length === 0) return [];
+  const manifests = Object.values(TOOLCHAINS).flatMap((toolchain) => toolchain.manifests);
+  const listing = await repository.bytes([
+    'ls-files',
+    '-z',
+    '--',
+    ...manifests.map((name) => `*/${name}`),
+  ]);
+  const folders = new Set(splitNul(listing).map((path) => dirname(join(repository.root, path))));
+  return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 
 /** Those of `folders` that hold a tracked file. */
@@ -68,11 +77,12 @@ export async function findKnownScratch(
   const cwd = git.folder;
   const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
   const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
+  const repository = await git.open().catch(() => undefined);
+  const below = [...packagesBelow(cwd), ...(await packagesIn(repository, focus))];
   const candidates = new Set([
     ...near.flatMap((folder) => candidatesIn(folder, true)),
-    ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false)),
+    ...below.flatMap((folder) => candidatesIn(folder, false)),
   ]);
-  const repository = await git.open().catch(() => undefined);
   if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
   const isInNested = (path: string): boolean => repositoryAround(path) !== repository.root;
   const own = [...candidates].filter((path) => !isInNested(path));
@@ -85,7 +95,7 @@ export async function findKnownScratch(
   ]);
   const isIgnored = (folder: string): boolean =>
     ignored.includes(folder + sep) || marksItself(folder);
-  return own
-    .filter((folder) => isIgnored(folder) && !tracked.includes(folder))
-    .slice(0, MAX_FOLDERS);
+  const known = own.filter((folder) => isIgnored(folder) && !tracked.includes(folder));
+  const surplus = known.filter((folder) => !isInsideAny(focus, folder)).slice(MAX_FOLDERS);
+  return known.filter((folder) => !surplus.includes(folder));
 }

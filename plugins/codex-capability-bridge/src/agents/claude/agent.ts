@@ -4,6 +4,7 @@ import { projectFolder } from '../../access/roots.ts';
 import type { Settings } from '../../base/config.ts';
 import type { Agent, InstalledCli, Launch, LoginState, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
+import { activityIn } from './activity.ts';
 import { claudeConversation } from './conversation.ts';
 import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
@@ -66,6 +67,7 @@ export const claudeAgent: Agent = {
     vetClaudeTuning(tuning);
     return [];
   },
+  activityIn,
   conversationOf: claudeConversation,
   program: claudeProgram,
   resumeArgs: (threadId) => ['--resume', threadId],

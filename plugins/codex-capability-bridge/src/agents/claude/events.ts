@@ -27,6 +27,7 @@ interface ClaudeEvent {
   apiKeySource?: string;
   sandbox_enabled?: boolean;
   uuid?: string;
+  timestamp?: string;
   user_message_uuids?: string[];
   tool_use_result?: unknown;
   retry_delay_ms?: number;
@@ -81,14 +82,15 @@ export class ClaudeEvents {
 
   follow(event: ClaudeEvent): void {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
+    const at = Date.parse(event.timestamp ?? '') || Date.now();
     if (event.subtype === 'init') this.begin(event);
     if (event.subtype === 'api_retry') this.retrying(event);
     if (event.rate_limit_info) this.limited(event.rate_limit_info);
     if (event.type === 'assistant' && event.error) this.errorName = event.error;
-    else if (event.type === 'assistant') this.answered(event.message?.model, blocks);
+    else if (event.type === 'assistant') this.answered(event.message?.model, blocks, at);
     if (event.type === 'user') {
       this.received(event.uuid);
-      for (const block of blocks) this.uses.returned(block, event.tool_use_result);
+      for (const block of blocks) this.uses.returned(block, event.tool_use_result, at);
     }
     if (event.type === 'result') this.end(event);
   }
@@ -155,7 +157,7 @@ export class ClaudeEvents {
     else this.activity(`is retrying after ${error ?? 'an error'}`);
   }
 
-  private answered(model: string | undefined, blocks: Block[]): void {
+  private answered(model: string | undefined, blocks: Block[], at: number): void {
     const { emit } = this.control;
     if (model && this.model && !isSameModel(this.model, model)) {
       emit({ type: 'session', model });
@@ -170,7 +172,7 @@ export class ClaudeEvents {
       if (block.type === 'text' && block.text)
         emit({ type: 'message', text: block.text, role: 'commentary' });
       if (block.thinking) emit({ type: 'reasoning', text: block.thinking });
-      if (block.type === 'tool_use') this.uses.called(block);
+      if (block.type === 'tool_use') this.uses.called(block, at);
     }
   }
 

@@ -5,6 +5,7 @@ import { removeFile } from '../../base/removal.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { waits } from '../../base/waits.ts';
+import { makePlaceholderFolders } from '../../checkout/placeholders.ts';
 import { LineReader } from '../../rpc/lines.ts';
 import type { Steer } from '../../tasks/inbox.ts';
 import type { Emit, Session, Supervisor, Terms, TurnInput } from '../agent.ts';
@@ -14,6 +15,7 @@ import { ClaudeEvents } from './events.ts';
 import { earlyExit } from './failures.ts';
 import { planLaunch } from './launch.ts';
 import { steerMessage, userMessage } from './message.ts';
+import { closedByShell } from './shell.ts';
 import { refuseIfOpen } from './terminal.ts';
 
 /** After its result, Claude Code still has the thread to save. */
@@ -74,6 +76,7 @@ export class ClaudeSession implements Session {
     try {
       enterPhase('snapshot');
       await orAbort(Promise.race([ready, events.finished]), signal);
+      if (launch.tools.includes('Bash')) makePlaceholderFolders(closedByShell(turn.access));
       enterPhase('handshake', waits().startupMs * 2);
       child.process.stdin.write(message);
       void events.started.then(() =>

@@ -1,6 +1,8 @@
-import { type Access, coversWholeFolder } from '../../access/access.ts';
+import { join } from 'node:path';
+import { type Access, coversWholeFolder, writablePathsOf } from '../../access/access.ts';
 import type { Env } from '../../base/config.ts';
 import { findCommand } from '../../base/executables.ts';
+import { isInsideAny } from '../../base/paths.ts';
 import { describeExit, run, withArgs } from '../../base/process.ts';
 import { oneLine } from '../../base/text.ts';
 
@@ -9,6 +11,15 @@ export const CLAUDE_STAND_INS = [
   ...['.bashrc', '.bash_profile', '.zshrc', '.zprofile', '.profile'],
   ...['.gitconfig', '.gitmodules', '.ripgreprc', '.idea', '.vscode', '.claude/.cc-writes'],
 ];
+
+/** The paths in the grant that its sandbox closes, whether or not they exist. */
+export function closedByShell({ cwd, writable, readOnly }: Access): string[] {
+  const granted = writablePathsOf({ writable });
+  return [
+    ...CLAUDE_STAND_INS.map((name) => join(cwd, name)),
+    ...readOnly.filter((path) => isInsideAny(granted, path)),
+  ];
+}
 
 /** Why Claude's sandbox cannot start on this machine, if it cannot. */
 export async function sandboxObstacle(env: Env, signal?: AbortSignal): Promise<string | undefined> {

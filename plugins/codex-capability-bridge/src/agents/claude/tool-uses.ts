@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import type { PlanStep } from '../../tasks/events.ts';
 import type { Emit } from '../agent.ts';
+import { mayWriteFiles } from './activity.ts';
 
 export interface Block {
   type: string;
@@ -43,17 +44,19 @@ export class ToolUses {
     private readonly emit: Emit,
   ) {}
 
-  called(use: Block): void {
+  called(use: Block, at: number): void {
+    if (mayWriteFiles(use.name)) this.emit({ type: 'busy', id: String(use.id), from: at });
     this.uses.set(use.id, use);
     this.running.add(use);
     this.tellActivity();
   }
 
   /** `details` is the tool's own form of its result. */
-  returned(result: Block, details: unknown): void {
+  returned(result: Block, details: unknown, at: number): void {
     const { tool_use_id: id, is_error: isError } = result;
     const use = this.uses.get(id);
     if (!use?.name) return;
+    this.emit({ type: 'busy', id: String(id), to: at });
     const { name, input = {} } = use;
     const isOffered = this.offered.includes(name);
     // Claude's own list of denials leaves out calls to tools that it was never given.

@@ -18,13 +18,16 @@ export interface Row {
   type: string;
   uuid: string;
   parentUuid?: string | null;
+  timestamp?: string;
+  /** A tool's own form of its result. */
+  toolUseResult?: unknown;
   /** What a hook calls `prompt_id`. */
   promptId?: string;
   /** Claude Code's own words to the model. */
   isMeta?: boolean;
   isCompactSummary?: boolean;
   isApiErrorMessage?: boolean;
-  message?: { id?: string; content?: string | Block[] };
+  message?: { id?: string; content?: string | Block[]; stop_reason?: string | null };
   attachment?: { type: string; commandMode?: string; prompt?: string | Block[] };
   /** A compaction may keep some rows. They follow the row that is their anchor. */
   compactMetadata?: {

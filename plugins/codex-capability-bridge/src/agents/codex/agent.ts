@@ -17,6 +17,7 @@ import { adviseOnDeclined } from './refusals.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
 import { codexProgram, codexResumeArgs } from './terminal.ts';
+import { activityIn } from './tool-calls.ts';
 import { vetCodexTuning } from './tuning.ts';
 import { codexRuleFiles, writableRootsIn } from './user-config.ts';
 
@@ -69,6 +70,7 @@ export const codexAgent: Agent = {
   },
   adviseOnDeclined,
   asCaller: callingCodex,
+  activityIn,
   conversationOf: codexConversation,
   startThread,
   program: codexProgram,

@@ -48,6 +48,8 @@ interface Notice {
   run: HookRun;
   fromModel: string;
   toModel: string;
+  startedAtMs?: number;
+  completedAtMs?: number;
 }
 
 function pathsOf({ changes = [] }: Item): string[] {
@@ -91,6 +93,13 @@ export class AppEvents {
     if (method === 'turn/completed') this.turnCompleted(threadId, turn);
     if (method === 'item/started') this.itemStarted(item, isOurs);
     if (method === 'item/completed') this.itemCompleted(item, isOurs);
+    // A command can outlast its call.
+    if (method === 'item/started' && item.type === 'commandExecution')
+      reporter.began(item.id, notice.startedAtMs);
+    if (method === 'item/completed' && item.type === 'commandExecution')
+      reporter.ended(item.id, notice.completedAtMs);
+    if (method === 'turn/started' && !isOurs) reporter.began(turn.id);
+    if (method === 'turn/completed' && !isOurs) reporter.ended(turn.id);
     if (method === 'account/rateLimits/updated') reporter.limited(notice.rateLimits);
     if (method === 'thread/tokenUsage/updated' && this.runningTurns.has(threadId)) {
       const { total, last } = tokenUsage;
@@ -99,6 +108,7 @@ export class AppEvents {
     if (!isOurs) return;
     if (method === 'item/agentMessage/delta') reporter.writing(notice.delta);
     if (method === 'turn/plan/updated') reporter.planned(notice.plan);
+    if (method === 'hook/started') reporter.hookBegan(notice.run);
     if (method === 'hook/completed') reporter.hookRan(notice.run);
     if (method === 'model/rerouted') reporter.rerouted(notice.fromModel, notice.toModel);
     if (method === 'error' && notice.willRetry) reporter.activity(`is retrying: ${error.message}`);

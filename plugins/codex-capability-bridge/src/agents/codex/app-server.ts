@@ -20,6 +20,7 @@ import { Reporter } from './reporter.ts';
 import { type Candidate, chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 import { strictSchema } from './strict-schema.ts';
 import { releaseThread } from './terminal.ts';
+import { ToolCalls } from './tool-calls.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -156,6 +157,8 @@ export async function runOverAppServer(
   control.enterPhase('turn');
   control.emit({ type: 'activity', what: 'Codex is thinking' });
   const listener = turn.isNativeReview ? withFindings(events, control.emit) : events;
+  const calls = new ToolCalls(control.emit);
+  calls.follow(opened.thread.path);
   await codex.listening(listener, async () => {
     try {
       const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
@@ -167,6 +170,7 @@ export async function runOverAppServer(
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
       if (codex.isOpen) await releaseThread(codex, threadId);
+      calls.stop();
       const refusals = threadFile
         ? await refusalsSince(threadFile, earlierBytes).catch(() => [])
         : [];

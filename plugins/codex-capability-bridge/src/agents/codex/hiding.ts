@@ -1,7 +1,7 @@
 // Not every Codex can hide all that it should. These are the steps by which a task can give way.
 
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import {
   type Access,
   mayWrite,
@@ -69,8 +69,12 @@ function withOneFile(access: Access, denied: DeniedPath[]): Access {
 /** On Linux, a mount point cannot be renamed. The sandbox of macOS sees to that by itself. */
 function foldersToPin(access: Access): string[] {
   if (process.platform !== 'linux') return [];
-  const closed = access.readOnly.filter((path) => ruleAgainst('edit', path, access.rules));
-  const guarded = [...uncommittedParts(access.denied), ...closed].filter(existsSync);
+  const closed = access.readOnly.filter(
+    (path) => basename(path) === '.git' || ruleAgainst('edit', path, access.rules),
+  );
+  const guarded = [...uncommittedParts(access.denied), ...closed, ...(access.unsaved ?? [])].filter(
+    existsSync,
+  );
   const granted = writablePathsOf(access);
   const above = new Set(guarded.flatMap((path) => ancestors(dirname(path))));
   return [...above]

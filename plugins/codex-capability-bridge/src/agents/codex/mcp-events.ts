@@ -6,6 +6,7 @@ import type { TurnControl } from '../agent.ts';
 import { refusedByPolicy, turnFailure } from './failures.ts';
 import type { RateLimits } from './protocol.ts';
 import type { HookRun, ImageOutcome, Reporter, Said, ToolContent } from './reporter.ts';
+import type { ToolCalls } from './tool-calls.ts';
 
 type Tokens = { total_tokens: number; input_tokens: number; output_tokens: number };
 type Window = { used_percent: number; window_minutes?: number; resets_at?: number };
@@ -42,6 +43,9 @@ export interface McpEvent extends Said {
   rate_limits?: { limit_id?: string; primary?: Window | null; secondary?: Window | null } | null;
   item?: { kind?: string; agent_thread_id?: string };
   last_agent_message?: string | null;
+  rollout_path?: string | null;
+  started_at_ms?: number;
+  completed_at_ms?: number;
 }
 
 /** mcp-server only tells of these questions. It takes no answer to them, and waits for ever. */
@@ -80,6 +84,7 @@ export class McpEvents {
   constructor(
     private readonly reporter: Reporter,
     private readonly control: TurnControl,
+    private readonly calls: ToolCalls,
     /** The profile that was asked for. mcp-server takes another without a word. */
     private readonly profile?: string,
   ) {}
@@ -106,14 +111,22 @@ export class McpEvents {
         this.question.reject(refusedByPolicy(false));
       control.emit({ type: 'session', threadId: event.session_id, model: event.model });
       reporter.gotTier(event.service_tier);
+      this.calls.follow(event.rollout_path, true);
     }
     if (type === 'model_reroute') reporter.rerouted(event.from_model, event.to_model);
+    if (type === 'hook_started')
+      reporter.hookBegan({ ...event.run, eventName: event.run.event_name });
     if (type === 'hook_completed')
       reporter.hookRan({ ...event.run, eventName: event.run.event_name });
     if (type === 'plan_update') reporter.planned(event.plan);
     if (type === 'agent_reasoning') reporter.reasoned(event.text);
-    if (event.item?.kind === 'started' && event.item.agent_thread_id)
+    if (event.item?.kind === 'started' && event.item.agent_thread_id) {
       this.subAgents.add(event.item.agent_thread_id);
+      reporter.began(event.item.agent_thread_id);
+    }
+    // A command can outlast its call.
+    if (type === 'exec_command_begin') reporter.began(event.call_id, event.started_at_ms);
+    if (type === 'exec_command_end') reporter.ended(event.call_id, event.completed_at_ms);
     if (event.rate_limits) {
       const { limit_id: limitId, primary, secondary } = event.rate_limits;
       reporter.limited({ limitId, primary: asWindow(primary), secondary: asWindow(secondary) });

@@ -9,7 +9,8 @@ import { turnFailure } from './failures.ts';
 import { McpEvents } from './mcp-events.ts';
 import type { Profile } from './profile.ts';
 import { Reporter } from './reporter.ts';
-import { awaitSubAgents } from './sub-agent-files.ts';
+import { awaitSubAgents, findThreadFile } from './sub-agent-files.ts';
+import { ToolCalls } from './tool-calls.ts';
 
 /** By name, mcp-server could pick another skill of the same name, or none. So the text itself goes along. */
 function skillText({ name, path }: Skill): string {
@@ -67,13 +68,16 @@ export async function runOverMcpServer(
   await codex.whileOpen(control.ready);
   control.enterPhase('turn');
   const reporter = new Reporter(control.emit, turn);
+  const calls = new ToolCalls(control.emit);
+  if (turn.threadId) calls.follow(findThreadFile(turn.settings.codexHome, turn.threadId));
   const events = new McpEvents(
     reporter,
     control,
+    calls,
     turn.access.isSandboxed ? profile.name : undefined,
   );
   const result = await codex.listening(events, () =>
-    Promise.race([codex.request('tools/call', call), events.stuck]),
+    Promise.race([codex.request('tools/call', call), events.stuck]).finally(() => calls.stop()),
   );
   if (typeof result === 'string') return { stuckAt: result };
   if (!result.isError) {

@@ -1,6 +1,5 @@
-import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import {
   type Access,
   scratchBeyondGrant,
@@ -10,10 +9,11 @@ import {
 } from '../../access/access.ts';
 import { homeCoverOf } from '../../access/cover.ts';
 import { invalid, type Warning } from '../../base/errors.ts';
-import { isFolder, linkStats, namesIn, readText } from '../../base/files.ts';
+import { linkStats, namesIn, readText } from '../../base/files.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { formatToml } from '../../base/toml.ts';
+import { isLeftOpen, makePlaceholderFolders } from '../../checkout/placeholders.ts';
 
 export interface Profile {
   name: string;
@@ -79,7 +79,9 @@ function carveOuts(access: Access, temps: string[]): string[] {
   const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
   if (access.scratch) writable.push(access.scratch.temp);
   // An entry for a link fails every command. The plan lists the link's target as well.
-  const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
+  const closed = access.readOnly.filter(
+    (path) => !linkStats(path)?.isSymbolicLink() && !isLeftOpen(path),
+  );
   return closed.filter((path) => {
     const above = [...closed, ...writable].filter(
       (other) => other !== path && isInside(other, path),
@@ -156,15 +158,9 @@ export function profileArgs(...profiles: Profile[]): string[] {
   return ['-c', 'default_permissions=":read-only"', ...definitions];
 }
 
-/**
- * Codex 0.153 can mount only one empty file, whether to hide a path or to stand in for a missing
- * one. So where a file is hidden, the stand-ins are made for it. The task's end removes them.
- */
-export function makeStandIns(access: Access): void {
-  if (process.platform !== 'linux' || unreadablePathsOf(access).every(isFolder)) return;
-  for (const path of carveOuts(access, [])) {
-    const isMadeByCodex = GUARDED_BELOW.includes(basename(path));
-    if (!isMadeByCodex && !linkStats(path) && isFolder(dirname(path)))
-      writeFileSync(path, '', { flag: 'a' });
-  }
+/** Codex makes folders for the names that it guards by itself, and files for all others. */
+export function makePlaceholders(access: Access): void {
+  makePlaceholderFolders(
+    carveOuts(access, []).filter((path) => !GUARDED_BELOW.includes(basename(path))),
+  );
 }

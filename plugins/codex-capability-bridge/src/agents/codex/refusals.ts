@@ -5,6 +5,7 @@ import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { advise, type Next, option } from '../../base/next.ts';
 import { isObject, parseOrUndefined } from '../../base/schema.ts';
+import { patchedIn } from './tool-calls.ts';
 
 /**
  * Codex asks about any `rm -f`, even inside the grant. Under "on-request", that looks exactly like a
@@ -27,10 +28,8 @@ export function staysInSandbox(policy: unknown): boolean {
 
 /** `call` is JSON, a patch, or in code mode a script that holds either. */
 function refusalOf(call: string, output: string): string | undefined {
-  if (REFUSED_PATCH.test(output) && call.includes('*** Begin Patch')) {
-    const files = call.matchAll(/\*\*\* (?:\w+ File|Move to): (.+?)(?:\n|\\n)/g);
-    return `edit: ${Array.from(files, ([, path]) => path).join(', ')}`;
-  }
+  if (REFUSED_PATCH.test(output) && call.includes('*** Begin Patch'))
+    return `edit: ${patchedIn(call).join(', ')}`;
   // A command that ran may well print those words.
   if (!REFUSED_COMMAND.test(output) || /Process exited with code|exit_code/.test(output))
     return undefined;

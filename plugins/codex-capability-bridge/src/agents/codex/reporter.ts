@@ -22,6 +22,7 @@ export interface ImageOutcome {
 export type ToolContent = { type?: string; data?: string; text?: string }[];
 
 export interface HookRun {
+  id?: string;
   eventName: string;
   status: string;
   entries?: { text: string }[];
@@ -31,6 +32,9 @@ export interface Said {
   phase?: string | null;
   questions?: { title: string; options?: string[] | null }[] | null;
 }
+
+/** A hook can be at work this long before the news of its start comes. */
+const HOOK_NEWS_MS = 30;
 
 const TRANSPARENCY =
   /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
@@ -94,7 +98,8 @@ export class Reporter {
     this.emit({ type: 'steered', id });
   }
 
-  hookRan({ eventName, status, entries = [] }: HookRun): void {
+  hookRan({ id, eventName, status, entries = [] }: HookRun): void {
+    this.ended(`hook ${id}`);
     if (status !== 'blocked' && status !== 'stopped') return;
     const event = eventName.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
     const reason = entries.map(({ text }) => text).join(' ') || 'It gave no reason.';
@@ -157,6 +162,19 @@ export class Reporter {
 
   reasoned(text: string): void {
     if (text) this.emit({ type: 'reasoning', text });
+  }
+
+  /** Something that may write has begun, at `from`. */
+  began(id: string, from = Date.now()): void {
+    this.emit({ type: 'busy', id, from });
+  }
+
+  ended(id: string, to = Date.now()): void {
+    this.emit({ type: 'busy', id, to });
+  }
+
+  hookBegan({ id }: HookRun): void {
+    this.began(`hook ${id}`, Date.now() - HOOK_NEWS_MS);
   }
 
   running(callId: string, command: string): void {

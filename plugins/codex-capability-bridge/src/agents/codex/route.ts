@@ -14,7 +14,6 @@ export interface Route {
   transport: Transport;
   commands: Record<Transport, Command>;
   candidates: Candidate[];
-  needsStandIns: boolean;
 }
 
 function fixedTermsOf({ access, model, effort, serviceTier }: Turn): string {
@@ -76,6 +75,5 @@ export async function routeFor(
       'mcp-server': withArgs(command, 'mcp-server'),
     },
     candidates,
-    needsStandIns: hasMcpServer,
   };
 }

@@ -10,7 +10,7 @@ import { Connection, type ConnectOptions } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
 import { gapOf, type Hiding, hidingsOf } from './hiding.ts';
 import { locateCodex, refuseIfTooOld } from './locate.ts';
-import { makeStandIns, type Profile, profileArgs, profileFor } from './profile.ts';
+import { makePlaceholders, type Profile, profileArgs, profileFor } from './profile.ts';
 import { readConfig, sandboxArgs, sandboxFault } from './questions.ts';
 import { inCmd, WIDER_SANDBOX_FIX, windowsSandboxIn } from './windows-sandbox.ts';
 
@@ -116,7 +116,7 @@ export async function openSandboxRunner(
     options.signal,
   );
   refuseIfTooOld(version);
-  if (hasMcpServer) makeStandIns(access);
+  makePlaceholders(access);
   const choices = hidingsOf(access, hasMcpServer).map((hiding, index) => ({
     ...hiding,
     plain: profileFor(`${id}-check-${index}`, hiding.access, { withTemp }),

@@ -15,7 +15,7 @@ import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
 import { withWayOut } from './hiding.ts';
 import { runOverMcpServer } from './mcp-server.ts';
 import { preflight } from './preflight.ts';
-import { makeStandIns } from './profile.ts';
+import { makePlaceholders } from './profile.ts';
 import { type Route, routeFor } from './route.ts';
 import { chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 
@@ -95,11 +95,9 @@ export class CodexSession implements Session {
     control.enterPhase('locate');
     this.held ??= findParked(turn.threadId) && unpark();
     const route = await routeFor(turn, this.held, control.signal);
-    if (route.needsStandIns) {
-      control.ready = control.ready.then(() => makeStandIns(turn.access));
-      // The turn awaits it, and reports its fault.
-      control.ready.catch(() => {});
-    }
+    control.ready = control.ready.then(() => makePlaceholders(turn.access));
+    // The turn awaits it, and reports its fault.
+    control.ready.catch(() => {});
     if (route.transport === 'mcp-server') return this.overMcpServer(turn, route, control);
     return this.overAppServer(turn, route, control);
   }

@@ -11,7 +11,7 @@ import type { Reporter } from './reporter.ts';
 
 const POLL_MS = 200;
 
-function findFile(codexHome: string, threadId: string): string | undefined {
+export function findThreadFile(codexHome: string, threadId: string): string | undefined {
   const folder = join(codexHome, 'sessions');
   const names = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: 'utf8' }));
   const name = names?.find((each) => each.endsWith(`${threadId}.jsonl`));
@@ -45,7 +45,7 @@ export async function awaitSubAgents(
   for (const threadId of threadIds) {
     let file: string | undefined;
     const read = (): McpEvent[] => {
-      file ??= findFile(codexHome, threadId);
+      file ??= findThreadFile(codexHome, threadId);
       return file ? ownEventsIn(file) : [];
     };
     const isLate = !hasEnded(read());

@@ -51,6 +51,7 @@ async function free(store: Store, holding: Holding, signal: AbortSignal): Promis
   const { kind, taskId, taskIds = [] } = holding;
   if (!taskId) {
     await removeTree(store.cachesFolder);
+    await removeTree(store.packsHome);
     return [];
   }
   const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);

@@ -58,7 +58,9 @@ export async function listHoldings(store: Store): Promise<Holding[]> {
     return taskIds.some((id) => needed.has(id)) ? 'unsettled' : 'settled';
   };
 
-  const holdings: Holding[] = [{ kind: 'caches', bytes: await sizeOf(store.cachesFolder) }];
+  const holdings: Holding[] = [
+    { kind: 'caches', bytes: await sizeOfAll([store.cachesFolder, store.packsHome]) },
+  ];
   for (const [taskId, taskIds] of groups) {
     const { title, cwd } = records.get(taskId) ?? {};
     const facts = { taskId, taskIds, title, cwd };

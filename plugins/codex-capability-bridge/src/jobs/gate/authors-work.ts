@@ -1,8 +1,13 @@
 // Of the files that differ after a turn, those that the author wrote and a reviewer should read.
 
 import { join } from 'node:path';
-import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
+import type { HostActivity } from '../../agents/agent.ts';
+import { unlessThrows } from '../../base/errors.ts';
+import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../../base/paths.ts';
+import { overlapsAny } from '../../base/periods.ts';
+import { Tree } from '../../base/tree.ts';
 import type { Baseline } from '../../checkout/baseline-shape.ts';
+import { changeTimeOf } from '../../checkout/change-time.ts';
 import type { Measured } from '../../checkout/changes.ts';
 import { setGitActivityApart } from '../../checkout/user-git-activity.ts';
 import { committedBetween, type Head, wasCloned } from '../../git/head.ts';
@@ -89,4 +94,20 @@ export async function authorsWork(
   for (const [folder, changes] of byRepository(root, edits))
     work.push(await writtenIn(folder, changes));
   return work.flat();
+}
+
+/** A change is the author's if an edit of its names the file, or if one of its tools was running. In doubt, it is. */
+export function withoutUsersEdits(
+  { root, takenAt }: Baseline,
+  changes: Patch,
+  activity?: HostActivity,
+): Patch {
+  if (!activity) return changes;
+  const tree = new Tree(root);
+  const edited = new Set(activity.edited.map((path) => unlessThrows(() => realPath(path))));
+  return changes.filter(
+    ({ path }) =>
+      edited.has(tree.absolute(path)) ||
+      overlapsAny(activity.busy, changeTimeOf(tree, path, takenAt)),
+  );
 }

@@ -1,5 +1,6 @@
 // The review gate: the other agent reviews what a host's turn has changed.
 
+import { AGENTS } from '../../agents/registry.ts';
 import type { AgentName } from '../../base/product.ts';
 import { removeTree } from '../../base/removal.ts';
 import { isAtLeast, type Severity } from '../../base/severity.ts';
@@ -12,7 +13,14 @@ import { pruneGateTurns } from '../../tasks/remove.ts';
 import type { Finding, TaskResult } from '../../tasks/result.ts';
 import { readState, writeState } from '../../tasks/store.ts';
 import { submit } from '../submit.ts';
-import { changeOf, dropTurn, type GateTurn, openTurn, turnSchema } from './turn.ts';
+import {
+  changeOf,
+  dropTurn,
+  type GateTurn,
+  openTurn,
+  type ReadActivity,
+  turnSchema,
+} from './turn.ts';
 import { startOfNewWorktree } from './worktrees.ts';
 
 export const MAX_SEND_BACKS = 2;
@@ -25,8 +33,14 @@ interface HostTurn {
   turnId?: string;
   /** Where the host is working now. */
   cwd?: string;
-  /** At a stop: a hook made the turn go on after an earlier one. */
+}
+
+interface Stop extends HostTurn {
+  author: AgentName;
+  /** A hook made the turn go on after an earlier stop. */
   isContinued?: boolean;
+  /** They may have been started in an earlier turn, and may write at any time. */
+  hasBackgroundTasks?: boolean;
 }
 
 /** Why the gate decides as it does. A review that failed has no verdict. */
@@ -102,9 +116,13 @@ interface Subject {
 }
 
 /** `here` is the project that the session is in now. One review covers one folder. */
-async function subjectOf(turn: GateTurn, here: string): Promise<Subject> {
+async function subjectOf(
+  turn: GateTurn,
+  here: string,
+  readActivity: ReadActivity,
+): Promise<Subject> {
   const { root } = turn.baseline;
-  const change = await changeOf(turn);
+  const change = await changeOf(turn, readActivity);
   const target = change && { change };
   if (here === root) return { root, target };
   const base = await startOfNewWorktree(here, turn.baseline);
@@ -171,7 +189,7 @@ function sequelOf(
 
 /** When the author stops. If it goes on, only what it changes next is reviewed. */
 export async function endTurn(
-  { sessionId, cwd, isContinued }: HostTurn,
+  { sessionId, cwd, author, isContinued, hasBackgroundTasks }: Stop,
   reviewer: AgentName,
   caller: Caller,
 ): Promise<GateResult> {
@@ -182,7 +200,12 @@ export async function endTurn(
   try {
     if (!lowest || (turn.hasEnded && !isContinued && !turn.hasQueued)) return {};
     const here = await projectAt(cwd, caller);
-    const subject = await subjectOf(turn, here);
+    const { transcript } = caller.host;
+    const readActivity: ReadActivity = async (since) => {
+      if (!transcript || hasBackgroundTasks) return undefined;
+      return AGENTS[author].activityIn?.(transcript, since, cwd ?? here).catch(() => undefined);
+    };
+    const subject = await subjectOf(turn, here, readActivity);
     const result = await runOneRound(turn, () => judge(turn, subject, reviewer, lowest, caller));
     // A message that was typed during the review has opened a turn.
     const hasQueued = (await dropTurn(store, sessionId)) || turn.hasQueued;

@@ -1,11 +1,14 @@
 // A host's turn, as the gate follows it: the files at its start, and what has changed since.
 
 import { join } from 'node:path';
+import type { HostActivity } from '../../agents/agent.ts';
+import { invalid } from '../../base/errors.ts';
+import { formatCount } from '../../base/limits.ts';
 import { realPath } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import { flag, type Infer, number, optional } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
-import { takeBaseline } from '../../checkout/baseline.ts';
+import { MAX_FILES_OUTSIDE_GIT, takeBaseline } from '../../checkout/baseline.ts';
 import { baselineSchema } from '../../checkout/baseline-shape.ts';
 import { measureChanges } from '../../checkout/changes.ts';
 import type { Caller, GivenChange } from '../../kinds/request.ts';
@@ -15,7 +18,7 @@ import type { Change } from '../../patch/patch.ts';
 import { readingDeniedIn } from '../../plan/denials.ts';
 import { makeTurnFolder, takeTurn } from '../../tasks/gate-turns.ts';
 import { type Store, writeState } from '../../tasks/store.ts';
-import { authorsWork } from './authors-work.ts';
+import { authorsWork, withoutUsersEdits } from './authors-work.ts';
 import { worktreesBelow } from './worktrees.ts';
 
 export const turnSchema = stored({
@@ -46,11 +49,14 @@ export async function openTurn(
   const folder = makeTurnFolder(store);
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
-      copies: 'bounded',
       excluded: [store.home, ...(await worktreesBelow(root))],
-      skipsKnownScratch: true,
+      sharedPacks: store.packsFolder(realPath(root)),
       denyRules: (await readingDeniedIn(caller, realPath(root))).rules,
     });
+    if (baseline.repositories.length + baseline.plainFolders.length === 0) {
+      const message = `${root} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`;
+      throw invalid(message, 'Run "git init" there, or use a smaller folder.');
+    }
     writeState(store.gateFile(sessionId), { ...turn, baseline });
   } catch (error) {
     await removeTree(folder);
@@ -65,10 +71,20 @@ export async function dropTurn(store: Store, sessionId: string): Promise<boolean
   return !!turn;
 }
 
+/** Undefined where it cannot be known when the author was at work. */
+export type ReadActivity = (since: number) => Promise<HostActivity | undefined>;
+
 /** What the turn has changed. Undefined where a reviewer would have nothing to read. */
-export async function changeOf({ baseline }: GateTurn): Promise<GivenChange | undefined> {
+export async function changeOf(
+  { baseline }: GateTurn,
+  readActivity: ReadActivity,
+): Promise<GivenChange | undefined> {
   const blobs = new Blobs(join(baseline.folder, 'blobs'));
-  const patch = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
+  const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
+  const patch =
+    work.length > 0
+      ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt))
+      : work;
   const isReadable = (change: Change): boolean =>
     !hasCopies(change, blobs) || isText(change, blobs);
   if (!patch.some(isReadable)) return undefined;

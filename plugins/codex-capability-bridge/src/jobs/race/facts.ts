@@ -4,9 +4,17 @@ import { basename, join, posix } from 'node:path';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { TEST_FILE, touchedCheckInputs } from '../../judges/checks/inputs.ts';
 import { diffStatOf } from '../../patch/diff.ts';
-import { type Change, changedFilesOf, type Patch, rebase } from '../../patch/patch.ts';
+import {
+  type Change,
+  changedFilesOf,
+  type Patch,
+  pathsOf,
+  rebase,
+  without,
+} from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Attempt, TaskResult } from '../../tasks/result.ts';
+import { ignoredIn } from '../../work/selection.ts';
 import type { Work } from '../../work/work.ts';
 
 export function withResult(attempt: Attempt, result: TaskResult): Attempt {
@@ -31,7 +39,10 @@ function configuresTests(path: string): boolean {
 
 export async function examine(work: Work, { checks, cwd }: Plan): Promise<Examined> {
   const { root, blobs } = work;
-  const { changes } = await work.content();
+  const { changes: all } = await work.content();
+  // What a build made says nothing of the size of a fix.
+  const ignored = await ignoredIn(root, pathsOf(all));
+  const changes = without(all, ignored);
   const shown = ({ path }: Change): string => relativePath(cwd, join(root, path));
   const commands = checks.map(({ command }) =>
     command.map((word) => (isInside(root, word) ? relativePath(cwd, word) : word)),
@@ -56,6 +67,6 @@ export async function examine(work: Work, { checks, cwd }: Plan): Promise<Examin
       changedCheckInputs: changes.filter(swaysChecks).map(shown),
       sourceLines: added + removed,
     },
-    neutralChanges: changes.filter(isNeutral),
+    neutralChanges: all.filter(isNeutral),
   };
 }

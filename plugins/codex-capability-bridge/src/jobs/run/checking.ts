@@ -50,7 +50,9 @@ export async function checkAndRepair(
   const { verdict } = await judgeUntilDone({
     async judge() {
       if (checkQueue) task.enterPhase('queue');
-      const latest = await inQueue(checkQueue, task.signal, () => judgeByChecks(run, sweep));
+      const latest = await inQueue(checkQueue, task.signal, () =>
+        turns.asWork(() => judgeByChecks(run, sweep)),
+      );
       task.append({ type: 'checks', checks: latest.results });
       return latest;
     },

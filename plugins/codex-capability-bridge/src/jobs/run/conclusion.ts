@@ -73,7 +73,7 @@ async function measure(
         saved,
         wasLetOut,
       });
-    return recoveryState.notMeasured ? notMeasured(recoveryState.notMeasured) : { warnings: [] };
+    return { warnings: [] };
   } catch (error) {
     if (!recoveryState.baseline || recoveryState.isolation) return notMeasured(messageOf(error));
     return notMeasuredYet(store, taskId, messageOf(error));

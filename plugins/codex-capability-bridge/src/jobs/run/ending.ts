@@ -77,8 +77,7 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
   const warnings = checkInputWarnings(changedFiles ?? [], commands);
   const wasToWrite = !!grant?.writablePaths.length && !plan.terms.wantsImage;
   if (!fault && wasToWrite && changedFiles?.length === 0) {
-    const message =
-      'This was a write task, and it changed no file, whatever the answer says. Ignored folders are not searched.';
+    const message = 'This was a write task, and it changed no file, whatever the answer says.';
     warnings.push({ code: 'no_changes', message });
   }
   if (declined.length > 0) {

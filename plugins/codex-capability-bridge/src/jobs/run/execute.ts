@@ -7,6 +7,8 @@ import { isInsideAny } from '../../base/paths.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { measureChanges } from '../../checkout/changes.ts';
+import { asWork, EditLog } from '../../checkout/edit-log.ts';
+import { Unsavable } from '../../checkout/grant-walk.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { proveCheckSandbox } from '../../judges/checks/run.ts';
 import { NO_COPIES } from '../../patch/blobs.ts';
@@ -20,7 +22,7 @@ import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
 import { pruneOldTasks } from '../../work/removal.ts';
-import type { IsolatedWork } from '../../work/worktree-state.ts';
+import type { IsolatedWork, Isolation } from '../../work/worktree-state.ts';
 import { checkAndRepair, checkRunOf } from './checking.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { closingWarnings, endingOf } from './ending.ts';
@@ -42,6 +44,11 @@ import { clearIfEmpty, enterWorktree, packageWarnings, withPackagesIn } from './
 /** Long enough to get past another task that is only asking for the lock too. */
 const YIELD_AFTER_MS = 200;
 
+function openGrant(access: Access): void {
+  createGrantedPaths(access.writable);
+  createScratch(access);
+}
+
 /** One run of a plan: lock, isolate, snapshot, turn, checks and repairs, verify, measure, record. */
 class Execution {
   private readonly task: RunningTask;
@@ -50,6 +57,7 @@ class Execution {
   private recoveryState: RecoveryState;
   private claim?: HeldClaim;
   private worktree?: IsolatedWork;
+  private edits?: EditLog;
 
   constructor(
     private readonly plan: Plan,
@@ -87,7 +95,10 @@ class Execution {
 
   private async work(): Promise<void> {
     const { plan, task, store } = this;
-    const access = await this.isolate(await this.takeLock());
+    const granted = await this.takeLock();
+    const access = plan.isolation
+      ? await this.isolate(plan.isolation, granted)
+      : await this.saveGrant(granted);
     const terms = termsOf(plan, access);
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
@@ -123,22 +134,21 @@ class Execution {
     });
     const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
     const turns = new Turns(session, task, collectors, {
+      edits: this.edits,
       tidy: async () => {
         await snapshotSettled;
         await sweep();
         clearPlaceholders(store, this.taskId, this.recoveryState);
       },
-      reopen() {
-        createGrantedPaths(access.writable);
-        createScratch(access);
-      },
+      reopen: () => openGrant(access),
     });
     try {
       await turns.run(plan.input, 0);
       const checkFailure =
         plan.checks.length > 0 && (await checkAndRepair(plan, checkRun, task, turns, sweep));
       task.enterPhase('artifacts');
-      for (const collector of collectors) await collector.verify?.(turns.answers.all);
+      for (const collector of collectors)
+        await turns.asWork(() => collector.verify?.(turns.answers.all));
       if (checkFailure) throw checkFailure;
       for (const collector of collectors) await collector.interpret?.(turns.answers.all);
     } finally {
@@ -168,22 +178,44 @@ class Execution {
       return terms.access;
     } catch (error) {
       if (!yieldsGrant || !hasKind(error, 'project_busy')) throw error;
-      const access = { ...terms.access, writable: [] };
-      task.append({ type: 'grant', grant: grantOf(access) });
-      task.warn(
-        'ran_read_only',
-        `${error.message} So ${AGENTS[this.plan.agent].label} ran read-only, and the bridge saved the image.`,
-      );
       this.claim = await lock(store, wanted, task.signal);
-      return access;
+      return this.yieldGrant(error.message);
     }
   }
 
-  /** Gives the access that the task has in its worktree, if it has one. */
-  private async isolate(access: Access): Promise<Access> {
+  private yieldGrant(reason: string): Access {
+    const access = { ...this.plan.terms.access, writable: [] };
+    const { label } = AGENTS[this.plan.agent];
+    this.task.append({ type: 'grant', grant: grantOf(access) });
+    this.task.warn(
+      'ran_read_only',
+      `${reason} So ${label} ran read-only, and the bridge saved the image.`,
+    );
+    return access;
+  }
+
+  /** Gives the access that is left in the user's folder, once what cannot be saved is closed. */
+  private async saveGrant(wanted: Access): Promise<Access> {
+    const { plan, task, store } = this;
+    if (wanted.writable.length === 0) return wanted;
+    task.enterPhase('snapshot');
+    try {
+      this.recoveryState = await takeRecoveryState(store, plan, wanted);
+    } catch (error) {
+      if (!plan.yieldsGrant || !(error instanceof Unsavable)) throw error;
+      return this.yieldGrant(error.message);
+    }
+    const { access, baseline } = this.recoveryState;
+    this.edits = baseline && new EditLog(baseline);
+    if (access.unsaved?.length) task.append({ type: 'grant', grant: grantOf(access) });
+    task.signal.throwIfAborted();
+    return access;
+  }
+
+  /** Gives the access that the task has in its worktree. */
+  private async isolate(isolation: Isolation, access: Access): Promise<Access> {
     const { task, store, taskId } = this;
-    const { isolation, snapshot } = this.plan;
-    if (!isolation) return access;
+    const { snapshot } = this.plan;
     task.enterPhase('isolate');
     task.report('Preparing the worktree');
     saveRecoveryState(store, taskId, this.recoveryState);
@@ -195,15 +227,10 @@ class Execution {
   }
 
   private async snapshot(access: Access): Promise<void> {
-    this.recoveryState = await takeRecoveryState(
-      this.store,
-      this.plan,
-      access,
-      this.worktree?.compared,
-    );
+    if (!this.recoveryState.baseline)
+      this.recoveryState = await takeRecoveryState(this.store, this.plan, access);
     saveRecoveryState(this.store, this.taskId, this.recoveryState);
-    createGrantedPaths(access.writable);
-    createScratch(access);
+    await asWork(this.edits, () => openGrant(access));
   }
 
   private async changedSoFar(): Promise<string[]> {
@@ -222,6 +249,7 @@ class Execution {
   private async finish(fault: unknown): Promise<TaskResult> {
     const { plan, store } = this;
     const { recorder, record } = this.task;
+    await this.edits?.close().catch((error) => trace('edits', error));
     await measureAndCommit(store, recorder, this.recoveryState);
     unlessThrows(() => this.task.steering.pending());
     const warnings = [

@@ -10,10 +10,14 @@ import { readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
 import { loadRecoveryState, type RecoveryState } from './recovery-state.ts';
 
+export function isPlaceholderName(path: string): boolean {
+  const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
+  return isStandInName(path, names);
+}
+
 /** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
 export function isStandIn({ path, before, after }: Change): boolean {
-  const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return !(before && after) && isEmptyFile(before ?? after) && isStandInName(path, names);
+  return !(before && after) && isEmptyFile(before ?? after) && isPlaceholderName(path);
 }
 
 /** A task cannot make these folders again, since its sandbox closes the folder above them. */

@@ -1,13 +1,21 @@
-import { type Access, accessSchema, writablePathsOf } from '../../access/access.ts';
+import { join } from 'node:path';
+import {
+  type Access,
+  accessSchema,
+  unreadablePathsOf,
+  writablePathsOf,
+} from '../../access/access.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
+import { LIMITS } from '../../base/limits.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
 import { flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
 import { takeBaseline } from '../../checkout/baseline.ts';
 import { type Baseline, baselineSchema } from '../../checkout/baseline-shape.ts';
-import { listPlaceholders } from '../../checkout/placeholders.ts';
+import type { Budget } from '../../checkout/grant-walk.ts';
+import { isLeftOpen, listPlaceholders } from '../../checkout/placeholders.ts';
 import { Blobs } from '../../patch/blobs.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { TaskResult } from '../../tasks/result.ts';
@@ -22,11 +30,9 @@ export interface RecoveryState {
   hasFullAccess?: boolean;
   isolation?: Isolation;
   placeholders: string[];
-  /** Protected paths that are links, which a sandbox cannot hold in place. */
+  /** Protected paths that a sandbox does not hold in place: links, and those that are left open. */
   unguarded: string[];
   baseline?: Baseline;
-  /** Why there is no baseline. */
-  notMeasured?: string;
 }
 
 const recoveryStateSchema: Schema<RecoveryState> = stored({
@@ -37,7 +43,6 @@ const recoveryStateSchema: Schema<RecoveryState> = stored({
   placeholders: texts,
   unguarded: texts,
   baseline: optional(baselineSchema),
-  notMeasured: optional(anyText),
 });
 
 export function saveRecoveryState(
@@ -56,52 +61,65 @@ export function loadRecoveryState(
   return readState(store.taskFile(taskId, file), recoveryStateSchema);
 }
 
-/** Notes the working folder as it is before the first turn, with the ignored folders in `compared`. */
+/** In the user's folder. A picture is not worth a long wait. */
+function budgetOf({ yieldsGrant }: Plan, { isSandboxed }: Access): Budget {
+  const size = yieldsGrant ? LIMITS.savedForPicture : LIMITS.savedForUndo;
+  return { ...size, canClose: isSandboxed };
+}
+
+function takeTasksBaseline(store: Store, plan: Plan, access: Access): Promise<Baseline> {
+  const { outputPath, isolation, terms } = plan;
+  const granted = writablePathsOf(access);
+  const watched = outputPath ? [outputPath] : [];
+  const holdsWork = (folder: string): boolean =>
+    [...granted, ...watched].some((path) => isInside(folder, path));
+  const scratch = access.scratch?.paths.filter((folder) => !holdsWork(folder)) ?? [];
+  const closed = [...access.readOnly, ...unreadablePathsOf(access)].filter(
+    (path) => linkStats(path)?.isSymbolicLink() === false && !granted.includes(path),
+  );
+  return takeBaseline(access.reach ?? access.cwd, store.taskFile(terms.taskId, 'baseline'), {
+    copiesNothing: granted.length === 0 && access.isSandboxed && !outputPath,
+    granted,
+    closed: access.isSandboxed ? closed : [],
+    budget: isolation ? undefined : budgetOf(plan, access),
+    watched,
+    excluded: [store.home, ...scratch],
+    // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
+    denyRules: isolation ? undefined : access.rules,
+    sharedPacks: isolation
+      ? store.worktreeFile(isolation.id, 'packs')
+      : store.packsFolder(terms.projectRoot),
+  });
+}
+
+/** Notes the working folder as it is before the first turn. Its `access` lacks what could not be saved. */
 export async function takeRecoveryState(
   store: Store,
   plan: Plan,
-  access: Access,
-  compared: string[] = [],
+  wanted: Access,
 ): Promise<RecoveryState> {
-  const { outputPath, isolation, hasFullAccess } = plan;
-  const granted = writablePathsOf(access);
-  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const watched = [...granted, ...compared, ...(outputPath ? [outputPath] : [])];
-  const scratch =
-    access.scratch?.paths.filter((folder) => !watched.some((path) => isInside(folder, path))) ?? [];
-  const { projectRoot } = plan.terms;
-  const recoveryState: RecoveryState = {
+  const { isolation, hasFullAccess, terms } = plan;
+  const granted = writablePathsOf(wanted);
+  const baseline = await takeTasksBaseline(store, plan, wanted).catch((error) => {
+    // A task that cannot write can do without.
+    if (error instanceof BridgeError && granted.length === 0) return undefined;
+    throw error;
+  });
+  const closed = baseline?.closed?.map((path) => join(baseline.root, path)) ?? [];
+  const wasClosed = new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
+  const unsaved = closed.filter((path) => !wasClosed.has(path));
+  const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
+  const isUnguarded = (path: string): boolean =>
+    isLeftOpen(path) || !!linkStats(path)?.isSymbolicLink();
+  return {
     access,
-    projectRoot,
+    projectRoot: terms.projectRoot,
     hasFullAccess,
     isolation,
-    placeholders: [],
-    unguarded: [],
+    baseline,
+    placeholders: listPlaceholders(access, AGENTS[plan.agent].standIns),
+    unguarded: wanted.readOnly.filter((path) => isInsideAny(granted, path) && isUnguarded(path)),
   };
-  try {
-    recoveryState.baseline = await takeBaseline(
-      access.reach ?? access.cwd,
-      store.taskFile(plan.terms.taskId, 'baseline'),
-      {
-        copies: canWrite ? 'bounded' : 'none',
-        watched,
-        excluded: [store.home, ...scratch],
-        skipsKnownScratch: access.scratch?.byName,
-        // A worktree holds no denied bytes but git's, and what the task writes there must be kept.
-        denyRules: isolation ? undefined : access.rules,
-      },
-    );
-  } catch (error) {
-    // A folder that is too large goes unmeasured. A full disk stops the task.
-    if (!(error instanceof BridgeError)) throw error;
-    recoveryState.notMeasured =
-      `${error.message} ${typeof error.next === 'string' ? error.next : ''}`.trim();
-  }
-  recoveryState.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-  recoveryState.unguarded = access.readOnly.filter(
-    (path) => isInsideAny(granted, path) && linkStats(path)?.isSymbolicLink(),
-  );
-  return recoveryState;
 }
 
 /** Whether the user has let the agent out of its sandbox, for the whole task or by an approval. */

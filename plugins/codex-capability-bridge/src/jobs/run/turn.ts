@@ -1,6 +1,7 @@
 import type { AgentEvent, MadeImage, Session, TurnInput } from '../../agents/agent.ts';
 import { steerText } from '../../agents/steers.ts';
 import { paragraphs } from '../../base/text.ts';
+import { asWork, type EditLog } from '../../checkout/edit-log.ts';
 import type { Collector } from '../../kinds/kind.ts';
 import type { ImageFailure } from '../../tasks/events.ts';
 import { Answers } from '../../tasks/fold.ts';
@@ -18,6 +19,7 @@ const SHOW_A_RESPONSE = [
 ];
 
 interface BetweenTurns {
+  edits?: EditLog;
   /** Leaves the tree still and clean. */
   tidy(): Promise<void>;
   /** Makes again what `tidy` took away. */
@@ -41,6 +43,11 @@ export class Turns {
     return this.task.steering.pending().length > 0;
   }
 
+  /** All that changes meanwhile is the task's. */
+  asWork<T>(work: () => T | Promise<T>): Promise<T> {
+    return asWork(this.tree.edits, work);
+  }
+
   /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
   async run(input: TurnInput, repair: number): Promise<void> {
     await this.runOne(input, repair);
@@ -52,6 +59,7 @@ export class Turns {
     const carried = task.steering.pending();
     const messages = carried.map(steerText);
     const input = { ...given, task: paragraphs([given.task, ...messages]) };
+    const turnId = this.count++;
     const images: MadeImage[] = [];
     const imageFailures: ImageFailure[] = [];
     const emit = (event: AgentEvent): void => {
@@ -62,6 +70,7 @@ export class Turns {
       if (event.type === 'image_failed') imageFailures.push(event);
       if (event.type === 'image') images.push(event);
       else if (event.type === 'image_call') task.imagePauses?.note(event);
+      else if (event.type === 'busy') this.tree.edits?.note(`${turnId} ${event.id}`, event);
       else if (event.type === 'writing') task.recorder.addToDraft(event.text);
       else if (event.type === 'steered') task.steering.noteDelivery(event.id);
       else task.append(event);
@@ -70,7 +79,7 @@ export class Turns {
     task.append({ type: 'turn', repair });
     try {
       task.signal.throwIfAborted();
-      if (this.count++ > 0) this.tree.reopen();
+      if (turnId > 0) await this.asWork(this.tree.reopen);
       await task.steering.during(
         (steer) => session.steer(steer),
         () => task.deadline.counting(() => session.turn(input, emit)),
@@ -79,10 +88,12 @@ export class Turns {
     } finally {
       task.imagePauses?.endAll();
       task.recorder.endDraft();
-      await this.tree.tidy();
-      const wasLetOut = !!task.recorder.result.approved?.length;
-      for (const collector of this.collectors)
-        await collector.collect?.({ images, imageFailures, wasLetOut });
+      await this.asWork(async () => {
+        await this.tree.tidy();
+        const wasLetOut = !!task.recorder.result.approved?.length;
+        for (const collector of this.collectors)
+          await collector.collect?.({ images, imageFailures, wasLetOut });
+      }).finally(() => this.tree.edits?.endAgentsPeriods());
     }
   }
 }

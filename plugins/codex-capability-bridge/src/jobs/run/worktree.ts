@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Access, mayWrite, writablePathsOf } from '../../access/access.ts';
+import { type Access, mayWrite } from '../../access/access.ts';
 import { uncommittedParts } from '../../access/denials/rules.ts';
 import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
-import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
+import { isInside, pathsBelow } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import { hasKnownName } from '../../base/tool-folders.ts';
 import { trace } from '../../base/trace.ts';
@@ -107,16 +107,11 @@ export async function enterWorktree(
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join(root, folder));
-  // Such as generated sources. A pass may rest on them, so they must be applied with the rest.
-  const named = writablePathsOf(access).filter((path) => !isInside(path, access.cwd));
-  const compared = made.carried
-    .map((folder) => join(root, folder))
-    .filter((folder) => isInsideAny(named, folder));
+  // All of it, since a follow-up may be granted more.
   const baseline = await takeBaseline(root, store.worktreeFile(id, 'baseline'), {
-    copies: 'all',
-    watched: [...writablePathsOf(access), ...compared],
+    granted: [root],
     excluded: linked,
-    skipsKnownScratch: access.scratch?.byName,
+    sharedPacks: store.worktreeFile(id, 'packs'),
   });
   const work = {
     ...isolation,
@@ -124,8 +119,6 @@ export async function enterWorktree(
     granted: [],
     linked,
     packageForm: made.packageForm,
-    carried: made.carried,
-    compared,
     uncommitted: made.uncommitted,
     scratch,
     withheld: pathsBelow(isolation.source, uncommittedParts(access.denied)),

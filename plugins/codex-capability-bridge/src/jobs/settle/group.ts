@@ -74,7 +74,7 @@ async function discardOpen(
     if (!new Work(caller.store, attempt).hasWorktree) continue;
     try {
       const discarded = await settle(caller, attempt.taskId, 'discard');
-      warnings.push(...(discarded.warnings ?? []).filter(({ code }) => code !== 'not_applied'));
+      warnings.push(...(discarded.warnings ?? []));
     } catch (error) {
       faults.push(toBridgeError(error));
     }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BridgeError, invalid, stillRunning, type Warning } from '../../base/errors.ts';
+import { BridgeError, invalid, stillRunning } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { advise, inTurn, type SettleAction, settling } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { removeFile } from '../../base/removal.ts';
+import { listSome } from '../../base/text.ts';
 import { stepsMade } from '../../checkout/transaction.ts';
 import type { Caller } from '../../kinds/request.ts';
 import { changedFilesOf, type Patch, rebase } from '../../patch/patch.ts';
@@ -17,7 +18,7 @@ import { removeHalfWritten } from '../../tasks/remove.ts';
 import type { Artifact, TaskResult } from '../../tasks/result.ts';
 import { tasksOfThread } from '../../tasks/threads.ts';
 import { prepareApply } from '../../work/apply.ts';
-import { closeWorktree, mendFromJournal } from '../../work/close.ts';
+import { type Closing, closeWorktree, mendFromJournal } from '../../work/close.ts';
 import { prepareDiscard } from '../../work/discard.ts';
 import {
   carryOut,
@@ -26,6 +27,7 @@ import {
   type Settlement,
   type SettleRequest,
 } from '../../work/journal.ts';
+import { shownPaths } from '../../work/selection.ts';
 import { prepareUndo } from '../../work/undo.ts';
 import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
@@ -81,9 +83,11 @@ async function resume(
   );
 }
 
-async function clearUp({ store, work }: SettleRequest, settlement: Settlement): Promise<Warning[]> {
+async function clearUp({ store, work }: SettleRequest, settlement: Settlement): Promise<Closing> {
   const { action, root, closes, settles } = settlement;
-  const warnings = closes ? await closeWorktree(work, closes.applied) : [];
+  const closing = closes
+    ? await closeWorktree(work, closes.applied)
+    : { leftOut: [], warnings: [] };
   const worktree = store.worktreeFile(work.id, 'tree');
   // Applied files are in the user's folder now, and their worktree is gone.
   const moved = (artifact: Artifact): Artifact =>
@@ -95,15 +99,16 @@ async function clearUp({ store, work }: SettleRequest, settlement: Settlement): 
     amend(store, turn, { type: 'settled', settled: SETTLED[action], artifacts });
   }
   removeFile(store.taskFile(work.id, 'journal'));
-  return warnings;
+  return closing;
 }
 
-function report({ store, record }: SettleRequest, settlement: Settlement): TaskResult {
+function report(request: SettleRequest, settlement: Settlement): TaskResult {
+  const { store, record } = request;
   const { taskId, cwd, result } = store.read(record.taskId);
-  const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
+  const { action, root, steps, isPartial, hasGaps, leftOut = [], warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
   const byPath = new Map(rebase(steps, root, cwd).map((step) => [step.path, step]));
-  const where = isPartial || hasGaps ? 'But for what the warnings name, the' : 'The';
+  const where = isPartial || hasGaps ? 'But for what is named here, the' : 'The';
   const wayBack =
     action === 'apply'
       ? advise`${where} work is in the folder. ${settling(taskId, 'undo')} takes it back.`
@@ -117,11 +122,15 @@ function report({ store, record }: SettleRequest, settlement: Settlement): TaskR
     branch: result.branch,
     settled: isPartial ? undefined : SETTLED[action],
     changedFiles: changedFilesOf([...byPath.values()]),
+    concurrentChanges:
+      leftOut.length > 0 ? shownPaths(request, root, [...new Set(leftOut)]) : undefined,
     artifacts: action === 'apply' ? result.artifacts : undefined,
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync(saved) && `What was replaced or removed is saved in ${saved}.`,
+      leftOut.length > 0 &&
+        `The ${action} left out ${listSome(shownPaths(request, root, leftOut))}, as someone else has changed them.`,
+      existsSync(saved) && `What was replaced, removed or left out is saved in ${saved}.`,
     ),
   };
 }
@@ -189,8 +198,13 @@ export async function settle(
     const locked = paths.length > MAX_LOCKED_PATHS ? [cwd] : paths;
     claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
     await carryOut(request, settlement, made);
-    const warnings = [...settlement.warnings, ...adopted, ...(await clearUp(request, settlement))];
-    return report(request, { ...settlement, steps: [...made, ...settlement.steps], warnings });
+    const closing = await clearUp(request, settlement);
+    return report(request, {
+      ...settlement,
+      steps: [...made, ...settlement.steps],
+      leftOut: [...(settlement.leftOut ?? []), ...closing.leftOut],
+      warnings: [...settlement.warnings, ...adopted, ...closing.warnings],
+    });
   } finally {
     for (const claim of claims) claim.release();
   }

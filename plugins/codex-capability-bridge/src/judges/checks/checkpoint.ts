@@ -10,21 +10,21 @@ import {
 } from '../../access/access.ts';
 import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
-import { isInside, isInsideAny, pathsBelow } from '../../base/paths.ts';
+import { isInside, isInsideAny, overlaps, pathsBelow } from '../../base/paths.ts';
 import { removeFile, removeTree } from '../../base/removal.ts';
 import type { Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
-import { hasKnownName } from '../../base/tool-folders.ts';
+import { hasKnownName, marksItself } from '../../base/tool-folders.ts';
 import { restoreTime, Tree } from '../../base/tree.ts';
 import { takeBaseline } from '../../checkout/baseline.ts';
 import { type Baseline, baselineSchema } from '../../checkout/baseline-shape.ts';
 import { openWorktree } from '../../checkout/branch.ts';
 import { measureChanges } from '../../checkout/changes.ts';
 import { Dependencies } from '../../checkout/dependencies.ts';
-import { removeEmptyFolders, runSteps } from '../../checkout/transaction.ts';
+import { changeFolders, runSteps } from '../../checkout/transaction.ts';
 import { ignoredAmong, readStatus } from '../../git/status.ts';
 import { Blobs } from '../../patch/blobs.ts';
-import { type Change, invert, type Patch, pathsOf } from '../../patch/patch.ts';
+import { type Change, invert, invertFolders, type Patch, pathsOf } from '../../patch/patch.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import type { IsolatedWork } from '../../work/worktree-state.ts';
 
@@ -52,18 +52,10 @@ export async function saveCheckpoint(
   access: Access,
 ): Promise<void> {
   const { source, root, linked } = work;
-  const status = await readStatus(await openWorktree(root), '.');
-  const excluded = [...linked, ...(access.scratch?.paths ?? [])];
-  const ignoredFolders = status
-    .filter(({ state, isFolder }) => state === 'ignored' && isFolder)
-    .map(({ path }) => join(root, path));
   const baseline = await takeBaseline(root, store.taskFile(taskId, 'checkpointFiles'), {
-    copies: 'all',
-    watched: ignoredFolders.filter(
-      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder),
-    ),
-    excluded,
-    skipsKnownScratch: access.scratch?.byName,
+    granted: [root],
+    excluded: [...linked, ...(access.scratch?.paths ?? [])],
+    sharedPacks: store.worktreeFile(work.id, 'packs'),
   });
   const packages = pathsBelow(
     root,
@@ -121,25 +113,37 @@ async function restoreTimes({ root, known }: Baseline, stillChanged: Set<string>
   }
 }
 
+/** A build's output can be large, so it goes unread. Caches stay for the next round. */
+async function removeNewIgnoredFolders({ access, baseline }: Checkpoint): Promise<void> {
+  const { root, folders = [], unsearched, excluded } = baseline;
+  const older = new Set([...folders.map(([path]) => path), ...unsearched]);
+  for (const { path, state, isFolder } of await readStatus(await openWorktree(root), '.')) {
+    const folder = join(root, path);
+    const isNamed = writablePathsOf(access).some((named) => isInside(folder, named));
+    const stays = older.has(path) || excluded.some((each) => overlaps(each, path)) || isNamed;
+    if (state === 'ignored' && isFolder && !stays && !marksItself(folder)) await removeTree(folder);
+  }
+}
+
 /** Does nothing where no checkpoint is open. */
 export async function takeBackCheckWrites(store: Store, taskId: string): Promise<void> {
   const file = store.taskFile(taskId, 'checkpoint');
   const checkpoint = readState(file, checkpointSchema);
   if (!checkpoint) return;
-  const { baseline, access } = checkpoint;
+  const { baseline } = checkpoint;
   const { root, folder } = baseline;
   const blobs = new Blobs(join(folder, 'blobs'));
-  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
-  const strayFolders = newUnsearched.filter(
-    (path) => !writablePathsOf(access).some((named) => isInside(join(root, path), named)),
-  );
-  for (const path of strayFolders) await removeTree(join(root, path));
+  await removeNewIgnoredFolders(checkpoint);
+  const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
   await runSteps(root, steps, blobs, join(folder, 'displaced'));
   const takenBack = new Set(pathsOf(steps));
   await restoreTimes(baseline, new Set(pathsOf(changes).filter((path) => !takenBack.has(path))));
-  removeEmptyFolders(root, newFolders);
+  changeFolders(
+    root,
+    invertFolders(folders).filter(({ before, after }) => before === null || after === null),
+  );
   await restorePackages(checkpoint);
   removeFile(file);
   await removeTree(folder);

@@ -13,6 +13,8 @@ export const GATE_TOOL = defineTool({
     sessionId: word(),
     cwd: optional(word()),
     isContinued: optional(flag()),
+    hasBackgroundTasks: optional(flag()),
+    author: choice(...AGENT_NAMES),
     reviewer: choice(...AGENT_NAMES),
   }),
   run: ({ reviewer, ...turn }, caller) => endTurn(turn, reviewer, caller),

@@ -45,7 +45,7 @@ export function withFacts(result: TaskResult, { store }: Caller): TaskResult & H
     ...result,
     title: oneLine(record.title, 120),
     maxChars: record.callerData?.maxChars as number | undefined,
-    hasBlindSpot: !!new Work(store, record).measuredTurn()?.blindSpots.length,
+    hasBlindSpot: !!new Work(store, record).measuredTurn()?.unmeasured?.length,
   };
 }
 
@@ -115,8 +115,7 @@ function evidenceLevel({
   warnings = [],
 }: Outcome & HandoffFacts): string {
   if (!changedFiles) return 'unknown';
-  const isPartial =
-    hasBlindSpot || warnings.some(({ code }) => ['not_searched', 'measured_late'].includes(code));
+  const isPartial = hasBlindSpot || warnings.some(({ code }) => code === 'measured_late');
   return isPartial ? 'best_effort' : 'verified';
 }
 
