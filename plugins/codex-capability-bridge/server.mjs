@@ -75,7 +75,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "lpnXxM3WxKY";
+var BUILD_ID = "f3iVbqyc+aQ";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -12355,8 +12355,7 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
-import { tmpdir as tmpdir2 } from "node:os";
-import { dirname as dirname22, join as join56, posix as posix13 } from "node:path";
+import { dirname as dirname22, posix as posix13 } from "node:path";
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync8 } from "node:fs";
@@ -12819,15 +12818,14 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
   removePlaceholders(unused, access, held);
 }
 
-// src/jobs/run/attribution.ts
+// src/jobs/run/violations.ts
+import { tmpdir as tmpdir2 } from "node:os";
+import { join as join56 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
   const isUnseen = (path2) => !seen.has(path2) && !isGranted(access, path2) && !isTemporary2(path2) && !isScratch(access, path2);
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
-}
-function behindLinks(path2) {
-  return existsSync19(dirname22(path2)) ? realPath(path2) : path2;
 }
 async function revert(root, change, blobs, folder) {
   const { path: path2 } = change;
@@ -12836,6 +12834,50 @@ async function revert(root, change, blobs, folder) {
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
   return { path: path2, reverted: true, savedAt: change.after ? join56(folder, path2) : void 0 };
+}
+function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
+  const existed = (path2) => {
+    const name2 = relativePath(baseline.root, path2);
+    return baseline.known.some(([known, file]) => file && known === name2);
+  };
+  return hasFullAccess ? [] : unguarded.filter((path2) => !existed(path2));
+}
+async function holdToGrant(context, { changes, folders }, measured) {
+  const { recoveryState, baseline, authorship, blobs, savedFolder } = context;
+  const { access, unguarded } = recoveryState;
+  const { edited, saved, wasLetOut } = authorship;
+  const tree = new Tree(baseline.root);
+  const leftOpen = leftOpenIn(context);
+  const work = [];
+  const violations = [];
+  const others = [];
+  for await (const change of paced(changes)) {
+    const path2 = tree.absolute(change.path);
+    if (isStandIn(change) && !edited.has(path2)) continue;
+    const mustGo = isInsideAny(leftOpen, path2);
+    const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
+    if (!mustGo && (wasLetOut || saved.has(path2) || isGranted(access, path2))) work.push(change);
+    else if (edited.has(path2) || wasOpen) {
+      const violation = mustGo || edited.has(path2) ? await revert(baseline.root, change, blobs, savedFolder) : { path: change.path, reverted: false };
+      violations.push(violation);
+      if (!violation.reverted) work.push({ ...change, reason: change.reason ?? "violation" });
+    } else others.push(change.path);
+  }
+  if (!access.isSandboxed && !wasLetOut) {
+    const seen = new Set(measured.map((path2) => tree.absolute(path2)));
+    violations.push(...unseenViolations(access, edited, seen));
+  }
+  const above = new Set(pathsOf(violations).flatMap(foldersAbove));
+  removeEmptyFolders(
+    baseline.root,
+    madeFolders(folders).filter((folder) => above.has(folder))
+  );
+  return { work, violations, others };
+}
+
+// src/jobs/run/attribution.ts
+function behindLinks(path2) {
+  return existsSync19(dirname22(path2)) ? realPath(path2) : path2;
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -12858,11 +12900,26 @@ function saveTurn(store, taskId2, { isolation, projectRoot }, turn) {
     root: isolation?.source ?? top
   });
 }
-async function attribute(store, taskId2, recoveryState, baseline, authorship) {
-  const { access, unguarded } = recoveryState;
-  const { saved, wasLetOut, endedAt } = authorship;
+function withLaterEdits(tree, work, endedAt) {
+  if (!endedAt) return work;
+  const isYounger = ({ path: path2, before }) => {
+    if (!tree.info(path2)) return false;
+    const { mtimeMs, birthtimeMs } = lstatSync5(tree.absolute(path2));
+    return mtimeMs > endedAt || !before && birthtimeMs > endedAt;
+  };
+  return work.map((change) => isYounger(change) ? { ...change, reason: "mixed" } : change);
+}
+function foldersOfWork(tree, access, work, folders) {
+  const aboveWork = new Set(pathsOf(work).flatMap(foldersAbove));
+  return folders.filter(
+    ({ path: path2 }) => aboveWork.has(path2) || isGranted(access, tree.absolute(path2)) && !isPlaceholderName(path2)
+  );
+}
+async function attribute(store, taskId2, recoveryState, baseline, reported) {
+  const { access } = recoveryState;
+  const authorship = { ...reported, edited: new Set([...reported.edited].map(behindLinks)) };
+  const { edited, saved, endedAt } = authorship;
   const blobs = blobsOf(store, taskId2, recoveryState);
-  const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
   const measured = await measureChanges(
     withSavedFiles(baseline, saved),
@@ -12870,71 +12927,42 @@ async function attribute(store, taskId2, recoveryState, baseline, authorship) {
     couldWrite ? void 0 : NO_COPIES
   );
   const tree = new Tree(baseline.root);
-  const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
-  const kept2 = [];
-  const sorted = await setGitActivityApart(baseline, measured, blobs, edited);
   const isNamed = (path2) => edited.has(tree.absolute(path2)) || saved.has(tree.absolute(path2));
-  const {
-    changes,
-    users,
-    folders: tasksFolders2
-  } = await setUsersEditsApart(baseline, { ...sorted, folders: measured.folders }, blobs, isNamed);
-  const isShown = (path2) => !standIns.has(path2);
-  const standIns = new Set(pathsOf(measured.changes.filter(isStandIn)));
-  const concurrentChanges = [...sorted.brought, ...users.filter(isShown)];
-  const leftOpen = unguarded.filter(
-    (path2) => !baseline.known.some(([known, file]) => file && tree.absolute(known) === path2)
+  const git = await setGitActivityApart(baseline, measured, blobs, edited);
+  const { changes, folders, users } = await setUsersEditsApart(
+    baseline,
+    { ...git, folders: measured.folders },
+    blobs,
+    isNamed
   );
-  const violations = [];
-  for await (const change of paced(changes)) {
-    const path2 = tree.absolute(change.path);
-    if (isStandIn(change) && !edited.has(path2)) continue;
-    const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
-    if (wasLetOut || saved.has(path2) || isGranted(access, path2)) kept2.push(change);
-    else if (edited.has(path2) || wasOpen) {
-      const violation = edited.has(path2) || isInsideAny(leftOpen, path2) ? await revert(baseline.root, change, blobs, store.savedFolder(taskId2, "violations")) : { path: change.path, reverted: false };
-      violations.push(violation);
-      if (!violation.reverted) kept2.push({ ...change, reason: change.reason ?? "violation" });
-    } else concurrentChanges.push(change.path);
-  }
-  if (!access.isSandboxed && !wasLetOut) {
-    const seen = new Set(measured.changes.map(({ path: path2 }) => tree.absolute(path2)));
-    violations.push(...unseenViolations(access, edited, seen));
-  }
-  const aboveViolations = new Set(pathsOf(violations).flatMap(foldersAbove));
-  const made = measured.folders.filter(({ before }) => before === null);
-  removeEmptyFolders(
-    baseline.root,
-    pathsOf(made).filter(
-      (folder) => aboveViolations.has(folder) || leftOpen.includes(tree.absolute(folder))
-    )
+  const savedFolder = store.savedFolder(taskId2, "violations");
+  const { work, violations, others } = await holdToGrant(
+    { recoveryState, baseline, authorship, blobs, savedFolder },
+    { changes, folders },
+    pathsOf(measured.changes)
   );
-  const aboveWork = new Set(pathsOf(kept2).flatMap(foldersAbove));
-  const isWork = ({ path: path2 }) => aboveWork.has(path2) || isGranted(access, tree.absolute(path2)) && !isPlaceholderName(path2);
-  const folders = tasksFolders2.filter(isWork);
-  const isInNewFolder = (path2) => folders.some((folder) => folder.before === null && folder.path === posix13.dirname(path2));
-  await keepWholeCopies(tree, kept2, blobs, baseline);
-  const isYounger = ({ path: path2, before }) => {
-    if (!endedAt || !tree.info(path2)) return false;
-    const { mtimeMs, birthtimeMs } = lstatSync5(tree.absolute(path2));
-    return mtimeMs > endedAt || !before && birthtimeMs > endedAt;
-  };
+  await keepWholeCopies(tree, work, blobs, baseline);
+  const workFolders = foldersOfWork(tree, access, work, folders);
+  const made = new Set(madeFolders(workFolders));
   saveTurn(store, taskId2, recoveryState, {
     root: baseline.root,
-    changes: kept2.map((change) => isYounger(change) ? { ...change, reason: "mixed" } : change),
-    folders,
+    changes: withLaterEdits(tree, work, endedAt),
+    folders: workFolders,
     newRepositories: measured.newUnsearched.filter(
-      (path2) => posix13.basename(path2) === ".git" && isInNewFolder(path2)
+      (path2) => posix13.basename(path2) === ".git" && made.has(posix13.dirname(path2))
     ),
     isBeyondCwd: !!access.reach
   });
+  const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
+  const concurrent = /* @__PURE__ */ new Set([...git.brought, ...users, ...others]);
+  for (const { path: path2 } of measured.changes.filter(isStandIn)) concurrent.delete(path2);
   return {
-    changedFiles: changedFilesOf(rebase(kept2, baseline.root, access.cwd)),
+    changedFiles: changedFilesOf(rebase(work, baseline.root, access.cwd)),
     // The work is measured and stored by now, and must not fail for want of a count.
-    diffStat: kept2.length > 0 ? await diffStatOf(kept2, blobs).catch(() => void 0) : void 0,
-    concurrentChanges: [...new Set(concurrentChanges)].sort().map(fromCwd),
+    diffStat: work.length > 0 ? await diffStatOf(work, blobs).catch(() => void 0) : void 0,
+    concurrentChanges: [...concurrent].sort().map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: sorted.warnings
+    warnings: git.warnings
   };
 }
 

@@ -10,12 +10,13 @@ import { pictures } from './pictures.ts';
 import { race } from './race.ts';
 import { answers, changedFiles, diffs, events, records, skills } from './scale.ts';
 import { startup } from './startup.ts';
-import { isolation, livedIn, tasks } from './tasks.ts';
+import { ignoredData, isolation, livedIn, tasks } from './tasks.ts';
 
 const GROUPS = {
   tasks,
   livedIn,
   isolation,
+  ignoredData,
   checks,
   race,
   startup,

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { addHooks } from '../../test/agents/codex/helpers.ts';
 import { addStudio, addToml } from '../../test/kinds/support.ts';
@@ -6,6 +7,7 @@ import { expectCompleted, interleave, row, timed } from './measure.ts';
 import { codexScript, commitFiles, delegate, exec, expectDone } from './project.ts';
 
 const ROUNDS = 20;
+const MIB = 2 ** 20;
 
 function inProject(use) {
   return withWorld({ codexScript, claudeScript: () => 'done' }, async (w) => {
@@ -78,6 +80,33 @@ export function livedIn() {
 }
 
 /** Only the task is timed. Both worktrees are removed between the runs. */
+export function ignoredData() {
+  const sampler = async (w) => {
+    await commitFiles(w, 200);
+    const bridge = await w.bridge();
+    return () => timed(() => delegate(bridge, 'edit'));
+  };
+  const options = { codexScript, files: { '.gitignore': 'data/\n' } };
+  return withWorld(options, (beside) =>
+    withWorld(options, async (without) => {
+      for (let index = 0; index < 2000; index++)
+        beside.write(`data/${index % 20}/${index}`, randomBytes(MIB / 20));
+      for (let index = 0; index < 4; index++)
+        beside.write(`data/large-${index}`, randomBytes(25 * MIB));
+      const [ms, usual] = await interleave(ROUNDS, await sampler(beside), await sampler(without));
+      return [
+        row(
+          'A later write task beside 200 MiB of ignored data',
+          'ms',
+          [ms, usual + 300],
+          `${Math.round(usual)} ms without, plus 0.3 s`,
+          1,
+        ),
+      ];
+    }),
+  );
+}
+
 export function isolation() {
   return withWorld({ codexScript }, async (w) => {
     await commitFiles(w, 10_000);

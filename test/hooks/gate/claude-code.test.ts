@@ -8,7 +8,7 @@ import { needs } from '../../support/needs.ts';
 import { openClaude } from '../../support/tmux.ts';
 import { until } from '../../support/wait.ts';
 import { createWorld } from '../../support/world.ts';
-import { BUG, codexFinds, codexPrompts, FILES, keptTurns } from './support.ts';
+import { afterUsersEdit, BUG, codexFinds, codexPrompts, FILES, keptTurns } from './support.ts';
 
 const shell = (command) => ({ call: 'Bash', input: { command } });
 const BREAK = shell(`echo '${BUG}' > src/price.js`);
@@ -97,4 +97,22 @@ test('the gate sends claude -p back, on the oldest Claude Code too', async (t) =
   const { stdout, stderr } = await w.run(CLAUDE_OLD.binary, args, { input: 'change the total' });
   assert.equal(stdout, 'Fixed.\n', stderr);
   assert.equal(codexPrompts(w).length, 2);
+});
+
+test("the user's edit during a turn is not Claude's", async (t) => {
+  const w = await createWorld(t, {
+    files: FILES,
+    config: { reviewGate: 'high' },
+    codexScript: () => codexFinds(),
+  });
+  const turn = (script) => {
+    w.claudeModel.setScript(script);
+    return w.claude(['--plugin-dir', PLUGIN_DIR, '--allowedTools', 'Bash'], 'go');
+  };
+  await turn([() => afterUsersEdit(w, 'Only words.')]);
+  assert.deepEqual(codexPrompts(w), []);
+  await turn([BREAK, () => afterUsersEdit(w, 'Done.')]);
+  const [prompt] = codexPrompts(w);
+  assert.ok(prompt.includes(`+${BUG}`), prompt);
+  assert.doesNotMatch(prompt, /Typed by the user/);
 });

@@ -15,7 +15,7 @@ import { trustHooks } from '../../agents/codex/helpers.ts';
 import { PLUGIN_DIR, REPO_ROOT } from '../../support/binaries.ts';
 import { POSIX } from '../../support/machine.ts';
 import { createWorld } from '../../support/world.ts';
-import { BUG, claudeFinds, FILES, keptTurns } from './support.ts';
+import { afterUsersEdit, BUG, claudeFinds, FILES, keptTurns } from './support.ts';
 
 const PLUGIN_ID = 'codex-capability-bridge@codex-bridge';
 const BREAK = { shell: `echo '${BUG}' > src/price.js` };
@@ -91,6 +91,15 @@ test('after "codex plugin add"', POSIX, async (t) => {
     assert.ok(first.includes(`+${BUG}`));
     assert.match(second, /\+\/\/ first dodge/);
     assert.match(JSON.stringify(w.codexModel.requests.at(-1).body), /Tax is subtracted/);
+  });
+
+  await t.test("the user's edit during a turn is not Codex's", async () => {
+    const author = (_request, index) =>
+      index === 0 ? { shell: 'echo "// own" >> src/cart.js' } : afterUsersEdit(w, { say: 'Done.' });
+    await exec(w, author, () => claudeFinds());
+    const [{ text }] = reviewsOf(w);
+    assert.match(text, /\+\/\/ own/);
+    assert.doesNotMatch(text, /Typed by the user/);
   });
 
   await t.test('a delegated Codex runs the hooks, and is not reviewed', async () => {

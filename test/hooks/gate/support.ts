@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const FILES = {
   'src/price.js': 'export const total = (net, tax) => net + tax;\n',
@@ -20,6 +21,14 @@ export const claudeFinds = (severity) => ({
   call: 'StructuredOutput',
   input: reviewWith(severity),
 });
+
+/** Gives the author's next step, after an edit of the user's that is made while the author thinks. */
+export async function afterUsersEdit(w, step) {
+  await sleep(200);
+  w.write('notes.md', `Typed by the user at ${Date.now()}\n`);
+  await sleep(200);
+  return step;
+}
 
 /** The prompt of each review that Codex was asked for. */
 export const codexPrompts = (w) => w.codexModel.requests.map(({ userTexts }) => userTexts.at(-1));

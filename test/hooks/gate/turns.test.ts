@@ -127,7 +127,7 @@ test("the author's work is followed wherever the turn takes it", async (t) => {
     assert.equal(codexPrompts(w).length, 3);
   });
 
-  await t.test("and a day later, another session's prompt removes what was kept", async () => {
+  await t.test("and a month later, another session's prompt removes what was kept", async () => {
     const kept = keptTurns(w);
     assert.equal(kept.length, 2);
     for (const name of kept) utimesSync(join(w.bridgeHome, 'gate', name), 1, 1);
@@ -202,4 +202,14 @@ test('"gate on" loses nothing of the hooks that Codex has', async (t) => {
   );
   await w.cli(['uninstall', 'codex']);
   assert.deepEqual(JSON.parse(w.read(path)), { hooks: { Stop: [{ hooks: [mine] }] } });
+});
+
+test('a turn that lasts for days is still reviewed', async (t) => {
+  const { w, start, stop } = await gateWorld(t, { codexScript: () => codexFinds('high') });
+  await start();
+  const daysAgo = new Date(Date.now() - 3 * 86_400_000);
+  for (const name of keptTurns(w)) utimesSync(join(w.bridgeHome, 'gate', name), daysAgo, daysAgo);
+  await start({}, { session_id: 'two' });
+  w.write('src/price.js', BUG);
+  assert.match((await stop()).systemMessage, /sent the turn back/);
 });
