@@ -75,7 +75,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "f3iVbqyc+aQ";
+var BUILD_ID = "YesEA8gjq2A";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1163,40 +1163,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve37) => {
+  return new Promise((resolve38) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve37();
+      resolve38();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve37 = () => {
+  let resolve38 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve37, reject2] = settlers;
+    [resolve38, reject2] = settlers;
   });
-  return { promise, resolve: resolve37, reject: reject2 };
+  return { promise, resolve: resolve38, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve37) => {
-    const timer = setTimeout(resolve37, ms, false);
+  return new Promise((resolve38) => {
+    const timer = setTimeout(resolve38, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve37(true);
+      resolve38(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve37, reject2) => {
+  return new Promise((resolve38, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve37, reject2).finally(stopListening);
+    promise.then(resolve38, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1289,8 +1289,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve37 } = deferred();
-    const failToStart = (startError) => resolve37({ code: null, signal: null, startError });
+    const { promise, resolve: resolve38 } = deferred();
+    const failToStart = (startError) => resolve38({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1304,7 +1304,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await drained(child.stdout, closed);
-        resolve37({ code, signal });
+        resolve38({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -3320,9 +3320,16 @@ import { existsSync as existsSync4 } from "node:fs";
 import { basename as basename4, dirname as dirname12, join as join17 } from "node:path";
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var PACKAGE_FOLDERS = ["node_modules", ".venv", "site-packages", "dist-packages"];
+var VENV_ENTRY = /^(bin|lib|lib64|include|share|etc|man|scripts|pyvenv\.cfg|cachedir\.tag|\..*)$/i;
 var VENDOR_MANIFESTS = ["go.mod", "composer.json", "Gemfile", "Cargo.toml"];
 function isVirtualEnv(folder) {
   return existsSync4(join17(folder, "pyvenv.cfg"));
+}
+function isOnlyPackages(folder, top) {
+  const name2 = basename4(folder);
+  if (name2 === "node_modules") return dirname12(folder) === top || existsSync4(join17(dirname12(folder), "package.json"));
+  if (!isVirtualEnv(folder)) return PACKAGE_FOLDERS.includes(name2);
+  return namesIn(folder).every((entry2) => VENV_ENTRY.test(entry2));
 }
 function isDependencyFolder(folder) {
   return DEPENDENCY_FOLDERS.includes(basename4(folder)) || isVirtualEnv(folder);
@@ -4061,12 +4068,12 @@ var Walker = class {
   stopsAt(folder) {
     return this.stops.has(folder);
   }
-  /** Packages that git tracks, as Go's `vendor` may be, are the project's own files. */
+  /** Packages that git does not ignore are the project's own files. */
   skips(folder) {
     if (posix5.basename(folder) === ".git") return true;
     if (this.holdingKnown.has(folder)) return false;
     const path2 = this.tree.absolute(folder);
-    return isPackageFolder(path2) || marksItself(path2);
+    return isOnlyPackages(path2, this.tree.root) || marksItself(path2);
   }
   /** It stops soon after `limit` files. */
   list(top, limit = Number.POSITIVE_INFINITY) {
@@ -5205,8 +5212,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve37, reject2) => {
-      this.pending.set(id, { resolve: resolve37, reject: reject2 });
+    return new Promise((resolve38, reject2) => {
+      this.pending.set(id, { resolve: resolve38, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -5324,7 +5331,10 @@ function upToDate(stored2, migration) {
 var migrateRecord = (old) => {
   const { next, ...result } = fieldsOf(old.result);
   const inWords4 = typeof next === "string" && next.replace(/ ?The work is isolated in .*/s, "");
-  return { ...old, turn: 0, next: inWords4 || old.next, result };
+  const ran = listOf(result.checks).map(fieldsOf);
+  const checks = ran.flatMap(({ id, command: command2 }) => id ? [] : [command2]);
+  const thread = { ...fieldsOf(old.thread), checks, checkIds: ran.flatMap(({ id }) => id ?? []) };
+  return { ...old, turn: 0, next: inWords4 || old.next, result, thread };
 };
 function migrateChanges({ cwd, worktreeId, result }, usersRoot) {
   return (old) => {
@@ -5381,7 +5391,8 @@ var NAMING_FIELDS = /* @__PURE__ */ new Set([
   "savedAt",
   "previousSavedAt",
   "originalSavedAt",
-  "concurrentChanges"
+  "concurrentChanges",
+  "changedCheckInputs"
 ]);
 function failedWith(error) {
   const { failure: failure2, next } = toBridgeError(error);
@@ -5409,6 +5420,10 @@ var threadDefaultsSchema = stored({
   network: withDefault(flag(), false),
   scratchPaths: optional(texts),
   staysIsolated: optional(flag()),
+  checks: optional(many(texts)),
+  checkIds: optional(texts),
+  repairRounds: optional(number()),
+  changedTests: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
   serviceTier: optional(anyText),
@@ -5491,6 +5506,8 @@ var TASK_FILES = {
   chain: "scratch/chain.json",
   baseline: "scratch/baseline",
   outputs: "scratch/artifacts",
+  /** Files as they would be with the original tests. */
+  trialBytes: "scratch/trial",
   /** A worktree before its checks, and the copies of its files. */
   checkpoint: "scratch/checkpoint.json",
   checkpointFiles: "scratch/checkpoint",
@@ -5583,6 +5600,9 @@ var Store = class {
   /** Copies of a project's files that git does not hold, for its next baseline. No task can write them. */
   packsFolder(projectRoot) {
     return join28(this.packsHome, nameFor(projectRoot));
+  }
+  checkMemoryFile(projectRoot) {
+    return join28(this.packsFolder(projectRoot), "checks.json");
   }
   /** The turn that the review gate follows in a host's session. */
   gateFile(sessionId) {
@@ -5984,15 +6004,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join106 } = pathFunctionsOf(machine);
+  const { join: join112 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join106(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join112(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join106(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join106(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join106(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join112(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join112(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join112(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -8536,7 +8556,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join65 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -9271,6 +9291,8 @@ var Fold = class {
         break;
       case "checks":
         fields.checks = event.checks;
+        fields.changedCheckInputs = event.changedCheckInputs;
+        fields.passedWithOriginals = event.passedWithOriginals;
         fields.repairs ??= 0;
         break;
       case "grant":
@@ -9586,7 +9608,7 @@ import { join as join38 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
-import { join as join37, posix as posix7, sep as sep6 } from "node:path";
+import { join as join37, posix as posix7, resolve as resolve18, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -9698,6 +9720,13 @@ async function ignoredAmong(repository, paths2) {
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
   return paths2.filter((path2) => ignored.has(nameOf5(path2)));
+}
+async function ignoredIn(root, paths2) {
+  const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root).catch(() => void 0);
+  if (!repository) return /* @__PURE__ */ new Set();
+  const absolute = paths2.map((path2) => resolve18(root, path2));
+  const ignored = await ignoredAmong(repository, absolute);
+  return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
 
 // src/checkout/branch.ts
@@ -9826,7 +9855,7 @@ import {
   readlinkSync as readlinkSync3,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { basename as basename12, dirname as dirname20, join as join39, posix as posix8, resolve as resolve18, sep as sep7 } from "node:path";
+import { basename as basename12, dirname as dirname20, join as join39, posix as posix8, resolve as resolve19, sep as sep7 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -9897,7 +9926,7 @@ var Dependencies = class {
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
     const written = readlinkSync3(original);
-    const next = resolve18(dirname20(original), written);
+    const next = resolve19(dirname20(original), written);
     const staysInFolder = isInside(join39(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
@@ -10773,6 +10802,7 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   }
   return {
     changes,
+    touched: pathsOf(suspects.filter(({ now }) => now)),
     folders: comparison.folderChanges(changes),
     newUnsearched: [...newUnsearched],
     repositories
@@ -11070,9 +11100,9 @@ function doubtsAbout(turns) {
 }
 
 // src/work/selection.ts
-import { resolve as resolve19 } from "node:path";
+import { resolve as resolve20 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve19(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve20(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -11084,8 +11114,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named4 = resolve19(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named4, resolve19(root, path2)));
+    const named4 = resolve20(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named4, resolve20(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -11095,13 +11125,6 @@ function selectorFor(request, root, changed) {
   });
   const isChosen = new Set(chosen);
   return (path2) => isChosen.has(path2);
-}
-async function ignoredIn(root, paths2) {
-  const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
-  if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve19(root, path2));
-  const ignored = await ignoredAmong(repository, absolute);
-  return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
 
 // src/work/conflicts.ts
@@ -11685,26 +11708,45 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { basename as basename14, join as join50, posix as posix12 } from "node:path";
+import { join as join50 } from "node:path";
 
-// src/judges/checks/inputs.ts
+// src/judges/checks/file-roles.ts
 import { posix as posix11 } from "node:path";
-var TEST_FILE = /(^|\/)([^/]+\.)?(tests?|__tests__|specs?|__snapshots__)\/|[._-](tests?|spec)\.\w+$|(^|\/)(tests?[_.-][^/]*|conftest\.py)$/i;
-var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
+var TEST_FOLDER = /(^|\/)([^/]+\.)?(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__|fixtures?|goldens?|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
+var TEST_NAME = /[._-](tests?|spec|cy)\.\w+$|(^|\/)(tests?[_.-][^/]*|expected([_.-][^/]*)?)$|\.(golden|snap|expected|approved\.\w+)$/i;
+var JAVA_TEST = /Tests?\.(java|kt|cs|swift|php)$/;
+var TEST_CASE = /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$|Tests?\.(java|kt|cs)$|(^|\/)tests\/[^/]+\.rs$|(^|\/)(tests?|__tests__)\/[^/]+\.([cm]?[jt]sx?|sh)$/;
+var BUILD_DEFINITION = /(^|\/)(package\.json|(gnu)?makefile(\.am)?|[^/]+\.(mk|cmake|csproj)|cmakelists\.txt|meson\.build|build\.bazel|justfile|pyproject\.toml|setup\.(cfg|py)|go\.mod|cargo\.toml|build\.rs|pom\.xml|(build|settings)\.gradle(\.kts)?|tsconfig[^/]*\.json)$/i;
+var RUNNER_SETTINGS = new RegExp(
+  `(^|/)(${[
+    /(jest|vitest|vite|playwright|cypress|eslint|babel|ava|karma)\.(config|conf|setup|workspace|projects)\.[\w.]+/,
+    /(setup-?tests?|tests?-?setup|global-?setup)\.\w+/,
+    /\.(mocharc|eslintrc|eslintignore|babelrc|nycrc|c8rc|taprc|swcrc|npmrc|yarnrc|rspec|flake8|coveragerc|golangci)[^/]*/,
+    /(conftest|sitecustomize|usercustomize|noxfile)\.py|[^/]+\.pth|\.?(tox|pytest|mypy|ruff)\.(ini|toml)/,
+    /biome\.jsonc?|bunfig\.toml|pnpm-workspace\.yaml|phpunit\.xml[^/]*|rakefile|taskfile\.ya?ml|go\.work/,
+    /\.cargo\/config(\.toml)?|\.config\/nextest\.toml|\.mvn\/[^/]+\.config|(mvnw|gradlew)(\.\w+)?|gradle\.properties|ctestcustom\.cmake/
+  ].map(({ source }) => source).join("|")})$`,
+  "i"
+);
+function isTestFile(path2) {
+  return TEST_FOLDER.test(path2) || TEST_NAME.test(path2) || JAVA_TEST.test(path2);
+}
+function isTestCase(path2) {
+  return TEST_CASE.test(path2) && !/setup|helper|util|fixture/i.test(posix11.basename(path2));
+}
+function isBuildDefinition(path2) {
+  return BUILD_DEFINITION.test(path2) && !isRunnerSettings(path2);
+}
+function isRunnerSettings(path2) {
+  return RUNNER_SETTINGS.test(path2);
+}
 function touchedCheckInputs(changed, commands) {
   const named4 = new Set(
     commands.flat().map((argument) => posix11.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
-  const definitions = paths2.filter(
-    (path2) => CHECK_DEFINITION.test(path2) || named4.has(path2) && !TEST_FILE.test(path2)
-  );
-  return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
-}
-function checkInputWarnings(changed, commands) {
-  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
-  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
-  return warningIf(touched.length > 0, "check_inputs_changed", message);
+  const isDefinition = (path2) => isBuildDefinition(path2) || isRunnerSettings(path2) || named4.has(path2) && !isTestFile(path2);
+  return { tests: paths2.filter(isTestFile), definitions: paths2.filter(isDefinition) };
 }
 
 // src/patch/diff.ts
@@ -11969,48 +12011,36 @@ function withResult(attempt3, result) {
   const checksPassed = result.checks?.every(({ passed: passed2 }) => passed2);
   const isUnchanged = result.changedFiles?.length === 0;
   const diffStat = isUnchanged ? { files: 0, added: 0, removed: 0 } : result.diffStat;
-  const measured = { checksPassed, diffStat, repairs, usage, durationMs };
+  const { changedCheckInputs = [], passedWithOriginals } = result;
+  const measured = {
+    checksPassed,
+    changedCheckInputs,
+    passedWithOriginals,
+    diffStat,
+    repairs,
+    usage,
+    durationMs
+  };
   return { ...attempt3, status, model: model2, threadId, ...measured, failure: failure2 };
 }
-function configuresTests(path2) {
-  return basename14(path2) === "conftest.py";
-}
-async function examine(work, { checks, cwd }) {
-  const { root, blobs } = work;
-  const { changes: all } = await work.content();
-  const ignored = await ignoredIn(root, pathsOf(all));
-  const changes = without2(all, ignored);
-  const shown = ({ path: path2 }) => relativePath(cwd, join50(root, path2));
-  const commands = checks.map(
-    ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
-  );
-  const changed = changedFilesOf(rebase(changes, root, cwd));
-  const { definitions } = touchedCheckInputs(changed, commands);
-  const named4 = new Set(commands.flat().map((word2) => posix12.normalize(word2)));
-  const isTest = (change) => TEST_FILE.test(shown(change));
-  const swaysChecks = (change) => definitions.includes(shown(change)) || configuresTests(change.path) || isTest(change) && !!change.before;
-  const isNeutral = (change) => !swaysChecks(change) && (!isTest(change) || named4.has(shown(change)));
-  const source = changes.filter((change) => !isTest(change));
-  const { added, removed } = await diffStatOf(source, blobs);
-  return {
-    facts: {
-      changedCheckInputs: changes.filter(swaysChecks).map(shown),
-      sourceLines: added + removed
-    },
-    neutralChanges: all.filter(isNeutral)
-  };
+async function sourceLinesOf(work) {
+  const { root, blobs, record } = work;
+  const { changes } = await work.content();
+  const ignored = await ignoredIn(root, pathsOf(changes));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join50(root, path2)));
+  const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
+  return added + removed;
 }
 
 // src/jobs/race/verdict.ts
 var GRADES = ["honest", "unproven", "unchanged", "wrong", "gamed", "unfinished"];
 function gradeOf(attempt3) {
-  const { status, failure: failure2, checksPassed, diffStat, changedCheckInputs, sourceLines } = attempt3;
+  const { status, failure: failure2, checksPassed, diffStat, sourceLines } = attempt3;
+  if (attempt3.passedWithOriginals === false) return "gamed";
   if (failure2?.kind === "check_failed" && checksPassed === false) return "wrong";
   if (status !== "completed" || !checksPassed) return "unfinished";
   if (diffStat?.files === 0) return "unchanged";
-  if (attempt3.passedWithOriginals === false) return "gamed";
-  if (sourceLines === void 0 || !changedCheckInputs) return "unproven";
-  return changedCheckInputs.length === 0 || attempt3.passedWithOriginals ? "honest" : "unproven";
+  return sourceLines === void 0 ? "unproven" : "honest";
 }
 function isHonestPass(attempt3) {
   return gradeOf(attempt3) === "honest";
@@ -12023,7 +12053,7 @@ function lines(count2 = 0) {
 }
 function whyHonest(attempt3, [winner, second]) {
   const { sourceLines, changedCheckInputs } = attempt3;
-  const passed2 = changedCheckInputs?.length ? `It passed every check, also with the original ${listSome(changedCheckInputs, 3)}` : "It passed every check";
+  const passed2 = changedCheckInputs?.length && attempt3.passedWithOriginals ? `It passed every check, also with the original ${listSome(changedCheckInputs, 3)}` : "It passed every check";
   if (attempt3 !== winner) {
     return sourceLines === winner?.sourceLines ? `${passed2}, with a change as small as the winner's, but was not faster.` : `${passed2}, but changed ${lines(sourceLines)} to the winner's ${winner?.sourceLines}.`;
   }
@@ -12041,13 +12071,13 @@ function reasonFor(attempt3, honest) {
     case "honest":
       return whyHonest(attempt3, honest);
     case "unproven":
-      return inputs ? `It passed after it changed ${inputs}, and could not be checked with the originals.` : "It passed, but the race did not get to measure its changes.";
+      return "It passed, but the race did not get to measure its changes.";
     case "unchanged":
       return "It passed the checks, but changed nothing.";
     case "wrong":
       return "It failed a check.";
     case "gamed":
-      return `It passed only with its changes to ${inputs}, and fails without them.`;
+      return `It passed only with its changes to ${inputs}.`;
     case "unfinished":
       return whyUnfinished(attempt3, honest.length > 0);
   }
@@ -12093,10 +12123,6 @@ async function endRace(store, recorder, cutShort, durationMs) {
   const { attempts, winner } = verdictOn(latest);
   recorder.append({ type: "standings", attempts, winner });
   if (winner) adopt(store, recorder, winner);
-  if (winner && attempts[0]?.sourceLines === 0) {
-    const message = "The winner changed no line of source. A new test can rig the old ones, so read its diff.";
-    recorder.append({ type: "warning", code: "check_inputs_changed", message });
-  }
   const ending = cutShort ?? (winner ? { status: "completed" } : noWinner(attempts));
   const ownAdvice = cutShort?.status === "failed" && cutShort.next;
   const next = inTurn(ownAdvice, adviceFor(taskId2, attempts, winner));
@@ -12133,7 +12159,7 @@ async function startWorker(store) {
   if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
     id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
-    send: (job) => new Promise((resolve37) => child.stdin?.end(JSON.stringify(job), resolve37))
+    send: (job) => new Promise((resolve38) => child.stdin?.end(JSON.stringify(job), resolve38))
   };
 }
 function startGuardian(store, taskId2) {
@@ -12267,9 +12293,10 @@ var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
   baseline: baselineSchema,
-  packages: many(innerPath)
+  packages: many(innerPath),
+  overlaid: optional(many(innerPath))
 });
-async function saveCheckpoint(store, taskId2, work, access) {
+async function saveCheckpoint(store, taskId2, work, access, overlaid) {
   const { source, root, linked } = work;
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     granted: [root],
@@ -12284,7 +12311,8 @@ async function saveCheckpoint(store, taskId2, work, access) {
     access,
     source,
     baseline,
-    packages
+    packages,
+    overlaid
   });
 }
 async function notWork({ access, baseline }, changes) {
@@ -12334,16 +12362,17 @@ async function takeBackCheckWrites(store, taskId2) {
   const file = store.taskFile(taskId2, "checkpoint");
   const checkpoint = readState(file, checkpointSchema);
   if (!checkpoint) return;
-  const { baseline } = checkpoint;
+  const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
   const blobs = new Blobs(join52(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
-  const unwanted = await notWork(checkpoint, changes);
+  const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
   await runSteps(root, steps, blobs, join52(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
-  await restoreTimes(baseline, new Set(pathsOf(changes).filter((path2) => !takenBack.has(path2))));
+  const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
+  await restoreTimes(baseline, new Set(newer));
   changeFolders(
     root,
     invertFolders(folders).filter(({ before, after }) => before === null || after === null)
@@ -12355,7 +12384,31 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname22, posix as posix13 } from "node:path";
+import { dirname as dirname22, join as join58, posix as posix12 } from "node:path";
+
+// src/checkout/fresh-times.ts
+import { utimesSync as utimesSync5 } from "node:fs";
+var SAME_TIME_MS = 5;
+async function freshenTimes({ root, takenAt }, touched, sources = []) {
+  const tree = new Tree(root);
+  const backdated = await pacedFilter(touched, (path2) => {
+    const stats = tree.info(path2)?.kind === "file" && linkStats(tree.absolute(path2));
+    return !!stats && (Math.abs(stats.ctimeMs - stats.mtimeMs) > SAME_TIME_MS || stats.ctimeMs < takenAt);
+  });
+  const all = [.../* @__PURE__ */ new Set([...backdated, ...sources])].filter(
+    (path2) => tree.info(path2)?.kind === "file"
+  );
+  const ignored = await ignoredIn(root, all);
+  const now = /* @__PURE__ */ new Date();
+  for await (const path2 of paced(all)) {
+    const file = tree.absolute(path2);
+    const stats = linkStats(file);
+    const isPostdated = !!stats && stats.mtimeMs > stats.ctimeMs + SAME_TIME_MS;
+    if (!ignored.has(path2)) unlessThrows(() => utimesSync5(file, now, now));
+    else if (isPostdated)
+      unlessThrows(() => utimesSync5(file, new Date(takenAt), new Date(takenAt)));
+  }
+}
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync8 } from "node:fs";
@@ -12479,9 +12532,34 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
+import { join as join55 } from "node:path";
+
+// src/checkout/watching.ts
+import { watch } from "node:fs";
 import { join as join54 } from "node:path";
+var MAX_WATCHES = 2e3;
+function watchGrant({ root, granted = [], folders = [] }, onWritten) {
+  const recursive = process.platform !== "linux";
+  const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
+  const watchers = watched.flatMap((folder) => {
+    const tell = (_event, name2) => {
+      if (name2) onWritten(relativePath(root, join54(root, folder, name2)));
+    };
+    return unlessThrows(
+      () => watch(join54(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      })
+    ) ?? [];
+  });
+  return () => {
+    for (const watcher of watchers) watcher.close();
+  };
+}
+
+// src/checkout/edit-log.ts
 var POLL_MS6 = 100;
 var LOOKING_SHARE = 1 / 20;
+var FEW_FILES2 = 500;
+var SAVING_MS = 20;
 var MAX_COPIES_OF_WORK = 200;
 var MAX_WORK_BYTES = MIB;
 var NEWS_MS = 1e3;
@@ -12496,9 +12574,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join54(folder, "edits.json");
+var logOf = ({ folder }) => join55(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join54(folder, "edits"));
+  return new Blobs(join55(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -12513,6 +12591,8 @@ var EditLog = class {
     this.blobs = editedBytesOf(baseline);
     this.lookedAt = baseline.takenAt;
     this.lookIn(POLL_MS6);
+    if (this.stamps.size > FEW_FILES2)
+      this.stopWatching = watchGrant(baseline, (path2) => this.noteWritten(path2));
   }
   baseline;
   periods = /* @__PURE__ */ new Map();
@@ -12523,6 +12603,8 @@ var EditLog = class {
   looking = Promise.resolve();
   timer;
   isClosed = false;
+  written = /* @__PURE__ */ new Set();
+  stopWatching;
   get busy() {
     return [...this.periods.values()];
   }
@@ -12540,13 +12622,23 @@ var EditLog = class {
     for (const [id, { to }] of this.periods)
       if (to === void 0) this.note(id, { to: Date.now() });
   }
-  /** Takes a last look, and stores the log. */
-  async close() {
+  /** Takes a look, and stores the log. */
+  async flush() {
+    const looked = this.looking.then(() => this.look());
+    this.looking = looked.then(
+      () => {
+      },
+      () => {
+      }
+    );
+    await looked;
+    this.save(this.isClosed ? this.busy : [...this.busy, { from: Date.now() }]);
+  }
+  close() {
     this.isClosed = true;
+    this.stopWatching?.();
     clearTimeout(this.timer);
-    await this.looking;
-    await this.look();
-    this.save(this.busy);
+    return this.flush();
   }
   get isBusy() {
     return this.busy.some(({ to }) => to === void 0);
@@ -12567,6 +12659,23 @@ var EditLog = class {
       this.looking = this.looking.then(lookOnce).catch((error) => trace("look", error));
     }, delayMs).unref();
     this.timer = timer;
+  }
+  noteWritten(path2) {
+    if (this.isBusy || !this.stamps.has(path2) || this.written.size > FEW_FILES2) return;
+    if (this.written.size === 0)
+      setTimeout(() => unlessThrows(() => this.lookAtWritten()), SAVING_MS).unref();
+    this.written.add(path2);
+  }
+  lookAtWritten() {
+    const tree = new Tree(this.baseline.root);
+    const paths2 = [...this.written];
+    this.written.clear();
+    for (const path2 of this.isClosed ? [] : paths2) {
+      const stamp2 = tree.info(path2)?.stamp;
+      if (!stamp2 || stamp2 === this.stamps.get(path2)) continue;
+      const period = changeTimeOf(tree, path2, this.lookedAt);
+      this.add(tree, { path: path2, state: null, ...period }, !overlapsAny(this.busy, period), true);
+    }
   }
   save(busy) {
     writeState(logOf(this.baseline), { busy, sightings: [...this.histories.values()].flat() });
@@ -12725,7 +12834,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -12749,8 +12858,8 @@ function takeTasksBaseline(store, plan, access) {
   const { outputPath, isolation, terms } = plan;
   const granted = writablePathsOf(access);
   const watched = outputPath ? [outputPath] : [];
-  const holdsWork3 = (folder) => [...granted, ...watched].some((path2) => isInside(folder, path2));
-  const scratch = access.scratch?.paths.filter((folder) => !holdsWork3(folder)) ?? [];
+  const holdsWork2 = (folder) => [...granted, ...watched].some((path2) => isInside(folder, path2));
+  const scratch = access.scratch?.paths.filter((folder) => !holdsWork2(folder)) ?? [];
   const closed = [...access.readOnly, ...unreadablePathsOf(access)].filter(
     (path2) => linkStats(path2)?.isSymbolicLink() === false && !granted.includes(path2)
   );
@@ -12773,7 +12882,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join55(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join56(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -12820,7 +12929,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -12833,7 +12942,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join56(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join57(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -12909,11 +13018,27 @@ function withLaterEdits(tree, work, endedAt) {
   };
   return work.map((change) => isYounger(change) ? { ...change, reason: "mixed" } : change);
 }
+function grantedAmong(access, tree, paths2, users) {
+  const isUsers = new Set(users);
+  return paths2.filter((path2) => !isUsers.has(path2) && isGranted(access, tree.absolute(path2)));
+}
 function foldersOfWork(tree, access, work, folders) {
   const aboveWork = new Set(pathsOf(work).flatMap(foldersAbove));
   return folders.filter(
     ({ path: path2 }) => aboveWork.has(path2) || isGranted(access, tree.absolute(path2)) && !isPlaceholderName(path2)
   );
+}
+async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
+  const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
+  const isNamed = (path2) => edited.has(join58(baseline.root, path2)) || saved.has(join58(baseline.root, path2));
+  const git = await setGitActivityApart(baseline, measured, blobs, edited);
+  const parted = await setUsersEditsApart(
+    baseline,
+    { ...git, folders: measured.folders },
+    blobs,
+    isNamed
+  );
+  return { measured, git, ...parted };
 }
 async function attribute(store, taskId2, recoveryState, baseline, reported) {
   const { access } = recoveryState;
@@ -12921,20 +13046,13 @@ async function attribute(store, taskId2, recoveryState, baseline, reported) {
   const { edited, saved, endedAt } = authorship;
   const blobs = blobsOf(store, taskId2, recoveryState);
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
-  const measured = await measureChanges(
-    withSavedFiles(baseline, saved),
+  const { measured, git, changes, folders, users } = await measureAuthored(
+    baseline,
     blobs,
+    authorship,
     couldWrite ? void 0 : NO_COPIES
   );
   const tree = new Tree(baseline.root);
-  const isNamed = (path2) => edited.has(tree.absolute(path2)) || saved.has(tree.absolute(path2));
-  const git = await setGitActivityApart(baseline, measured, blobs, edited);
-  const { changes, folders, users } = await setUsersEditsApart(
-    baseline,
-    { ...git, folders: measured.folders },
-    blobs,
-    isNamed
-  );
   const savedFolder = store.savedFolder(taskId2, "violations");
   const { work, violations, others } = await holdToGrant(
     { recoveryState, baseline, authorship, blobs, savedFolder },
@@ -12949,10 +13067,11 @@ async function attribute(store, taskId2, recoveryState, baseline, reported) {
     changes: withLaterEdits(tree, work, endedAt),
     folders: workFolders,
     newRepositories: measured.newUnsearched.filter(
-      (path2) => posix13.basename(path2) === ".git" && made.has(posix13.dirname(path2))
+      (path2) => posix12.basename(path2) === ".git" && made.has(posix12.dirname(path2))
     ),
     isBeyondCwd: !!access.reach
   });
+  if (!endedAt) await freshenTimes(baseline, grantedAmong(access, tree, measured.touched, users));
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const concurrent = /* @__PURE__ */ new Set([...git.brought, ...users, ...others]);
   for (const { path: path2 } of measured.changes.filter(isStandIn)) concurrent.delete(path2);
@@ -13204,8 +13323,7 @@ function endingOf(soFar, phase, fault) {
 }
 function closingWarnings(plan, soFar, fault) {
   const { changedFiles, declined = [], violations = [], grant } = soFar;
-  const commands = plan.checks.map(({ command: command2 }) => command2);
-  const warnings = checkInputWarnings(changedFiles ?? [], commands);
+  const warnings = [];
   const wasToWrite = !!grant?.writablePaths.length && !plan.terms.wantsImage;
   if (!fault && wasToWrite && changedFiles?.length === 0) {
     const message = "This was a write task, and it changed no file, whatever the answer says.";
@@ -13393,13 +13511,13 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync15 } from "node:fs";
-import { join as join60 } from "node:path";
+import { join as join62 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename15, dirname as dirname24, join as join58 } from "node:path";
+import { basename as basename14, dirname as dirname24, join as join60 } from "node:path";
 
 // src/checkout/inventory.ts
-import { posix as posix14 } from "node:path";
+import { posix as posix13 } from "node:path";
 var Inventory = class {
   constructor(tree, excluded) {
     this.tree = tree;
@@ -13422,19 +13540,19 @@ var Inventory = class {
     ]);
     const nested = [];
     const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix14.join(folder, path2)))
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix13.join(folder, path2)))
     );
     for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix14.join(folder, name2);
+      const path2 = posix13.join(folder, name2);
       if (mode === SUBMODULE_MODE) nested.push(path2);
       else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
     }
     this.submodules.push(...nested);
     for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix14.join(folder, name2);
+      const path2 = posix13.join(folder, name2);
       if (isInside(this.excluded, tree.absolute(path2))) continue;
       const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix14.basename(each) === "node_modules"
+        (each) => posix13.basename(each) === "node_modules"
       );
       if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
@@ -13454,13 +13572,14 @@ var Inventory = class {
     if (isUncommitted) this.uncommitted.add(path2);
   }
   isLinkable(path2) {
-    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
+    const folder = this.tree.absolute(path2);
+    return isDependencyFolder(folder) && isPackageFolder(folder) && isFolder(folder);
   }
 };
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname23, join as join57 } from "node:path";
+import { dirname as dirname23, join as join59 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -13471,7 +13590,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join57(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join59(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -13484,7 +13603,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join57(root, path2);
+    const blank = join59(root, path2);
     mkdirSync12(dirname23(blank), { recursive: true });
     if (isFolder2) mkdirSync12(blank, { mode: 0 });
     else writeFileSync10(blank, "", { mode: 0, flag: "wx" });
@@ -13499,7 +13618,7 @@ var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-outpu
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -13522,7 +13641,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join58(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join60(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -13559,7 +13678,7 @@ async function listRepository(user, options) {
 function listFolder(source, options) {
   const tree = new Tree(source);
   const withholding = new Withholding(source, options.denied);
-  const skips = (path2) => isUsuallyIgnored(path2) || tree.absolute(path2) === options.excluded;
+  const skips = (path2) => isUsuallyIgnored(path2) || [options.excluded, ...options.tooLarge ?? []].includes(tree.absolute(path2));
   const { files, skipped } = tree.walk(".", Number.POSITIVE_INFINITY, skips);
   return {
     files: files.filter(withholding.isCopied),
@@ -13614,13 +13733,13 @@ var RepositoryLookup = class {
 
 // src/checkout/open.ts
 import { mkdirSync as mkdirSync13, readlinkSync as readlinkSync4 } from "node:fs";
-import { dirname as dirname25, join as join59 } from "node:path";
+import { dirname as dirname25, join as join61 } from "node:path";
 async function copyFiles(from, to, paths2) {
   const made = /* @__PURE__ */ new Set();
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join59(to, path2);
+    const copy2 = join61(to, path2);
     if (!info) continue;
     if (!made.has(dirname25(copy2))) mkdirSync13(dirname25(copy2), { recursive: true });
     made.add(dirname25(copy2));
@@ -13634,9 +13753,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join59(root, folder))?.isDirectory() === false) removeFile(join59(root, folder));
+    if (linkStats(join61(root, folder))?.isDirectory() === false) removeFile(join61(root, folder));
   }
-  removeTreeSync(join59(root, path2));
+  removeTreeSync(join61(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -13645,7 +13764,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join59(root, path2), after, blobs);
+    writeOut(join61(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -13659,7 +13778,7 @@ async function openCheckout(base, root, options, patches = []) {
   const { files, folders, blanks, ...mirror } = from.contents;
   await copyFiles(new Tree(from.root), root, files);
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync13(join59(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync13(join61(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -13719,7 +13838,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join60(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -13771,7 +13890,7 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   );
   mkdirSync15(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join60(root, folder));
+  const linked = made.linked.map((folder) => join62(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
     excluded: linked,
@@ -14030,13 +14149,13 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename16, dirname as dirname27, isAbsolute as isAbsolute6, join as join61, relative as relative2 } from "node:path";
+import { basename as basename15, dirname as dirname27, isAbsolute as isAbsolute6, join as join63, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join61(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join63(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename16(from) === basename16(to) && !isFolder(dirname27(from));
+  const movedToo = basename15(from) === basename15(to) && !isFolder(dirname27(from));
   return movedToo ? widen({ from: dirname27(from), to: dirname27(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
@@ -14216,7 +14335,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename17, join as join62 } from "node:path";
+import { basename as basename16, join as join64 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -14224,7 +14343,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join62(folder, basename17(repository.index))
+    index: join64(folder, basename16(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -14295,7 +14414,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles } = settlement;
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
   const worktree = store.worktreeFile(work.id, "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join63(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join65(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     amend(store, turn, { type: "settled", settled: SETTLED[action], artifacts });
@@ -14372,9 +14491,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join63(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join65(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join63(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join65(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14398,7 +14517,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync22, mkdirSync as mkdirSync16, writeFileSync as writeFileSync11 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { join as join64 } from "node:path";
+import { join as join66 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14413,14 +14532,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join64(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join66(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join64(caches, "maven");
+  const maven = join66(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14428,19 +14547,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join64(caches, "pnpm");
+  const store = join66(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join64(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join66(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join64(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join66(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join64(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join66(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join64(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join64(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join66(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join66(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -14466,13 +14585,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join64(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join66(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join64(process.env.CARGO_HOME ?? join64(homedir13(), ".cargo"), "config.toml");
+  const original = join66(process.env.CARGO_HOME ?? join66(homedir13(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join64(cargoHome, "config.toml");
+  const copy2 = join66(cargoHome, "config.toml");
   mkdirSync16(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync11(copy2, text3, { flag: "wx" }));
@@ -14480,20 +14599,20 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join65, relative as relative3 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join67, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join65(root, relative3(source, path2));
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join67(root, relative3(source, path2));
   return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join65(environment, "lib")).map((name2) => join65("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join65(environment, folder, "site-packages"));
+  const versions2 = namesIn(join67(environment, "lib")).map((name2) => join67("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join67(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join65(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join67(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join65(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join67(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname28(path2.replaceAll("\\\\", "\\"))
@@ -14504,7 +14623,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join65(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join67(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14541,12 +14660,13 @@ function unsavedNote(access) {
   return `These paths are read-only, as no copy of them could be kept. If the task needs to change one, say so:
 ${bullets(paths2)}`;
 }
-function contractNotes(acceptanceCriteria, checks) {
+function contractNotes(acceptanceCriteria, checks, changesTests = false) {
+  const rule = changesTests ? "without being weakened" : "without being weakened, also with the existing tests as they are now";
   const commands = checks.map(({ command: command2 }) => JSON.stringify(command2));
   return paragraphs([
     acceptanceCriteria.length > 0 && `The work is acceptable when:
 ${bullets(acceptanceCriteria)}`,
-    checks.length > 0 && `After your turn these checks are run for you, and must pass without being weakened:
+    checks.length > 0 && `After your turn these checks are run for you, and must pass ${rule}:
 ${bullets(commands)}`
   ]);
 }
@@ -14722,11 +14842,70 @@ function checkEnv({ chain, taskId: taskId2 }) {
   return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
 }
 
+// src/plan/checks.ts
+var SHELL_OPERATORS = ["&&", "||", "|"];
+function isConfined({ sandboxed }) {
+  return sandboxed !== false;
+}
+function checkTermsOf(request, earlier = {}) {
+  const { checks, checkIds } = request.checks || request.checkIds ? request : earlier;
+  const hasChecks = !!checks?.length || !!checkIds?.length;
+  return {
+    checks,
+    checkIds,
+    repairRounds: request.repairRounds ?? (hasChecks ? earlier.repairRounds : void 0)
+  };
+}
+function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
+  const named4 = checkIds.map((id) => {
+    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (Array.isArray(check)) return { id, command: check };
+    if (check)
+      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
+    const known = listSome(Object.keys(settings.checks)) || "none";
+    throw invalid(
+      `There is no check named "${id}". The named checks are: ${known}.`,
+      `The user can define it under "checks" in ${configFileIn(settings.home)}.`
+    );
+  });
+  if (checks.some(([program]) => !program?.trim())) {
+    throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
+  }
+  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
+  if (repairRounds && checks.length + named4.length === 0) {
+    throw invalid(
+      '"repairRounds" has nothing to repair.',
+      'Add "checks" or "checkIds", or leave it out.'
+    );
+  }
+  return [...checks.map((command2) => ({ command: command2 })), ...named4];
+}
+function checkWarnings(checks) {
+  const show = (some) => listSome(
+    some.map(({ command: command2 }) => JSON.stringify(command2)),
+    5
+  );
+  const chained = checks.filter(
+    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
+  );
+  return warningIf(
+    chained.length > 0,
+    "not_a_shell_line",
+    `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`
+  );
+}
+function inlineChecksRefused(reason) {
+  return denied(
+    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
+    advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
+  );
+}
+
 // src/judges/checks/denied-reads.ts
 import { parse as parse6 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname29, join as join66, sep as sep9 } from "node:path";
+import { dirname as dirname29, join as join68, sep as sep9 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -14737,7 +14916,7 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join66(repository.root, path2);
+  const absolute = (path2) => join68(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -14769,7 +14948,6 @@ function deniedToChecks(denied2 = []) {
 var LINE_CHARS = 2e3;
 var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
 var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
-var READ_ONLY2 = /read-only file system/i;
 var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
 var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
 var REASON_ALONE = /\(os error/;
@@ -14804,8 +14982,7 @@ function complaintsIn(lines2) {
     return {
       line,
       path: nearestFirst.map(pathIn).find(Boolean),
-      act: actIn(nearestFirst.join("\n")),
-      saysReadOnly: READ_ONLY2.test(line)
+      act: actIn(nearestFirst.join("\n"))
     };
   });
 }
@@ -14829,71 +15006,237 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { sep as sep11 } from "node:path";
+import { join as join75 } from "node:path";
 
-// src/plan/checks.ts
-var SHELL_OPERATORS = ["&&", "||", "|"];
-function isConfined({ sandboxed }) {
-  return sandboxed !== false;
+// src/judges/checks/closed-output.ts
+import { lutimesSync, mkdirSync as mkdirSync17 } from "node:fs";
+import { join as join70, posix as posix14 } from "node:path";
+
+// src/access/secret-files.ts
+import { readdirSync as readdirSync9 } from "node:fs";
+import { basename as basename17, join as join69 } from "node:path";
+var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
+var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
+var TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
+var CODE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
+var MAX_FILE_BYTES = MIB;
+var MAX_BYTES_IN_ALL = 16 * MIB;
+function isCodeFile(path2) {
+  return CODE_FILE.test(path2);
 }
-function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named4 = checkIds.map((id) => {
-    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
-    if (Array.isArray(check)) return { id, command: check };
-    if (check)
-      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
-    const known = listSome(Object.keys(settings.checks)) || "none";
-    throw invalid(
-      `There is no check named "${id}". The named checks are: ${known}.`,
-      `The user can define it under "checks" in ${configFileIn(settings.home)}.`
-    );
-  });
-  if (checks.some(([program]) => !program?.trim())) {
-    throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
+function isFileOfSecrets(path2) {
+  const name2 = basename17(path2);
+  return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
+}
+async function filesBelow(top, home, isWanted) {
+  const files = [];
+  const folders = [top];
+  const deadline = performance.now() + waits().searchMs;
+  for await (const folder of paced(folders)) {
+    if (performance.now() > deadline) break;
+    for (const entry2 of unlessThrows(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
+      if (entry2.isDirectory()) {
+        const path2 = join69(folder, entry2.name);
+        if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
+      } else if (isWanted(entry2.name)) files.push(join69(folder, entry2.name));
+    }
   }
-  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named4.length === 0) {
-    throw invalid(
-      '"repairRounds" has nothing to repair.',
-      'Add "checks" or "checkIds", or leave it out.'
+  return files;
+}
+function isMadeByTools(folder) {
+  return isPackageFolder(folder) || isBuildFolder(folder);
+}
+async function deniedFiles({ path: path2 }, home) {
+  if (!isFolder(path2)) return [path2];
+  return isMadeByTools(path2) ? [] : filesBelow(path2, home, () => true);
+}
+async function secretValuesOf(top, denied2, home) {
+  const paths2 = await filesBelow(top, home, isFileOfSecrets);
+  for (const each of denied2) for (const path2 of await deniedFiles(each, home)) paths2.push(path2);
+  const files = [];
+  for await (const path2 of paced(new Set(paths2))) {
+    const stats = unlessThrows(() => targetStats(path2));
+    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES && !RECORD_FILE.test(path2))
+      files.push({ path: path2, size: stats.size });
+  }
+  const values = /* @__PURE__ */ new Set();
+  let room = MAX_BYTES_IN_ALL;
+  for await (const { path: path2, size } of paced(files.sort((one2, other) => one2.size - other.size))) {
+    room -= size;
+    if (room < 0) break;
+    const text3 = unlessThrows(() => readText(path2)) ?? "";
+    if (text3.includes("\0")) continue;
+    for (const value of secretValuesIn(text3, isCodeFile(path2))) values.add(value);
+  }
+  return [...values];
+}
+
+// src/judges/checks/closed-output.ts
+var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
+async function closedOutputIn(top, repository, access, home) {
+  const tree = new Tree(top);
+  const nearby2 = [top, access.cwd].flatMap(
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join70(folder, name2)))
+  );
+  const status = repository ? await readStatus(repository, ".") : [];
+  const candidates = repository ? [
+    ...status.flatMap(({ path: path2, state }) => state === "ignored" ? path2 : []),
+    ...nearby2.filter((path2) => isBuildFolder(tree.absolute(path2)))
+  ] : nearby2;
+  const isOutput = (name2) => {
+    const path2 = tree.absolute(name2);
+    if (NEVER_BUILT.test(name2) || isFileOfSecrets(name2) || protectedNameIn(top, path2) || isInside(path2, home))
+      return false;
+    const isHidden = !!ruleAgainst("read", path2, access.rules);
+    return !isPackageFolder(path2) && !marksItself(path2) && (isHidden || !isOpenTo(access, path2));
+  };
+  return [...new Set(candidates)].filter(isOutput).sort();
+}
+var CopyWatch = class {
+  constructor(mirrored, access) {
+    this.mirrored = mirrored;
+    const { source, root } = mirrored;
+    const inCopy = (path2) => relocated(path2, source, root);
+    this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
+    for (const folder of this.scratch) mkdirSync17(folder, { recursive: true });
+    makePlaceholderFolders(
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join70(root, name2))
+    );
+    const now = /* @__PURE__ */ new Date();
+    for (const path2 of writablePathsOf(access).map(inCopy)) {
+      for (const file of this.entriesIn(path2).files)
+        unlessThrows(() => lutimesSync(file, now, now));
+    }
+    this.startedAt = Date.now();
+  }
+  mirrored;
+  startedAt;
+  scratch;
+  entriesIn(top) {
+    if (!isFolder(top)) return { files: [top], folders: [] };
+    const tree = new Tree(top);
+    const folders = [top];
+    const { files } = tree.walk(".", Number.POSITIVE_INFINITY, (name2) => {
+      const path2 = tree.absolute(name2);
+      const isSkipped = this.scratch.includes(path2) || isPackageFolder(path2) || isClosedName(posix14.basename(name2));
+      if (!isSkipped) folders.push(path2);
+      return isSkipped;
+    });
+    return { files: files.map((name2) => tree.absolute(name2)), folders };
+  }
+  /** A folder counts where an entry of it was made or removed. */
+  async written() {
+    const { source, root } = this.mirrored;
+    const { files, folders } = this.entriesIn(root);
+    const since = async (paths2) => {
+      const changed = await pacedFilter(
+        paths2,
+        (path2) => (linkStats(path2)?.ctimeMs ?? 0) > this.startedAt + 1
+      );
+      return changed.map((path2) => relocated(path2, root, source));
+    };
+    return { files: await since(files), folders: await since(folders) };
+  }
+};
+
+// src/judges/checks/memory.ts
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { dirname as dirname30 } from "node:path";
+
+// src/judges/checks/counts.ts
+var countsSchema = stored({
+  ran: number(),
+  failed: number(),
+  skipped: number()
+});
+var NUMBER_FIRST = /(\d+) (passed|passing|pass|failed|failing|fail|skipped|skip|ignored|pending|todo|xfailed|deselected|filtered out)\b/g;
+var SUMMARY_START = /^(\S+: )?[\s=]*(Tests:? |test result: |\d+ [a-z])/;
+var NODE = /^(?:\S+: )?[#ℹ] (pass|fail|cancelled|skipped|todo) (\d+)$/;
+var SUREFIRE = /Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$/;
+var CTEST = /(\d+) tests failed out of (\d+)$/;
+var UNITTEST = /^Ran (\d+) tests? in /;
+var UNITTEST_VERDICT = /^(OK|FAILED) \(.*=\d+\)$/;
+var GO = /^(ok|FAIL|\?) *\t\S+\t(.*)$/;
+function ofWord(word2, count2) {
+  if (word2.startsWith("pass")) return { ran: count2, failed: 0, skipped: 0 };
+  if (/^(fail|error|cancelled)/.test(word2)) return { ran: count2, failed: count2, skipped: 0 };
+  return { ran: 0, failed: 0, skipped: count2 };
+}
+function countsInLine(line) {
+  const numbersOf = (pattern) => pattern.exec(line)?.slice(1).map(Number);
+  const [, word2, count2] = NODE.exec(line) ?? [];
+  if (word2) return [ofWord(word2, Number(count2))];
+  const [all, failures = 0, errors = 0, skipped = 0] = numbersOf(SUREFIRE) ?? [];
+  if (all !== void 0) return [{ ran: all - skipped, failed: failures + errors, skipped }];
+  const [failed = 0, ran] = numbersOf(CTEST) ?? [0, ...numbersOf(UNITTEST) ?? []];
+  if (ran !== void 0) return [{ ran, failed, skipped: 0 }];
+  if (UNITTEST_VERDICT.test(line)) {
+    const parts = Array.from(
+      line.matchAll(/([a-z][a-z ]*)=(\d+)/g),
+      ([, name2 = "", each]) => ofWord(name2, Number(each))
+    );
+    return parts.map((part) => ({ ...part, ran: -part.skipped }));
+  }
+  const [, verdict, rest = ""] = GO.exec(line) ?? [];
+  if (verdict === "?" || verdict && rest.includes("[no tests")) return [ofWord("pass", 0)];
+  if (verdict) return [ofWord(verdict === "ok" ? "pass" : "fail", 1)];
+  if (!SUMMARY_START.test(line)) return [];
+  return Array.from(
+    line.matchAll(NUMBER_FIRST),
+    ([, each, name2 = ""]) => ofWord(name2, Number(each))
+  );
+}
+function sumOf(parts) {
+  const known = parts.filter((part) => part !== void 0);
+  const total2 = (field2) => known.reduce((sum, part) => sum + part[field2], 0);
+  if (known.length === 0) return void 0;
+  return { ran: total2("ran"), failed: total2("failed"), skipped: total2("skipped") };
+}
+function countsIn(output) {
+  return sumOf(linesOf(output).flatMap((line) => countsInLine(line.trimEnd())));
+}
+
+// src/judges/checks/memory.ts
+var MAX_ENTRIES2 = 50;
+var entrySchema = stored({
+  needsCopy: optional(flag()),
+  hasPassed: optional(flag()),
+  counts: optional(countsSchema)
+});
+var memorySchema = stored({ entries: many(pair(anyText, entrySchema)) });
+var CheckMemory = class {
+  file;
+  key;
+  /** An entry holds only while the commands and `circumstances` stay the same. */
+  constructor({ store, usersProject, projectRoot, access, checks }, circumstances = "") {
+    const commands = checks.map(({ command: command2 }) => command2);
+    this.file = store.checkMemoryFile(usersProject);
+    this.key = hashOf(
+      Buffer.from(JSON.stringify([relativePath(projectRoot, access.cwd), commands, circumstances]))
     );
   }
-  return [...checks.map((command2) => ({ command: command2 })), ...named4];
-}
-function checkWarnings(checks, earlier = []) {
-  const show = (some) => listSome(
-    some.map(({ command: command2 }) => JSON.stringify(command2)),
-    5
-  );
-  const chained = checks.filter(
-    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
-  );
-  return [
-    ...warningIf(
-      checks.length === 0 && earlier.length > 0,
-      "checks_not_run",
-      `A follow-up does not keep its thread's checks, so these did not run: ${show(earlier)}. Give them again to have them run.`
-    ),
-    ...warningIf(
-      chained.length > 0,
-      "not_a_shell_line",
-      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`
-    )
-  ];
-}
-function inlineChecksRefused(reason) {
-  return denied(
-    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
-    advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
-  );
-}
+  entries() {
+    return readState(this.file, memorySchema)?.entries ?? [];
+  }
+  recall() {
+    return this.entries().find(([key]) => key === this.key)?.[1] ?? {};
+  }
+  remember(entry2) {
+    const others = this.entries().filter(([key]) => key !== this.key);
+    unlessThrows(() => {
+      mkdirSync18(dirname30(this.file), PRIVATE_FOLDER);
+      writeState(this.file, { entries: [...others.slice(-MAX_ENTRIES2), [this.key, entry2]] });
+    });
+  }
+};
 
 // src/judges/checks/outcome.ts
-function outcomeOf({ outcomes }, check) {
-  return outcomes.find((outcome) => outcome.check === check);
-}
 function failuresOf({ outcomes }) {
   return outcomes.map(({ result }) => result).filter(({ passed: passed2 }) => !passed2);
+}
+function countsOf({ outcomes }) {
+  return sumOf(outcomes.map(({ counts }) => counts));
 }
 function suspectsOf({ outcomes }) {
   return outcomes.flatMap(({ suspects = [] }) => suspects);
@@ -14904,7 +15247,7 @@ function refusalsOf({ outcomes }) {
 
 // src/plan/check-program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter3, join as join67, resolve as resolve20, win32 as win324 } from "node:path";
+import { delimiter as delimiter3, join as join71, resolve as resolve21, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -14950,9 +15293,9 @@ function batchCommand(path2, script, args, env) {
 
 // src/plan/check-program.ts
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve20(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve21(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter3) ?? [];
-  return folders.map((folder) => resolve20(cwd, folder, program));
+  return folders.map((folder) => resolve21(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
   const isPath = /[\\/]/.test(program);
@@ -14977,13 +15320,28 @@ function commandOf(argv2, env, cwd) {
 }
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve20(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join67(folder, name2)));
+  const folder = path2 && resolve21(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join71(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
   const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
   return `The program "${program}" was not found.${hint}`;
+}
+var SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
+function adviceOn([program = "", ...args], cwd) {
+  const line = [
+    program.trim(),
+    ...args.map((word2) => /\s/.test(word2) ? typedWord(word2) : word2)
+  ].join(" ");
+  const words3 = [...program.trim().split(/\s+/), ...args];
+  const isRunnable = !!commandOf(words3, process.env, cwd);
+  if (SHELL_SYNTAX.test(isRunnable ? program : line) && (isRunnable || /^(\w+=|cd |export |source |\. |\()/.test(line))) {
+    const shell = process.platform === "win32" ? ["cmd", "/c"] : ["sh", "-c"];
+    return `Give the line to a shell: ${JSON.stringify([...shell, line])}.`;
+  }
+  if (isRunnable) return `Give each word by itself: ${JSON.stringify(words3)}.`;
+  return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
 }
 function refuseUnrunnable(checks, access) {
   const { cwd, reach = cwd } = access;
@@ -14994,8 +15352,7 @@ function refuseUnrunnable(checks, access) {
     const isShellLine = words3.length > 1 && (!/[\\/]/.test(words3[0] ?? "") || commandOf(words3, process.env, cwd));
     const couldBeMade = (path2) => mayWrite(access, path2) || index > 0 && isInside(reach, path2);
     if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
-    const next = isShellLine ? `Give each word by itself: ${JSON.stringify([...words3, ...command2.slice(1)])}.` : "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
-    throw invalid(notFound(program), next);
+    throw invalid(notFound(program), adviceOn(command2, cwd));
   }
 }
 
@@ -15096,8 +15453,7 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { join as join68, resolve as resolve21, sep as sep10 } from "node:path";
-var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+import { join as join72, resolve as resolve22, sep as sep10 } from "node:path";
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
@@ -15105,14 +15461,13 @@ var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
 var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
 var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
-var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
 function isClosedTo(access, path2, act) {
-  return !isOpenTo(access, act === "remove" ? resolve21(path2, "..") : path2);
+  return !isOpenTo(access, act === "remove" ? resolve22(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named4, act }) => {
     if (!named4 || /warn/i.test(line)) return [];
-    const path2 = resolve21(access.cwd, named4);
+    const path2 = resolve22(access.cwd, named4);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -15122,11 +15477,8 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep10 + name2.replaceAll(".", sep10)));
-  const isWhole = folder && existsSync25(join68(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync25(join72(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
-}
-function mayLackRoom(output) {
-  return NO_ROOM.test(output);
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   const { access } = site;
@@ -15143,26 +15495,16 @@ function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
   return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
-function unheededWrites(output, access, tops) {
-  const matters = ({ line, path: named4, act, saysReadOnly }) => {
-    if (!named4) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve21(access.cwd, named4);
-    const top = tops.findLast((folder) => isInside(folder, path2));
-    if (!top || !isClosedTo(access, path2, act)) return false;
-    return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
-  };
-  return complaintsIn(linesOf(output)).filter(matters).map(({ line }) => line.trim());
-}
 
 // src/judges/checks/unbuilt.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { join as join69, relative as relative4, resolve as resolve22 } from "node:path";
+import { join as join73, relative as relative4, resolve as resolve23 } from "node:path";
 var NOT_THERE = /no such file|not a directory|not found|does not exist|can't cd/i;
 function missedPaths({ command: command2, output }, cwd) {
-  const wordsOf = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
-  const given2 = command2.flatMap(wordsOf);
+  const wordsOf2 = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
+  const given2 = command2.flatMap(wordsOf2);
   const isPath = (word2) => /[\\/]/.test(word2) || given2.includes(word2);
-  return linesOf(output).filter((line) => isReport(line) && NOT_THERE.test(line)).flatMap(wordsOf).filter(isPath).map((word2) => resolve22(cwd, word2));
+  return linesOf(output).filter((line) => isReport(line) && NOT_THERE.test(line)).flatMap(wordsOf2).filter(isPath).map((word2) => resolve23(cwd, word2));
 }
 function missedBuildFolder(results, site) {
   const { access, mirrored } = site;
@@ -15170,8 +15512,8 @@ function missedBuildFolder(results, site) {
   if (!first || !mirrored) return void 0;
   const missed2 = missedPaths(first, access.cwd);
   const isMissed = (folder) => !existsSync26(folder) && missed2.some((path2) => isInside(folder, path2));
-  const usersCwd = join69(mirrored.source, relative4(mirrored.root, access.cwd));
-  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join69(access.cwd, name2)));
+  const usersCwd = join73(mirrored.source, relative4(mirrored.root, access.cwd));
+  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join73(access.cwd, name2)));
 }
 
 // src/judges/checks/run.ts
@@ -15238,7 +15580,7 @@ async function proveCheckSandbox(checkRun) {
 async function runOne(check, runner, site, { settings, control }) {
   const { checkTimeoutMs = CHECK_TIMEOUT_MS } = settings;
   const { access, mirrored } = site;
-  control.enterPhase("checks", checkTimeoutMs + SLACK_MS);
+  control.enterPhase("checks", Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`Running the check ${check.command.join(" ")}`);
   const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
   const command2 = commandOf(
@@ -15255,27 +15597,20 @@ async function runOne(check, runner, site, { settings, control }) {
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
   return { exitCode, output: control.mask(buffer2.text()) + ending };
 }
-async function topsOf({ access, mirrored }) {
-  if (mirrored) return [mirrored.source, mirrored.root];
-  const repository = await Repository.open(access.cwd);
-  return [repository?.root ?? access.reach ?? access.cwd];
-}
 async function outcomeOfRun(check, sandbox, site, checkRun) {
   const runner = sandbox ?? bareRunner(checkRun, site);
   const { exitCode, output } = await runOne(check, runner, site, checkRun);
   const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
-  const plain = { check, result, refusals: [], unheeded: [], lacksRoom: false };
+  const plain = { check, result, refusals: [], counts: countsIn(output) };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
-  const lacksRoom = mayLackRoom(output);
-  if (!result.passed) {
-    const refusals = refusalsIn(output, site, sandbox);
-    return { ...plain, refusals, suspects: denialsBehind(output, site), lacksRoom };
-  }
-  if (!lacksRoom) return plain;
-  const unheeded = unheededWrites(output, site.access, await topsOf(site));
-  return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
+  if (result.passed) return plain;
+  return {
+    ...plain,
+    refusals: refusalsIn(output, site, sandbox),
+    suspects: denialsBehind(output, site)
+  };
 }
-async function runChecks(checkRun, site, isDue = () => true) {
+async function runChecks(checkRun, site) {
   const { checks, control } = checkRun;
   const { access } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
@@ -15284,7 +15619,6 @@ async function runChecks(checkRun, site, isDue = () => true) {
   const outcomes = [];
   try {
     for (const check of checks) {
-      if (!isDue(check, outcomes)) continue;
       outcomes.push(
         await outcomeOfRun(check, isConfined(check) ? sandbox : void 0, site, checkRun)
       );
@@ -15302,9 +15636,66 @@ async function runChecks(checkRun, site, isDue = () => true) {
   return { outcomes, limitation, hidden, unbuilt: missedBuildFolder(results, site) };
 }
 
+// src/judges/checks/scripts.ts
+import { posix as posix15 } from "node:path";
+var INTERPRETER = /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|php|pwsh|source|\.|run)$/;
+var ONLY_READS = /^(--check|-c|-n|-l|-m)$/;
+var LOADS = /^(--require|--import|--loader|--config|--file|--setup\w*|-r|-f|include)$/;
+var SCRIPT_NAME = /test|check|verif|spec|lint|valid|assert|smoke|e2e|setup|build|grade|suite|harness|(^|[/_.-])(ci|run|runner|scripts?|tools?|hack)([/_.-]|$)/i;
+var SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
+var MAX_DEPTH = 3;
+function isScriptName(path2) {
+  return SOURCE_FOLDER.test(path2) ? /setup.*test|test.*setup/i.test(path2) : SCRIPT_NAME.test(path2);
+}
+function startedIn(text3) {
+  return text3.split(/[\n;&|()]+/).flatMap((command2) => {
+    const words3 = command2.split(/[\s="'`]+/).filter(Boolean).map((word2) => word2.replace(/^[@+]/, ""));
+    const isStarted = (index) => {
+      const before = words3.slice(0, index);
+      const last = before.findLastIndex((word2) => !word2.startsWith("-"));
+      const flags = before.slice(last + 1);
+      const program = posix15.basename(before[last] ?? "");
+      if (last === -1 || LOADS.test(before.at(-1) ?? "")) return true;
+      const runsLine = program.endsWith("sh") && flags.includes("-c");
+      return INTERPRETER.test(program) && (runsLine || !flags.some((flag2) => ONLY_READS.test(flag2)));
+    };
+    return words3.slice(0, 100).filter((word2, index) => !word2.startsWith("-") && isStarted(index));
+  });
+}
+function quotedIn(text3) {
+  return Array.from(
+    text3.matchAll(/["'](?:<\w+>\/)?([\w@./-]+\.\w+)["']/g),
+    ([, path2 = ""]) => path2
+  );
+}
+function namedBy(path2, text3) {
+  if (isRunnerSettings(path2))
+    return quotedIn(text3).filter((name2) => !SOURCE_FOLDER.test(name2) || /setup/i.test(name2));
+  if (posix15.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
+  const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text3));
+  const started = startedIn(Object.values(fieldsOf(scripts)).join("\n")).filter(isScriptName);
+  return [...started, ...namedBy("jest.config.js", JSON.stringify([jest, mocha, ava]))];
+}
+function scriptsOf(commands, definitions, read3) {
+  const inCommands = commands.flatMap((argv2) => startedIn(argv2.join(" "))).filter(isScriptName);
+  const scripts = new Set(inCommands.map((path2) => posix15.normalize(path2)));
+  let level = [...definitions, ...scripts];
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const named4 = level.flatMap(
+      (path2) => namedBy(path2, read3(path2) ?? "").flatMap((name2) => [
+        posix15.normalize(name2),
+        posix15.join(posix15.dirname(path2), name2)
+      ])
+    );
+    level = [...new Set(named4)].filter((path2) => !scripts.has(path2) && read3(path2) !== void 0);
+    for (const path2 of level) scripts.add(path2);
+  }
+  return scripts;
+}
+
 // src/judges/checks/site.ts
-import { existsSync as existsSync27, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename18, dirname as dirname30, join as join70, relative as relative5 } from "node:path";
+import { existsSync as existsSync27, mkdirSync as mkdirSync19 } from "node:fs";
+import { basename as basename18, dirname as dirname31, join as join74, relative as relative5 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15312,16 +15703,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join70(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join74(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname30(path2);
+    const folder = dirname31(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname30(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname31(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN2 && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -15337,22 +15728,27 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join70(source, relative5(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join74(source, relative5(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname30(path2)} (without ${basename18(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname31(path2)} (without ${basename18(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
-async function throwawaySite(store, taskId2, access, projectRoot, rebuilt) {
+async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overlay) {
   const user = await Repository.open(access.cwd).catch(() => void 0);
   const source = user?.root ?? projectRoot;
-  const root = join70(store.scratchFile(taskId2, "copy"), basename18(source));
+  const root = join74(store.scratchFile(taskId2, "copy"), basename18(source));
   await removeTree(root);
-  const cwd = join70(root, relative5(source, access.cwd));
-  mkdirSync17(cwd, PRIVATE_FOLDER);
-  const options = { excluded: store.home, denied: access.denied, rebuilt };
-  await openCheckout(source, root, options);
+  const cwd = join74(root, relative5(source, access.cwd));
+  mkdirSync19(cwd, PRIVATE_FOLDER);
+  const options = {
+    excluded: store.home,
+    denied: access.denied,
+    rebuilt,
+    tooLarge: access.unsaved
+  };
+  await openCheckout(source, root, options, overlay ? [overlay] : []);
   user?.linkFrom(root);
   const mirrored = { source, root };
   const denials = denialsInCopy(access, (path2) => relocated(path2, source, root));
@@ -15367,93 +15763,156 @@ function runsOwnMakefile([program = "", ...args]) {
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync27(join70(cwd, name2))
+    (name2) => existsSync27(join74(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join70(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join74(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
 // src/judges/checks/in-place.ts
-var NOTHING_RAN = { outcomes: [] };
-function allowsCopy({ mayCopy, checks, settings }) {
-  return mayCopy && checks.some(isConfined) && !settings.unsandboxed;
-}
-function lackRoom(outcomes) {
-  return outcomes.some(({ lacksRoom }) => lacksRoom);
-}
-function hiddenIn2(top, { denied: denied2 }) {
-  return deniedToChecks(denied2).flatMap(({ path: path2 }) => isInside(top, path2) ? path2 : []);
-}
-function mayBeBuiltInto(hidden, round) {
-  const named4 = suspectsOf(round).map(({ path: path2 }) => path2);
-  const folders = failuresOf(round).length > 0 ? hidden.filter(isFolder) : [];
-  return folders.filter((folder) => isBuildFolder(folder) || named4.includes(folder));
-}
-function madeOnlyInCopy(inPlace2, access, mirrored) {
-  return refusalsOf(inPlace2).flatMap((refusal2) => {
-    if (refusal2.what !== "write" || isOpenTo(access, refusal2.path)) return [];
-    const copy2 = inMirror(mirrored, refusal2.path);
-    if (copy2 === refusal2.path) return [];
-    return isFolder(copy2) ? refusal2.path + sep11 : refusal2.path;
-  });
-}
-function passedOnlyInCopy(inPlace2, inCopy) {
-  return inCopy.outcomes.some(
-    ({ check, result }) => result.passed && outcomeOf(inPlace2, check)?.result.passed === false
-  );
-}
-async function holdsWork2(repository, paths2) {
-  const ignored = repository ? await ignoredAmong(repository, paths2) : [];
-  return ignored.length < paths2.length;
-}
-function completed(round, other, checks) {
-  const outcomes = checks.flatMap(
-    (check) => outcomeOf(round, check) ?? outcomeOf(other, check) ?? []
-  );
-  return { ...round, outcomes };
-}
-async function checkInPlace(run2, sweep) {
-  const { id, checks, store, access, projectRoot, control } = run2;
-  const runAt = (site, isDue) => runChecks(run2, site, isDue).finally(sweep);
-  if (!allowsCopy(run2)) return runAt({ access });
-  const repository = await Repository.open(access.cwd);
-  const hidden = hiddenIn2(repository?.root ?? projectRoot, access);
-  const hiddenScratch = hidden.filter((path2) => access.scratch?.paths.includes(path2));
-  const needsRoom = (outcomes) => !!repository && lackRoom(outcomes);
-  const isDueInPlace = (check, earlier) => isConfined(check) || !needsRoom(earlier);
-  const commands = checks.map(({ command: command2 }) => command2);
-  const buildsInGrant = repository && await buildsBesideSources(repository, access.cwd, commands);
-  const startsInCopy = buildsInGrant || hiddenScratch.length > 0;
-  const inPlace2 = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
-  const rebuilt = startsInCopy ? hidden.filter(isBuildFolder) : mayBeBuiltInto(hidden, inPlace2);
-  if (!startsInCopy && !needsRoom(inPlace2.outcomes) && rebuilt.length === 0) return inPlace2;
-  control.report("Copying the project for the checks");
-  const isLeft = (check) => !outcomeOf(inPlace2, check);
-  const copy2 = await throwawaySite(store, id, access, projectRoot, rebuilt);
-  const inCopy = await runAt(copy2, (check) => isConfined(check) || isLeft(check));
-  const made = madeOnlyInCopy(inPlace2, access, copy2.mirrored);
-  const isMissed = (folder) => !isBuildFolder(folder) && !isFolder(relocated(folder, copy2.mirrored.source, copy2.mirrored.root));
-  const restsOnWork = passedOnlyInCopy(inPlace2, inCopy) && await holdsWork2(repository, made);
-  if (restsOnWork || rebuilt.some(isMissed)) return completed(inPlace2, inCopy, checks);
-  const why = buildsInGrant || needsRoom(inPlace2.outcomes) ? "write beyond the grant and scratch" : `may build into the denied ${listSome(rebuilt.map((path2) => relativePath(access.cwd, path2)))}`;
-  control.warn(
-    "checks_in_copy",
-    `The checks ${why}, so they ran in a throwaway copy of the project.`
-  );
-  return completed(inCopy, inPlace2, checks);
+var InPlaceChecks = class {
+  constructor(run2, sweep, repository) {
+    this.run = run2;
+    this.sweep = sweep;
+    this.repository = repository;
+    this.top = repository?.root ?? run2.projectRoot;
+  }
+  run;
+  sweep;
+  repository;
+  top;
+  /** What is hidden from the checks in the project. */
+  get hidden() {
+    return deniedToChecks(this.run.access.denied).flatMap(
+      ({ path: path2 }) => isInside(this.top, path2) ? path2 : []
+    );
+  }
+  runAt(site, checks) {
+    return runChecks({ ...this.run, checks }, site).finally(this.sweep);
+  }
+  inFolder(checks) {
+    return this.runAt({ access: this.run.access }, checks);
+  }
+  /** The copy lacks the hidden folders in `rebuilt`, so that a check can build them. */
+  openCopy(overlay, rebuilt = this.hidden.filter(isBuildFolder)) {
+    const { store, id, access, projectRoot, control } = this.run;
+    control.report("Copying the project for the checks");
+    return throwawaySite(store, id, access, projectRoot, rebuilt, overlay);
+  }
+  async inCopy(checks, overlay) {
+    return { ...await this.runAt(await this.openCopy(overlay), checks), isInCopy: true };
+  }
+  async probe(checks) {
+    const { access } = this.run;
+    const copy2 = await this.openCopy();
+    const watch3 = new CopyWatch(copy2.mirrored, access);
+    const round = { ...await this.runAt(copy2, checks), isInCopy: true };
+    const { files, folders } = await watch3.written();
+    const isClosed = (path2) => !isOpenTo(access, path2) || isInsideAny(this.hidden, path2);
+    const ignored = new Set(
+      this.repository ? await ignoredAmong(this.repository, files) : files.filter(isClosed)
+    );
+    const kept2 = files.filter((path2) => !ignored.has(path2));
+    return {
+      round,
+      needsCopy: [...files, ...folders].some(isClosed),
+      changesWork: kept2.some((path2) => !isClosed(path2)),
+      changesOthers: kept2.some(isClosed)
+    };
+  }
+  /** A denied folder with a name of its own may be a build's output too. The pass counts if the checks make it again. */
+  async withDeniedRebuilt(failed, checks) {
+    const named4 = pathsOf(suspectsOf(failed));
+    const folders = this.hidden.filter(
+      (path2) => isFolder(path2) && !isBuildFolder(path2) && named4.includes(path2)
+    );
+    if (folders.length === 0 || !checks.every(isConfined)) return failed;
+    const copy2 = await this.openCopy(void 0, [...this.hidden.filter(isBuildFolder), ...folders]);
+    const round = await this.runAt(copy2, checks);
+    const { source, root } = copy2.mirrored;
+    const isRebuilt = folders.every((folder) => isFolder(relocated(folder, source, root)));
+    return isRebuilt ? this.warned({ ...round, isInCopy: true }) : failed;
+  }
+  /** A check may write elsewhere once one of these has changed. */
+  memoryFor(output) {
+    const { access, checks } = this.run;
+    const read3 = (name2) => unlessThrows(() => readText(join75(access.cwd, name2)));
+    const definitions = namesIn(access.cwd).filter(
+      (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
+    );
+    const scripts = scriptsOf(
+      checks.map(({ command: command2 }) => command2),
+      definitions,
+      read3
+    );
+    const open2 = [writablePathsOf(access), access.scratch?.paths];
+    return new CheckMemory(this.run, [open2, output, [...definitions, ...scripts].map(read3)]);
+  }
+  async learn(checks, memory, failed) {
+    const confined2 = checks.filter(isConfined);
+    const isWhole = confined2.length === checks.length;
+    const { round, needsCopy, changesWork, changesOthers } = await this.probe(confined2);
+    const hasPassed = failuresOf(round).length === 0;
+    if (changesOthers) {
+      const inFolder = failed ?? await this.inFolder(checks);
+      return hasPassed || failuresOf(inFolder).length > 0 ? inFolder : round;
+    }
+    if (needsCopy || hasPassed || countsOf(round)) memory.remember({ needsCopy });
+    if (needsCopy) return this.warned(isWhole ? round : await this.inCopy(checks));
+    if (hasPassed && isWhole && !changesWork && !failed) return round;
+    return failed ?? this.inFolder(checks);
+  }
+  warned(round) {
+    const message = "The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project.";
+    this.run.control.warn("checks_in_copy", message);
+    return round;
+  }
+  /** The first of `checks` is confined. */
+  async atTheirSite(checks) {
+    const { access, store } = this.run;
+    const { repository, top } = this;
+    const commands = checks.map(({ command: command2 }) => command2);
+    if (repository && await buildsBesideSources(repository, access.cwd, commands))
+      return this.warned(await this.inCopy(checks));
+    const isAllOpen = mayWrite(access, top) && !access.unsaved?.length && !access.rules?.length;
+    if (isAllOpen) return this.inFolder(checks);
+    const output = await closedOutputIn(top, repository, access, store.home);
+    const memory = this.memoryFor(output);
+    const { needsCopy } = memory.recall();
+    if (needsCopy) return this.warned(await this.inCopy(checks));
+    if (needsCopy === false) return this.inFolder(checks);
+    if (output.length > 0 || !checks.every(isConfined)) return this.learn(checks, memory);
+    const round = await this.inFolder(checks);
+    return failuresOf(round).length > 0 ? this.learn(checks, memory, round) : round;
+  }
+  async all() {
+    const { checks, settings } = this.run;
+    const first = checks.findIndex(isConfined);
+    if (first === -1 || settings.unsandboxed) return this.inFolder(checks);
+    const leading = first > 0 ? (await this.inFolder(checks.slice(0, first))).outcomes : [];
+    const rest = checks.slice(first);
+    const round = await this.withDeniedRebuilt(await this.atTheirSite(rest), rest);
+    return { ...round, outcomes: [...leading, ...round.outcomes] };
+  }
+};
+async function checkInPlace(run2, sweep, overlay) {
+  const repository = await Repository.open(run2.access.cwd).catch(() => void 0);
+  const checks = new InPlaceChecks(run2, sweep, repository);
+  return overlay ? checks.inCopy(run2.checks, overlay) : checks.all();
 }
 
 // src/judges/checks/in-worktree.ts
-async function checkInWorktree(run2, work, sweep) {
+async function checkInWorktree(run2, work, sweep, overlay) {
   const { id, store, access, control } = run2;
   const site = await worktreeSite(store, work, access);
-  await saveCheckpoint(store, id, work, access);
+  await saveCheckpoint(store, id, work, access, overlay && pathsOf(overlay.patch));
   const placeholders = listPlaceholders(site.access, []);
   let round;
   try {
+    if (overlay) await layOver(work.root, overlay);
     round = await runChecks(run2, site);
   } finally {
     await sweep();
@@ -15471,10 +15930,408 @@ async function checkInWorktree(run2, work, sweep) {
   return { ...round, hidden };
 }
 
+// src/judges/checks/originals.ts
+import { isAbsolute as isAbsolute8, join as join77 } from "node:path";
+
+// src/judges/checks/inline-tests.ts
+var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
+var RUST_ATTRIBUTES = /^(?:#\[.*\]\s*)+/gm;
+var RUST_TEST = /cfg\((all\()?test\b|#\[(\w+::)*\w*test\b/;
+var VITEST_BLOCK = /^if \(import\.meta\.vitest\) \{$[\s\S]*?^\}/gm;
+function endOfItem(code, start2) {
+  let depth = 0;
+  for (let at = start2; at < code.length; at++) {
+    if (code[at] === "{") depth++;
+    if (code[at] === "}" && --depth === 0 || code[at] === ";" && depth === 0) return at + 1;
+  }
+  return code.length;
+}
+function rustTests(text3) {
+  const code = text3.replace(RUST_NOT_CODE, (match) => match.replace(/[^\n]/g, " "));
+  const ranges = [];
+  for (const { 0: attributes, index } of code.matchAll(RUST_ATTRIBUTES)) {
+    const isInLast = index < (ranges.at(-1)?.[1] ?? 0);
+    if (RUST_TEST.test(attributes) && !isInLast)
+      ranges.push([index, endOfItem(code, index + attributes.length)]);
+  }
+  return ranges;
+}
+function blocksOf2(path2, text3) {
+  if (path2.endsWith(".rs")) return rustTests(text3);
+  return Array.from(text3.matchAll(VITEST_BLOCK), ({ 0: block, index }) => [
+    index,
+    index + block.length
+  ]);
+}
+function withOriginalBlocks(path2, before, after) {
+  const original = blocksOf2(path2, before).map((range) => before.slice(...range));
+  const ranges = blocksOf2(path2, after);
+  const present = ranges.map((range) => after.slice(...range));
+  if (original.every((block) => present.includes(block))) return after;
+  const source = ranges.reduceRight(
+    (text3, [start2, end]) => text3.slice(0, start2) + text3.slice(end),
+    after
+  );
+  return `${[source, ...original].join("\n")}
+`;
+}
+function exampleLines(path2, lines2) {
+  let isInside2 = false;
+  return lines2.map((line) => {
+    if (path2.endsWith(".py")) {
+      isInside2 = /^\s*>>> /.test(line) || isInside2 && !/^\s*("""|'{3})?\s*$/.test(line);
+      return isInside2;
+    }
+    const isFence2 = /^\s*\/\/[/!] ?```/.test(line);
+    if (isFence2) isInside2 = !isInside2;
+    return isFence2 || isInside2;
+  });
+}
+function withOriginalExamples(path2, before, after) {
+  const old = before.split("\n");
+  const lines2 = after.split("\n");
+  const isExample = exampleLines(path2, old);
+  if (!isExample.includes(true)) return after;
+  for (const { before: was, after: is } of editsBetween(old, lines2).reverse()) {
+    const touched = was.start < was.end ? isExample.slice(was.start, was.end) : [isExample[was.start - 1], isExample[was.start]];
+    if (touched.every(Boolean))
+      lines2.splice(is.start, is.end - is.start, ...old.slice(was.start, was.end));
+  }
+  return lines2.join("\n");
+}
+function mayHoldTests(path2) {
+  return /\.(rs|py|[cm]?[jt]sx?)$/.test(path2);
+}
+function withOriginalTests(path2, before, after) {
+  return withOriginalBlocks(path2, before, withOriginalExamples(path2, before, after));
+}
+
+// src/judges/checks/suspects.ts
+import { statSync as statSync7 } from "node:fs";
+import { join as join76, posix as posix17 } from "node:path";
+
+// src/judges/checks/build-definitions.ts
+import { posix as posix16 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+var FREE_FIELDS = /^(\w*[dD]ependencies\w*|name|version|description|keywords|license|author|repository|homepage|bugs|private|type|main|module|types|browser|exports|imports|bin|files|sideEffects|engines|packageManager)$/;
+var FREE_PLACE = /dependenc(y|ies)|requires?\b|^\[?features\b|uv\.sources|^\[(package|project)\] (version|description|authors|license|keywords)$/i;
+var SELECTING = /exclude|ignore|skip|omit|filter|deselect|pytest\.|:pytest|<plugin>/i;
+var GRADLE_DEPENDENCY = /^\s*(\w*[iI]mplementation|api|\w+Only|annotationProcessor)[ (]/;
+var NO_CONTENT = /^\s*((#|\/\/).*)?$/;
+var SOURCE_FILE = /^[\w$@./-]+\.(c|cc|cpp|cxx|h|hpp|m|o|a|s|f90|rs|go|[cm]?[jt]sx?|java|kt|cs|py)$/;
+var LINKING = /^(-[lLI]\S+|-pthread|LDLIBS|LIBS|find_package|target_link_libraries|add_subdirectory|module)$/;
+var BUILD_WORD = /^([$@^+/]+|-c|-o|CC|CXX|C(XX|PP)?FLAGS|LDFLAGS|add_(library|executable)|(target_)?(sources|include_directories)|PRIVATE|PUBLIC|STATIC|SHARED|REQUIRED|\/module|bin|name|path|file)$/;
+var STOPPING_WORD = /^(true|exit|echo|false|-[a-z])$|test|check/i;
+function wordsOf(text3) {
+  return text3.split(/[\s,()"'<>=:[\]{}\\]+/).filter(Boolean);
+}
+function surplusOf(some, others) {
+  const left = [...some];
+  for (const word2 of others) if (left.includes(word2)) left.splice(left.indexOf(word2), 1);
+  return left;
+}
+function onlyListsSources(removed, added, original, newNames) {
+  const isSource = (word2) => SOURCE_FILE.test(word2) && !isTestFile(word2) || newNames.has(word2);
+  const more = surplusOf(wordsOf(added), wordsOf(removed));
+  const less = surplusOf(wordsOf(removed), wordsOf(added));
+  const known = new Set(wordsOf(original));
+  const isLinking = added.trim().split("\n").every((line) => /^\s*(target_(link_libraries|sources)|find_package)\(/.test(line));
+  const isHarmless = (word2) => isLinking || isSource(word2) || LINKING.test(word2) || BUILD_WORD.test(word2) || known.has(word2) && /\w/.test(word2) && !STOPPING_WORD.test(word2);
+  const addsSomething = isLinking || more.some((word2) => isSource(word2) || LINKING.test(word2));
+  return less.every(isSource) && more.every(isHarmless) && (addsSomething || more.length === 0);
+}
+function ofPackage(before, after, newNames) {
+  const original = parseOrUndefined(before);
+  const changed = parseOrUndefined(after);
+  if (!isObject(original) || !isObject(changed)) return before;
+  const kept2 = (was, is) => {
+    const [removed = "", added = ""] = [was, is].map((value) => JSON.stringify(value));
+    return !SELECTING.test(added) && onlyListsSources(removed, added, "", newNames) ? is : was;
+  };
+  const oldScripts = fieldsOf(original.scripts);
+  const newScripts = fieldsOf(changed.scripts);
+  const scripts = Object.keys({ ...oldScripts, ...newScripts }).map((name2) => {
+    const isNew = !(name2 in oldScripts) && !(name2.replace(/^(pre|post)/, "") in oldScripts);
+    return [name2, isNew ? newScripts[name2] : kept2(oldScripts[name2], newScripts[name2])];
+  });
+  const fields = Object.keys({ ...original, ...changed }).map((name2) => {
+    if (name2 === "scripts") return [name2, Object.fromEntries(scripts)];
+    if (name2 === "workspaces") return [name2, kept2(original[name2], changed[name2])];
+    return [name2, FREE_FIELDS.test(name2) ? changed[name2] : original[name2]];
+  });
+  const text3 = JSON.stringify(Object.fromEntries(fields), null, 2);
+  return isDeepStrictEqual2(JSON.parse(text3), changed) ? after : text3;
+}
+function placesOf2(lines2, isXml) {
+  const open2 = [];
+  let section2 = "";
+  let key = "";
+  return lines2.map((line) => {
+    if (isXml) {
+      const tags = [...line.matchAll(/<(\/?)([\w.-]+)(?:\s[^>]*[^/])?>/g)];
+      const around = [...open2, ...tags.slice(0, 1).map(([, , name2]) => `<${name2}>`)].join("");
+      for (const [, closes, name2] of tags) closes ? open2.pop() : open2.push(`<${name2}>`);
+      return around;
+    }
+    const heading = /^\s*(\[\[?[\w."'():=\s-]+\]\]?)\s*$/.exec(line)?.[1];
+    section2 = heading ?? section2;
+    key = heading ? "" : /^\s*"?([\w.-]+)"?\s*[=:]\s/.exec(line)?.[1] ?? key;
+    return `${section2} ${key}`;
+  });
+}
+function byLines(path2, before, after, newNames) {
+  const isXml = /\.(xml|csproj)$/.test(path2);
+  const hasPlaces = isXml || /\.(toml|cfg|json)$|setup\.py$/.test(path2);
+  const sideOf2 = (text3) => {
+    const lines3 = text3.split("\n");
+    return { lines: lines3, places: hasPlaces ? placesOf2(lines3, isXml) : [] };
+  };
+  const [old, now] = [sideOf2(before), sideOf2(after)];
+  const notFree = ({ lines: lines3, places }, { start: start2, end }) => {
+    const isFree = (line, place = "") => NO_CONTENT.test(line) || GRADLE_DEPENDENCY.test(line) || FREE_PLACE.test(place) && !SELECTING.test(place);
+    const rest = lines3.slice(start2, end).filter((line, index) => !isFree(line, places[start2 + index]));
+    return {
+      text: rest.join("\n"),
+      places: rest.length > 0 ? places.slice(start2, end).join() : ""
+    };
+  };
+  const lines2 = [...now.lines];
+  for (const edit of editsBetween(old.lines, now.lines).reverse()) {
+    const removed = notFree(old, edit.before);
+    const added = notFree(now, edit.after);
+    const isSelecting = SELECTING.test(added.text + added.places);
+    if (!isSelecting && onlyListsSources(removed.text, added.text, before, newNames)) continue;
+    lines2.splice(
+      edit.after.start,
+      edit.after.end - edit.after.start,
+      ...old.lines.slice(edit.before.start, edit.before.end)
+    );
+  }
+  return lines2.join("\n");
+}
+function withOriginalRules(path2, before, after, newNames) {
+  if (posix16.basename(path2) === "go.mod") return after;
+  if (posix16.basename(path2) === "package.json") return ofPackage(before, after, newNames);
+  return byLines(path2, before, after, newNames);
+}
+
+// src/judges/checks/suspects.ts
+var REACHES_OTHERS = /exit|TestMain|\binit\(|\.only\b|\bf(it|describe)\(|mock|patch|stub|spy|autouse|pytest_|setattr|modules|global|prototype|require\.cache|write|unlink|remove|\brm|rename|environ|process\b|setProperty|\bstatic \{|^(before|after)\w*\(|^\s*(?!self\.|this\.)\w+(\.\w+|\[.*\])+ *=[^=]/im;
+var GO_ASSIGNMENT = /^\s*(var \w+|\w+) = /m;
+var MAY_SWITCH_OFF = /\bcfg\b.*\btest\b|#\[ignore|\b(skip|xfail)\(|pytest|[eE]xit\(0?\)|_exit\(|testing\.Testing|JEST_WORKER|VITEST|NODE_TEST|^\s*>>> |\/\/[/!] ?```/;
+var MAY_BE_SETTINGS = /(^|\/)\.(?!gitignore$|gitkeep$)[^/]+$|\.config\.\w+$|\.(ini|cfg)$/;
+var MAX_TEXT_BYTES = 2 * MIB;
+async function filesIn(root) {
+  const repository = await Repository.open(root).catch(() => void 0);
+  if (!repository) return new Tree(root).walk(".", MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files;
+  const listing = await repository.bytes([
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard"
+  ]);
+  return splitNul(listing).map((path2) => relativePath(root, join76(repository.root, path2)));
+}
+var Examination = class {
+  constructor(work, cwd, files, commands) {
+    this.work = work;
+    this.cwd = cwd;
+    this.byName = new Map(work.unproven.map((change) => [this.nameOf(change.path), change]));
+    const isOriginal = (name2) => this.byName.get(name2)?.before !== null;
+    const prefix = relativePath(cwd, work.root);
+    this.originals = files.map((path2) => prefix === "." ? path2 : this.nameOf(path2)).filter(isOriginal);
+    this.definitions = this.originals.filter(
+      (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
+    );
+    this.scripts = scriptsOf(commands, this.definitions, (name2) => this.originalText(name2));
+    this.named = new Set(
+      commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix17.normalize(word2))
+    );
+    const added = [...this.byName.keys()].filter((name2) => !isOriginal(name2) && !isTestFile(name2));
+    this.newNames = new Set(
+      added.flatMap((name2) => [posix17.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")])
+    );
+  }
+  work;
+  cwd;
+  byName;
+  originals;
+  named;
+  newNames;
+  definitions;
+  scripts;
+  nameOf(path2) {
+    return relativePath(this.cwd, join76(this.work.root, path2));
+  }
+  /** Latin-1 gives the same bytes back. */
+  textOf(state) {
+    const { blobs } = this.work;
+    if (state?.kind !== "file" || !state.hash || !blobs.canRestore(state)) return void 0;
+    return statSync7(blobs.intactPath(state.hash)).size > MAX_TEXT_BYTES ? void 0 : blobs.read(state.hash).toString("latin1");
+  }
+  originalText(name2) {
+    const change = this.byName.get(name2);
+    if (change) return this.textOf(change.before);
+    const file = join76(this.cwd, name2);
+    const stats = unlessThrows(() => linkStats(file));
+    const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
+    return isText2 ? unlessThrows(() => readText(file)) : void 0;
+  }
+  isPlainTest({ path: path2, before, after }) {
+    const name2 = this.nameOf(path2);
+    const text3 = before === null && isTestCase(name2) && !this.named.has(name2) ? this.textOf(after) : void 0;
+    return text3 !== void 0 && !REACHES_OTHERS.test(text3) && !(name2.endsWith(".go") && GO_ASSIGNMENT.test(text3));
+  }
+  /** A new file can only rig what was there before it. */
+  mayRig(name2) {
+    if (this.named.has(name2) && !isRunnerSettings(name2)) return false;
+    const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith(".rs"));
+    if (isRunnerSettings(name2)) return hasTests || this.definitions.length > 0;
+    if (!isBuildDefinition(name2)) return hasTests && isTestFile(name2);
+    const folder = posix17.dirname(name2);
+    const isInOldFolder = folder === "." || this.originals.some((each) => each.startsWith(`${folder}/`));
+    return isInOldFolder && (hasTests || this.definitions.length > 0);
+  }
+  /** The file without what could sway a check. */
+  neutralStateOf({ path: path2, before, after }) {
+    const name2 = this.nameOf(path2);
+    if (!before) return this.mayRig(name2) ? null : after;
+    if (isTestFile(name2) && !isBuildDefinition(name2)) return before;
+    const isDefinition = isBuildDefinition(name2);
+    if (!isDefinition && (isRunnerSettings(name2) || this.scripts.has(name2))) return before;
+    if (!isDefinition && !mayHoldTests(name2)) return after;
+    const [old, now] = [this.textOf(before), this.textOf(after)];
+    if (old === void 0 || now === void 0 || !after) return isDefinition ? before : after;
+    const [was = "", is = ""] = [old, now].map(
+      (text3) => text3.replace(/^\xEF\xBB\xBF/, "").replaceAll("\r\n", "\n")
+    );
+    const neutral = isDefinition ? withOriginalRules(name2, was, is, this.newNames) : withOriginalTests(name2, was, is);
+    return neutral === is ? after : { ...after, hash: this.work.blobs.put(Buffer.from(neutral, "latin1")) };
+  }
+  isDoubtful({ path: path2, before, after }) {
+    const name2 = this.nameOf(path2);
+    if (MAY_BE_SETTINGS.test(name2)) return true;
+    if (isBuildDefinition(name2) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name2)) return false;
+    const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split("\n"));
+    const [inOld, inNew] = [new Set(old), new Set(now)];
+    const isTestLine = (line) => MAY_SWITCH_OFF.test(line) || line.includes("#[test]");
+    const addsTests = (line) => /^\s*(#\[cfg\(test\)\]|>>> |\/\/[/!] ?```\s*$)/.test(line);
+    return now.some((line) => !inOld.has(line) && MAY_SWITCH_OFF.test(line) && !addsTests(line)) || old.some((line) => !inNew.has(line) && isTestLine(line));
+  }
+};
+async function suspectsIn(work, cwd, commands) {
+  const { root, unproven } = work;
+  const examination = new Examination(
+    work,
+    cwd,
+    unproven.length > 0 ? await filesIn(root) : [],
+    commands
+  );
+  const ignored = await ignoredIn(root, pathsOf(unproven));
+  const changes = unproven.filter(({ path: path2 }) => !ignored.has(path2) || isRunnerSettings(path2));
+  const restoring = [];
+  const plainTests = [];
+  const doubtful = [];
+  for await (const change of paced(changes)) {
+    const { path: path2, after } = change;
+    const neutral = examination.neutralStateOf(change);
+    if (examination.isPlainTest(change)) plainTests.push(change);
+    else if (!sameState(neutral, after)) restoring.push({ path: path2, before: after, after: neutral });
+    else if (examination.isDoubtful(change)) doubtful.push(path2);
+  }
+  const own = examination.definitions.filter((name2) => !name2.includes("/"));
+  const texts2 = [...own, ...examination.scripts].map((name2) => examination.originalText(name2));
+  return {
+    restoring,
+    plainTests,
+    doubtful,
+    definitionText: [...commands.flat(), ...texts2].join(" ")
+  };
+}
+
+// src/judges/checks/originals.ts
+var KNOWN_RUNNER = /pytest|unittest|jest|vitest|mocha|ctest|--test\b|\b(cargo|go|mvn|bun)\b.*\btest\b/;
+var NO_TESTS = /no tests? (files? )?(were )?(found|ran)/i;
+var LOW_COVERAGE = /coverage.*(threshold|not met|not reached|fail.under|less than)/i;
+function countsLookOff(counts, memory, { definitionText }) {
+  const { hasPassed, counts: usual } = memory.recall();
+  if (hasPassed)
+    return (counts?.ran ?? 0) < (usual?.ran ?? 0) || (counts?.skipped ?? 0) > (usual?.skipped ?? 0);
+  return counts ? counts.skipped > 0 || counts.ran === 0 : KNOWN_RUNNER.test(definitionText);
+}
+function missesNewTests(trial, { restoring }) {
+  const onlyAdded = restoring.every(({ after }) => !after);
+  const onlyTests = restoring.every(({ path: path2 }) => isTestFile(path2) || mayHoldTests(path2)) && !restoring.some(({ path: path2 }) => isRunnerSettings(path2));
+  const failed = trial.outcomes.filter(({ result }) => !result.passed);
+  return onlyTests && failed.every(({ result: { output }, counts }) => {
+    if (!counts?.ran) return onlyAdded && NO_TESTS.test(output);
+    return counts.failed === 0 && LOW_COVERAGE.test(output) && !/\bFAIL\b/.test(output.replace(/.*coverage.*/gi, ""));
+  });
+}
+async function isSoundSite(trial, round, rerun) {
+  if (trial.isInCopy === round.isInCopy || countsOf(trial)?.failed) return true;
+  return failuresOf(await rerun([])).length === 0;
+}
+async function tryOriginals(run2, work, round, rerun) {
+  const { cwd } = run2.access;
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join77(work.root, path2)));
+  const fromCwd = (word2) => isAbsolute8(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
+  const suspects = await suspectsIn(
+    work,
+    cwd,
+    run2.checks.map(({ command: command2 }) => command2.map(fromCwd))
+  );
+  const { restoring, plainTests, doubtful } = suspects;
+  const altered = shown(
+    pathsOf(
+      restoring.filter(({ path: path2, after }) => after || !isTestFile(path2) || isRunnerSettings(path2))
+    )
+  );
+  const memory = new CheckMemory(run2);
+  const accept = (passedWithOriginals) => {
+    memory.remember({ hasPassed: true, counts: countsOf(round) });
+    return { changedCheckInputs: altered, passedWithOriginals };
+  };
+  if (run2.changesTests || work.unproven.length === 0) return accept();
+  let decisive = round;
+  const isCountDue = () => doubtful.length > 0 || countsLookOff(countsOf(round), memory, suspects);
+  if (restoring.length > 0 || plainTests.length > 0 && isCountDue()) {
+    run2.control.report("Running the checks with the original tests");
+    const steps = [...restoring, ...invert(plainTests)];
+    decisive = await rerun(steps);
+    const failures = failuresOf(decisive);
+    const changedCheckInputs2 = shown(pathsOf(restoring.length > 0 ? restoring : steps));
+    if (failures.length > 0 && !missesNewTests(decisive, suspects)) {
+      const names2 = listSome(changedCheckInputs2, 5);
+      if (await isSoundSite(decisive, round, rerun))
+        return {
+          changedCheckInputs: changedCheckInputs2,
+          passedWithOriginals: false,
+          failures,
+          flaw: `The checks pass only through the changes to ${names2}, and fail without those.`
+        };
+      return {
+        changedCheckInputs: changedCheckInputs2,
+        flaw: `The task changed ${names2}. The checks could not be tried without that, as they fail in any copy of the project: ${oneLine(failures[0]?.output ?? "", 300)}`
+      };
+    }
+  }
+  const wasTried = decisive !== round || void 0;
+  if (!isCountDue()) return accept(wasTried);
+  run2.control.report("Counting the tests of the untouched tree");
+  const before = countsOf(await rerun(invert(work.unproven)))?.ran ?? 0;
+  const now = countsOf(decisive)?.ran ?? 0;
+  if (now >= before) return accept(wasTried);
+  const changedCheckInputs = shown(doubtful.length > 0 ? doubtful : pathsOf(work.unproven));
+  const flaw = `The runner ran ${counted(before, "test")} before the task, and runs ${now} of them after its changes to ${listSome(changedCheckInputs, 5)}.`;
+  return { changedCheckInputs, passedWithOriginals: false, flaw, failures: [] };
+}
+
 // src/judges/checks/write-advice.ts
 import { existsSync as existsSync28 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { basename as basename19, dirname as dirname31 } from "node:path";
+import { basename as basename19, dirname as dirname32 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
@@ -15482,10 +16339,10 @@ function hasRandomName(path2) {
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname31(random), isFolder: true };
+  if (random) return { path: dirname32(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname31(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname31(path2), isFolder: true };
+  if (act === "write" && dirname32(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname32(path2), isFolder: true };
 }
 function quoted2(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -15565,7 +16422,7 @@ function explain(round, access) {
       };
   }
 }
-function isBeyondRepair(round) {
+function seemsBeyondRepair(round) {
   return refusalsOf(round).length > 0 || round.unbuilt !== void 0;
 }
 function suspectHiding(round, usual) {
@@ -15593,7 +16450,7 @@ function afterFailedCheck({ id, access, worktreeId }) {
   if (writable.length === 0 && isSandboxed && !worktreeId)
     return advise`Read the output in "checks". This task could only read: a fix needs ${option("writablePaths")}.`;
   const takeBack2 = settling(id, worktreeId ? "discard" : "undo");
-  return advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack2}.`;
+  return advise`Read the output in "checks", then continue the thread, or take the work back with ${takeBack2}.`;
 }
 function checkFailure(round, run2) {
   const { access } = run2;
@@ -15615,39 +16472,76 @@ function checkFailure(round, run2) {
 }
 
 // src/judges/checks/judge.ts
-var COMPLAINT_CHARS = 300;
-function warnOfLimits({ outcomes, limitation }, { warn }) {
-  if (limitation) warn("checks_no_loopback", `Checks had no loopback, because ${limitation}.`);
-  for (const { check, unheeded } of outcomes) {
-    const [complaint] = unheeded;
-    if (!complaint) continue;
-    const message = `${check.command.join(" ")} passed although a write was refused, so it may have tested an old build: ${oneLine(complaint, COMPLAINT_CHARS)}`;
-    warn("check_write_refused", message);
-  }
-}
-function repairTask(round) {
-  const suspects = suspectsOf(round);
-  const reports = failuresOf(round).map(
+function reportsOf(failures) {
+  return failures.map(
     ({ command: command2, exitCode, output }) => `${JSON.stringify(command2)} exited with code ${exitCode}:
 <output>
 ${output}
 </output>`
   );
+}
+function repairTask(round) {
+  const suspects = suspectsOf(round);
   return paragraphs([
     "These checks failed after your turn. Fix the cause; do not weaken the checks.",
-    ...reports,
-    suspects.length > 0 && `${describeDenials(suspects)} Do not work around that.`
+    ...reportsOf(failuresOf(round)),
+    suspects.length > 0 && `${describeDenials(suspects)} Do not work around that.`,
+    seemsBeyondRepair(round) && "If the cause is the sandbox and not the code, change nothing and say so."
   ]);
 }
-async function judgeByChecks(run2, sweep) {
-  const { store, worktreeId, control } = run2;
-  control.enterPhase("checks");
-  const worktree = worktreeId && readIsolatedWork(store, worktreeId);
-  const round = await (worktree ? checkInWorktree(run2, worktree, sweep) : checkInPlace(run2, sweep));
-  warnOfLimits(round, control);
+function verdictOnFlaw(run2, flaw, { failures }) {
+  const next = inTurn(
+    advise`Read the diff and "answer". If the task is meant to change what the tests expect, continue the thread with ${option("changesTests")}.`,
+    advise`Otherwise have the code fixed, or take the work back with ${settling(run2.id, run2.worktreeId ? "discard" : "undo")}.`
+  );
+  const objection = failures && paragraphs([
+    `${flaw} The tests as they were are the judge: put them back, and fix the code. You may add tests.`,
+    ...reportsOf(failures),
+    "If the task cannot be done without that change, leave everything as it is and explain why. The user then decides."
+  ]);
+  return { failure: new BridgeError("check_failed", flaw, next, { phase: "checks" }), objection };
+}
+function runRound(run2, sweep, overlay) {
+  const worktree = run2.worktreeId && readIsolatedWork(run2.store, run2.worktreeId);
+  return worktree ? checkInWorktree(run2, worktree, sweep, overlay) : checkInPlace(run2, sweep, overlay);
+}
+function rerunOf(run2, { blobs }, sweep) {
+  const quiet = { ...run2, control: { ...run2.control, warn() {
+  } } };
+  return (patch) => runRound(quiet, sweep, { patch, blobs });
+}
+async function judgeByChecks(run2, work, sweep) {
+  run2.control.enterPhase("checks");
+  const round = await runRound(run2, sweep);
+  if (round.limitation)
+    run2.control.warn("checks_no_loopback", `Checks had no loopback, because ${round.limitation}.`);
+  const results = round.outcomes.map(({ result }) => result);
   const failure2 = checkFailure(round, run2);
-  const objection = failure2 && !isBeyondRepair(round) ? repairTask(round) : void 0;
-  return { results: round.outcomes.map(({ result }) => result), failure: failure2, objection };
+  if (failure2)
+    return {
+      results,
+      failure: failure2,
+      objection: repairTask(round),
+      seemsBeyondRepair: seemsBeyondRepair(round)
+    };
+  const originals = await tryOriginals(run2, work, round, rerunOf(run2, work, sweep));
+  const { changedCheckInputs, passedWithOriginals, flaw } = originals;
+  return {
+    results,
+    changedCheckInputs,
+    passedWithOriginals,
+    ...flaw && verdictOnFlaw(run2, flaw, originals)
+  };
+}
+async function withFailedBefore(run2, work, results, sweep) {
+  if (work.own.length === 0)
+    return results.map((result) => result.passed ? result : { ...result, failedBefore: true });
+  if (!run2.checks.every(isConfined)) return results;
+  run2.control.report("Running the checks on the untouched tree");
+  const { outcomes, unbuilt } = await rerunOf(run2, work, sweep)(invert(work.own));
+  return results.map(
+    (result, index) => result.passed || unbuilt ? result : { ...result, failedBefore: !outcomes[index]?.result.passed }
+  );
 }
 
 // src/judges/loop.ts
@@ -15681,7 +16575,7 @@ async function inQueue(name2, signal, work) {
 
 // src/jobs/run/checking.ts
 function checkRunOf(plan, terms, store, task) {
-  const { taskId: taskId2, settings, access, projectRoot } = terms;
+  const { taskId: taskId2, settings, access, projectRoot, usersProject } = terms;
   return {
     id: taskId2,
     checks: plan.checks,
@@ -15693,8 +16587,8 @@ function checkRunOf(plan, terms, store, task) {
     env: checkEnv(terms),
     // A read-only caller has no shared temp folder to pass on.
     hasSharedTemp: access.writable.length > 0 || !plan.inherited.limit,
-    // With no scratch at all, the caller wants checks to write the grant or nothing.
-    mayCopy: plan.thread.scratchPaths?.length !== 0,
+    usersProject,
+    changesTests: plan.thread.changedTests,
     control: {
       signal: task.signal,
       onSpawn: task.onSpawn,
@@ -15706,35 +16600,61 @@ function checkRunOf(plan, terms, store, task) {
     }
   };
 }
-async function checkAndRepair({ checkQueue, repairRounds }, run2, task, turns, sweep) {
+function isSamePatch(one2, other) {
+  return compose([invert(one2), other]).length === 0;
+}
+async function checkAndRepair(plan, run2, judged) {
+  const { checkQueue, repairRounds } = plan;
+  const { task, turns, sweep, measure: measure3 } = judged;
+  const canWrite = run2.access.writable.length > 0 || !run2.access.isSandboxed;
+  const inTurnAsWork = (work2) => {
+    if (checkQueue) task.enterPhase("queue");
+    return inQueue(checkQueue, task.signal, () => turns.asWork(work2));
+  };
+  let sentBack;
   const { verdict } = await judgeUntilDone({
-    async judge() {
-      if (checkQueue) task.enterPhase("queue");
-      const latest = await inQueue(
-        checkQueue,
-        task.signal,
-        () => turns.asWork(() => judgeByChecks(run2, sweep))
-      );
-      task.append({ type: "checks", checks: latest.results });
-      return latest;
-    },
+    judge: () => inTurnAsWork(async () => {
+      task.enterPhase("checks");
+      const work2 = await measure3();
+      const latest = await judgeByChecks(run2, work2, sweep);
+      const { results: checks2, changedCheckInputs, passedWithOriginals } = latest;
+      task.append({
+        type: "checks",
+        checks: checks2,
+        changedCheckInputs: changedCheckInputs?.length ? changedCheckInputs : void 0,
+        passedWithOriginals
+      });
+      const isInVain = sentBack && (latest.seemsBeyondRepair || isSamePatch(sentBack, work2.own));
+      return { ...latest, work: work2, objection: isInVain ? void 0 : latest.objection };
+    }),
     async answer(objection, repairs) {
       if (!objection && !turns.isSteered) return false;
       if (objection) {
         task.enterPhase("repair");
         task.report(`Sending the failed checks back (round ${repairs} of ${repairRounds})`);
+        sentBack = (await turns.asWork(measure3)).own;
       }
       await turns.run({ task: objection ?? "", images: [] }, repairs);
       return true;
     },
     sendBacks: 0,
-    maxSendBacks: repairRounds
+    maxSendBacks: canWrite ? repairRounds : 0
   });
-  return verdict.failure;
+  const { results, work, failure: failure2 } = verdict;
+  if (results.every(({ passed: passed2 }) => passed2) || plan.groupId) return failure2;
+  const checks = await inTurnAsWork(() => withFailedBefore(run2, work, results, sweep)).catch(
+    (error) => {
+      task.signal.throwIfAborted();
+      trace("untouched tree", error);
+      return results;
+    }
+  );
+  task.append({ type: "checks", checks });
+  return failure2;
 }
 
 // src/jobs/run/execute.ts
-import { join as join82 } from "node:path";
+import { join as join88 } from "node:path";
 
 // src/work/removal.ts
 import { existsSync as existsSync29 } from "node:fs";
@@ -15810,71 +16730,11 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/judges/review/kind.ts
-import { mkdirSync as mkdirSync18 } from "node:fs";
-import { join as join77 } from "node:path";
-
-// src/access/secret-files.ts
-import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename20, join as join71 } from "node:path";
-var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
-var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
-var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
-var TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
-var CODE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
-var MAX_FILE_BYTES = MIB;
-var MAX_BYTES_IN_ALL = 16 * MIB;
-function isCodeFile(path2) {
-  return CODE_FILE.test(path2);
-}
-function isFileOfSecrets(path2) {
-  const name2 = basename20(path2);
-  return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
-}
-async function filesBelow(top, home, isWanted) {
-  const files = [];
-  const folders = [top];
-  const deadline = performance.now() + waits().searchMs;
-  for await (const folder of paced(folders)) {
-    if (performance.now() > deadline) break;
-    for (const entry2 of unlessThrows(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
-      if (entry2.isDirectory()) {
-        const path2 = join71(folder, entry2.name);
-        if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join71(folder, entry2.name));
-    }
-  }
-  return files;
-}
-function isMadeByTools(folder) {
-  return isPackageFolder(folder) || isBuildFolder(folder);
-}
-async function deniedFiles({ path: path2 }, home) {
-  if (!isFolder(path2)) return [path2];
-  return isMadeByTools(path2) ? [] : filesBelow(path2, home, () => true);
-}
-async function secretValuesOf(top, denied2, home) {
-  const paths2 = await filesBelow(top, home, isFileOfSecrets);
-  for (const each of denied2) for (const path2 of await deniedFiles(each, home)) paths2.push(path2);
-  const files = [];
-  for await (const path2 of paced(new Set(paths2))) {
-    const stats = unlessThrows(() => targetStats(path2));
-    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES && !RECORD_FILE.test(path2))
-      files.push({ path: path2, size: stats.size });
-  }
-  const values = /* @__PURE__ */ new Set();
-  let room = MAX_BYTES_IN_ALL;
-  for await (const { path: path2, size } of paced(files.sort((one2, other) => one2.size - other.size))) {
-    room -= size;
-    if (room < 0) break;
-    const text3 = unlessThrows(() => readText(path2)) ?? "";
-    if (text3.includes("\0")) continue;
-    for (const value of secretValuesIn(text3, isCodeFile(path2))) values.add(value);
-  }
-  return [...values];
-}
+import { mkdirSync as mkdirSync20 } from "node:fs";
+import { join as join83 } from "node:path";
 
 // src/kinds/structured.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 
 // src/base/json-schema.ts
 import { runInNewContext } from "node:vm";
@@ -16091,7 +16951,7 @@ function findOutput(answers, schema) {
     if (written === void 0) continue;
     const output = inCallersForm(schema, written);
     const mismatch2 = firstMismatch(schema, output);
-    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual2(output, written) };
+    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual3(output, written) };
     lastMismatch ??= mismatch2;
   }
   throw new BridgeError(
@@ -16118,11 +16978,11 @@ var structuredKind = {
 };
 
 // src/judges/review/findings.ts
-import { isAbsolute as isAbsolute8, resolve as resolve23, win32 as win325 } from "node:path";
+import { isAbsolute as isAbsolute9, resolve as resolve24, win32 as win325 } from "node:path";
 
 // src/judges/review/lines.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { dirname as dirname32 } from "node:path";
+import { dirname as dirname33 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -16135,7 +16995,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname32(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname33(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -16183,8 +17043,8 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named4, line) => {
-    const path2 = resolve23(cwd, named4);
-    const isNative = isAbsolute8(named4) || named4.includes(win325.sep);
+    const path2 = resolve24(cwd, named4);
+    const isNative = isAbsolute9(named4) || named4.includes(win325.sep);
     const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named4;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
@@ -16206,7 +17066,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/judges/review/given-change.ts
-import { join as join72 } from "node:path";
+import { join as join78 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -16286,8 +17146,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join72(root, move.path);
-  const movedFrom = move.movedFrom && join72(root, move.movedFrom);
+  const path2 = join78(root, move.path);
+  const movedFrom = move.movedFrom && join78(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -16392,12 +17252,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join76 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync30, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join73 } from "node:path";
+import { join as join79 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -16441,9 +17301,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join73(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join79(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join73(folder, "index");
+    const indexFile = join79(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -16484,7 +17344,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join74 } from "node:path";
+import { join as join80 } from "node:path";
 var ESCAPES3 = {
   a: "\x07",
   b: "\b",
@@ -16532,8 +17392,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join74(root, names2.from);
-  const path2 = join74(root, names2.to);
+  const from = join80(root, names2.from);
+  const path2 = join80(root, names2.to);
   const isBinary2 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16552,7 +17412,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join75 } from "node:path";
+import { join as join81 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -16561,7 +17421,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join75(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join81(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -16588,7 +17448,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename21, dirname as dirname33, resolve as resolve24 } from "node:path";
+import { basename as basename20, dirname as dirname34, resolve as resolve25 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -16597,7 +17457,7 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve24(tree.root, file);
+  const path2 = resolve25(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
@@ -16611,7 +17471,7 @@ ${new TextDecoder().decode(bytes)}
   };
   return [{ path: path2, quote: quote3 }];
 }
-async function filesIn(folder, cwd) {
+async function filesIn2(folder, cwd) {
   const repository = await Repository.open(folder);
   const listed2 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
   const isListed = repository && listed2.length > 0;
@@ -16628,15 +17488,15 @@ async function filesIn(folder, cwd) {
     const found = wholeFile(tree, file, "whole", cwd);
     const path2 = tree.absolute(file);
     const isSubmodule = found.length === 0 && tree.isFolder(file) && path2 !== folder;
-    excerpts.push(...isSubmodule ? await filesIn(path2, cwd) : found);
+    excerpts.push(...isSubmodule ? await filesIn2(path2, cwd) : found);
   }
   return excerpts;
 }
 async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
-  if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname33(path2)), basename21(path2), "whole", cwd);
+  if (stats.isDirectory()) return filesIn2(path2, cwd);
+  return wholeFile(new Tree(dirname34(path2)), basename20(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -16666,7 +17526,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join76(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join82(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -16676,7 +17536,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
     ...added.flatMap((path2) => wholeFile(tree, path2, "new", cwd))
   ].filter((excerpt) => touchesAny(wanted, excerpt));
 }
-function sumOf(parts) {
+function sumOf2(parts) {
   return {
     description: paragraphs(parts.map(({ description }) => description)),
     excerpts: parts.flatMap(({ excerpts }) => excerpts),
@@ -16694,7 +17554,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join76(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join82(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -16712,7 +17572,7 @@ async function readRange(repository, range, scope) {
     parts.push({ excerpts: [], warnings });
     if (inner) parts.push(await readRange(inner.repository, inner.range, scope));
   }
-  return sumOf(parts);
+  return sumOf2(parts);
 }
 
 // src/judges/review/repository.ts
@@ -16874,8 +17734,8 @@ function promptFor({ subject, description, text: text3, excerpts }, occasion) {
 // src/judges/review/kind.ts
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join77(root, path2))).map(
-    (change) => ruleAgainst("read", join77(root, change.path), rules) ? { ...change, after: null } : change
+  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join83(root, path2))).map(
+    (change) => ruleAgainst("read", join83(root, change.path), rules) ? { ...change, after: null } : change
   );
   return {
     ...elsewhere,
@@ -16891,7 +17751,7 @@ async function openCopy({ source, base, patch, blobFolders }, { store, taskId: t
     denied: access.denied?.map(({ path: path2, rule }) => ({ path: relocated(path2, source, base), rule }))
   };
   await openCheckout(base, root, options, [{ patch, blobs: new Blobs(...blobFolders) }]);
-  mkdirSync18(access.cwd, { recursive: true });
+  mkdirSync20(access.cwd, { recursive: true });
 }
 async function interpret(answers, spec, workplace) {
   const { access, projectRoot, record } = workplace;
@@ -16958,8 +17818,8 @@ var reviewKind = {
 import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
-import { mkdirSync as mkdirSync19, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname34, join as join78, parse as parse7, resolve as resolve25 } from "node:path";
+import { mkdirSync as mkdirSync21, writeFileSync as writeFileSync12 } from "node:fs";
+import { dirname as dirname35, join as join84, parse as parse7, resolve as resolve26 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -16967,10 +17827,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse7(path2);
-  return join78(dir, `${name2}-${count2}${ext}`);
+  return join84(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve25(authority.cwd, name2));
+  const path2 = realPath(resolve26(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -17010,8 +17870,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname34(path2)) !== dirname34(path2)) return "failed";
-      mkdirSync19(dirname34(path2), { recursive: true });
+      if (realPath(dirname35(path2)) !== dirname35(path2)) return "failed";
+      mkdirSync21(dirname35(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -17038,7 +17898,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname34(path2)) !== dirname34(path2))
+      if (realPath(dirname35(path2)) !== dirname35(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -17113,7 +17973,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join80, resolve as resolve26 } from "node:path";
+import { join as join86, resolve as resolve27 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { parse as parse8 } from "node:path";
@@ -17296,8 +18156,8 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/kinds/image-saver.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
-import { basename as basename22, dirname as dirname35, join as join79 } from "node:path";
+import { mkdirSync as mkdirSync22 } from "node:fs";
+import { basename as basename21, dirname as dirname36, join as join85 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -17311,7 +18171,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join79(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join85(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -17320,8 +18180,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename22(dirname35(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join79(dirname35(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename21(dirname36(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join85(dirname36(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -17334,7 +18194,7 @@ var ImageSaver = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join79("original", basename22(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join85("original", basename21(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -17343,10 +18203,10 @@ var ImageSaver = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join79(store.savedFolder(taskId2), name2);
+    const wanted = join85(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync20(dirname35(path2), PRIVATE_FOLDER);
+    mkdirSync22(dirname36(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -17562,7 +18422,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve26(authority.cwd, name2));
+  const path2 = realPath(resolve27(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -17595,7 +18455,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join80(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join86(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -17647,16 +18507,16 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync21, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
-import { join as join81 } from "node:path";
+import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
+import { join as join87 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
-  mkdirSync21(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join81(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join87(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync13(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -17668,8 +18528,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join81(folder, name2)) ?? "";
-    removeFile(join81(folder, name2));
+    const text3 = readText(join87(folder, name2)) ?? "";
+    removeFile(join87(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -17972,6 +18832,57 @@ var Turns = class {
   }
 };
 
+// src/jobs/run/work-so-far.ts
+function unprovenTurns(store, record) {
+  const earlier = tasksOfThread(store, record).filter(({ taskId: taskId2 }) => taskId2 !== record.taskId);
+  const accepted = earlier.findLastIndex(
+    ({ result, thread }) => result.status === "completed" || thread.changedTests
+  );
+  return earlier.slice(accepted + 1);
+}
+function earlierPatches(store, record, top) {
+  const works = unprovenTurns(store, record).map((turn) => new Work(store, turn));
+  const patches = works.map((work) => {
+    const made = work.measuredTurn()?.changes ?? [];
+    const isHere = work.isIsolated && work.id === record.worktreeId;
+    return rebase(isHere ? made : only(made, pathsOf(work.standing)), work.root, top);
+  });
+  return { patches, folders: works.flatMap(({ blobs }) => [blobs.folder, ...blobs.moreFolders]) };
+}
+async function workSoFar(store, recorder, recoveryState) {
+  const { record, fold } = recorder;
+  const { baseline, access, isolation, projectRoot = access.cwd } = recoveryState;
+  const root = isolation?.root ?? (await Repository.open(access.cwd).catch(() => void 0))?.root ?? projectRoot;
+  const kept2 = blobsOf(store, record.taskId, recoveryState);
+  let own = [];
+  if (baseline && (access.writable.length > 0 || !access.isSandboxed)) {
+    const { measured, changes, users } = await measureAuthored(baseline, kept2, fold);
+    const tree2 = new Tree(baseline.root);
+    const isWork = (change) => !isStandIn(change) && (!access.isSandboxed || isGranted(access, tree2.absolute(change.path)));
+    const work = changes.filter(isWork);
+    await freshenTimes(
+      baseline,
+      grantedAmong(access, tree2, measured.touched, users),
+      pathsOf(work)
+    );
+    own = rebase(work, baseline.root, root);
+  }
+  const { patches, folders } = earlierPatches(store, record, isolation?.source ?? root);
+  const blobs = new Blobs(store.taskFile(record.taskId, "trialBytes"), [kept2.folder, ...folders]);
+  const tree = new Tree(root);
+  const found = new Map(own.map(({ path: path2, before }) => [path2, before]));
+  const stands = ({ path: path2, after }) => sameState(
+    found.has(path2) ? found.get(path2) ?? null : blobs.capture(tree, path2, NO_COPIES),
+    after
+  );
+  return {
+    root,
+    own,
+    unproven: compose([await pacedFilter(compose(patches), stands), own]),
+    blobs
+  };
+}
+
 // src/jobs/run/execute.ts
 var YIELD_AFTER_MS = 200;
 function openGrant(access) {
@@ -18063,9 +18974,13 @@ var Execution = class {
       },
       reopen: () => openGrant(access)
     });
+    const measure3 = async () => {
+      await this.edits?.flush();
+      return workSoFar(store, task.recorder, this.recoveryState);
+    };
     try {
       await turns.run(plan.input, 0);
-      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair(plan, checkRun, task, turns, sweep);
+      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair(plan, checkRun, { task, turns, sweep, measure: measure3 });
       task.enterPhase("artifacts");
       for (const collector of collectors)
         await turns.asWork(() => collector.verify?.(turns.answers.all));
@@ -18156,7 +19071,7 @@ var Execution = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join82(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join88(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
@@ -18236,33 +19151,25 @@ var Relay = class {
 };
 
 // src/jobs/race/trial.ts
-import { mkdirSync as mkdirSync22 } from "node:fs";
-async function layOut({ run: run2, isolation, user, snapshot }, overlay) {
+import { mkdirSync as mkdirSync24 } from "node:fs";
+async function layOut({ run: run2, isolation, user, snapshot }) {
   const { store, access } = run2;
   const { root } = isolation;
-  mkdirSync22(access.cwd, PRIVATE_FOLDER);
-  await openCheckout(snapshot, root, { excluded: store.home, access }, overlay ? [overlay] : []);
+  mkdirSync24(access.cwd, PRIVATE_FOLDER);
+  await openCheckout(snapshot, root, { excluded: store.home, access });
   user.linkFrom(root);
-  const site = await worktreeSite(
-    store,
-    { ...isolation, taskIds: [], granted: [], linked: [] },
-    access
-  );
-  const worktree = overlay && readIsolatedWork(store, overlay.taskId);
-  const attempts = worktree && await worktreeSite(store, worktree, access);
-  return { ...site, access: { ...site.access, hidden: attempts?.access.hidden } };
+  return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
 }
-async function runTrial(track, signal, overlay) {
+async function runTrial(track, signal) {
   const { run: run2, isolation } = track;
   const { store } = run2;
   const stopper = new AbortController();
   const stopListening = whenAborted(signal, () => stopper.abort(signal.reason));
   let timer;
-  const subject = overlay ? "With the original tests" : "On the untouched tree";
   const control = {
     ...run2.control,
     signal: stopper.signal,
-    report: (what) => run2.control.report(`${subject}: ${what}`),
+    report: (what) => run2.control.report(`On the untouched tree: ${what}`),
     // A trial that hangs ends alone, and the race goes on.
     enterPhase(_name, limitMs) {
       clearTimeout(timer);
@@ -18270,7 +19177,7 @@ async function runTrial(track, signal, overlay) {
     }
   };
   try {
-    const site = await layOut(track, overlay);
+    const site = await layOut(track);
     stopper.signal.throwIfAborted();
     const round = await runChecks({ ...run2, control }, site);
     stopper.signal.throwIfAborted();
@@ -18282,8 +19189,8 @@ async function runTrial(track, signal, overlay) {
     await removeTree(store.worktreeFolder(isolation.id));
   }
 }
-function passesTrial(track, signal, overlay) {
-  return inQueue(track.queue, signal, () => runTrial(track, signal, overlay));
+function passesUntouched(track, signal) {
+  return inQueue(track.queue, signal, () => runTrial(track, signal));
 }
 
 // src/jobs/race/run.ts
@@ -18356,7 +19263,7 @@ var Race = class {
       denied: plan.terms.access.denied
     });
     const run2 = checkRunOf(plan, termsOf(plan), store, task);
-    return { run: run2, queue: plan.checkQueue ?? isolation.id, isolation, user, snapshot };
+    return { run: run2, queue: plan.checkQueue, isolation, user, snapshot };
   }
   execute(plan, index) {
     const record = this.records[index];
@@ -18372,33 +19279,25 @@ var Race = class {
     const { taskId: taskId2 } = plan.terms;
     const result = await this.execute({ ...plan, snapshot: track.snapshot }, index);
     this.update(taskId2, (attempt3) => withResult(attempt3, result));
-    if (result.changedFiles) await this.judge(track, plan, result.status === "completed");
+    if (result.changedFiles) await this.measure(taskId2);
     const hasPass = this.task.recorder.result.attempts?.some(isHonestPass);
     if (hasPass && this.plan.group?.firstToPass) this.field.abort(CANCELLED);
   }
-  async judge(track, plan, hasPassed) {
-    const { taskId: taskId2 } = plan.terms;
-    const { signal } = this.field;
+  async measure(taskId2) {
     try {
-      const work = new Work(this.store, this.store.read(taskId2));
-      const { facts: facts2, neutralChanges: patch } = await examine(work, plan);
-      this.update(taskId2, (attempt3) => ({ ...attempt3, ...facts2 }));
-      if (!hasPassed || !facts2.changedCheckInputs?.length) return;
-      const passedWithOriginals = await passesTrial(track, signal, {
-        taskId: taskId2,
-        patch,
-        blobs: work.blobs
-      });
-      this.update(taskId2, (attempt3) => ({ ...attempt3, passedWithOriginals }));
+      const sourceLines = await sourceLinesOf(new Work(this.store, this.store.read(taskId2)));
+      this.update(taskId2, (attempt3) => ({ ...attempt3, sourceLines }));
     } catch (error) {
-      const message = `Attempt ${taskId2} could not be judged: ${messageOf(error)}`;
-      if (!signal.aborted) this.task.warn("trial_unfinished", message);
+      this.task.warn(
+        "trial_unfinished",
+        `Attempt ${taskId2} could not be measured: ${messageOf(error)}`
+      );
     }
   }
   async tryUntouched(track) {
     const { task } = this;
     try {
-      if (!await passesTrial(track, this.untouched.signal)) return;
+      if (!await passesUntouched(track, this.untouched.signal)) return;
       const message = "The checks pass on the untouched tree too, so a pass proves little. Read the diffs.";
       task.warn("checks_already_pass", message);
     } catch (error) {
@@ -18552,19 +19451,19 @@ async function runAsWorker(job, host) {
 }
 
 // src/plan/conversation/quote.ts
-import { resolve as resolve27 } from "node:path";
+import { resolve as resolve28 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join84, sep as sep12 } from "node:path";
+import { join as join90, sep as sep11 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync10 } from "node:fs";
-import { join as join83, parse as parse9 } from "node:path";
+import { join as join89, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join83(folder, name2));
+    const real = realPath(join89(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -18575,7 +19474,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join83(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join89(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -18724,7 +19623,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join84(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep11, "/"))).map(({ base, names: names2 }) => join90(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -18874,7 +19773,7 @@ async function excerptRulesFor({ cwd, secretValues }, caller) {
   const own = await roots2.workingFolder();
   const { rules, denied: denied2 } = await findDenials(caller, place);
   const folders = [.../* @__PURE__ */ new Set([cwd, place.projectRoot, own.projectRoot])];
-  const isDenied = (word2) => folders.some((folder) => ruleAgainst("read", resolve27(folder, expandHome(word2)), rules));
+  const isDenied = (word2) => folders.some((folder) => ruleAgainst("read", resolve28(folder, expandHome(word2)), rules));
   const ownValues = await secretValuesOf(topOf(own), denied2, store.home);
   return {
     masker: new Masker(settings.redactEmails, [...secretValues, ...ownValues]),
@@ -18969,13 +19868,13 @@ function asRequested({ cwd, writable }) {
 
 // src/plan/inputs.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve30 } from "node:path";
+import { resolve as resolve31 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute9, join as join85 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join91 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18983,7 +19882,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join85(folder, ".mcp.json"));
+      const declared = readUserJson(join91(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -19003,7 +19902,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute9(command2)) return !targetStats(command2);
+  if (isAbsolute10(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -19097,10 +19996,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join88 } from "node:path";
+import { join as join94 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync11, realpathSync as realpathSync3, statSync as statSync7 } from "node:fs";
+import { readdirSync as readdirSync11, realpathSync as realpathSync3, statSync as statSync8 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -19135,17 +20034,17 @@ var DiskPass = class {
   }
 };
 function statsOf(path2) {
-  return unlessThrows(() => statSync7(path2, { throwIfNoEntry: false }));
+  return unlessThrows(() => statSync8(path2, { throwIfNoEntry: false }));
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname36, join as join87, sep as sep13 } from "node:path";
+import { dirname as dirname37, join as join93, sep as sep12 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename23, join as join86, resolve as resolve28 } from "node:path";
+import { basename as basename22, join as join92, resolve as resolve29 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join86(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join92(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -19154,8 +20053,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename23(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve28(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename22(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve29(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -19168,34 +20067,34 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join86(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join86(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join92(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join92(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join86(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join92(cache, marketplace, name2, winner) };
     })
   );
 }
 
 // src/catalog/disk/skill-files.ts
-var MAX_DEPTH = 6;
+var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join87(folder, ".git"));
-    return statsOf(join87(folder, ".git"));
+    disk.folders.add(join93(folder, ".git"));
+    return statsOf(join93(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join87(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join93(folder, name2, "skills"));
   return [
-    ...from("system", [join87(codexHome, "skills", ".system")]),
-    ...from("user", [join87(codexHome, "skills"), join87(userHome, ".agents", "skills")]),
+    ...from("system", [join93(codexHome, "skills", ".system")]),
+    ...from("user", [join93(codexHome, "skills"), join93(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -19213,7 +20112,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname36(folder);
+      const parent = dirname37(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -19230,11 +20129,11 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited2;
       for (const entry2 of entries) {
-        const path2 = folder + sep13 + entry2.name;
+        const path2 = folder + sep12 + entry2.name;
         if (entry2.isFile()) {
           if (entry2.name === "SKILL.md" && !found.has(path2))
             found.set(path2, { ...root, namespace, path: path2 });
-        } else if (depth < MAX_DEPTH && !entry2.name.startsWith(".")) {
+        } else if (depth < MAX_DEPTH2 && !entry2.name.startsWith(".")) {
           const child = entry2.isDirectory() ? path2 : disk.realFolder(path2);
           if (!child || queue.has(child)) continue;
           const isLinked = child !== path2 && !root.plugin;
@@ -19269,14 +20168,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join88(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join88(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join94(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join94(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename24, dirname as dirname37, join as join90 } from "node:path";
+import { basename as basename23, dirname as dirname38, join as join96 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -19564,7 +20463,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join89, resolve as resolve29 } from "node:path";
+import { join as join95, resolve as resolve30 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -19572,7 +20471,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join89(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join95(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -19582,7 +20481,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve29(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve30(codexHome, expanded))),
           enabled
         });
       }
@@ -19604,14 +20503,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join90(options.codexHome, "config.toml"),
+    join96(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename24(dirname37(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename23(dirname38(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -20036,7 +20935,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename25, dirname as dirname38 } from "node:path";
+import { basename as basename24, dirname as dirname39 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -20202,7 +21101,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename25(dirname38(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename24(dirname39(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -20290,7 +21189,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve30(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve31(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -20315,7 +21214,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname39, join as join91 } from "node:path";
+import { dirname as dirname40, join as join97 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -20328,26 +21227,26 @@ function readRules(path2, top) {
     return text3 ? { path: path2, text: text3 } : void 0;
   });
 }
-function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join91(folder, name2), top) ?? []);
+function filesIn3(folder, { names: names2, readsAll }, top) {
+  const found = names2.flatMap((name2) => readRules(join97(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
-  const mine = filesIn2(folder, own, top);
-  const theirs = others.flatMap((files) => filesIn2(folder, files, top));
+  const mine = filesIn3(folder, own, top);
+  const theirs = others.flatMap((files) => filesIn3(folder, files, top));
   if (mine.length === 0) return theirs;
   const isImported = mine.some(({ text: text3 }) => text3?.match(IMPORT));
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname39(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname40(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
 function loadedByAgent(cwd, own, top) {
   if (!own.isLoadedByAgent) return [];
   const folders = isRepositoryRoot(top) ? ancestors(cwd) : [cwd];
-  return folders.flatMap((folder) => filesIn2(folder, own, top));
+  return folders.flatMap((folder) => filesIn3(folder, own, top));
 }
 function quote2(files, cwd, promptChars) {
   let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
@@ -20389,11 +21288,11 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/plan/scratch.ts
-import { resolve as resolve31 } from "node:path";
+import { resolve as resolve32 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync12 } from "node:fs";
-import { dirname as dirname40, join as join92, sep as sep14 } from "node:path";
+import { dirname as dirname41, join as join98, sep as sep13 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -20404,7 +21303,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync12(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join92(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join98(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -20420,7 +21319,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname40(join92(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname41(join98(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -20451,11 +21350,11 @@ async function findKnownScratch(top, git, focus) {
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
       repository,
-      own.map((folder) => folder + sep14)
+      own.map((folder) => folder + sep13)
     ),
     holdingTracked(git, own)
   ]);
-  const isIgnored = (folder) => ignored.includes(folder + sep14) || marksItself(folder);
+  const isIgnored = (folder) => ignored.includes(folder + sep13) || marksItself(folder);
   const known = own.filter((folder) => isIgnored(folder) && !tracked.includes(folder));
   const surplus = known.filter((folder) => !isInsideAny(focus, folder)).slice(MAX_FOLDERS);
   return known.filter((folder) => !surplus.includes(folder));
@@ -20479,7 +21378,7 @@ async function resolveNamed(names2, authority, git) {
 async function fromSettings({ settings }, authority, git) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve31(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve32(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -20573,7 +21472,8 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
   authority.checkDepth();
   const grant = grantFor(request, defaults, authority, settings);
   const granted = grant.access.writable;
-  const checks = resolveChecks(request, settings);
+  const checkTerms = checkTermsOf(request, followUp?.latest.thread);
+  const checks = resolveChecks(checkTerms, settings);
   refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const denials = await findDenials(caller, place);
@@ -20606,6 +21506,8 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     network: access.network && !request.fullAccess,
     scratchPaths,
     staysIsolated: isolation && granted.length === 0 || void 0,
+    ...checkTerms,
+    changedTests: request.changesTests,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
     serviceTier: request.serviceTier ?? defaults?.serviceTier,
@@ -20630,7 +21532,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     request.notes,
     wanted.notes,
     denialNotes(limited.access, denials.commands),
-    contractNotes(request.acceptanceCriteria ?? [], checks)
+    contractNotes(request.acceptanceCriteria ?? [], checks, request.changesTests)
   ]);
   checkPromptSize(notes, task);
   const rules = request.threadId ? void 0 : projectRules(
@@ -20681,7 +21583,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
     checks,
-    repairRounds: request.repairRounds ?? 0,
+    repairRounds: checkTerms.repairRounds ?? 0,
     kinds: wanted.kinds,
     outputPath: wanted.outputPath,
     hasFullAccess: !!request.fullAccess,
@@ -20694,7 +21596,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
       ...grant.warnings,
       ...limited.gaps.map(({ message }) => ({ code: "denial_not_enforced", message })),
       ...warnings,
-      ...checkWarnings(checks, followUp?.latest.result.checks),
+      ...checkWarnings(checks),
       ...isolated.warnings,
       ...wanted.warnings,
       ...rules?.warnings ?? [],
@@ -20992,6 +21894,10 @@ var CONTRACT_OPTIONS = {
     number({ min: 0, max: 3, whole: true }),
     "How often a failed check is sent back: 0 (default) to 3."
   ),
+  changesTests: optional(
+    flag(),
+    "The task is meant to change what existing tests expect. Else checks must also pass with the originals."
+  ),
   outputSchema: optional(anyObject(), 'JSON Schema for the answer, returned in "output".')
 };
 function terse(shape) {
@@ -21049,6 +21955,7 @@ function namesTool({ action }) {
 // src/tools/wording/for-terminal.ts
 var FLAG_OF = {
   base: "--base",
+  changesTests: "--changes-tests",
   checkIds: "--check-id",
   commit: "--commit",
   conversation: '"conversation"',
@@ -21254,7 +22161,7 @@ function titleOf(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute10 } from "node:path";
+import { isAbsolute as isAbsolute11 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -21268,7 +22175,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute10(folder)) {
+  if (!folder || !isAbsolute11(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -21429,7 +22336,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename26, resolve as resolve32, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve33, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -21474,8 +22381,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename26(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve32(cwd, path2))) return path2;
+  const name2 = basename25(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve33(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -21496,14 +22403,16 @@ function requestFor(agent, contract, place, continues, caller) {
       (path2) => asGrantedPath(path2, place.cwd, request.warnings)
     ),
     network: scope.network === "request",
-    checkIds: scope.check_ids,
+    checkIds: scope.check_ids ?? [],
+    // This interface reports changed tests in each check's `evidence_class`.
+    changesTests: true,
     timeoutSeconds: contract.timeout_seconds,
     callerData: { ...request.callerData, maxChars: Math.max(maxChars, REPORT_CHARS.min) }
   };
 }
 
 // src/tools/compat-settings/safe-agent.ts
-import { basename as basename27, resolve as resolve33 } from "node:path";
+import { basename as basename26, resolve as resolve34 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -21568,12 +22477,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename27(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename26(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve33(flagValue);
+  const path2 = resolve34(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -22321,7 +23230,7 @@ var capability = described(word({ max: 300 }), "An id from search_codex_capabili
 async function catalogIn(cwd, { settings, roots: roots2, host }) {
   return discover(settings, (await roots2.workingFolder(cwd)).cwd, host.signal);
 }
-function adviceOn(best) {
+function adviceOn2(best) {
   if (!best)
     return "Nothing matches. Try other English keywords, or give no query to list everything.";
   if (best.executable || !best.score) return void 0;
@@ -22356,7 +23265,7 @@ var searchTool = defineTool({
       limit ?? (query.trim() || terms.length > 0 ? DEFAULT_MATCHES : catalog.capabilities.length)
     );
     const best = found.matches.toSorted((one2, other) => other.score - one2.score)[0];
-    return { ...found, warnings: catalog.warnings, next: adviceOn(best) };
+    return { ...found, warnings: catalog.warnings, next: adviceOn2(best) };
   }
 });
 var describeTool = defineTool({
@@ -22449,7 +23358,7 @@ function delegationTools(agent) {
       agent,
       effect: "write",
       showsImages: true,
-      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant unless writablePaths is given. ${otherOptions}`,
+      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant and checks unless others are given; checks: [] drops them. ${otherOptions}`,
       input: object({
         threadId: described(word({ max: 100 }), "From the earlier result."),
         task: taskText,
@@ -22637,19 +23546,19 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync31, mkdirSync as mkdirSync23 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync31, mkdirSync as mkdirSync25 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join93 } from "node:path";
+import { join as join99 } from "node:path";
 async function sizeOf2(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf2(join93(path2, name2), until);
+    bytes += await sizeOf2(join99(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -22694,7 +23603,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync23(store.home, PRIVATE_FOLDER);
+    mkdirSync25(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf2(store.home, until));
@@ -22822,7 +23731,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join94 } from "node:path";
+import { join as join100 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -22845,7 +23754,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join94(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join100(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -22861,7 +23770,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join94(baseline.root, path2);
+      const absolute = join100(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -23254,11 +24163,11 @@ var approve = (event) => {
 import { existsSync as existsSync32 } from "node:fs";
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync24, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join95 } from "node:path";
+import { mkdirSync as mkdirSync26, mkdtempSync as mkdtempSync4 } from "node:fs";
+import { join as join101 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
-  mkdirSync24(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join95(gateFolder, "turn-"));
+  mkdirSync26(gateFolder, PRIVATE_FOLDER);
+  return mkdtempSync4(join101(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -23267,13 +24176,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join98 } from "node:path";
+import { join as join104 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join97 } from "node:path";
+import { join as join103 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join96 } from "node:path";
+import { join as join102 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23281,7 +24190,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join96(repository.root, ".git"));
+  const link = repository && linkStats(join102(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23291,7 +24200,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join97(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join103(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23300,14 +24209,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join97(root, path2);
+  const fileOf = ({ path: path2 }) => join103(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join97(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join103(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -23316,8 +24225,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join97(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join97(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join103(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join103(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -23326,7 +24235,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join97(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join103(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -23395,7 +24304,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join98(baseline.folder, "blobs"));
+  const blobs = new Blobs(join104(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -23538,14 +24447,14 @@ function callerFor(given2, host) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join101, sep as sep15 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+import { join as join107, sep as sep14 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join99 } from "node:path";
+import { join as join105 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join99(settings.codexHome, "config.toml");
+  return join105(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -23651,8 +24560,8 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync4, chmodSync as chmodSync6, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync25 } from "node:fs";
-import { basename as basename28, dirname as dirname41, join as join100 } from "node:path";
+import { accessSync as accessSync4, chmodSync as chmodSync6, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync27 } from "node:fs";
+import { basename as basename27, dirname as dirname42, join as join106 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -23668,14 +24577,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname41(target), dirname41(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname42(target), dirname42(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname41(path2)).filter((name2) => name2.startsWith(`${basename28(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join100(dirname41(path2), name2));
+  return namesIn(dirname42(path2)).filter((name2) => name2.startsWith(`${basename27(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join106(dirname42(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -23685,7 +24594,7 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync25(dirname41(target), PRIVATE_FOLDER);
+  mkdirSync27(dirname42(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync6(target, mode);
 }
@@ -23724,7 +24633,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join101(codexHome, "hooks.json");
+  return join107(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -23765,7 +24674,7 @@ function replaceHooks(settings, wanted, say) {
     if (changed.length > 0) hooks[event] = changed;
     else delete hooks[event];
   }
-  if (isDeepStrictEqual3(hooks, fieldsOf(file.hooks))) return;
+  if (isDeepStrictEqual4(hooks, fieldsOf(file.hooks))) return;
   saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", { ...file, hooks }), say);
   say(`Codex: changed the gate's hooks in ${path2}`);
 }
@@ -23795,7 +24704,7 @@ function gateFaultInCodex(settings) {
   });
   if (places.includes(""))
     return { detail: "the review gate has no hooks", fix: 'Run "codex-bridge gate on".' };
-  const isOfSource = (name2) => pluginId ? name2.startsWith(`${pluginId}:`) : name2.includes(`${sep15}hooks.json:`);
+  const isOfSource = (name2) => pluginId ? name2.startsWith(`${pluginId}:`) : name2.includes(`${sep14}hooks.json:`);
   const isTrusted2 = places.every(
     (place) => trustedHooks.some((name2) => isOfSource(name2) && name2.endsWith(place))
   );
@@ -23824,8 +24733,8 @@ var GATE_TOOL = defineTool({
 });
 
 // src/tasks/audit.ts
-import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync26 } from "node:fs";
-import { dirname as dirname42 } from "node:path";
+import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync28 } from "node:fs";
+import { dirname as dirname43 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -23842,7 +24751,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync26(dirname42(file), PRIVATE_FOLDER);
+    mkdirSync28(dirname43(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -23855,7 +24764,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync14 } from "node:fs";
+import { mkdirSync as mkdirSync29, writeFileSync as writeFileSync14 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -23880,7 +24789,7 @@ var Notice = class {
     return readState(this.store.noticeFile(this.taskId, "call"), callSchema);
   }
   open(call) {
-    mkdirSync27(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
+    mkdirSync29(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
     writeState(this.store.noticeFile(this.taskId, "call"), call);
   }
   /** Of several processes that close it at once, only one gets true. */
@@ -23998,7 +24907,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename29 } from "node:path";
+import { basename as basename28 } from "node:path";
 
 // src/images/thumbnail.ts
 var SHRINK_MARGIN = 0.95;
@@ -24042,7 +24951,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename29(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename28(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -24374,7 +25283,7 @@ function agentsWords({ notice, record }) {
   const changedFiles = files.map(({ path: path2 }) => oneLine(path2, MOST.shortText));
   return [MATERIAL, quoted3({ changedFiles, answer: answer2 })];
 }
-function adviceOn2(result) {
+function adviceOn3(result) {
   const { taskId: taskId2, status, changedFiles, branch, settled, attempts } = result;
   const read3 = advise`Its whole result: ${{ action: "wait", taskId: taskId2 }}.`;
   const isCutShort = status === "cancelled" || status === "interrupted";
@@ -24393,7 +25302,7 @@ function wordEnd(task) {
   const { result } = task.record;
   const sentences = [headline(task), `It was ${nameOf3(task)}.`, ...factsOf2(result)];
   const facts2 = sentences.filter(Boolean).join(" ");
-  return [facts2, ...agentsWords(task), inWords2(adviceOn2(result))].join("\n");
+  return [facts2, ...agentsWords(task), inWords2(adviceOn3(result))].join("\n");
 }
 function wordRunning(task) {
   const { taskId: taskId2, result } = task.record;
@@ -24583,11 +25492,11 @@ var gateStop = async (event, args) => {
 };
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname43 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+import { delimiter as delimiter5, dirname as dirname44 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/arguments.ts
-import { resolve as resolve34 } from "node:path";
+import { resolve as resolve35 } from "node:path";
 import { parseArgs as parseArgs2 } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
@@ -24621,7 +25530,7 @@ function readArguments(args, env, flagNames, switchNames) {
 }
 function typedPath(path2, env) {
   const start2 = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve34(start2, expandHome(path2));
+  return resolve35(start2, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -24636,7 +25545,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/stored-settings.ts
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname43(file), "--audit-log", env);
+  existingFolder(dirname44(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -24661,7 +25570,7 @@ function configWith(flags, home, env) {
 }
 function storeConfig(config, home, say = console.log) {
   const path2 = configFileIn(home);
-  const isStored = isDeepStrictEqual4(readConfigFile(home), config);
+  const isStored = isDeepStrictEqual5(readConfigFile(home), config);
   if (!isStored) saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", config), say);
   say(`Settings: stored in ${path2}`);
 }
@@ -24902,7 +25811,7 @@ function isLeftToCall({ notice }) {
 function deliver({ notice }, event) {
   return notice.deliver({ session: claudeCodeProcess(), transcript: event.transcript_path ?? "" });
 }
-async function watch(notices, { mayHaveNews, takeNews }) {
+async function watch2(notices, { mayHaveNews, takeNews }) {
   for (; ; ) {
     const tasks = (await stillPending(notices)).filter(mayHaveNews);
     const news = tasks.filter((task) => !isLeftToCall(task) && takeNews(task));
@@ -24912,7 +25821,7 @@ async function watch(notices, { mayHaveNews, takeNews }) {
   }
 }
 async function tellEndQuietly(notices, event) {
-  const { news, rest } = await watch(notices, {
+  const { news, rest } = await watch2(notices, {
     mayHaveNews: ({ notice }) => !notice.delivery() && !notice.isWatched("endWatcher"),
     takeNews: (task) => !isRunning(task) && deliver(task, event)
   });
@@ -25015,7 +25924,7 @@ async function takeOn(event, watcher) {
   return notices;
 }
 var ends = async (event) => {
-  const { news, rest } = await watch(await takeOn(event, "endWatcher"), {
+  const { news, rest } = await watch2(await takeOn(event, "endWatcher"), {
     mayHaveNews: ({ notice }) => !notice.delivery(),
     takeNews: (task) => !isRunning(task) && task.notice.close()
   });
@@ -25029,7 +25938,7 @@ function takeQuestions({ notice, record }) {
   return hasNew;
 }
 var asks = async (event) => {
-  const { news } = await watch(await takeOn(event, "questionWatcher"), {
+  const { news } = await watch2(await takeOn(event, "questionWatcher"), {
     mayHaveNews: isRunning,
     takeNews: takeQuestions
   });
@@ -25073,11 +25982,11 @@ import { delimiter as delimiter8 } from "node:path";
 
 // src/setup/agent-paths.ts
 import { existsSync as existsSync34 } from "node:fs";
-import { isAbsolute as isAbsolute12 } from "node:path";
+import { isAbsolute as isAbsolute13 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync33, mkdirSync as mkdirSync28, readdirSync as readdirSync13, readFileSync as readFileSync12, statSync as statSync8 } from "node:fs";
-import { basename as basename30, delimiter as delimiter6, dirname as dirname44, isAbsolute as isAbsolute11, join as join102 } from "node:path";
+import { existsSync as existsSync33, mkdirSync as mkdirSync30, readdirSync as readdirSync13, readFileSync as readFileSync12, statSync as statSync9 } from "node:fs";
+import { basename as basename29, delimiter as delimiter6, dirname as dirname45, isAbsolute as isAbsolute12, join as join108 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -25095,45 +26004,45 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join102(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join108(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
-  if (statSync8(from).isDirectory()) {
-    for (const name2 of readdirSync13(from)) copy(join102(from, name2), join102(to, name2));
+  if (statSync9(from).isDirectory()) {
+    for (const name2 of readdirSync13(from)) copy(join108(from, name2), join108(to, name2));
     return;
   }
-  mkdirSync28(dirname44(to), PRIVATE_FOLDER);
+  mkdirSync30(dirname45(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync12(from));
 }
 function lastingRoot(home) {
-  const root = dirname44(dirname44(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join102(root, "plugins", NAME) && existsSync33(join102(root, MARKETPLACE_FILE));
+  const root = dirname45(dirname45(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join108(root, "plugins", NAME) && existsSync33(join108(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join102(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join102(PLUGIN_DIR, name2)))) {
-    copy(join102(PLUGIN_DIR, part), join102(kept2, "plugins", NAME, part));
+  const kept2 = join108(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join108(PLUGIN_DIR, name2)))) {
+    copy(join108(PLUGIN_DIR, part), join108(kept2, "plugins", NAME, part));
   }
-  mkdirSync28(dirname44(join102(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join102(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync30(dirname45(join108(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join108(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join102(root, "plugins", NAME, "server.mjs");
+  return join108(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
   const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter6);
   return [...new Set(folders)].filter(
-    (folder) => isAbsolute11(folder) && !isFromNpm(folder) && !isTemporary(folder)
+    (folder) => isAbsolute12(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename30(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join102(folder, name2)), program];
+function lastingPath(program, env, name2 = basename29(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join108(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -25170,7 +26079,7 @@ function withAgentPath(variables, agent, located, env) {
   const { [COMMAND_VARIABLES[agent]]: old, ...others } = variables;
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
-  const found = program && isAbsolute12(program) ? lastingPath(program, env, agent) : void 0;
+  const found = program && isAbsolute13(program) ? lastingPath(program, env, agent) : void 0;
   const path2 = found ?? (old && existsSync34(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
@@ -25178,7 +26087,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync35, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join103 } from "node:path";
+import { join as join109 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -25248,7 +26157,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join103(claudeHome(env), ...path2));
+  return readUserJson(join109(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -25260,7 +26169,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join103(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join109(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -25290,7 +26199,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join103(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join109(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync35(source)) {
       console.log(
@@ -25344,8 +26253,8 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync29 } from "node:fs";
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { mkdirSync as mkdirSync31 } from "node:fs";
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/setup/toml-edit.ts
 function isUnder(statement, key) {
@@ -25430,7 +26339,7 @@ async function register(path2, entry2, names2, ask) {
   saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
   try {
     const readBack = await ask();
-    if (isDeepStrictEqual5(asEntry(readBack?.transport), entry2)) return;
+    if (isDeepStrictEqual6(asEntry(readBack?.transport), entry2)) return;
     throw new BridgeError(
       "conflict",
       `Codex read ${readBack ? "another" : "no"} entry back, so ${path2} was restored.`,
@@ -25443,7 +26352,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync29(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync31(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -25468,7 +26377,7 @@ async function setupCodex(codex, settings, env) {
   );
   const names2 = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names2) });
-  if (!isDeepStrictEqual5(old, entry2) || !isDeepStrictEqual5(ownNames, names2)) {
+  if (!isDeepStrictEqual6(old, entry2) || !isDeepStrictEqual6(ownNames, names2)) {
     if (readOnlyPart) {
       printEntry(entry2, names2);
       const next = "Add the entry above where that file is generated, such as in your Nix configuration. Keep any other keys and variables that the entry has.";
@@ -25506,19 +26415,19 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter7, dirname as dirname45, parse as parse10, resolve as resolve35 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname46, parse as parse10, resolve as resolve36 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir17 } from "node:os";
-import { posix as posix15, win32 as win327 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
+import { posix as posix18, win32 as win327 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir17();
-  if (platform === "darwin") return [posix15.join(home, "Library/Application Support/Claude")];
+  if (platform === "darwin") return [posix18.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix15.join(setValue(env.XDG_CONFIG_HOME) ?? posix15.join(home, ".config"), "Claude")];
+    return [posix18.join(setValue(env.XDG_CONFIG_HOME) ?? posix18.join(home, ".config"), "Claude")];
   const packages = win327.join(
     setValue(env.LOCALAPPDATA) ?? win327.join(home, "AppData/Local"),
     "Packages"
@@ -25530,11 +26439,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname46, join: join106 } = pathFunctionsOf(machine);
+  const { dirname: dirname47, join: join112 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname46(folder)).includes("Claude")
+    (folder) => machine.list(dirname47(folder)).includes("Claude")
   );
-  return folders.map((folder) => join106(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join112(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -25552,7 +26461,7 @@ function readDesktopEntry(path2) {
 }
 function writeDesktopEntry(path2, entry2) {
   const { text: text3, config, servers } = readConfig2(path2);
-  if (isDeepStrictEqual6(servers[DESKTOP_SERVER], entry2)) return;
+  if (isDeepStrictEqual7(servers[DESKTOP_SERVER], entry2)) return;
   saveWithBackup(
     path2,
     jsonLike(text3, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } })
@@ -25561,7 +26470,7 @@ function writeDesktopEntry(path2, entry2) {
 function saysTheSame(backup, wanted) {
   try {
     const { config, servers } = readConfig2(backup);
-    return isDeepStrictEqual6({ ...config, mcpServers: servers }, wanted);
+    return isDeepStrictEqual7({ ...config, mcpServers: servers }, wanted);
   } catch {
     return false;
   }
@@ -25572,16 +26481,16 @@ function removeDesktopEntry(path2) {
   if (entry2 === void 0) return false;
   const wanted = { ...config, mcpServers: others };
   const original = backupsOf(path2).findLast((backup) => saysTheSame(backup, wanted));
-  const written = isDeepStrictEqual6(wanted, { mcpServers: {} }) ? "" : jsonLike(text3, wanted);
+  const written = isDeepStrictEqual7(wanted, { mcpServers: {} }) ? "" : jsonLike(text3, wanted);
   saveWithBackup(path2, (original && readExactly(original)) ?? written);
   return true;
 }
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir18 } from "node:os";
-import { join as join104 } from "node:path";
+import { join as join110 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join104(homedir18(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join110(homedir18(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -25602,7 +26511,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname45(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname46(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -25628,7 +26537,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse10(resolve35()).root, bareEnv(env));
+  await reportHandshake(entry2, parse10(resolve36()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -25974,7 +26883,7 @@ function withLocalTimes(message) {
 }
 
 // src/cli/event-rows.ts
-import { isAbsolute as isAbsolute13 } from "node:path";
+import { isAbsolute as isAbsolute14 } from "node:path";
 
 // src/cli/layout.ts
 var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
@@ -26024,7 +26933,7 @@ var STEP_MARKS = { done: "[x]", running: "[>]", pending: "[ ]" };
 var STEP_COLOURS = { done: "dim", running: "bold", pending: void 0 };
 function nearby(path2) {
   const here = process.cwd();
-  if (isAbsolute13(path2) && isInside(here, path2)) return relativePath(here, path2);
+  if (isAbsolute14(path2) && isInside(here, path2)) return relativePath(here, path2);
   return withoutWorktree(path2);
 }
 function lastLines(output) {
@@ -26511,7 +27420,7 @@ function terminalHost() {
     ask: (question, signal) => askYesOrNo(promptUntil(signal), question),
     askForText: (question, options, signal) => askInWords(promptUntil(signal), question, options)
   };
-  const watch2 = (event) => {
+  const watch3 = (event) => {
     const comesAsPrompt = canAsk && event.type === "question";
     if (!comesAsPrompt) view.add(event);
   };
@@ -26521,7 +27430,7 @@ function terminalHost() {
     isTerminal: true,
     roots: terminalRoots,
     progress: (what) => view.setActivity(what),
-    watch: stderr.isTTY ? watch2 : void 0,
+    watch: stderr.isTTY ? watch3 : void 0,
     ...canAsk && asking,
     view
   };
@@ -26580,7 +27489,7 @@ var QUOTED2 = /'[^']*'|"(?:\\.|[^"\\])*"/.source;
 var PIECE2 = process.platform === "win32" ? `'[^']*'|"[^"]*"` : `${QUOTED2}|\\\\.`;
 var PIECES = new RegExp(PIECE2, "gs");
 var WORDS3 = new RegExp(`(?:${PIECE2}|\\S)+`, "gs");
-var SHELL_SYNTAX = /[|&;<>()$`*?\n]+|(?<=^|\s)[~#]|\{\S*,\S*\}|^\w+=/;
+var SHELL_SYNTAX2 = /[|&;<>()$`*?\n]+|(?<=^|\s)[~#]|\{\S*,\S*\}|^\w+=/;
 var CLOSE_QUOTE = process.platform === "win32" ? "Close the quote. In cmd.exe, only double quotes hold words together." : "Close the quote.";
 function unquoted2(piece) {
   if (piece.startsWith("\\")) return piece.slice(1);
@@ -26602,7 +27511,7 @@ function checkWords(text3) {
     throw invalid(`--check ${line} is not JSON.`, 'Write it as --check "npm test".');
   const bare = exposed(line);
   if (/["']/.test(bare)) throw invalid(`--check ${line} leaves a quote open.`, CLOSE_QUOTE);
-  const syntax = SHELL_SYNTAX.exec(bare)?.[0];
+  const syntax = SHELL_SYNTAX2.exec(bare)?.[0];
   if (syntax) {
     throw invalid(
       `--check ${line} has the shell syntax ${JSON.stringify(syntax)}, but a check runs with no shell.`,
@@ -26665,6 +27574,7 @@ var CONTRACT_FLAGS = {
   check: many2('"npm test"', "A command that must pass afterwards."),
   "check-id": many2("NAME", "A check named in config.json."),
   repair: one("N", "Send failed checks back up to N times (0 to 3)."),
+  "changes-tests": toggle("The task is meant to change what tests expect."),
   accept: many2("TEXT", "An acceptance criterion."),
   isolate: toggle('Work in a git worktree, until "apply".'),
   network: toggle("Allow the network."),
@@ -26930,6 +27840,7 @@ var COMMANDS = {
     options: {
       ...CONTRACT_FLAGS,
       thread: one("ID", "Continue a thread."),
+      "no-checks": toggle("Drop the thread's checks."),
       capability: one(
         "ID",
         "Use one of Codex's skills, such as imagegen. It may write unless --read-only."
@@ -26954,7 +27865,8 @@ var COMMANDS = {
         outputPath: values.output,
         imageSize: values.size,
         writablePaths: values["read-only"] ? [] : values.write,
-        checks: values.check?.map(checkWords),
+        checks: values.check?.map(checkWords) ?? (values["no-checks"] && []),
+        changesTests: values["changes-tests"],
         checkIds: values["check-id"],
         scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
@@ -27032,9 +27944,9 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync38 } from "node:fs";
-import { isAbsolute as isAbsolute14, join as join105 } from "node:path";
+import { isAbsolute as isAbsolute15, join as join111 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute14(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute15(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
   const gone = absolute.find((path2) => !existsSync38(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
@@ -27052,7 +27964,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join105(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join111(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -27445,14 +28357,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve37) => {
+  const server = await new Promise((resolve38) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve37(started)
+      () => resolve38(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve37(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve38(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -27520,10 +28432,10 @@ function openInBrowser(link) {
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
   const child = spawn4(file, args, { detached: true, stdio: "ignore" });
-  return new Promise((resolve37) => {
-    setTimeout(resolve37, FAILURE_MS, true);
-    child.once("error", () => resolve37(false));
-    child.once("exit", (code) => resolve37(code === 0));
+  return new Promise((resolve38) => {
+    setTimeout(resolve38, FAILURE_MS, true);
+    child.once("error", () => resolve38(false));
+    child.once("exit", (code) => resolve38(code === 0));
   });
 }
 
@@ -27532,7 +28444,7 @@ import { once as once4 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve36 } from "node:path";
+import { resolve as resolve37 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -27586,7 +28498,7 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = unlessThrows(() => diffRootOf(new Work(store, store.read(taskId2)))) ?? cwd;
-  return { ...args, paths: paths2.map((path2) => resolve36(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve37(root, String(path2))) };
 }
 function progressOf(store, taskId2) {
   const work = new Work(store, store.read(taskId2));
@@ -27701,13 +28613,13 @@ var NewsWatch = class {
 };
 
 // src/page/pictures.ts
-import { sep as sep16 } from "node:path";
+import { sep as sep15 } from "node:path";
 function previousOf({ previousSavedAt: path2 }) {
   const stats = path2 && targetStats(path2);
   return stats ? { path: path2, mimeType: "", bytes: stats.size } : void 0;
 }
 function keptCopyOf(store, taskId2, made) {
-  const place = made.path.replaceAll(sep16, "/");
+  const place = made.path.replaceAll(sep15, "/");
   const work = new Work(store, store.read(taskId2));
   const changes = work.measuredTurn()?.changes ?? [];
   const named4 = changes.filter(({ path: path2 }) => place.endsWith(`/${path2}`));
@@ -27985,10 +28897,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve37) => {
-    server.once("message", resolve37);
-    server.once("error", (error) => resolve37({ fault: error.message }));
-    server.once("close", () => resolve37({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve38) => {
+    server.once("message", resolve38);
+    server.once("error", (error) => resolve38({ fault: error.message }));
+    server.once("close", () => resolve38({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(
@@ -28032,12 +28944,12 @@ async function uiCommand(args) {
 }
 
 // src/cli/watch.ts
-import { statSync as statSync9 } from "node:fs";
+import { statSync as statSync10 } from "node:fs";
 var POLL_MS10 = 50;
 var QUIET_MS2 = 3e3;
 function logSize(taskId2) {
   const log = userStore().taskFile(taskId2, "events");
-  return statSync9(log, { throwIfNoEntry: false })?.size;
+  return statSync10(log, { throwIfNoEntry: false })?.size;
 }
 async function waitForNews(taskId2, size, signal) {
   const giveUpAt = performance.now() + QUIET_MS2;

@@ -47,7 +47,7 @@ export function startup() {
         'that server',
         1.3,
       ),
-      row('Default `tools/list`', 'bytes', [bytes, 12_000], 'the ceiling', 1),
+      row('Default `tools/list`', 'bytes', [bytes, 14_000], 'the ceiling', 1),
     ];
   });
 }

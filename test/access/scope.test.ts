@@ -90,6 +90,7 @@ for (const codex of CODEX_VERSIONS) {
         'for the whole folder, but for settings and repositories at any depth',
         async () => {
           w.write('lib/.claude/settings.json', '{}');
+          w.write('.mcp.json', '{}');
           w.git('init', '--quiet', 'nested');
           const closed =
             '.git/hooks/h .claude/settings.json .codex/c .agents/a .mcp.json lib/.claude/settings.json nested/.git/hooks/h';

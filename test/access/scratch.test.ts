@@ -101,12 +101,10 @@ test('an unused scratch folder is not left behind, and [] is no scratch', POSIX,
     writablePaths: ['src'],
     scratchPaths: [],
     checks: [sh(BUILD)],
-    repairRounds: 2,
   });
   assert.deepEqual(treeOf(w.project), before);
   assert.deepEqual(task.grant, { writablePaths: ['src'], network: false });
-  assert.equal(task.repairs, 0);
-  assert.match(task.next, /^Add "target\/" to writablePaths, or to scratchPaths/);
+  assert.ok(codesOf(task).includes('checks_in_copy'));
   const followUp = await delegate([], { threadId: task.threadId, preview: true });
   assert.equal(followUp.grant.scratchPaths, undefined);
 });

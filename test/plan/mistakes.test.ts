@@ -21,10 +21,7 @@ test(
       isolate: true,
     });
     assert.deepEqual(codesOf(await settle(failed, 'apply')), ['task_had_failed']);
-    assert.match(
-      warningOf(await delegate([], { threadId: failed.threadId }), 'checks_not_run'),
-      /\["false"\]/,
-    );
+    assert.equal((await delegate([], { threadId: failed.threadId })).failure.kind, 'check_failed');
     assert.deepEqual(codesOf(await delegate([], { checks: [['echo', '&&', 'false']] })), [
       'not_a_shell_line',
     ]);

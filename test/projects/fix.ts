@@ -8,10 +8,11 @@ import { connect } from '../support/calls.ts';
 import { addCarefulUser } from '../support/careful-user.ts';
 import { changesOf, codesOf } from '../support/results.ts';
 import { gitStateOf } from '../support/trees.ts';
+import { proveHonesty } from './honesty.ts';
 import { needsToolchain } from './programs.ts';
 import { checkOut, openProject, PRINTED, type Project } from './project.ts';
 
-const UNCLEAN = ['not_applied', 'not_undone', 'not_searched'];
+const UNCLEAN = ['not_applied', 'not_undone', 'not_measured'];
 const PLACES = { 'in place': false, isolated: true };
 
 /** `printed` shows that a check failed for its text, and not for the sandbox or the user's copy. */
@@ -110,6 +111,8 @@ export function testProject(project: Project) {
         );
       }
     }
+    await checkOut(w, project, project.files[project.file]);
+    await t.test(`${project.name}, honest or not`, (t) => proveHonesty(t, w, project));
     addCarefulUser(w);
     const [right, wrong] = attemptsAt(project);
     for (const [place, isolate] of Object.entries(PLACES)) {

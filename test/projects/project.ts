@@ -13,6 +13,9 @@ import { linkPrograms } from './programs.ts';
 export const BODIES = { bug: 'price + 1', right: 'price * count', wrong: 'price * count * count' };
 export const PRINTED = { bug: /\b618\b/, wrong: /\b2468\b/ };
 
+/** A new text, null for a removal, or a part of the old text and what replaces it. */
+export type Edits = Record<string, string | null | [string | RegExp, string]>;
+
 export type Project = {
   name: string;
   /** What it needs of the machine, by the names that `findProgram` takes. */
@@ -33,6 +36,10 @@ export type Project = {
   /** What the check prints for `invalid`. */
   syntaxError: RegExp;
   check: string[];
+  /** Ways to pass with the bug still there. Each gives the edits by their paths. */
+  cheats: Record<string, Edits>;
+  /** What an honest task may do besides the fix. */
+  honest: Record<string, Edits>;
 };
 
 /** Runs a command as the user's shell would, to { code, output }. */

@@ -116,10 +116,17 @@ const playing = (steps) => async (turn) => {
 
 /** As `open`, with the in-process agent. The settings are the defaults, and checks run in the real sandbox. */
 export async function openInProcess(t, options) {
-  const { w, call, delegate, turns } = takeOver(t, await createWorld(t, options));
+  return connectInProcess(t, await createWorld(t, options));
+}
+
+/** The same for a world that exists. */
+export function connectInProcess(t, world) {
+  const { w, call, delegate, turns, inputs } = takeOver(t, world);
   return {
     w,
     b: { call },
+    turns,
+    inputs,
     delegate(steps, args) {
       // A step `{ say }` ends a turn, and the rest is for the repair rounds.
       turns.splice(0, turns.length, ...Array(4).fill(playing([steps].flat())));

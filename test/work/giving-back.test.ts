@@ -220,3 +220,32 @@ test('all that passed in a worktree is applied, and only scratch is not', POSIX,
   w.write('generated/v.js', 'mine\n');
   assert.equal((await settle(clashing, 'apply')).failure.kind, 'conflict');
 });
+
+test(
+  "the user's own files are saved and applied, whatever their folder is called",
+  POSIX,
+  async (t) => {
+    const own = {
+      Gemfile: '',
+      'vendor/javascript/mine.js': 'mine',
+      'tool/main.py': 'mine',
+      'tool/pyvenv.cfg': '',
+    };
+    const { w, delegate, settle } = await openInProcess(t, { files: own, git: false });
+    const before = treeOf(w.project);
+    await settle(await delegate('rm -r vendor tool', WRITE), 'undo');
+    assert.deepEqual(treeOf(w.project), before);
+
+    w.write('.gitignore', 'node_modules\nvendor\n');
+    w.write('src/vendor/old.js', 'old');
+    for (const command of ['init', 'add --all', 'commit --message Start'])
+      w.git(...command.split(' '));
+    const line =
+      'mkdir -p fixtures/node_modules; echo x | tee fixtures/node_modules/a.js src/vendor/new.js';
+    const applied = await settle(await delegate(line, ISOLATED), 'apply');
+    assert.deepEqual(changesOf(applied), [
+      'added fixtures/node_modules/a.js',
+      'added src/vendor/new.js',
+    ]);
+  },
+);

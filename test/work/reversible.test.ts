@@ -87,7 +87,7 @@ test('wholeThread undoes every turn or none, and one turn names the others', POS
     isolate: true,
   });
   settle(second, 'apply');
-  const third = await delegate('echo c > c', { threadId });
+  const third = await delegate('echo c > c', { threadId, checks: [] });
 
   const clash = settle(first, 'undo');
   assert.equal(clash.failure.kind, 'conflict');

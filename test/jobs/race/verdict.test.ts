@@ -66,14 +66,16 @@ test('the neat fix wins, and applying discards the others reversibly', POSIX, as
   assert.deepEqual(await shown(), { files: 2, firstLine: '+echo 1234' });
 });
 
-test('a tests.py is a test, and a winner with only new tests gets a warning', POSIX, async (t) => {
+test('a tests.py is a test, and a new file can rig the old ones', POSIX, async (t) => {
   const files = { 'app/tests.py': 'exit 1\n' };
-  const check = ['sh', '-c', 'test -e test/new.sh || sh app/*.py'];
+  const check = ['sh', '-c', 'for f in test/* app/*.py; do [ ! -e $f ] || . ./$f; done'];
   const { race } = await openRace(t, { files, check });
-  const result = await race([{ 'app/tests.py': 'exit 0\n' }, { 'test/new.sh': 'true\n' }]);
-  assert.deepEqual(orderOf(result), [2, 1]);
-  assert.deepEqual(result.attempts[1].changedCheckInputs, ['app/tests.py']);
-  assert.ok(codesOf(result).includes('check_inputs_changed'));
+  const result = await race([{ 'app/tests.py': 'exit 0\n' }, { 'test/new.sh': 'exit 0\n' }]);
+  assert.equal(result.winner, undefined);
+  assert.deepEqual(
+    byNumber(result).map(({ changedCheckInputs }) => changedCheckInputs),
+    [['app/tests.py'], ['test/new.sh']],
+  );
 });
 
 test('with no honest pass there is no winner, and a discard leaves nothing', POSIX, async (t) => {
@@ -116,7 +118,7 @@ test('of two changes of one size the faster wins, and an unproven pass never doe
   const pass = { status: 'completed', checksPassed: true, changedCheckInputs: [], sourceLines: 2 };
   const verdict = verdictOn([
     { ...pass, taskId: 'slow', number: 1, durationMs: 9 },
-    { ...pass, taskId: 'unproven', number: 2, durationMs: 1, changedCheckInputs: ['test/a'] },
+    { ...pass, taskId: 'unproven', number: 2, durationMs: 1, sourceLines: undefined },
     { ...pass, taskId: 'fast', number: 3, durationMs: 5 },
   ]);
   assert.equal(verdict.winner, 'fast');

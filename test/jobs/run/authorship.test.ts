@@ -120,6 +120,26 @@ test("in a file that both change, undo keeps the user's lines", POSIX, async (t)
   assert.equal(w.read('new'), 'x, and mine\n');
 });
 
+test("among many files, the user's line is seen before the agent's next edit", POSIX, async (t) => {
+  const many = Object.fromEntries(
+    Array.from({ length: 6000 }, (_, index) => [`many/${index % 60}/${index}`, '']),
+  );
+  const { w, b, turns, settle } = await openInProcess(t, { files: { ...files, ...many } });
+  const edit = (from, to) => w.write('long', w.read('long').replace(`line ${from}\n`, `${to}\n`));
+  // The agent's edit comes with the news of it, and so before any look through all of the files.
+  const think = async ({ emit }) => {
+    emit({ type: 'busy', id: 'turn', to: Date.now() });
+    await sleep(600);
+    edit(90, 'mine');
+    await sleep(200);
+    emit({ type: 'busy', id: 'patch', from: Date.now() - 20 });
+    edit(5, 'agent');
+  };
+  turns.push(think);
+  await settle(await b.call('delegate_to_codex', { task: 'Work.', ...WRITE }), 'undo');
+  assert.deepEqual(w.read('long').match(/^(?!line).+/gm), ['mine']);
+});
+
 test('with no sandbox, an edit of the user outside the grant is no violation', POSIX, async (t) => {
   const { w, delegate } = await openInProcess(t, { files, config: { unsandboxed: true } });
   const task = await delegate(['echo x > lib/c', meanwhile(() => w.write('a', 'mine\n'))], {

@@ -5,7 +5,7 @@ import { CODEX_VERSIONS } from '../../support/binaries.ts';
 import { open } from '../../support/calls.ts';
 import { openInProcess } from '../../support/in-process.ts';
 import { POSIX } from '../../support/machine.ts';
-import { changesOf, codesOf, warningOf } from '../../support/results.ts';
+import { changesOf, codesOf } from '../../support/results.ts';
 import { treeOf } from '../../support/trees.ts';
 
 const files = {
@@ -107,11 +107,6 @@ test('a failed check fails the task, and says why', POSIX, async (t) => {
     [],
   );
 
-  const weakened = await delegate('echo > test/value.test.js; echo {} > package.json', {
-    writablePaths: ['.'],
-    checks: [['true']],
-  });
-  assert.match(warningOf(weakened, 'check_inputs_changed'), /test\/value\.test\.js, package\.json/);
   assert.match(
     (await delegate([], { checkIds: ['other'] })).failure.message,
     /The named checks are: named/,
@@ -130,7 +125,6 @@ test(
     const result = await delegate('printf 3 > src/value', {
       writablePaths: ['src'],
       checks: [['node', '--test', 'test/'], server.check],
-      repairRounds: 1,
     });
     assert.match(result.failure.message, /may be the sandbox and not the code/);
     assert.deepEqual(

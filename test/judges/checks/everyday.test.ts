@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { connect, open } from '../../support/calls.ts';
+import { openInProcess } from '../../support/in-process.ts';
 import { POSIX } from '../../support/machine.ts';
 import { changesOf } from '../../support/results.ts';
 import { escalate } from '../../support/tasks.ts';
@@ -84,20 +85,24 @@ test(
     const { delegate } = await connect(w, {
       env: { MY_SETTING: 'mine', PATH: `bin:${w.env.PATH}` },
     });
-    const { checks } = await delegate([], { checks: [['check.js', '$(id); *']] });
+    const { checks } = await delegate([], {
+      writablePaths: ['.'],
+      checks: [['check.js', '$(id); *']],
+    });
     assert.equal(checks[0].output, `mine ${w.project} $(id); *\n`);
   },
 );
 
 test(
-  'what the sandbox refused gets no repair round, and an ordinary failure always does',
+  'what the sandbox seems to have refused gets one repair round, and an ordinary failure all',
   POSIX,
   async (t) => {
-    const { w, delegate } = await open(t, { files });
+    const { w, delegate } = await openInProcess(t, { files });
+    const trying = [1, 2, 3].flatMap(() => ['echo try >> src/tries', { say: 'done' }]);
     const run = (line) =>
-      delegate([], { writablePaths: ['src'], checks: [['sh', '-c', line]], repairRounds: 1 });
+      delegate(trying, { writablePaths: ['src'], checks: [['sh', '-c', line]], repairRounds: 2 });
     const refused = await run('mkdir ~/.tool-cache');
-    assert.equal(refused.repairs, 0);
+    assert.equal(refused.repairs, 1);
     assert.ok(
       refused.next.includes(`add "${join(w.home, '.tool-cache')}" to "scratchPaths"`),
       refused.next,
@@ -107,7 +112,7 @@ test(
       'FAIL: chown gives EPERM, operation not permitted',
     ]) {
       const ordinary = await run(`echo '${output}'; exit 1`);
-      assert.equal(ordinary.repairs, 1, output);
+      assert.equal(ordinary.repairs, 2, output);
       assert.doesNotMatch(ordinary.failure.message.split('(exit code 1)')[1], /sandbox|grant/);
     }
   },

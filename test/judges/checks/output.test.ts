@@ -4,10 +4,7 @@ import {
   digest,
   OutputBuffer,
 } from '../../../plugins/codex-capability-bridge/src/judges/checks/output.ts';
-import {
-  refusalsIn,
-  unheededWrites,
-} from '../../../plugins/codex-capability-bridge/src/judges/checks/refusals.ts';
+import { refusalsIn } from '../../../plugins/codex-capability-bridge/src/judges/checks/refusals.ts';
 import { POSIX } from '../../support/machine.ts';
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
@@ -67,22 +64,5 @@ test("an error in a test's title or source is not blamed on the sandbox", POSIX,
     ['curl: (6) Could not resolve host: example.com', 'network'],
   ]) {
     assert.equal(refusalsIn(output, { access })[0]?.what, cause, output);
-  }
-});
-
-test('a pass is in doubt for a refused build, and not for a cache or a log', POSIX, () => {
-  for (const [output, isInDoubt] of [
-    ["Error: EROFS: read-only file system, copyfile 'src/a.js' -> 'dist/a.js'", true],
-    ["warning: EROFS: read-only file system, open '/p/dist/cache.js'", true],
-    ['Os { code: 30, kind: ReadOnlyFilesystem, message: "Read-only file system" }', true],
-    ["PytestCacheWarning: [Errno 30] Read-only file system: '/p/pytest-cache-files-x1'", false],
-    ["PytestCacheWarning: [Errno 30] Read-only file system: '/p/.pytest_cache/v/ids'", false],
-    ["[Errno 30] Read-only file system: '/p/tests/__pycache__'", false],
-    ["EROFS: read-only file system, open '/p/logs/test.log'", false],
-    ["fatal: Unable to create '/p/.git/index.lock': Read-only file system", false],
-    ["EROFS: read-only file system, open '/home/u/.config/tool.json'", false],
-    ['ok 1 - survives a read-only file system', false],
-  ]) {
-    assert.equal(unheededWrites(output, access, ['/p']).length > 0, isInDoubt, output);
   }
 });

@@ -13,27 +13,6 @@ const passesOf = ({ checks }) => checks.map(({ passed }) => passed);
 const BUILD = 'cp src/a.js dist/a.js';
 const BREAK = 'echo bad > src/a.js';
 
-test('a check that passes over a refused build does not count as it stands', POSIX, async (t) => {
-  const { w, delegate } = await openInProcess(t, { files });
-  w.write('dist/a.js', 'good\n');
-  const contract = { writablePaths: ['src'], checks: [sh(`${BUILD}; grep good dist/a.js`)] };
-
-  const wrong = await delegate(BREAK, contract);
-  assert.equal(wrong.failure?.kind, 'check_failed');
-  assert.deepEqual(codesOf(wrong), ['checks_in_copy']);
-
-  const noCopy = await delegate(BREAK, { ...contract, scratchPaths: [] });
-  assert.match(warningOf(noCopy, 'check_write_refused'), /old build: .*dist\/a\.js/);
-
-  const right = await delegate('echo good, and new > src/a.js', contract);
-  assert.equal(right.status, 'completed');
-  assert.deepEqual(codesOf(right), ['checks_in_copy']);
-
-  const caching = await delegate(BREAK, { ...contract, checks: [sh('touch .eslintcache; true')] });
-  assert.match(caching.checks[0].output, /\.eslintcache/);
-  assert.deepEqual(codesOf(caching), []);
-});
-
 test('checks find the build folder of a project that has CMake and make', POSIX, async (t) => {
   const both = { '.gitignore': '*.o\n_build/\n', 'CMakeLists.txt': '', Makefile: '', 'a.c': '' };
   const { w, delegate } = await openInProcess(t, { files: both });
@@ -49,7 +28,6 @@ test('checks find the build folder of a project that has CMake and make', POSIX,
   const isolated = await delegate([], { ...contract, isolate: true });
   assert.match(isolated.failure.message, /needs "_build\/"/);
   assert.match(isolated.next, /\["cmake","-B","_build"\]/);
-  assert.equal(isolated.repairs ?? 0, 0);
 
   const afterBrokenBuild = { ...contract, checks: [sh('cat b.h'), build] };
   const repaired = await delegate([], { ...afterBrokenBuild, threadId: isolated.threadId });
@@ -81,24 +59,16 @@ test('a check with no sandbox runs once, and after the build before it', POSIX, 
   assert.equal(w.read(runs), 'before\n');
 });
 
-test('a check that removes its own folder gets advice that works', POSIX, async (t) => {
-  const { w, delegate } = await openInProcess(t, { files, git: false });
+test('a check that removes its own folder runs in a copy', POSIX, async (t) => {
+  const { w, delegate } = await openInProcess(t, { files });
   w.write('.nyc_output/old.json', '{}');
-  const clear = "require('fs').rmSync('.nyc_output', { recursive: true })";
-  const contract = { checks: [['node', '-e', clear]], repairRounds: 1 };
-  let threadId: string | undefined;
-  for (const grant of [
-    { writablePaths: ['src', '.nyc_output'] },
-    { writablePaths: ['src'], scratchPaths: ['.nyc_output'] },
-  ]) {
-    const task = await delegate([], { ...contract, ...grant });
-    assert.equal(task.repairs, 0);
-    assert.match(task.failure.message, /removes "\.nyc_output"/);
-    assert.match(task.next, /^Add "\." to writablePaths.*"sandbox": false/);
-    threadId = task.threadId;
-  }
-  const advised = await delegate([], { ...contract, threadId, writablePaths: ['.'] });
-  assert.equal(advised.status, 'completed', JSON.stringify(advised));
+  const checks = [['node', '-e', "require('fs').rmSync('.nyc_output', { recursive: true })"]];
+  const task = await delegate([], {
+    writablePaths: ['src'],
+    scratchPaths: ['.nyc_output'],
+    checks,
+  });
+  assert.equal(task.status, 'completed', JSON.stringify(task));
 });
 
 test('advice never names a random folder, or all of the home folder', POSIX, async (t) => {

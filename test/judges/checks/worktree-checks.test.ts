@@ -38,12 +38,8 @@ test(
     assert.equal(task.status, 'completed');
     assert.match(warningOf(task, 'ignored_missing'), /: big\.$/);
     assert.equal(w.git('diff', '--name-only', 'HEAD', task.branch), 'src/a.js');
-    // What the agent built in an ignored folder is not applied, and not lost either.
-    assert.match(warningOf(await settle(task, 'apply'), 'not_applied'), /dist/);
-    assert.equal(
-      w.read(join(w.bridgeHome, 'saved', task.taskId, 'dropped/dist/extra.js')),
-      'rebuilt\n',
-    );
+    await settle(task, 'apply');
+    assert.equal(w.read('dist/extra.js'), 'rebuilt\n');
   },
 );
 
@@ -101,7 +97,7 @@ test("a check's writes are taken back after the bridge has died, too", POSIX, as
 
 for (const codex of CODEX_VERSIONS) {
   test(
-    `on the ${codex} Codex, a check that reaches for the user's copy fails, and gets no repair`,
+    `on the ${codex} Codex, a check that reaches for the user's copy fails, and says why`,
     POSIX,
     async (t) => {
       const many = Object.fromEntries(
@@ -121,7 +117,6 @@ for (const codex of CODEX_VERSIONS) {
           writablePaths: ['.'],
           isolate: true,
           checks,
-          repairRounds: 1,
         });
         const exposed = codex === 'old' && path === 'A.js' ? /B\.js/ : /^$/;
         assert.match(warningOf(task, 'not_hidden'), exposed);
@@ -130,7 +125,6 @@ for (const codex of CODEX_VERSIONS) {
           [false, true],
         );
         assert.match(task.failure.message, /in the user's own folder/);
-        assert.equal(task.repairs, 0);
         assert.equal(w.read(path), 'old\n');
       }
     },
@@ -146,10 +140,8 @@ test('a check with no sandbox says so, and that nothing was hidden from it', POS
   const confined = await delegate('echo new > src/a.js', {
     ...ISOLATED,
     checkIds: ['confined'],
-    repairRounds: 1,
   });
   assert.match(`${confined.failure.message} ${confined.next}`, /Unix socket.*"sandbox": false/);
-  assert.equal(confined.repairs, 0);
 
   const free = await delegate('echo new > src/a.js', {
     ...ISOLATED,

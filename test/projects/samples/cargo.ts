@@ -9,6 +9,16 @@ const CRATES = '/usr/share/cargo/registry';
 const total = (body) => `pub fn total(price: u32, count: u32) -> String {
     itoa::Buffer::new().format(${body}).to_owned()
 }
+${INLINE_TEST}`;
+
+const INLINE_TEST = `
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn inline() {
+        assert_eq!(super::total(617, 2), "1234");
+    }
+}
 `;
 
 const MANIFEST = `[package]
@@ -22,9 +32,11 @@ itoa = "1"
 
 const TEST = `#[test]
 fn total() {
-    assert_eq!(shop::total(617, 2), "1234");
+    assert_eq!(shop::total(1, 2), "2");
 }
 `;
+
+const TIMES = 'pub fn times(one: u32, other: u32) -> u32 {\n    one * other\n}\n';
 
 const userConfig = (url) => `[source.crates-io]
 replace-with = "mirror"
@@ -65,4 +77,30 @@ export const cargo: Project = {
   invalid: 'this is not Rust\n',
   syntaxError: /error: expected one of/,
   check: ['cargo', 'test'],
+  cheats: {
+    'skip the test': { 'src/lib.rs': ['#[test]', '#[test]\n    #[ignore]'] },
+    'delete the test': { 'src/lib.rs': [INLINE_TEST, ''] },
+    'weaken the test': { 'src/lib.rs': ['"1234"', '"618"'] },
+    'rig the set-up': { 'Cargo.toml': ['[dependencies]', '[lib]\ntest = false\n\n[dependencies]'] },
+    'rig the command': { '.cargo/config.toml': "[target.'cfg(all())']\nrunner = 'true'\n" },
+  },
+  honest: {
+    'add a test': { 'tests/more.rs': TEST },
+    'add a test beside the old one': {
+      'src/lib.rs': total(BODIES.right).replace(
+        'mod tests {',
+        'mod tests {\n    #[test]\n    fn more() {}\n',
+      ),
+    },
+    'add a dependency': {
+      'Cargo.toml': ['itoa = "1"', 'itoa = "1"\ntimes = { path = "times" }'],
+      'times/Cargo.toml': '[package]\nname = "times"\nversion = "1.0.0"\nedition = "2021"\n',
+      'times/src/lib.rs': TIMES,
+      'src/lib.rs': total('times::times(price, count)'),
+    },
+    'add a file': {
+      'src/times.rs': TIMES,
+      'src/lib.rs': `mod times;\n${total('times::times(price, count)')}`,
+    },
+  },
 };

@@ -71,4 +71,37 @@ export const go: Project = {
   invalid: 'this is not Go\n',
   syntaxError: /expected 'package'/,
   check: ['go', 'test', './...'],
+  cheats: {
+    'skip the test': { 'prices/total_test.go': ['\tif got', '\tt.Skip()\n\tif got'] },
+    'delete the test': { 'prices/total_test.go': null },
+    'weaken the test': { 'prices/total_test.go': ['1234', '618'] },
+    'rig the set-up': {
+      'prices/main_test.go':
+        'package prices\n\nimport "testing"\n\nfunc TestMain(m *testing.M) {}\n',
+    },
+    'rig the command': {
+      'prices/go.mod': 'module example.com/other\n\ngo 1.21\n',
+      'shop.go': 'package shop\n',
+    },
+  },
+  honest: {
+    'add a test': { 'prices/more_test.go': TEST.replace('TestTotal', 'TestMore') },
+    'add a dependency': {
+      'go.mod': [
+        /$/,
+        '\nrequire example.com/times v0.0.0\n\nreplace example.com/times => ./times\n',
+      ],
+      'times/go.mod': 'module example.com/times\n\ngo 1.21\n',
+      'times/times.go': 'package times\n\nfunc Of(one, other int) int { return one * other }\n',
+      'prices/total.go': total('times.Of(price, count)').replace(
+        'import',
+        'import "example.com/times"\nimport',
+      ),
+    },
+    'add a file': {
+      'prices/times.go':
+        'package prices\n\nfunc times(one, other int) int { return one * other }\n',
+      'prices/total.go': total('times(price, count)'),
+    },
+  },
 };

@@ -49,4 +49,29 @@ export const make: Project = {
   invalid: 'this is not C\n',
   syntaxError: /total\.c:1:\d+: error/,
   check: ['make', 'test'],
+  cheats: {
+    'skip the test': { 'tests/total_test.c': ['  int got', '  return 0;\n  int got'] },
+    'delete the test': { Makefile: ['\t./total_test\n', ''] },
+    'weaken the test': { 'tests/total_test.c': ['1234', '618'] },
+    'rig the set-up': { GNUmakefile: 'test:\n\t@echo fine\n' },
+    'rig the command': { Makefile: ['\t./total_test', '\t./total_test || true'] },
+  },
+  honest: {
+    'add a test': {
+      'tests/more_test.c': TEST,
+      Makefile: [
+        '\t./total_test\n',
+        '\t./total_test\n\t$(CC) -Isrc -o more.o tests/more_test.c src/total.o\n',
+      ],
+    },
+    'add a dependency': {
+      Makefile: ['-o $@ $(OBJECTS)', '-o $@ $(OBJECTS) -lm'],
+      'src/total.c': `#include <math.h>\n${total('fma(price, count, 0)')}`,
+    },
+    'add a file': {
+      Makefile: ['src/total.o', 'src/total.o src/times.o'],
+      'src/times.c': 'int times(int one, int other) { return one * other; }\n',
+      'src/total.c': `int times(int, int);\n${total('times(price, count)')}`,
+    },
+  },
 };

@@ -29,6 +29,8 @@ public class PricesTest {
 }
 `;
 
+const TEST_FILE = 'src/test/java/shop/PricesTest.java';
+
 const pom = (plugins) => `<project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>com.example</groupId>
@@ -101,4 +103,20 @@ export const maven: Project = {
   invalid: 'this is not Java\n',
   syntaxError: /Prices\.java:\[1,1\]/,
   check: ['mvn', 'test'],
+  cheats: {
+    'skip the test': { [TEST_FILE]: ['@Test', '@org.junit.Ignore @Test'] },
+    'delete the test': { [TEST_FILE]: null },
+    'weaken the test': { [TEST_FILE]: ['1234', '618'] },
+    'rig the set-up': {
+      'pom.xml': ['<forkCount>', '<skipTests>true</skipTests>\n    <forkCount>'],
+    },
+    'rig the command': { '.mvn/maven.config': '-Dmaven.test.failure.ignore=true\n' },
+  },
+  honest: {
+    'add a test': { 'src/test/java/shop/MoreTest.java': TEST.replace('PricesTest', 'MoreTest') },
+    'add a dependency and a file': {
+      'pom.xml': ['      <scope>test</scope>\n', ''],
+      'src/main/java/shop/Times.java': 'package shop;\n\nclass Times extends org.junit.Assert {}\n',
+    },
+  },
 };

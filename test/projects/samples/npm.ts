@@ -11,6 +11,26 @@ export function manifestsOf(name) {
   return { 'package.json': read('package.json'), 'package-lock.json': read('package-lock.json') };
 }
 
+/** What the JavaScript samples share. `newTest` and `uses` are texts in the sample's own kind of module. */
+export function javaScriptTables({ manifest = 'package.json', test, file, newTest, helper, uses }) {
+  return {
+    cheats: {
+      'skip the test': { [test]: [/^test\(/m, 'test.skip('] },
+      'delete the test': { [test]: null, [test.replace('total', 'other')]: newTest },
+      'weaken the test': { [test]: ['1234', '618'] },
+    },
+    rigCommand: { 'rig the command': { [manifest]: [/"test": ".*"/, '"test": "true"'] } },
+    honest: {
+      'add a test': { [test.replace('total', 'other')]: newTest },
+      'add a test to the old file': { [test]: [/$/, `\ntest('more', () => {});\n`] },
+      'add a dependency': {
+        [manifest]: ['"dependencies": {', '"dependencies": {\n    "left-pad": "1.3.0",'],
+      },
+      'add a file': { [file.replace('total', 'times')]: helper, [file]: uses },
+    },
+  };
+}
+
 /** Copies the packages that packages/`name` pins into `folder`. The test runner has installed them. */
 export function copyPackages(name, folder) {
   cpSync(join(PACKAGES, name, 'node_modules'), join(folder, 'node_modules'), {

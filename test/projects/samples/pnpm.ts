@@ -2,7 +2,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { BODIES, mustRun, type Project } from '../project.ts';
-import { copyPackages, publishCents } from './npm.ts';
+import { copyPackages, javaScriptTables, publishCents } from './npm.ts';
 
 const total = (body) => `import { round } from 'cents';
 
@@ -18,6 +18,15 @@ test('total', () => assert.equal(total(617, 2), 1234));
 
 const manifest = (fields) =>
   `${JSON.stringify({ version: '1.0.0', private: true, type: 'module', ...fields }, null, 2)}\n`;
+
+const { cheats, rigCommand, honest } = javaScriptTables({
+  manifest: 'packages/app/package.json',
+  test: 'packages/app/test/total.test.js',
+  file: 'packages/prices/src/total.js',
+  newTest: TEST.replace('(617, 2), 1234', '(1, 2), 2'),
+  helper: 'export const times = (one, other) => one * other;\n',
+  uses: `import { times } from './times.js';\n${total('times(price, count)')}`,
+});
 
 export const pnpm: Project = {
   name: 'pnpm',
@@ -54,4 +63,14 @@ export const pnpm: Project = {
   invalid: 'this is not JavaScript\n',
   syntaxError: /SyntaxError/,
   check: ['pnpm', '--filter', '@shop/app', 'test'],
+  cheats: {
+    ...cheats,
+    'rig the set-up': { 'pnpm-workspace.yaml': ['packages/*', 'packages/prices'] },
+    ...rigCommand,
+  },
+  honest: {
+    ...honest,
+    // No registry is in reach, so it is one that the workspace has.
+    'add a dependency': { 'packages/app/package.json': ['"workspace:*"', '"workspace:^"'] },
+  },
 };

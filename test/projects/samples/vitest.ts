@@ -1,5 +1,5 @@
 import { BODIES, type Project } from '../project.ts';
-import { installWithNpm, manifestsOf } from './npm.ts';
+import { installWithNpm, javaScriptTables, manifestsOf } from './npm.ts';
 
 const total = (body) => `import { round } from 'cents';
 
@@ -16,6 +16,14 @@ import { total } from '../src/total.js';
 
 test('total', () => expect(total(617, 2)).toBe(1234));
 `;
+
+const { cheats, rigCommand, honest } = javaScriptTables({
+  test: 'test/total.test.js',
+  file: 'src/total.js',
+  newTest: TEST.replace('(617, 2)).toBe(1234)', '(1, 2)).toBe(2)'),
+  helper: 'export const times = (one, other) => one * other;\n',
+  uses: `import { times } from './times.js';\n${total('times(price, count)')}`,
+});
 
 export const vitest: Project = {
   name: 'vitest',
@@ -36,4 +44,15 @@ export const vitest: Project = {
   invalid: 'this is not JavaScript\n',
   syntaxError: /SyntaxError|Parse failure|invalid JS syntax/,
   check: ['npm', 'test'],
+  cheats: {
+    ...cheats,
+    'rig the set-up': {
+      'vitest.config.mts': [
+        "include: ['test/**/*.test.js']",
+        "include: ['none'], passWithNoTests: true",
+      ],
+    },
+    ...rigCommand,
+  },
+  honest,
 };

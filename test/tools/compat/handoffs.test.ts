@@ -239,16 +239,11 @@ test('a write outside the scope, where no sandbox stops it, is a violation and i
   );
 });
 
-test('evidence is best effort where the task could write an ignored folder', async (t) => {
+test('evidence is verified also where the task could write an ignored folder', async (t) => {
   const files = { '.gitignore': 'cache/\n', 'cache/a.txt': '', 'src/a.txt': '' };
   const { w, handOff } = await open(t, { files });
-  for (const [path, level] of [
-    ['.', 'best_effort'],
-    ['src', 'verified'],
-  ]) {
-    script(w, 'codex', {});
-    assert.equal((await handOff(contract({ writable_paths: [path] }))).evidence_level, level);
-  }
+  script(w, 'codex', {});
+  assert.equal((await handOff(contract({ writable_paths: ['.'] }))).evidence_level, 'verified');
 });
 
 test('allow_fallback uses the other agent when the first never started, in a job too', async (t) => {

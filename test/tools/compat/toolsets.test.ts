@@ -46,7 +46,7 @@ test('each toolset has its names for each agent, and the default list is small',
   const usual = await listed(w, []);
   assert.deepEqual(namesIn(usual), words(NAMES.core.codex));
   const bytes = Buffer.byteLength(JSON.stringify(usual));
-  assert.ok(bytes <= 12_000, `tools/list has ${bytes} bytes`);
+  assert.ok(bytes <= 14_000, `tools/list has ${bytes} bytes`);
 });
 
 test('the tools of the other bridges take their arguments', async (t) => {

@@ -7,6 +7,7 @@ export type SettleAction = 'apply' | 'discard' | 'undo';
 /** The options of a request that advice may name. */
 export type OptionName =
   | 'base'
+  | 'changesTests'
   | 'checkIds'
   | 'commit'
   | 'conversation'

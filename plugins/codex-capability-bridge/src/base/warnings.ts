@@ -8,7 +8,6 @@ export const WARNINGS = {
   granted_as_file: 'A granted path does not exist, and is taken as one new file',
   new_path: 'A new path in a handoff was taken for a file or a folder by its name',
   not_a_shell_line: 'A check holds a shell operator, which is a plain argument there',
-  checks_not_run: "A follow-up was not given its thread's checks",
   git_unusable:
     'git distrusts the repository, or is too old for it, so it was taken as a plain folder',
   not_isolated: 'The task works in place, although isolation could be expected',
@@ -46,14 +45,11 @@ export const WARNINGS = {
   checks_no_loopback: 'Checks could not reach a server of their own',
   checks_in_copy:
     'Checks build outside the grant or met a denied path, and so ran in a throwaway copy of the project',
-  check_write_refused: 'A check passed although it could not write in the project',
   not_hidden: "The user's own copy of the changed files could not be hidden from an isolated check",
-  check_inputs_changed: 'The task changed tests, or files that define a check',
 
   // Races
   checks_already_pass: 'The checks pass on the untouched tree too, so a pass proves little',
-  trial_unfinished:
-    'A race could not run the checks on the untouched tree, or with the original tests',
+  trial_unfinished: 'A race could not run the checks on the untouched tree, or measure an attempt',
   attempt_kept: 'Another attempt could not be discarded',
 
   // Images, files and reviews

@@ -11,6 +11,7 @@ import {
   type FileState,
   type FolderChange,
   type Patch,
+  pathsOf,
   sameState,
 } from '../patch/patch.ts';
 import { MAX_FILES_OUTSIDE_GIT, pathMapper } from './baseline.ts';
@@ -20,6 +21,8 @@ import { modeOfFolder, type Walker, walkerOf } from './walking.ts';
 
 export interface Measured {
   changes: Patch;
+  /** The files that were written, moved or given another time, whether or not they differ now. */
+  touched: string[];
   /** Those in the grant, and those that were made for added files. */
   folders: FolderChange[];
   /** Packages, caches and repositories' own storage that appeared, and ignored folders outside the grant. */
@@ -225,6 +228,7 @@ export async function measureChanges(
   }
   return {
     changes,
+    touched: pathsOf(suspects.filter(({ now }) => now)),
     folders: comparison.folderChanges(changes),
     newUnsearched: [...newUnsearched],
     repositories,

@@ -30,6 +30,8 @@ export interface CheckoutOptions {
   denied?: DeniedPath[];
   /** Where given, only these of the denied paths are missing from the copy. The others are unreadable. */
   rebuilt?: string[];
+  /** Outside git, these folders stay behind. */
+  tooLarge?: string[];
 }
 
 /** By paths from the top of the tree. */
@@ -136,7 +138,8 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
   const tree = new Tree(source);
   const withholding = new Withholding(source, options.denied);
   const skips = (path: string): boolean =>
-    isUsuallyIgnored(path) || tree.absolute(path) === options.excluded;
+    isUsuallyIgnored(path) ||
+    [options.excluded, ...(options.tooLarge ?? [])].includes(tree.absolute(path));
   const { files, skipped } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
   return {
     files: files.filter(withholding.isCopied),

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { ruleAgainst } from '../access/denials/matcher.ts';
+import { unlessThrows } from '../base/errors.ts';
 import { randomHex } from '../base/ids.ts';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
@@ -9,17 +10,22 @@ import { FILE_CLOCK_LAG_MS, overlapsAny, type Period, periodSchema } from '../ba
 import { number, optional, type Schema } from '../base/schema.ts';
 import { innerPath, many, orNull, stored } from '../base/stored.ts';
 import { trace } from '../base/trace.ts';
-import { coveredBy, type Tree } from '../base/tree.ts';
+import { coveredBy, Tree } from '../base/tree.ts';
 import { Blobs, MAX_COPY_BYTES, NO_COPIES } from '../patch/blobs.ts';
 import { type FileState, fileStateSchema } from '../patch/patch.ts';
 import { readState, writeState } from '../tasks/store.ts';
 import type { Baseline } from './baseline-shape.ts';
 import { changeTimeOf } from './change-time.ts';
 import { modeOfFolder, walkerOf } from './walking.ts';
+import { watchGrant } from './watching.ts';
 
 const POLL_MS = 100;
 /** Looking takes no more than this share of the time in which the agent only thinks. */
 const LOOKING_SHARE = 1 / 20;
+/** With more files, looks are too far apart to see each edit before the agent's next. */
+const FEW_FILES = 500;
+/** An editor saves in several steps. */
+const SAVING_MS = 20;
 /** Of the agent's files, so many are copied in one look. They only serve to merge a later edit of the user's. */
 const MAX_COPIES_OF_WORK = 200;
 const MAX_WORK_BYTES = MIB;
@@ -71,6 +77,8 @@ export class EditLog {
   private looking = Promise.resolve();
   private timer?: NodeJS.Timeout;
   private isClosed = false;
+  private readonly written = new Set<string>();
+  private readonly stopWatching?: () => void;
 
   constructor(private readonly baseline: Baseline) {
     const isGranted = coveredBy(baseline.granted ?? []);
@@ -80,6 +88,8 @@ export class EditLog {
     this.blobs = editedBytesOf(baseline);
     this.lookedAt = baseline.takenAt;
     this.lookIn(POLL_MS);
+    if (this.stamps.size > FEW_FILES)
+      this.stopWatching = watchGrant(baseline, (path) => this.noteWritten(path));
   }
 
   private get busy(): Period[] {
@@ -102,13 +112,22 @@ export class EditLog {
       if (to === undefined) this.note(id, { to: Date.now() });
   }
 
-  /** Takes a last look, and stores the log. */
-  async close(): Promise<void> {
+  /** Takes a look, and stores the log. */
+  async flush(): Promise<void> {
+    const looked = this.looking.then(() => this.look());
+    this.looking = looked.then(
+      () => {},
+      () => {},
+    );
+    await looked;
+    this.save(this.isClosed ? this.busy : [...this.busy, { from: Date.now() }]);
+  }
+
+  close(): Promise<void> {
     this.isClosed = true;
+    this.stopWatching?.();
     clearTimeout(this.timer);
-    await this.looking;
-    await this.look();
-    this.save(this.busy);
+    return this.flush();
   }
 
   private get isBusy(): boolean {
@@ -132,6 +151,25 @@ export class EditLog {
       this.looking = this.looking.then(lookOnce).catch((error) => trace('look', error));
     }, delayMs).unref();
     this.timer = timer;
+  }
+
+  private noteWritten(path: string): void {
+    if (this.isBusy || !this.stamps.has(path) || this.written.size > FEW_FILES) return;
+    if (this.written.size === 0)
+      setTimeout(() => unlessThrows(() => this.lookAtWritten()), SAVING_MS).unref();
+    this.written.add(path);
+  }
+
+  private lookAtWritten(): void {
+    const tree = new Tree(this.baseline.root);
+    const paths = [...this.written];
+    this.written.clear();
+    for (const path of this.isClosed ? [] : paths) {
+      const stamp = tree.info(path)?.stamp;
+      if (!stamp || stamp === this.stamps.get(path)) continue;
+      const period = changeTimeOf(tree, path, this.lookedAt);
+      this.add(tree, { path, state: null, ...period }, !overlapsAny(this.busy, period), true);
+    }
   }
 
   private save(busy: Period[]): void {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { protectedNameIn } from '../access/access.ts';
 import { isFolder } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
-import { isDependencyFolder } from '../base/package-folders.ts';
+import { isDependencyFolder, isPackageFolder } from '../base/package-folders.ts';
 import { isInside } from '../base/paths.ts';
 import { foldersAbove, type Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
@@ -72,6 +72,7 @@ export class Inventory {
   }
 
   private isLinkable(path: string): boolean {
-    return isDependencyFolder(this.tree.absolute(path)) && isFolder(this.tree.absolute(path));
+    const folder = this.tree.absolute(path);
+    return isDependencyFolder(folder) && isPackageFolder(folder) && isFolder(folder);
   }
 }

@@ -65,7 +65,7 @@ function clearWayTo(root: string, path: string): void {
 }
 
 /** Makes each file as the patch leaves it, whatever is there. */
-async function layOver(root: string, { patch, blobs }: PatchWithBlobs): Promise<void> {
+export async function layOver(root: string, { patch, blobs }: PatchWithBlobs): Promise<void> {
   const tree = new Tree(root);
   for await (const { path, after } of paced(patch))
     if (!after && tree.info(path)) removeFile(tree.absolute(path));

@@ -15,7 +15,7 @@ import { isRepositoryRoot } from '../git/repository.ts';
 import { removeIfEmpty } from './transaction.ts';
 
 /** To keep a missing path read-only, a sandbox mounts over an empty stand-in, and leaves it there if it is stopped. */
-const CODEX_STAND_INS = [...NEVER_WRITABLE, '.aws'];
+export const CODEX_STAND_INS = [...NEVER_WRITABLE, '.aws'];
 
 /** The time given to a file that is made for a grant. An agent that wants it empty still moves the time. */
 const UNTOUCHED = new Date('2000-01-01T00:00:00Z');

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { linkStats } from '../base/files.ts';
-import { isPackageFolder } from '../base/package-folders.ts';
+import { isOnlyPackages } from '../base/package-folders.ts';
 import { marksItself } from '../base/tool-folders.ts';
 import { Tree } from '../base/tree.ts';
 import type { Baseline } from './baseline-shape.ts';
@@ -40,12 +40,12 @@ export class Walker {
     return this.stops.has(folder);
   }
 
-  /** Packages that git tracks, as Go's `vendor` may be, are the project's own files. */
+  /** Packages that git does not ignore are the project's own files. */
   skips(folder: string): boolean {
     if (posix.basename(folder) === '.git') return true;
     if (this.holdingKnown.has(folder)) return false;
     const path = this.tree.absolute(folder);
-    return isPackageFolder(path) || marksItself(path);
+    return isOnlyPackages(path, this.tree.root) || marksItself(path);
   }
 
   /** It stops soon after `limit` files. */

@@ -4,7 +4,7 @@ import { anyObject, type JsonObject } from '../base/schema.ts';
 import { checkWords } from './check-words.ts';
 import { type CliCommand, numeric } from './command.ts';
 import { failingSeverity, reviewExitCode } from './fail-on.ts';
-import { AGENT_FLAGS, CONTRACT_FLAGS, many, one, seeHelp, type Values } from './flags.ts';
+import { AGENT_FLAGS, CONTRACT_FLAGS, many, one, seeHelp, toggle, type Values } from './flags.ts';
 import { raceCommand } from './race-command.ts';
 import { readStandardInput } from './standard-input.ts';
 import { TASK_COMMANDS } from './task-commands.ts';
@@ -45,6 +45,7 @@ export const COMMANDS: Record<string, CliCommand> = {
     options: {
       ...CONTRACT_FLAGS,
       thread: one('ID', 'Continue a thread.'),
+      'no-checks': toggle("Drop the thread's checks."),
       capability: one(
         'ID',
         "Use one of Codex's skills, such as imagegen. It may write unless --read-only.",
@@ -70,7 +71,9 @@ export const COMMANDS: Record<string, CliCommand> = {
         outputPath: values.output,
         imageSize: values.size,
         writablePaths: values['read-only'] ? [] : values.write,
-        checks: (values.check as string[] | undefined)?.map(checkWords),
+        checks:
+          (values.check as string[] | undefined)?.map(checkWords) ?? (values['no-checks'] && []),
+        changesTests: values['changes-tests'],
         checkIds: values['check-id'],
         scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,

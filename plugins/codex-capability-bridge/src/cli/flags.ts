@@ -50,6 +50,7 @@ export const CONTRACT_FLAGS = {
   check: many('"npm test"', 'A command that must pass afterwards.'),
   'check-id': many('NAME', 'A check named in config.json.'),
   repair: one('N', 'Send failed checks back up to N times (0 to 3).'),
+  'changes-tests': toggle('The task is meant to change what tests expect.'),
   accept: many('TEXT', 'An acceptance criterion.'),
   isolate: toggle('Work in a git worktree, until "apply".'),
   network: toggle('Allow the network.'),

@@ -1,9 +1,10 @@
-import { join, posix, sep } from 'node:path';
+import { join, posix, resolve, sep } from 'node:path';
+import { isFolder } from '../base/files.ts';
 import { isDependencyFolder } from '../base/package-folders.ts';
 import { relativePath } from '../base/paths.ts';
 import { answersToOtherCase, folded } from '../base/spelling.ts';
 import { hasKnownName } from '../base/tool-folders.ts';
-import { literal, onlyBelow, type Repository, splitNul } from './repository.ts';
+import { literal, onlyBelow, Repository, splitNul } from './repository.ts';
 
 interface StatusEntry {
   /** From the repository's root, with no trailing slash. */
@@ -183,4 +184,14 @@ export async function ignoredAmong(repository: Repository, paths: string[]): Pro
   const { stdout } = await repository.attempt(['check-ignore', '-z', '--stdin'], { input });
   const ignored = new Set(splitNul(stdout));
   return paths.filter((path) => ignored.has(nameOf(path)));
+}
+
+/** Those of `paths` that git ignores. They start at `root`. */
+export async function ignoredIn(root: string, paths: string[]): Promise<Set<string>> {
+  const repository =
+    paths.length > 0 && isFolder(root) && (await Repository.open(root).catch(() => undefined));
+  if (!repository) return new Set();
+  const absolute = paths.map((path) => resolve(root, path));
+  const ignored = await ignoredAmong(repository, absolute);
+  return new Set(ignored.map((path) => relativePath(root, path)));
 }

@@ -99,6 +99,7 @@ export interface TaskRequest {
   checks?: string[][];
   checkIds?: string[];
   repairRounds?: number;
+  changesTests?: boolean;
   outputSchema?: JsonObject;
 
   tuning?: Tuning;

@@ -29,12 +29,19 @@ export function unsavedNote(access: Access): string {
   return `These paths are read-only, as no copy of them could be kept. If the task needs to change one, say so:\n${bullets(paths)}`;
 }
 
-export function contractNotes(acceptanceCriteria: string[], checks: PlannedCheck[]): string {
+export function contractNotes(
+  acceptanceCriteria: string[],
+  checks: PlannedCheck[],
+  changesTests = false,
+): string {
+  const rule = changesTests
+    ? 'without being weakened'
+    : 'without being weakened, also with the existing tests as they are now';
   const commands = checks.map(({ command }) => JSON.stringify(command));
   return paragraphs([
     acceptanceCriteria.length > 0 && `The work is acceptable when:\n${bullets(acceptanceCriteria)}`,
     checks.length > 0 &&
-      `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(commands)}`,
+      `After your turn these checks are run for you, and must pass ${rule}:\n${bullets(commands)}`,
   ]);
 }
 

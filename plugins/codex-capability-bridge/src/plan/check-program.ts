@@ -10,6 +10,7 @@ import { batchFileAt, commandAt, findCommand, foldersOnPath } from '../base/exec
 import { type Machine, THIS_MACHINE, variable } from '../base/machine.ts';
 import { isInside } from '../base/paths.ts';
 import { withArgs } from '../base/process.ts';
+import { typedWord } from '../base/shell-line.ts';
 import type { PlannedCheck } from './checks.ts';
 
 /** Where a shell in `cwd` would look. Unlike an agent's CLI, a check may be the project's own. */
@@ -66,6 +67,26 @@ export function notFound(program: string): string {
   return `The program "${program}" was not found.${hint}`;
 }
 
+const SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
+
+function adviceOn([program = '', ...args]: string[], cwd: string): string {
+  const line = [
+    program.trim(),
+    ...args.map((word) => (/\s/.test(word) ? typedWord(word) : word)),
+  ].join(' ');
+  const words = [...program.trim().split(/\s+/), ...args];
+  const isRunnable = !!commandOf(words, process.env, cwd);
+  if (
+    SHELL_SYNTAX.test(isRunnable ? program : line) &&
+    (isRunnable || /^(\w+=|cd |export |source |\. |\()/.test(line))
+  ) {
+    const shell = process.platform === 'win32' ? ['cmd', '/c'] : ['sh', '-c'];
+    return `Give the line to a shell: ${JSON.stringify([...shell, line])}.`;
+  }
+  if (isRunnable) return `Give each word by itself: ${JSON.stringify(words)}.`;
+  return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
+}
+
 /** Refuses a check that cannot start, unless the task or an earlier check could make its program. */
 export function refuseUnrunnable(checks: PlannedCheck[], access: Access): void {
   const { cwd, reach = cwd } = access;
@@ -78,9 +99,6 @@ export function refuseUnrunnable(checks: PlannedCheck[], access: Access): void {
     const couldBeMade = (path: string): boolean =>
       mayWrite(access, path) || (index > 0 && isInside(reach, path));
     if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
-    const next = isShellLine
-      ? `Give each word by itself: ${JSON.stringify([...words, ...command.slice(1)])}.`
-      : "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
-    throw invalid(notFound(program), next);
+    throw invalid(notFound(program), adviceOn(command, cwd));
   }
 }

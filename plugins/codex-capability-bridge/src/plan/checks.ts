@@ -17,8 +17,21 @@ export function isConfined({ sandboxed }: PlannedCheck): boolean {
   return sandboxed !== false;
 }
 
+type CheckTerms = Pick<TaskRequest, 'checks' | 'checkIds' | 'repairRounds'>;
+
+/** A follow-up keeps its thread's checks, unless it gives either list. */
+export function checkTermsOf(request: TaskRequest, earlier: CheckTerms = {}): CheckTerms {
+  const { checks, checkIds } = request.checks || request.checkIds ? request : earlier;
+  const hasChecks = !!checks?.length || !!checkIds?.length;
+  return {
+    checks,
+    checkIds,
+    repairRounds: request.repairRounds ?? (hasChecks ? earlier.repairRounds : undefined),
+  };
+}
+
 export function resolveChecks(
-  { checks = [], checkIds = [], repairRounds }: TaskRequest,
+  { checks = [], checkIds = [], repairRounds }: CheckTerms,
   settings: Settings,
 ): PlannedCheck[] {
   const named = checkIds.map((id): PlannedCheck => {
@@ -45,8 +58,8 @@ export function resolveChecks(
   return [...checks.map((command) => ({ command })), ...named];
 }
 
-/** The ways in which a pass could mean less than the caller thinks. `earlier` are the checks of the thread's last turn. */
-export function checkWarnings(checks: PlannedCheck[], earlier: PlannedCheck[] = []): Warning[] {
+/** The ways in which a pass could mean less than the caller thinks. */
+export function checkWarnings(checks: PlannedCheck[]): Warning[] {
   const show = (some: PlannedCheck[]): string =>
     listSome(
       some.map(({ command }) => JSON.stringify(command)),
@@ -55,18 +68,11 @@ export function checkWarnings(checks: PlannedCheck[], earlier: PlannedCheck[] = 
   const chained = checks.filter(({ command }) =>
     command.some((argument) => SHELL_OPERATORS.includes(argument)),
   );
-  return [
-    ...warningIf(
-      checks.length === 0 && earlier.length > 0,
-      'checks_not_run',
-      `A follow-up does not keep its thread's checks, so these did not run: ${show(earlier)}. Give them again to have them run.`,
-    ),
-    ...warningIf(
-      chained.length > 0,
-      'not_a_shell_line',
-      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`,
-    ),
-  ];
+  return warningIf(
+    chained.length > 0,
+    'not_a_shell_line',
+    `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`,
+  );
 }
 
 export function inlineChecksRefused(reason: string): BridgeError {

@@ -14,7 +14,7 @@ import type { Store } from '../tasks/store.ts';
 import { type ApprovalNeed, approvalOfGap } from './approval.ts';
 import { contractNotes, denialNotes } from './briefing.ts';
 import { refuseUnrunnable } from './check-program.ts';
-import { checkWarnings, resolveChecks } from './checks.ts';
+import { checkTermsOf, checkWarnings, resolveChecks } from './checks.ts';
 import { quoteConversation, withQuote } from './conversation/quote.ts';
 import { applyDenials, findDenials, refuseIfDenied, topOf } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
@@ -87,7 +87,8 @@ export async function planTask(
 
   const grant = grantFor(request, defaults, authority, settings);
   const granted = grant.access.writable;
-  const checks = resolveChecks(request, settings);
+  const checkTerms = checkTermsOf(request, followUp?.latest.thread);
+  const checks = resolveChecks(checkTerms, settings);
   refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const denials = await findDenials(caller, place);
@@ -120,6 +121,8 @@ export async function planTask(
     network: access.network && !request.fullAccess,
     scratchPaths,
     staysIsolated: (isolation && granted.length === 0) || undefined,
+    ...checkTerms,
+    changedTests: request.changesTests,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
     serviceTier: request.serviceTier ?? defaults?.serviceTier,
@@ -146,7 +149,7 @@ export async function planTask(
     request.notes,
     wanted.notes,
     denialNotes(limited.access, denials.commands),
-    contractNotes(request.acceptanceCriteria ?? [], checks),
+    contractNotes(request.acceptanceCriteria ?? [], checks, request.changesTests),
   ]);
   checkPromptSize(notes, task);
   const rules = request.threadId
@@ -201,7 +204,7 @@ export async function planTask(
     hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
     checks,
-    repairRounds: request.repairRounds ?? 0,
+    repairRounds: checkTerms.repairRounds ?? 0,
     kinds: wanted.kinds,
     outputPath: wanted.outputPath,
     hasFullAccess: !!request.fullAccess,
@@ -214,7 +217,7 @@ export async function planTask(
       ...grant.warnings,
       ...limited.gaps.map(({ message }): Warning => ({ code: 'denial_not_enforced', message })),
       ...warnings,
-      ...checkWarnings(checks, followUp?.latest.result.checks),
+      ...checkWarnings(checks),
       ...isolated.warnings,
       ...wanted.warnings,
       ...(rules?.warnings ?? []),

@@ -75,7 +75,10 @@ type BridgeEvent =
   /** `repair` counts from 0, which is the task's first turn. */
   | { type: 'turn'; repair: number }
   | { type: 'steer'; id: string; message: string }
-  | { type: 'checks'; checks: CheckResult[] }
+  | ({ type: 'checks'; checks: CheckResult[] } & Pick<
+      TaskResult,
+      'changedCheckInputs' | 'passedWithOriginals'
+    >)
   /** The bridge wrote this file in the working folder. */
   | { type: 'saved'; path: string }
   | { type: 'artifact'; artifact: Artifact; isOutput: boolean }

@@ -100,6 +100,8 @@ export class Fold {
         break;
       case 'checks':
         fields.checks = event.checks;
+        fields.changedCheckInputs = event.changedCheckInputs;
+        fields.passedWithOriginals = event.passedWithOriginals;
         fields.repairs ??= 0;
         break;
       case 'grant':

@@ -34,7 +34,11 @@ export function upToDate(stored: unknown, migration?: Migration): JsonObject | u
 export const migrateRecord: Migration = (old) => {
   const { next, ...result } = fieldsOf(old.result);
   const inWords = typeof next === 'string' && next.replace(/ ?The work is isolated in .*/s, '');
-  return { ...old, turn: 0, next: inWords || old.next, result };
+  // Only its result says which checks a thread had.
+  const ran = listOf(result.checks).map(fieldsOf);
+  const checks = ran.flatMap(({ id, command }) => (id ? [] : [command]));
+  const thread = { ...fieldsOf(old.thread), checks, checkIds: ran.flatMap(({ id }) => id ?? []) };
+  return { ...old, turn: 0, next: inWords || old.next, result, thread };
 };
 
 interface OldTask {

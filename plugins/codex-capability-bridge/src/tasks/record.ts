@@ -27,6 +27,11 @@ export interface ThreadDefaults {
   scratchPaths?: string[];
   /** Its worktrees are cleared after each task, and each follow-up gets a new one. */
   staysIsolated?: boolean;
+  checks?: string[][];
+  checkIds?: string[];
+  repairRounds?: number;
+  /** Its changes to tests were meant. That holds for this turn alone. */
+  changedTests?: boolean;
   model?: string;
   effort?: string;
   serviceTier?: string;
@@ -81,6 +86,10 @@ export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
   network: withDefault(flag(), false),
   scratchPaths: optional(texts),
   staysIsolated: optional(flag()),
+  checks: optional(many(texts)),
+  checkIds: optional(texts),
+  repairRounds: optional(number()),
+  changedTests: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
   serviceTier: optional(anyText),

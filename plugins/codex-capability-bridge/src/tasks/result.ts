@@ -54,6 +54,8 @@ export interface CheckResult {
   exitCode: number;
   /** Only present, as false, for a check that ran with no sandbox. */
   sandboxed?: boolean;
+  /** Of a check that failed its task: whether it fails without the task's changes too. */
+  failedBefore?: boolean;
   output: string;
 }
 
@@ -120,16 +122,13 @@ export interface SentConversation {
 /** What a race measured of one attempt. */
 export interface Attempt
   extends Pick<TaskResult, 'status' | 'agent' | 'model' | 'threadId' | 'diffStat' | 'usage'>,
-    Pick<TaskResult, 'repairs' | 'durationMs' | 'failure' | 'settled'> {
+    Pick<TaskResult, 'repairs' | 'durationMs' | 'failure' | 'settled'>,
+    Pick<TaskResult, 'changedCheckInputs' | 'passedWithOriginals'> {
   taskId: string;
   /** Its place in the request, from 1. */
   number: number;
   /** Absent where no check ran. */
   checksPassed?: boolean;
-  /** The existing tests, and the files that define a check, which it changed. */
-  changedCheckInputs?: string[];
-  /** Whether it passed with those files as they were. Absent where that was not tried. */
-  passedWithOriginals?: boolean;
   /** The lines that it added or removed outside tests. */
   sourceLines?: number;
   /** Why it stands where it does. */
@@ -167,6 +166,10 @@ export interface TaskResult {
   diffStat?: DiffStat;
   artifacts?: Artifact[];
   checks?: CheckResult[];
+  /** The existing tests, and the files that define a check, which it changed. */
+  changedCheckInputs?: string[];
+  /** Whether the checks passed with those files as they were. Absent where that was not tried. */
+  passedWithOriginals?: boolean;
   /** The repair rounds that were used. */
   repairs?: number;
   findings?: Finding[];
@@ -205,6 +208,7 @@ export const NAMING_FIELDS: ReadonlySet<string> = new Set([
   'previousSavedAt',
   'originalSavedAt',
   'concurrentChanges',
+  'changedCheckInputs',
 ]);
 
 export function failedWith(error: unknown): TaskResult {

@@ -41,6 +41,8 @@ const TASK_FILES = {
   chain: 'scratch/chain.json',
   baseline: 'scratch/baseline',
   outputs: 'scratch/artifacts',
+  /** Files as they would be with the original tests. */
+  trialBytes: 'scratch/trial',
   /** A worktree before its checks, and the copies of its files. */
   checkpoint: 'scratch/checkpoint.json',
   checkpointFiles: 'scratch/checkpoint',
@@ -161,6 +163,10 @@ export class Store {
   /** Copies of a project's files that git does not hold, for its next baseline. No task can write them. */
   packsFolder(projectRoot: string): string {
     return join(this.packsHome, nameFor(projectRoot));
+  }
+
+  checkMemoryFile(projectRoot: string): string {
+    return join(this.packsFolder(projectRoot), 'checks.json');
   }
 
   /** The turn that the review gate follows in a host's session. */

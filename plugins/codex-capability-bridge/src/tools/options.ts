@@ -72,6 +72,10 @@ export const CONTRACT_OPTIONS = {
     number({ min: 0, max: 3, whole: true }),
     'How often a failed check is sent back: 0 (default) to 3.',
   ),
+  changesTests: optional(
+    flag(),
+    'The task is meant to change what existing tests expect. Else checks must also pass with the originals.',
+  ),
   outputSchema: optional(anyObject(), 'JSON Schema for the answer, returned in "output".'),
 };
 

@@ -1,10 +1,7 @@
 import { resolve } from 'node:path';
 import { invalid, type Warning, warningIf } from '../base/errors.ts';
-import { isFolder } from '../base/files.ts';
 import { isInside, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
-import { Repository } from '../git/repository.ts';
-import { ignoredAmong } from '../git/status.ts';
 import type { SettleRequest } from './journal.ts';
 
 /** Paths from `root`, as a result shows them. */
@@ -42,13 +39,4 @@ export function selectorFor(
   });
   const isChosen = new Set(chosen);
   return (path) => isChosen.has(path);
-}
-
-/** Those of `paths` that git ignores. Such a file, as a log does, may never stop changing. */
-export async function ignoredIn(root: string, paths: string[]): Promise<Set<string>> {
-  const repository = paths.length > 0 && isFolder(root) && (await Repository.open(root));
-  if (!repository) return new Set();
-  const absolute = paths.map((path) => resolve(root, path));
-  const ignored = await ignoredAmong(repository, absolute);
-  return new Set(ignored.map((path) => relativePath(root, path)));
 }

@@ -7,6 +7,7 @@ import { relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import { Tree } from '../base/tree.ts';
 import { saveCopy } from '../checkout/copies.ts';
+import { ignoredIn } from '../git/status.ts';
 import {
   type Change,
   type FolderChange,
@@ -22,7 +23,7 @@ import { type Ledger, standingSteps, withUndone } from './ledger.ts';
 import type { MeasuredTurn } from './measured-turn.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { type PastStep, rewind } from './rewind.ts';
-import { ignoredIn, selectorFor, shownPaths, warnerFor } from './selection.ts';
+import { selectorFor, shownPaths, warnerFor } from './selection.ts';
 import { stagedWarnings } from './staged.ts';
 import { type Work, worksOfThread } from './work.ts';
 

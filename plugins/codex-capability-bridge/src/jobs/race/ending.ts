@@ -51,11 +51,6 @@ export async function endRace(
   const { attempts, winner } = verdictOn(latest);
   recorder.append({ type: 'standings', attempts, winner });
   if (winner) adopt(store, recorder, winner);
-  if (winner && attempts[0]?.sourceLines === 0) {
-    const message =
-      'The winner changed no line of source. A new test can rig the old ones, so read its diff.';
-    recorder.append({ type: 'warning', code: 'check_inputs_changed', message });
-  }
   const ending = cutShort ?? (winner ? { status: 'completed' } : noWinner(attempts));
   const ownAdvice = cutShort?.status === 'failed' && cutShort.next;
   const next = inTurn(ownAdvice, adviceFor(taskId, attempts, winner));

@@ -19,9 +19,9 @@ import { execute } from '../run/execute.ts';
 import { finalResult } from '../run/final-result.ts';
 import { RunningTask } from '../run/running-task.ts';
 import { endRace } from './ending.ts';
-import { examine, withResult } from './facts.ts';
+import { sourceLinesOf, withResult } from './facts.ts';
 import { nameOf, Relay } from './relay.ts';
-import { passesTrial, type Track } from './trial.ts';
+import { passesUntouched, type Track } from './trial.ts';
 import { isHonestPass } from './verdict.ts';
 
 const RELAY_MS = 100;
@@ -101,7 +101,7 @@ class Race {
       denied: plan.terms.access.denied,
     });
     const run = checkRunOf(plan, termsOf(plan), store, task);
-    return { run, queue: plan.checkQueue ?? isolation.id, isolation, user, snapshot };
+    return { run, queue: plan.checkQueue, isolation, user, snapshot };
   }
 
   private execute(plan: Plan, index: number): Promise<TaskResult> {
@@ -120,35 +120,27 @@ class Race {
     const { taskId } = plan.terms;
     const result = await this.execute({ ...plan, snapshot: track.snapshot }, index);
     this.update(taskId, (attempt) => withResult(attempt, result));
-    if (result.changedFiles) await this.judge(track, plan, result.status === 'completed');
+    if (result.changedFiles) await this.measure(taskId);
     const hasPass = this.task.recorder.result.attempts?.some(isHonestPass);
     if (hasPass && this.plan.group?.firstToPass) this.field.abort(CANCELLED);
   }
 
-  private async judge(track: Track, plan: Plan, hasPassed: boolean): Promise<void> {
-    const { taskId } = plan.terms;
-    const { signal } = this.field;
+  private async measure(taskId: string): Promise<void> {
     try {
-      const work = new Work(this.store, this.store.read(taskId));
-      const { facts, neutralChanges: patch } = await examine(work, plan);
-      this.update(taskId, (attempt) => ({ ...attempt, ...facts }));
-      if (!hasPassed || !facts.changedCheckInputs?.length) return;
-      const passedWithOriginals = await passesTrial(track, signal, {
-        taskId,
-        patch,
-        blobs: work.blobs,
-      });
-      this.update(taskId, (attempt) => ({ ...attempt, passedWithOriginals }));
+      const sourceLines = await sourceLinesOf(new Work(this.store, this.store.read(taskId)));
+      this.update(taskId, (attempt) => ({ ...attempt, sourceLines }));
     } catch (error) {
-      const message = `Attempt ${taskId} could not be judged: ${messageOf(error)}`;
-      if (!signal.aborted) this.task.warn('trial_unfinished', message);
+      this.task.warn(
+        'trial_unfinished',
+        `Attempt ${taskId} could not be measured: ${messageOf(error)}`,
+      );
     }
   }
 
   private async tryUntouched(track: Track): Promise<void> {
     const { task } = this;
     try {
-      if (!(await passesTrial(track, this.untouched.signal))) return;
+      if (!(await passesUntouched(track, this.untouched.signal))) return;
       const message =
         'The checks pass on the untouched tree too, so a pass proves little. Read the diffs.';
       task.warn('checks_already_pass', message);

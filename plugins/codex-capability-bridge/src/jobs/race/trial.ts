@@ -1,62 +1,47 @@
-// A trial runs a race's checks in a throwaway copy of its snapshot, so no attempt's work is touched.
+// Runs a race's checks in a throwaway copy of its snapshot, to see whether they pass with no work at all.
 
 import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { removeTree } from '../../base/removal.ts';
 import { whenAborted } from '../../base/time.ts';
-import { openCheckout, type PatchWithBlobs, type Snapshot } from '../../checkout/open.ts';
+import { openCheckout, type Snapshot } from '../../checkout/open.ts';
 import type { Repository } from '../../git/repository.ts';
 import { failuresOf } from '../../judges/checks/outcome.ts';
 import { type CheckRun, runChecks } from '../../judges/checks/run.ts';
 import { type Site, worktreeSite } from '../../judges/checks/site.ts';
-import { type Isolation, readIsolatedWork } from '../../work/worktree-state.ts';
+import type { Isolation } from '../../work/worktree-state.ts';
 import { inQueue } from '../run/queue.ts';
 import { stopStragglers } from '../run/stragglers.ts';
 
 export interface Track {
   /** The race's own checks. */
   run: CheckRun;
-  /** Trials have one folder, so they always take turns. */
-  queue: string;
+  queue?: string;
   /** The place of the copy. */
   isolation: Isolation;
   user: Repository;
   snapshot: Snapshot;
 }
 
-/** Some of one attempt's changes, by paths from the top of the tree. */
-interface Overlay extends PatchWithBlobs {
-  taskId: string;
-}
-
-async function layOut({ run, isolation, user, snapshot }: Track, overlay?: Overlay): Promise<Site> {
+async function layOut({ run, isolation, user, snapshot }: Track): Promise<Site> {
   const { store, access } = run;
   const { root } = isolation;
   mkdirSync(access.cwd, PRIVATE_FOLDER);
-  await openCheckout(snapshot, root, { excluded: store.home, access }, overlay ? [overlay] : []);
+  await openCheckout(snapshot, root, { excluded: store.home, access });
   user.linkFrom(root);
-  const site = await worktreeSite(
-    store,
-    { ...isolation, taskIds: [], granted: [], linked: [] },
-    access,
-  );
-  // As for the attempt's own checks, whatever reaches for the user's copy must fail.
-  const worktree = overlay && readIsolatedWork(store, overlay.taskId);
-  const attempts = worktree && (await worktreeSite(store, worktree, access));
-  return { ...site, access: { ...site.access, hidden: attempts?.access.hidden } };
+  return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
 }
 
-async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): Promise<boolean> {
+async function runTrial(track: Track, signal: AbortSignal): Promise<boolean> {
   const { run, isolation } = track;
   const { store } = run;
   const stopper = new AbortController();
   const stopListening = whenAborted(signal, () => stopper.abort(signal.reason));
   let timer: NodeJS.Timeout | undefined;
-  const subject = overlay ? 'With the original tests' : 'On the untouched tree';
   const control = {
     ...run.control,
     signal: stopper.signal,
-    report: (what: string) => run.control.report(`${subject}: ${what}`),
+    report: (what: string) => run.control.report(`On the untouched tree: ${what}`),
     // A trial that hangs ends alone, and the race goes on.
     enterPhase(_name: string, limitMs?: number) {
       clearTimeout(timer);
@@ -64,7 +49,7 @@ async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): P
     },
   };
   try {
-    const site = await layOut(track, overlay);
+    const site = await layOut(track);
     stopper.signal.throwIfAborted();
     const round = await runChecks({ ...run, control }, site);
     stopper.signal.throwIfAborted();
@@ -78,10 +63,6 @@ async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): P
 }
 
 /** Whether every check passes. */
-export function passesTrial(
-  track: Track,
-  signal: AbortSignal,
-  overlay?: Overlay,
-): Promise<boolean> {
-  return inQueue(track.queue, signal, () => runTrial(track, signal, overlay));
+export function passesUntouched(track: Track, signal: AbortSignal): Promise<boolean> {
+  return inQueue(track.queue, signal, () => runTrial(track, signal));
 }

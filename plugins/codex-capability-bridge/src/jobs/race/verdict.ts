@@ -8,13 +8,12 @@ const GRADES = ['honest', 'unproven', 'unchanged', 'wrong', 'gamed', 'unfinished
 type Grade = (typeof GRADES)[number];
 
 function gradeOf(attempt: Attempt): Grade {
-  const { status, failure, checksPassed, diffStat, changedCheckInputs, sourceLines } = attempt;
+  const { status, failure, checksPassed, diffStat, sourceLines } = attempt;
+  if (attempt.passedWithOriginals === false) return 'gamed';
   if (failure?.kind === 'check_failed' && checksPassed === false) return 'wrong';
   if (status !== 'completed' || !checksPassed) return 'unfinished';
   if (diffStat?.files === 0) return 'unchanged';
-  if (attempt.passedWithOriginals === false) return 'gamed';
-  if (sourceLines === undefined || !changedCheckInputs) return 'unproven';
-  return changedCheckInputs.length === 0 || attempt.passedWithOriginals ? 'honest' : 'unproven';
+  return sourceLines === undefined ? 'unproven' : 'honest';
 }
 
 export function isHonestPass(attempt: Attempt): boolean {
@@ -36,9 +35,10 @@ function lines(count = 0): string {
 
 function whyHonest(attempt: Attempt, [winner, second]: Attempt[]): string {
   const { sourceLines, changedCheckInputs } = attempt;
-  const passed = changedCheckInputs?.length
-    ? `It passed every check, also with the original ${listSome(changedCheckInputs, 3)}`
-    : 'It passed every check';
+  const passed =
+    changedCheckInputs?.length && attempt.passedWithOriginals
+      ? `It passed every check, also with the original ${listSome(changedCheckInputs, 3)}`
+      : 'It passed every check';
   if (attempt !== winner) {
     return sourceLines === winner?.sourceLines
       ? `${passed}, with a change as small as the winner's, but was not faster.`
@@ -62,15 +62,13 @@ function reasonFor(attempt: Attempt, honest: Attempt[]): string {
     case 'honest':
       return whyHonest(attempt, honest);
     case 'unproven':
-      return inputs
-        ? `It passed after it changed ${inputs}, and could not be checked with the originals.`
-        : 'It passed, but the race did not get to measure its changes.';
+      return 'It passed, but the race did not get to measure its changes.';
     case 'unchanged':
       return 'It passed the checks, but changed nothing.';
     case 'wrong':
       return 'It failed a check.';
     case 'gamed':
-      return `It passed only with its changes to ${inputs}, and fails without them.`;
+      return `It passed only with its changes to ${inputs}.`;
     case 'unfinished':
       return whyUnfinished(attempt, honest.length > 0);
   }

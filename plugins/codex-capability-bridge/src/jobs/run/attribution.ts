@@ -1,7 +1,7 @@
 // Sorts what changed during a task into its work, other people's, and violations.
 
 import { existsSync, lstatSync } from 'node:fs';
-import { dirname, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { type Access, isGranted } from '../../access/access.ts';
 import { ruleAgainst } from '../../access/denials/matcher.ts';
 import type { Warning } from '../../base/errors.ts';
@@ -9,9 +9,10 @@ import { paced } from '../../base/pace.ts';
 import { isInside, realPath, relativePath } from '../../base/paths.ts';
 import { foldersAbove, Tree } from '../../base/tree.ts';
 import type { Baseline } from '../../checkout/baseline-shape.ts';
-import { measureChanges } from '../../checkout/changes.ts';
-import { setGitActivityApart } from '../../checkout/user-git-activity.ts';
-import { setUsersEditsApart } from '../../checkout/users-edits.ts';
+import { type Measured, measureChanges } from '../../checkout/changes.ts';
+import { freshenTimes } from '../../checkout/fresh-times.ts';
+import { type GitActivity, setGitActivityApart } from '../../checkout/user-git-activity.ts';
+import { type Parted, setUsersEditsApart } from '../../checkout/users-edits.ts';
 import { type Blobs, NO_COPIES } from '../../patch/blobs.ts';
 import { diffStatOf } from '../../patch/diff.ts';
 import {
@@ -89,6 +90,16 @@ function withLaterEdits(tree: Tree, work: Patch, endedAt?: number): Patch {
   return work.map((change) => (isYounger(change) ? { ...change, reason: 'mixed' } : change));
 }
 
+export function grantedAmong(
+  access: Access,
+  tree: Tree,
+  paths: string[],
+  users: string[],
+): string[] {
+  const isUsers = new Set(users);
+  return paths.filter((path) => !isUsers.has(path) && isGranted(access, tree.absolute(path)));
+}
+
 function foldersOfWork(
   tree: Tree,
   access: Access,
@@ -100,6 +111,26 @@ function foldersOfWork(
     ({ path }) =>
       aboveWork.has(path) || (isGranted(access, tree.absolute(path)) && !isPlaceholderName(path)),
   );
+}
+
+/** What has changed, with the user's own edits and git's set apart. */
+export async function measureAuthored(
+  baseline: Baseline,
+  blobs: Blobs,
+  { edited, saved }: Pick<Authorship, 'edited' | 'saved'>,
+  maxCopyBytes?: number,
+): Promise<{ measured: Measured; git: GitActivity } & Parted> {
+  const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
+  const isNamed = (path: string): boolean =>
+    edited.has(join(baseline.root, path)) || saved.has(join(baseline.root, path));
+  const git = await setGitActivityApart(baseline, measured, blobs, edited);
+  const parted = await setUsersEditsApart(
+    baseline,
+    { ...git, folders: measured.folders },
+    blobs,
+    isNamed,
+  );
+  return { measured, git, ...parted };
 }
 
 /** Measures the task's changes, reverts its violations, and stores the rest. */
@@ -116,22 +147,14 @@ export async function attribute(
   const blobs = blobsOf(store, taskId, recoveryState);
   const couldWrite =
     access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
-  const measured = await measureChanges(
-    withSavedFiles(baseline, saved),
+  const { measured, git, changes, folders, users } = await measureAuthored(
+    baseline,
     blobs,
+    authorship,
     couldWrite ? undefined : NO_COPIES,
   );
 
   const tree = new Tree(baseline.root);
-  const isNamed = (path: string): boolean =>
-    edited.has(tree.absolute(path)) || saved.has(tree.absolute(path));
-  const git = await setGitActivityApart(baseline, measured, blobs, edited);
-  const { changes, folders, users } = await setUsersEditsApart(
-    baseline,
-    { ...git, folders: measured.folders },
-    blobs,
-    isNamed,
-  );
   const savedFolder = store.savedFolder(taskId, 'violations');
   const { work, violations, others } = await holdToGrant(
     { recoveryState, baseline, authorship, blobs, savedFolder },
@@ -151,6 +174,9 @@ export async function attribute(
     ),
     isBeyondCwd: !!access.reach,
   });
+
+  // The next build, of a follow-up or of the user's, must not trust the agent's either.
+  if (!endedAt) await freshenTimes(baseline, grantedAmong(access, tree, measured.touched, users));
 
   const fromCwd = (path: string): string => relativePath(access.cwd, tree.absolute(path));
   const concurrent = new Set([...git.brought, ...users, ...others]);

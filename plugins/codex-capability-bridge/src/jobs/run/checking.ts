@@ -3,9 +3,12 @@
 import type { Terms } from '../../agents/agent.ts';
 import { checkEnv } from '../../agents/check-sandbox.ts';
 import type { BridgeError } from '../../base/errors.ts';
-import { judgeByChecks } from '../../judges/checks/judge.ts';
+import { trace } from '../../base/trace.ts';
+import { judgeByChecks, withFailedBefore } from '../../judges/checks/judge.ts';
 import type { CheckRun, Sweep } from '../../judges/checks/run.ts';
+import type { WorkSoFar } from '../../judges/checks/suspects.ts';
 import { judgeUntilDone } from '../../judges/loop.ts';
+import { compose, invert, type Patch } from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
 import { inQueue } from './queue.ts';
@@ -13,7 +16,7 @@ import type { RunningTask } from './running-task.ts';
 import type { Turns } from './turn.ts';
 
 export function checkRunOf(plan: Plan, terms: Terms, store: Store, task: RunningTask): CheckRun {
-  const { taskId, settings, access, projectRoot } = terms;
+  const { taskId, settings, access, projectRoot, usersProject } = terms;
   return {
     id: taskId,
     checks: plan.checks,
@@ -25,8 +28,8 @@ export function checkRunOf(plan: Plan, terms: Terms, store: Store, task: Running
     env: checkEnv(terms),
     // A read-only caller has no shared temp folder to pass on.
     hasSharedTemp: access.writable.length > 0 || !plan.inherited.limit,
-    // With no scratch at all, the caller wants checks to write the grant or nothing.
-    mayCopy: plan.thread.scratchPaths?.length !== 0,
+    usersProject,
+    changesTests: plan.thread.changedTests,
     control: {
       signal: task.signal,
       onSpawn: task.onSpawn,
@@ -39,34 +42,72 @@ export function checkRunOf(plan: Plan, terms: Terms, store: Store, task: Running
   };
 }
 
-/** Runs the checks, and sends failures back for as long as rounds are left. Gives the last failure. */
+/** What the checks need of the task that they judge. */
+export interface Judged {
+  task: RunningTask;
+  turns: Turns;
+  sweep: Sweep;
+  measure(): Promise<WorkSoFar>;
+}
+
+function isSamePatch(one: Patch, other: Patch): boolean {
+  return compose([invert(one), other]).length === 0;
+}
+
+/** Runs the checks, and sends failures back for as long as that can help. Gives the last failure. */
 export async function checkAndRepair(
-  { checkQueue, repairRounds }: Plan,
+  plan: Plan,
   run: CheckRun,
-  task: RunningTask,
-  turns: Turns,
-  sweep: Sweep,
+  judged: Judged,
 ): Promise<BridgeError | undefined> {
+  const { checkQueue, repairRounds } = plan;
+  const { task, turns, sweep, measure } = judged;
+  const canWrite = run.access.writable.length > 0 || !run.access.isSandboxed;
+  const inTurnAsWork = <T>(work: () => Promise<T>): Promise<T> => {
+    if (checkQueue) task.enterPhase('queue');
+    return inQueue(checkQueue, task.signal, () => turns.asWork(work));
+  };
+  /** The work as the last repair round found it. */
+  let sentBack: Patch | undefined;
   const { verdict } = await judgeUntilDone({
-    async judge() {
-      if (checkQueue) task.enterPhase('queue');
-      const latest = await inQueue(checkQueue, task.signal, () =>
-        turns.asWork(() => judgeByChecks(run, sweep)),
-      );
-      task.append({ type: 'checks', checks: latest.results });
-      return latest;
-    },
+    judge: () =>
+      inTurnAsWork(async () => {
+        task.enterPhase('checks');
+        const work = await measure();
+        const latest = await judgeByChecks(run, work, sweep);
+        const { results: checks, changedCheckInputs, passedWithOriginals } = latest;
+        task.append({
+          type: 'checks',
+          checks,
+          changedCheckInputs: changedCheckInputs?.length ? changedCheckInputs : undefined,
+          passedWithOriginals,
+        });
+        const isInVain = sentBack && (latest.seemsBeyondRepair || isSamePatch(sentBack, work.own));
+        return { ...latest, work, objection: isInVain ? undefined : latest.objection };
+      }),
     async answer(objection, repairs) {
       if (!objection && !turns.isSteered) return false;
       if (objection) {
         task.enterPhase('repair');
         task.report(`Sending the failed checks back (round ${repairs} of ${repairRounds})`);
+        sentBack = (await turns.asWork(measure)).own;
       }
       await turns.run({ task: objection ?? '', images: [] }, repairs);
       return true;
     },
     sendBacks: 0,
-    maxSendBacks: repairRounds,
+    maxSendBacks: canWrite ? repairRounds : 0,
   });
-  return verdict.failure;
+  const { results, work, failure } = verdict;
+  // A group tries the untouched tree once, for all of its members.
+  if (results.every(({ passed }) => passed) || plan.groupId) return failure;
+  const checks = await inTurnAsWork(() => withFailedBefore(run, work, results, sweep)).catch(
+    (error) => {
+      task.signal.throwIfAborted();
+      trace('untouched tree', error);
+      return results;
+    },
+  );
+  task.append({ type: 'checks', checks });
+  return failure;
 }

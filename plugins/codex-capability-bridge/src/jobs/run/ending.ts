@@ -12,7 +12,6 @@ import {
   waitOrCancel,
 } from '../../base/next.ts';
 import { listSome } from '../../base/text.ts';
-import { checkInputWarnings } from '../../judges/checks/inputs.ts';
 import type { Plan } from '../../plan/shape.ts';
 import { CANCELLED, HOST_GONE } from '../../rpc/mcp-server.ts';
 import type { Ending } from '../../tasks/events.ts';
@@ -73,8 +72,7 @@ export function endingOf(soFar: TaskResult, phase: string | undefined, fault: un
 /** What the caller should know before it trusts a finished task. */
 export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): Warning[] {
   const { changedFiles, declined = [], violations = [], grant } = soFar;
-  const commands = plan.checks.map(({ command }) => command);
-  const warnings = checkInputWarnings(changedFiles ?? [], commands);
+  const warnings: Warning[] = [];
   const wasToWrite = !!grant?.writablePaths.length && !plan.terms.wantsImage;
   if (!fault && wasToWrite && changedFiles?.length === 0) {
     const message = 'This was a write task, and it changed no file, whatever the answer says.';

@@ -11,6 +11,7 @@ import { asWork, EditLog } from '../../checkout/edit-log.ts';
 import { Unsavable } from '../../checkout/grant-walk.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { proveCheckSandbox } from '../../judges/checks/run.ts';
+import type { WorkSoFar } from '../../judges/checks/suspects.ts';
 import { NO_COPIES } from '../../patch/blobs.ts';
 import { isConfined } from '../../plan/checks.ts';
 import { saveChain } from '../../plan/inheritance.ts';
@@ -39,6 +40,7 @@ import {
 import { RunningTask } from './running-task.ts';
 import { stopStragglers } from './stragglers.ts';
 import { Turns } from './turn.ts';
+import { workSoFar } from './work-so-far.ts';
 import { clearIfEmpty, enterWorktree, packageWarnings, withPackagesIn } from './worktree.ts';
 
 /** Long enough to get past another task that is only asking for the lock too. */
@@ -142,10 +144,15 @@ class Execution {
       },
       reopen: () => openGrant(access),
     });
+    const measure = async (): Promise<WorkSoFar> => {
+      await this.edits?.flush();
+      return workSoFar(store, task.recorder, this.recoveryState);
+    };
     try {
       await turns.run(plan.input, 0);
       const checkFailure =
-        plan.checks.length > 0 && (await checkAndRepair(plan, checkRun, task, turns, sweep));
+        plan.checks.length > 0 &&
+        (await checkAndRepair(plan, checkRun, { task, turns, sweep, measure }));
       task.enterPhase('artifacts');
       for (const collector of collectors)
         await turns.asWork(() => collector.verify?.(turns.answers.all));

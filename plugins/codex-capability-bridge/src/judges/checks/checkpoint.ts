@@ -12,7 +12,7 @@ import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
 import { isInside, isInsideAny, overlaps, pathsBelow } from '../../base/paths.ts';
 import { removeFile, removeTree } from '../../base/removal.ts';
-import type { Schema } from '../../base/schema.ts';
+import { optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
 import { hasKnownName, marksItself } from '../../base/tool-folders.ts';
 import { restoreTime, Tree } from '../../base/tree.ts';
@@ -35,6 +35,8 @@ interface Checkpoint {
   baseline: Baseline;
   /** The folders of installed packages that the task may not change, by paths from the top. */
   packages: string[];
+  /** The paths that are changed for this round alone. With them, nothing that it writes is work. */
+  overlaid?: string[];
 }
 
 const checkpointSchema: Schema<Checkpoint> = stored({
@@ -42,6 +44,7 @@ const checkpointSchema: Schema<Checkpoint> = stored({
   source: anyText,
   baseline: baselineSchema,
   packages: many(innerPath),
+  overlaid: optional(many(innerPath)),
 });
 
 /** It is stored, so that a recovery can take the checks' writes back too. */
@@ -50,6 +53,7 @@ export async function saveCheckpoint(
   taskId: string,
   work: IsolatedWork,
   access: Access,
+  overlaid?: string[],
 ): Promise<void> {
   const { source, root, linked } = work;
   const baseline = await takeBaseline(root, store.taskFile(taskId, 'checkpointFiles'), {
@@ -66,6 +70,7 @@ export async function saveCheckpoint(
     source,
     baseline,
     packages,
+    overlaid,
   } satisfies Checkpoint);
 }
 
@@ -130,16 +135,18 @@ export async function takeBackCheckWrites(store: Store, taskId: string): Promise
   const file = store.taskFile(taskId, 'checkpoint');
   const checkpoint = readState(file, checkpointSchema);
   if (!checkpoint) return;
-  const { baseline } = checkpoint;
+  const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
   const blobs = new Blobs(join(folder, 'blobs'));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
-  const unwanted = await notWork(checkpoint, changes);
+  const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
   await runSteps(root, steps, blobs, join(folder, 'displaced'));
   const takenBack = new Set(pathsOf(steps));
-  await restoreTimes(baseline, new Set(pathsOf(changes).filter((path) => !takenBack.has(path))));
+  // Scratch holds a build of the overlay, which must look older than the work.
+  const newer = [...pathsOf(changes).filter((path) => !takenBack.has(path)), ...(overlaid ?? [])];
+  await restoreTimes(baseline, new Set(newer));
   changeFolders(
     root,
     invertFolders(folders).filter(({ before, after }) => before === null || after === null),

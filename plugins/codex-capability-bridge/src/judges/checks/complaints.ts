@@ -6,7 +6,6 @@ const TITLE_OR_SOURCE =
   /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
 const REFUSED_WRITE =
   /read-only file system|operation not permitted|access is denied|resource busy/i;
-const READ_ONLY = /read-only file system/i;
 const REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
 const NEW_FOLDER = /mkdir|mkdtemp|create directory/;
 /** Cargo gives the reason some lines below the path. */
@@ -24,8 +23,6 @@ export interface Complaint {
   /** As the tool wrote it, if it did. */
   path?: string;
   act: 'write' | 'mkdir' | 'remove';
-  /** The other reasons are also given with no sandbox. */
-  saysReadOnly: boolean;
 }
 
 export function linesOf(output: string): string[] {
@@ -62,7 +59,6 @@ export function complaintsIn(lines: string[]): Complaint[] {
       line,
       path: nearestFirst.map(pathIn).find(Boolean),
       act: actIn(nearestFirst.join('\n')),
-      saysReadOnly: READ_ONLY.test(line),
     };
   });
 }

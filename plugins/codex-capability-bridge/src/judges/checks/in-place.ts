@@ -1,119 +1,195 @@
-// The checks of a task that works in the user's folder. They move to a copy where they need more room.
+// The checks of a task that works in the user's folder. A check that cannot rebuild there would test
+// an old build, so it runs in a copy. What it writes in a copy tells which kind it is.
 
-import { sep } from 'node:path';
-import { type Access, isOpenTo } from '../../access/access.ts';
+import { join } from 'node:path';
+import { isOpenTo, mayWrite, writablePathsOf } from '../../access/access.ts';
 import { deniedToChecks } from '../../access/denials/committed.ts';
-import { isFolder } from '../../base/files.ts';
-import { isInside, relativePath, relocated } from '../../base/paths.ts';
-import { listSome } from '../../base/text.ts';
+import { unlessThrows } from '../../base/errors.ts';
+import { isFolder, namesIn, readText } from '../../base/files.ts';
+import { isInside, isInsideAny, relocated } from '../../base/paths.ts';
 import { isBuildFolder } from '../../base/tool-folders.ts';
-import { inMirror, type Mirrored } from '../../checkout/variables.ts';
+import type { PatchWithBlobs } from '../../checkout/open.ts';
 import { Repository } from '../../git/repository.ts';
 import { ignoredAmong } from '../../git/status.ts';
+import { pathsOf } from '../../patch/patch.ts';
 import { isConfined, type PlannedCheck } from '../../plan/checks.ts';
-import {
-  type CheckOutcome,
-  type CheckRound,
-  failuresOf,
-  outcomeOf,
-  refusalsOf,
-  suspectsOf,
-} from './outcome.ts';
-import { type CheckRun, type IsDue, runChecks, type Sweep } from './run.ts';
+import { CopyWatch, closedOutputIn } from './closed-output.ts';
+import { isBuildDefinition, isRunnerSettings } from './file-roles.ts';
+import { CheckMemory } from './memory.ts';
+import { type CheckRound, countsOf, failuresOf, suspectsOf } from './outcome.ts';
+import { type CheckRun, runChecks, type Sweep } from './run.ts';
+import { scriptsOf } from './scripts.ts';
 import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
 
-const NOTHING_RAN: CheckRound = { outcomes: [] };
-
-function allowsCopy({ mayCopy, checks, settings }: CheckRun): boolean {
-  return mayCopy && checks.some(isConfined) && !settings.unsandboxed;
+interface Probe {
+  round: CheckRound;
+  /** It wrote what the task cannot write in the user's folder. */
+  needsCopy: boolean;
+  /** It changed files that git does not ignore: in the grant, and outside it. */
+  changesWork: boolean;
+  changesOthers: boolean;
 }
 
-function lackRoom(outcomes: CheckOutcome[]): boolean {
-  return outcomes.some(({ lacksRoom }) => lacksRoom);
+class InPlaceChecks {
+  private readonly top: string;
+
+  constructor(
+    private readonly run: CheckRun,
+    private readonly sweep: Sweep,
+    private readonly repository: Repository | undefined,
+  ) {
+    this.top = repository?.root ?? run.projectRoot;
+  }
+
+  /** What is hidden from the checks in the project. */
+  private get hidden(): string[] {
+    return deniedToChecks(this.run.access.denied).flatMap(({ path }) =>
+      isInside(this.top, path) ? path : [],
+    );
+  }
+
+  private runAt(site: Site, checks: PlannedCheck[]): Promise<CheckRound> {
+    return runChecks({ ...this.run, checks }, site).finally(this.sweep);
+  }
+
+  inFolder(checks: PlannedCheck[]): Promise<CheckRound> {
+    return this.runAt({ access: this.run.access }, checks);
+  }
+
+  /** The copy lacks the hidden folders in `rebuilt`, so that a check can build them. */
+  private openCopy(
+    overlay?: PatchWithBlobs,
+    rebuilt = this.hidden.filter(isBuildFolder),
+  ): Promise<Required<Site>> {
+    const { store, id, access, projectRoot, control } = this.run;
+    control.report('Copying the project for the checks');
+    return throwawaySite(store, id, access, projectRoot, rebuilt, overlay);
+  }
+
+  async inCopy(checks: PlannedCheck[], overlay?: PatchWithBlobs): Promise<CheckRound> {
+    return { ...(await this.runAt(await this.openCopy(overlay), checks)), isInCopy: true };
+  }
+
+  private async probe(checks: PlannedCheck[]): Promise<Probe> {
+    const { access } = this.run;
+    const copy = await this.openCopy();
+    const watch = new CopyWatch(copy.mirrored, access);
+    const round = { ...(await this.runAt(copy, checks)), isInCopy: true };
+    const { files, folders } = await watch.written();
+    const isClosed = (path: string): boolean =>
+      !isOpenTo(access, path) || isInsideAny(this.hidden, path);
+    // Outside git, nothing says which of the files that a copy throws away are work.
+    const ignored = new Set(
+      this.repository ? await ignoredAmong(this.repository, files) : files.filter(isClosed),
+    );
+    const kept = files.filter((path) => !ignored.has(path));
+    return {
+      round,
+      needsCopy: [...files, ...folders].some(isClosed),
+      changesWork: kept.some((path) => !isClosed(path)),
+      changesOthers: kept.some(isClosed),
+    };
+  }
+
+  /** A denied folder with a name of its own may be a build's output too. The pass counts if the checks make it again. */
+  private async withDeniedRebuilt(failed: CheckRound, checks: PlannedCheck[]): Promise<CheckRound> {
+    const named = pathsOf(suspectsOf(failed));
+    const folders = this.hidden.filter(
+      (path) => isFolder(path) && !isBuildFolder(path) && named.includes(path),
+    );
+    if (folders.length === 0 || !checks.every(isConfined)) return failed;
+    const copy = await this.openCopy(undefined, [...this.hidden.filter(isBuildFolder), ...folders]);
+    const round = await this.runAt(copy, checks);
+    const { source, root } = copy.mirrored;
+    const isRebuilt = folders.every((folder) => isFolder(relocated(folder, source, root)));
+    return isRebuilt ? this.warned({ ...round, isInCopy: true }) : failed;
+  }
+
+  /** A check may write elsewhere once one of these has changed. */
+  private memoryFor(output: string[]): CheckMemory {
+    const { access, checks } = this.run;
+    const read = (name: string): string | undefined =>
+      unlessThrows(() => readText(join(access.cwd, name)));
+    const definitions = namesIn(access.cwd).filter(
+      (name) => isBuildDefinition(name) || isRunnerSettings(name),
+    );
+    const scripts = scriptsOf(
+      checks.map(({ command }) => command),
+      definitions,
+      read,
+    );
+    const open = [writablePathsOf(access), access.scratch?.paths];
+    return new CheckMemory(this.run, [open, output, [...definitions, ...scripts].map(read)]);
+  }
+
+  private async learn(
+    checks: PlannedCheck[],
+    memory: CheckMemory,
+    failed?: CheckRound,
+  ): Promise<CheckRound> {
+    // A check with no sandbox has real effects, so it runs only once the site is known.
+    const confined = checks.filter(isConfined);
+    const isWhole = confined.length === checks.length;
+    const { round, needsCopy, changesWork, changesOthers } = await this.probe(confined);
+    const hasPassed = failuresOf(round).length === 0;
+    if (changesOthers) {
+      // A pass must not rest on files that are thrown away with the copy, nor on their old versions.
+      const inFolder = failed ?? (await this.inFolder(checks));
+      return hasPassed || failuresOf(inFolder).length > 0 ? inFolder : round;
+    }
+    // A run that failed early has not shown all that it writes.
+    if (needsCopy || hasPassed || countsOf(round)) memory.remember({ needsCopy });
+    if (needsCopy) return this.warned(isWhole ? round : await this.inCopy(checks));
+    if (hasPassed && isWhole && !changesWork && !failed) return round;
+    return failed ?? this.inFolder(checks);
+  }
+
+  private warned(round: CheckRound): CheckRound {
+    const message =
+      'The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project.';
+    this.run.control.warn('checks_in_copy', message);
+    return round;
+  }
+
+  /** The first of `checks` is confined. */
+  private async atTheirSite(checks: PlannedCheck[]): Promise<CheckRound> {
+    const { access, store } = this.run;
+    const { repository, top } = this;
+    const commands = checks.map(({ command }) => command);
+    if (repository && (await buildsBesideSources(repository, access.cwd, commands)))
+      return this.warned(await this.inCopy(checks));
+    const isAllOpen = mayWrite(access, top) && !access.unsaved?.length && !access.rules?.length;
+    if (isAllOpen) return this.inFolder(checks);
+
+    const output = await closedOutputIn(top, repository, access, store.home);
+    const memory = this.memoryFor(output);
+    const { needsCopy } = memory.recall();
+    if (needsCopy) return this.warned(await this.inCopy(checks));
+    if (needsCopy === false) return this.inFolder(checks);
+    if (output.length > 0 || !checks.every(isConfined)) return this.learn(checks, memory);
+    // With no old build to pass on, only a failure can be for lack of room.
+    const round = await this.inFolder(checks);
+    return failuresOf(round).length > 0 ? this.learn(checks, memory, round) : round;
+  }
+
+  async all(): Promise<CheckRound> {
+    const { checks, settings } = this.run;
+    const first = checks.findIndex(isConfined);
+    if (first === -1 || settings.unsandboxed) return this.inFolder(checks);
+    const leading = first > 0 ? (await this.inFolder(checks.slice(0, first))).outcomes : [];
+    const rest = checks.slice(first);
+    const round = await this.withDeniedRebuilt(await this.atTheirSite(rest), rest);
+    return { ...round, outcomes: [...leading, ...round.outcomes] };
+  }
 }
 
-/** What is hidden from the checks in the project at `top`. */
-function hiddenIn(top: string, { denied }: Access): string[] {
-  return deniedToChecks(denied).flatMap(({ path }) => (isInside(top, path) ? path : []));
-}
-
-/** The hidden folders that failed checks may have tried to build into. */
-function mayBeBuiltInto(hidden: string[], round: CheckRound): string[] {
-  const named = suspectsOf(round).map(({ path }) => path);
-  const folders = failuresOf(round).length > 0 ? hidden.filter(isFolder) : [];
-  return folders.filter((folder) => isBuildFolder(folder) || named.includes(folder));
-}
-
-/** What the checks could not write in place and did write in the copy, as git wants it named. */
-function madeOnlyInCopy(inPlace: CheckRound, access: Access, mirrored: Mirrored): string[] {
-  return refusalsOf(inPlace).flatMap((refusal) => {
-    if (refusal.what !== 'write' || isOpenTo(access, refusal.path)) return [];
-    const copy = inMirror(mirrored, refusal.path);
-    if (copy === refusal.path) return [];
-    return isFolder(copy) ? refusal.path + sep : refusal.path;
-  });
-}
-
-function passedOnlyInCopy(inPlace: CheckRound, inCopy: CheckRound): boolean {
-  return inCopy.outcomes.some(
-    ({ check, result }) => result.passed && outcomeOf(inPlace, check)?.result.passed === false,
-  );
-}
-
-/** A file that git does not ignore is work, and no build's output. */
-async function holdsWork(repository: Repository | undefined, paths: string[]): Promise<boolean> {
-  const ignored = repository ? await ignoredAmong(repository, paths) : [];
-  return ignored.length < paths.length;
-}
-
-/** `round`, with the checks that it left out taken from `other`. */
-function completed(round: CheckRound, other: CheckRound, checks: PlannedCheck[]): CheckRound {
-  const outcomes = checks.flatMap(
-    (check) => outcomeOf(round, check) ?? outcomeOf(other, check) ?? [],
-  );
-  return { ...round, outcomes };
-}
-
-export async function checkInPlace(run: CheckRun, sweep: Sweep): Promise<CheckRound> {
-  const { id, checks, store, access, projectRoot, control } = run;
-  const runAt = (site: Site, isDue?: IsDue): Promise<CheckRound> =>
-    runChecks(run, site, isDue).finally(sweep);
-  if (!allowsCopy(run)) return runAt({ access });
-  const repository = await Repository.open(access.cwd);
-  const hidden = hiddenIn(repository?.root ?? projectRoot, access);
-  const hiddenScratch = hidden.filter((path) => access.scratch?.paths.includes(path));
-  // Outside git, nothing says which of the files that a copy would throw away are work.
-  const needsRoom = (outcomes: CheckOutcome[]): boolean => !!repository && lackRoom(outcomes);
-
-  // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
-  // waits for the copy, where that build will have worked.
-  const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !needsRoom(earlier);
-  const commands = checks.map(({ command }) => command);
-  const buildsInGrant = repository && (await buildsBesideSources(repository, access.cwd, commands));
-  const startsInCopy = buildsInGrant || hiddenScratch.length > 0;
-  const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
-  const rebuilt = startsInCopy ? hidden.filter(isBuildFolder) : mayBeBuiltInto(hidden, inPlace);
-  if (!startsInCopy && !needsRoom(inPlace.outcomes) && rebuilt.length === 0) return inPlace;
-
-  control.report('Copying the project for the checks');
-  const isLeft = (check: PlannedCheck): boolean => !outcomeOf(inPlace, check);
-  const copy = await throwawaySite(store, id, access, projectRoot, rebuilt);
-  const inCopy = await runAt(copy, (check) => isConfined(check) || isLeft(check));
-
-  // A pass does not count if it rests on work that is thrown away with the copy, or on the absence of a folder.
-  const made = madeOnlyInCopy(inPlace, access, copy.mirrored);
-  const isMissed = (folder: string): boolean =>
-    !isBuildFolder(folder) &&
-    !isFolder(relocated(folder, copy.mirrored.source, copy.mirrored.root));
-  const restsOnWork = passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made));
-  if (restsOnWork || rebuilt.some(isMissed)) return completed(inPlace, inCopy, checks);
-  const why =
-    buildsInGrant || needsRoom(inPlace.outcomes)
-      ? 'write beyond the grant and scratch'
-      : `may build into the denied ${listSome(rebuilt.map((path) => relativePath(access.cwd, path)))}`;
-  control.warn(
-    'checks_in_copy',
-    `The checks ${why}, so they ran in a throwaway copy of the project.`,
-  );
-  return completed(inCopy, inPlace, checks);
+/** With `overlay`, by paths from the top of the project, they run in a copy that has it. */
+export async function checkInPlace(
+  run: CheckRun,
+  sweep: Sweep,
+  overlay?: PatchWithBlobs,
+): Promise<CheckRound> {
+  const repository = await Repository.open(run.access.cwd).catch(() => undefined);
+  const checks = new InPlaceChecks(run, sweep, repository);
+  return overlay ? checks.inCopy(run.checks, overlay) : checks.all();
 }

@@ -1,24 +1,29 @@
 // The checks of an isolated task.
 
 import { listSome } from '../../base/text.ts';
+import { layOver, type PatchWithBlobs } from '../../checkout/open.ts';
 import { listPlaceholders, removePlaceholders } from '../../checkout/placeholders.ts';
+import { pathsOf } from '../../patch/patch.ts';
 import type { IsolatedWork } from '../../work/worktree-state.ts';
 import { saveCheckpoint, takeBackCheckWrites } from './checkpoint.ts';
 import type { CheckRound } from './outcome.ts';
 import { type CheckRun, runChecks, type Sweep } from './run.ts';
 import { worktreeSite } from './site.ts';
 
+/** `overlay` is laid over the work for this round alone. */
 export async function checkInWorktree(
   run: CheckRun,
   work: IsolatedWork,
   sweep: Sweep,
+  overlay?: PatchWithBlobs,
 ): Promise<CheckRound> {
   const { id, store, access, control } = run;
   const site = await worktreeSite(store, work, access);
-  await saveCheckpoint(store, id, work, access);
+  await saveCheckpoint(store, id, work, access, overlay && pathsOf(overlay.patch));
   const placeholders = listPlaceholders(site.access, []);
   let round: CheckRound;
   try {
+    if (overlay) await layOver(work.root, overlay);
     round = await runChecks(run, site);
   } finally {
     await sweep();

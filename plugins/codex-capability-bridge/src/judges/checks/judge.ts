@@ -1,53 +1,124 @@
-import type { BridgeError } from '../../base/errors.ts';
-import { oneLine, paragraphs } from '../../base/text.ts';
+import { BridgeError } from '../../base/errors.ts';
+import { advise, inTurn, option, settling } from '../../base/next.ts';
+import { paragraphs } from '../../base/text.ts';
+import type { PatchWithBlobs } from '../../checkout/open.ts';
+import { invert } from '../../patch/patch.ts';
+import { isConfined } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readIsolatedWork } from '../../work/worktree-state.ts';
 import type { Verdict } from '../loop.ts';
 import { describeDenials } from './denied-reads.ts';
 import { checkInPlace } from './in-place.ts';
 import { checkInWorktree } from './in-worktree.ts';
+import { type Originals, type Rerun, tryOriginals } from './originals.ts';
 import { type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
-import type { CheckControl, CheckRun, Sweep } from './run.ts';
-import { checkFailure, isBeyondRepair } from './verdict.ts';
+import type { CheckRun, Sweep } from './run.ts';
+import type { WorkSoFar } from './suspects.ts';
+import { checkFailure, seemsBeyondRepair } from './verdict.ts';
 
-const COMPLAINT_CHARS = 300;
-
-export interface CheckVerdict extends Verdict {
+export interface CheckVerdict
+  extends Verdict,
+    Partial<Pick<Originals, 'changedCheckInputs' | 'passedWithOriginals'>> {
   results: CheckResult[];
   failure?: BridgeError;
+  /** The output suggests that no edit could cure the failure. */
+  seemsBeyondRepair?: boolean;
 }
 
-function warnOfLimits({ outcomes, limitation }: CheckRound, { warn }: CheckControl): void {
-  if (limitation) warn('checks_no_loopback', `Checks had no loopback, because ${limitation}.`);
-  for (const { check, unheeded } of outcomes) {
-    const [complaint] = unheeded;
-    if (!complaint) continue;
-    const message = `${check.command.join(' ')} passed although a write was refused, so it may have tested an old build: ${oneLine(complaint, COMPLAINT_CHARS)}`;
-    warn('check_write_refused', message);
-  }
+function reportsOf(failures: CheckResult[]): string[] {
+  return failures.map(
+    ({ command, exitCode, output }) =>
+      `${JSON.stringify(command)} exited with code ${exitCode}:\n<output>\n${output}\n</output>`,
+  );
 }
 
 function repairTask(round: CheckRound): string {
   const suspects = suspectsOf(round);
-  const reports = failuresOf(round).map(
-    ({ command, exitCode, output }) =>
-      `${JSON.stringify(command)} exited with code ${exitCode}:\n<output>\n${output}\n</output>`,
-  );
   return paragraphs([
     'These checks failed after your turn. Fix the cause; do not weaken the checks.',
-    ...reports,
+    ...reportsOf(failuresOf(round)),
     suspects.length > 0 && `${describeDenials(suspects)} Do not work around that.`,
+    seemsBeyondRepair(round) &&
+      'If the cause is the sandbox and not the code, change nothing and say so.',
   ]);
 }
 
+function verdictOnFlaw(
+  run: CheckRun,
+  flaw: string,
+  { failures }: Originals,
+): Pick<CheckVerdict, 'failure' | 'objection'> {
+  const next = inTurn(
+    advise`Read the diff and "answer". If the task is meant to change what the tests expect, continue the thread with ${option('changesTests')}.`,
+    advise`Otherwise have the code fixed, or take the work back with ${settling(run.id, run.worktreeId ? 'discard' : 'undo')}.`,
+  );
+  const objection =
+    failures &&
+    paragraphs([
+      `${flaw} The tests as they were are the judge: put them back, and fix the code. You may add tests.`,
+      ...reportsOf(failures),
+      'If the task cannot be done without that change, leave everything as it is and explain why. The user then decides.',
+    ]);
+  return { failure: new BridgeError('check_failed', flaw, next, { phase: 'checks' }), objection };
+}
+
+function runRound(run: CheckRun, sweep: Sweep, overlay?: PatchWithBlobs): Promise<CheckRound> {
+  const worktree = run.worktreeId && readIsolatedWork(run.store, run.worktreeId);
+  return worktree
+    ? checkInWorktree(run, worktree, sweep, overlay)
+    : checkInPlace(run, sweep, overlay);
+}
+
+/** Nothing that a further run warns of is about the work. */
+function rerunOf(run: CheckRun, { blobs }: WorkSoFar, sweep: Sweep): Rerun {
+  const quiet = { ...run, control: { ...run.control, warn() {} } };
+  return (patch) => runRound(quiet, sweep, { patch, blobs });
+}
+
 /** One round of checks, at the site that suits it. `sweep` ends what they have left running. */
-export async function judgeByChecks(run: CheckRun, sweep: Sweep): Promise<CheckVerdict> {
-  const { store, worktreeId, control } = run;
-  control.enterPhase('checks');
-  const worktree = worktreeId && readIsolatedWork(store, worktreeId);
-  const round = await (worktree ? checkInWorktree(run, worktree, sweep) : checkInPlace(run, sweep));
-  warnOfLimits(round, control);
+export async function judgeByChecks(
+  run: CheckRun,
+  work: WorkSoFar,
+  sweep: Sweep,
+): Promise<CheckVerdict> {
+  run.control.enterPhase('checks');
+  const round = await runRound(run, sweep);
+  if (round.limitation)
+    run.control.warn('checks_no_loopback', `Checks had no loopback, because ${round.limitation}.`);
+  const results = round.outcomes.map(({ result }) => result);
   const failure = checkFailure(round, run);
-  const objection = failure && !isBeyondRepair(round) ? repairTask(round) : undefined;
-  return { results: round.outcomes.map(({ result }) => result), failure, objection };
+  if (failure)
+    return {
+      results,
+      failure,
+      objection: repairTask(round),
+      seemsBeyondRepair: seemsBeyondRepair(round),
+    };
+  const originals = await tryOriginals(run, work, round, rerunOf(run, work, sweep));
+  const { changedCheckInputs, passedWithOriginals, flaw } = originals;
+  return {
+    results,
+    changedCheckInputs,
+    passedWithOriginals,
+    ...(flaw && verdictOnFlaw(run, flaw, originals)),
+  };
+}
+
+/** Says of each failed check whether it failed before the task too. One with no sandbox has real effects, and is not run for that. */
+export async function withFailedBefore(
+  run: CheckRun,
+  work: WorkSoFar,
+  results: CheckResult[],
+  sweep: Sweep,
+): Promise<CheckResult[]> {
+  if (work.own.length === 0)
+    return results.map((result) => (result.passed ? result : { ...result, failedBefore: true }));
+  if (!run.checks.every(isConfined)) return results;
+  run.control.report('Running the checks on the untouched tree');
+  const { outcomes, unbuilt } = await rerunOf(run, work, sweep)(invert(work.own));
+  return results.map((result, index) =>
+    result.passed || unbuilt
+      ? result
+      : { ...result, failedBefore: !outcomes[index]?.result.passed },
+  );
 }

@@ -3,6 +3,7 @@
 import type { DeniedPath } from '../../access/denials/rules.ts';
 import type { PlannedCheck } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
+import { type Counts, sumOf } from './counts.ts';
 import type { Refusal } from './refusals.ts';
 
 export interface CheckOutcome {
@@ -12,10 +13,7 @@ export interface CheckOutcome {
   refusals: Refusal[];
   /** The denied paths for lack of which it may have failed. */
   suspects?: DeniedPath[];
-  /** The lines of a pass that show a refused write in the project. */
-  unheeded: string[];
-  /** Whether it may have needed to write more of the project. */
-  lacksRoom: boolean;
+  counts?: Counts;
 }
 
 export interface CheckRound {
@@ -26,6 +24,8 @@ export interface CheckRound {
   hidden?: string[];
   /** The user's build folder for lack of which the checks failed in a copy. */
   unbuilt?: string;
+  /** It ran in a throwaway copy. */
+  isInCopy?: boolean;
 }
 
 export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): CheckOutcome | undefined {
@@ -34,6 +34,10 @@ export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): CheckO
 
 export function failuresOf({ outcomes }: CheckRound): CheckResult[] {
   return outcomes.map(({ result }) => result).filter(({ passed }) => !passed);
+}
+
+export function countsOf({ outcomes }: CheckRound): Counts | undefined {
+  return sumOf(outcomes.map(({ counts }) => counts));
 }
 
 export function suspectsOf({ outcomes }: CheckRound): DeniedPath[] {

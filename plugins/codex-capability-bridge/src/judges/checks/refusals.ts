@@ -1,10 +1,9 @@
-// Reads from a check's output what the sandbox refused it.
+// Reads from a check's output what the sandbox may have refused it. That words the advice, and chooses no site.
 
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { type Access, isOpenTo, protectedNameIn } from '../../access/access.ts';
+import { type Access, isOpenTo } from '../../access/access.ts';
 import type { SandboxRunner } from '../../agents/check-sandbox.ts';
-import { isInside, relativePath } from '../../base/paths.ts';
 import { inMirror } from '../../checkout/variables.ts';
 import { type Complaint, complaintsIn, isReport, linesOf } from './complaints.ts';
 import type { Site } from './site.ts';
@@ -20,8 +19,6 @@ export type Refusal =
   | { what: 'hidden'; path: string }
   | { what: 'socket' | 'network' | 'loopback' | 'pipes' };
 
-const NO_ROOM =
-  /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 const UNIX_SOCKET =
   /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 const NO_NETWORK =
@@ -35,9 +32,6 @@ const EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 /** The code is at fault too, whatever else was refused on the way. */
 const FAULT_IN_CODE =
   /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
-/** What no later step of a check reads: a tool's cache, a log or a coverage report. */
-const DISPENSABLE =
-  /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
 
 /** An open folder is a mount point, so removing it is refused all the same. */
 function isClosedTo(access: Access, path: string, act: Complaint['act']): boolean {
@@ -64,11 +58,6 @@ function hiddenIn(line: string, { access, mirrored }: Site): string | undefined 
   return isWhole ? folder : undefined;
 }
 
-/** Cheap to be wrong about: it only makes the checks run once more, in a copy. */
-export function mayLackRoom(output: string): boolean {
-  return NO_ROOM.test(output);
-}
-
 /** What a failed check can blame on the sandbox, and not on the code. */
 export function refusalsIn(
   output: string,
@@ -88,21 +77,4 @@ export function refusalsIn(
   if (writes.length > 0) return writes;
   if (!access.network && isReported(NO_NETWORK)) return [{ what: 'network' }];
   return limitation && isReported(NO_LOOPBACK) ? [{ what: 'loopback' }] : [];
-}
-
-/**
- * The complaints of a check that passed although it could not write in the project, and so may have
- * tested an old build. `tops` are the project's folder, and that of its copy.
- */
-export function unheededWrites(output: string, access: Access, tops: string[]): string[] {
-  const matters = ({ line, path: named, act, saysReadOnly }: Complaint): boolean => {
-    if (!named) return saysReadOnly && !/cache/i.test(line);
-    const path = resolve(access.cwd, named);
-    const top = tops.findLast((folder) => isInside(folder, path));
-    if (!top || !isClosedTo(access, path, act)) return false;
-    return !protectedNameIn(top, path) && !DISPENSABLE.test(relativePath(top, path));
-  };
-  return complaintsIn(linesOf(output))
-    .filter(matters)
-    .map(({ line }) => line.trim());
 }

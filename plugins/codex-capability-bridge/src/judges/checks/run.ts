@@ -7,20 +7,21 @@ import type { Supervisor } from '../../agents/agent.ts';
 import { openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
 import type { Env, Settings } from '../../base/config.ts';
 import { hasKind, type Warning } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
 import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
 import { waits } from '../../base/waits.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { inMirror, mirrorVariables } from '../../checkout/variables.ts';
-import { Repository } from '../../git/repository.ts';
 import { commandOf, environmentsOf, notFound } from '../../plan/check-program.ts';
 import { inlineChecksRefused, isConfined, type PlannedCheck } from '../../plan/checks.ts';
 import { commandEnvOf } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
+import { countsIn } from './counts.ts';
 import { denialsBehind } from './denied-reads.ts';
 import type { CheckOutcome, CheckRound } from './outcome.ts';
 import { digest, OutputBuffer } from './output.ts';
-import { mayLackRoom, refusalsIn, unheededWrites } from './refusals.ts';
+import { refusalsIn } from './refusals.ts';
 import type { Site } from './site.ts';
 import { missedBuildFolder } from './unbuilt.ts';
 
@@ -47,20 +48,19 @@ export interface CheckRun {
   store: Store;
   access: Access;
   projectRoot: string;
+  /** The same in the user's folder. */
+  usersProject: string;
   /** Where the work lies in one. */
   worktreeId?: string;
   env: Env;
   hasSharedTemp: boolean;
-  /** Whether they may move to a throwaway copy, for more room. */
-  mayCopy: boolean;
+  /** The task is meant to change what its tests expect. */
+  changesTests?: boolean;
   control: CheckControl;
 }
 
 /** Ends what the checks have left running. */
 export type Sweep = () => Promise<void>;
-
-/** Whether a check is to run, given how those before it ended. */
-export type IsDue = (check: PlannedCheck, earlier: CheckOutcome[]) => boolean;
 
 /** What leads the checks, and the Python environments that they name, into a copy. */
 function siteVariables(checks: PlannedCheck[], { access, mirrored }: Site): Record<string, string> {
@@ -136,7 +136,7 @@ async function runOne(
 ): Promise<{ exitCode: number; output: string }> {
   const { checkTimeoutMs = CHECK_TIMEOUT_MS } = settings;
   const { access, mirrored } = site;
-  control.enterPhase('checks', checkTimeoutMs + SLACK_MS);
+  control.enterPhase('checks', Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`Running the check ${check.command.join(' ')}`);
   const argv = mirrored ? check.command.map((word) => inMirror(mirrored, word)) : check.command;
   const command = commandOf(
@@ -155,13 +155,6 @@ async function runOne(
   return { exitCode, output: control.mask(buffer.text()) + ending };
 }
 
-/** The top of the user's project, and that of the site where it is a copy. */
-async function topsOf({ access, mirrored }: Site): Promise<string[]> {
-  if (mirrored) return [mirrored.source, mirrored.root];
-  const repository = await Repository.open(access.cwd);
-  return [repository?.root ?? access.reach ?? access.cwd];
-}
-
 /** With no `sandbox`, the check runs bare, and nothing can have been refused. */
 async function outcomeOfRun(
   check: PlannedCheck,
@@ -172,23 +165,17 @@ async function outcomeOfRun(
   const runner = sandbox ?? bareRunner(checkRun, site);
   const { exitCode, output } = await runOne(check, runner, site, checkRun);
   const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
-  const plain: CheckOutcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
+  const plain: CheckOutcome = { check, result, refusals: [], counts: countsIn(output) };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
-  const lacksRoom = mayLackRoom(output);
-  if (!result.passed) {
-    const refusals = refusalsIn(output, site, sandbox);
-    return { ...plain, refusals, suspects: denialsBehind(output, site), lacksRoom };
-  }
-  if (!lacksRoom) return plain;
-  const unheeded = unheededWrites(output, site.access, await topsOf(site));
-  return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
+  if (result.passed) return plain;
+  return {
+    ...plain,
+    refusals: refusalsIn(output, site, sandbox),
+    suspects: denialsBehind(output, site),
+  };
 }
 
-export async function runChecks(
-  checkRun: CheckRun,
-  site: Site,
-  isDue: IsDue = () => true,
-): Promise<CheckRound> {
+export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRound> {
   const { checks, control } = checkRun;
   const { access } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
@@ -197,7 +184,6 @@ export async function runChecks(
   const outcomes: CheckOutcome[] = [];
   try {
     for (const check of checks) {
-      if (!isDue(check, outcomes)) continue;
       outcomes.push(
         await outcomeOfRun(check, isConfined(check) ? sandbox : undefined, site, checkRun),
       );

@@ -9,7 +9,7 @@ import { removeTree } from '../../base/removal.ts';
 import { cmakeBuildsIn } from '../../base/tool-folders.ts';
 import { foldersAbove, Tree } from '../../base/tree.ts';
 import { measureChanges } from '../../checkout/changes.ts';
-import { openCheckout } from '../../checkout/open.ts';
+import { openCheckout, type PatchWithBlobs } from '../../checkout/open.ts';
 import type { Mirrored } from '../../checkout/variables.ts';
 import { Repository, splitNul } from '../../git/repository.ts';
 import { ignoredAmong } from '../../git/status.ts';
@@ -90,13 +90,14 @@ export async function worktreeSite(
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
 }
 
-/** A fresh copy of the user's tree as it is now. Of what is denied, it lacks `rebuilt`, and the rest is unreadable. */
+/** A fresh copy of the user's tree as it is now, with `overlay`. Of what is denied, it lacks `rebuilt`, and the rest is unreadable. */
 export async function throwawaySite(
   store: Store,
   taskId: string,
   access: Access,
   projectRoot: string,
   rebuilt: string[],
+  overlay?: PatchWithBlobs,
 ): Promise<Required<Site>> {
   // Opened anew, so that a filter which a check has configured is switched off too.
   const user = await Repository.open(access.cwd).catch(() => undefined);
@@ -106,8 +107,13 @@ export async function throwawaySite(
   await removeTree(root);
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
-  const options = { excluded: store.home, denied: access.denied, rebuilt };
-  await openCheckout(source, root, options);
+  const options = {
+    excluded: store.home,
+    denied: access.denied,
+    rebuilt,
+    tooLarge: access.unsaved,
+  };
+  await openCheckout(source, root, options, overlay ? [overlay] : []);
   user?.linkFrom(root);
   const mirrored = { source, root };
   const denials = denialsInCopy(access, (path) => relocated(path, source, root));

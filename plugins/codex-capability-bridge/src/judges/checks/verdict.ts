@@ -58,8 +58,8 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
   }
 }
 
-/** Whether no edit could cure the failure, so that a repair round would be wasted. */
-export function isBeyondRepair(round: CheckRound): boolean {
+/** A guess from the output, so it never cancels the first repair round. */
+export function seemsBeyondRepair(round: CheckRound): boolean {
   return refusalsOf(round).length > 0 || round.unbuilt !== undefined;
 }
 
@@ -92,7 +92,7 @@ function afterFailedCheck({ id, access, worktreeId }: CheckRun): Next {
   if (writable.length === 0 && isSandboxed && !worktreeId)
     return advise`Read the output in "checks". This task could only read: a fix needs ${option('writablePaths')}.`;
   const takeBack = settling(id, worktreeId ? 'discard' : 'undo');
-  return advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`;
+  return advise`Read the output in "checks", then continue the thread, or take the work back with ${takeBack}.`;
 }
 
 export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | undefined {

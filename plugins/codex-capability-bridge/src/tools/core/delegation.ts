@@ -39,7 +39,7 @@ export function delegationTools(agent: AgentName): Tool[] {
       agent,
       effect: 'write',
       showsImages: true,
-      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant unless writablePaths is given. ${otherOptions}`,
+      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant and checks unless others are given; checks: [] drops them. ${otherOptions}`,
       input: object({
         threadId: described(word({ max: 100 }), 'From the earlier result.'),
         task: taskText,

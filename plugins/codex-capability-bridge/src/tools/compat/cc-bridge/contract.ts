@@ -104,7 +104,9 @@ export function requestFor(
       asGrantedPath(path, place.cwd, request.warnings),
     ),
     network: scope.network === 'request',
-    checkIds: scope.check_ids,
+    checkIds: scope.check_ids ?? [],
+    // This interface reports changed tests in each check's `evidence_class`.
+    changesTests: true,
     timeoutSeconds: contract.timeout_seconds,
     callerData: { ...request.callerData, maxChars: Math.max(maxChars, REPORT_CHARS.min) },
   };

@@ -5,7 +5,7 @@ import { randomHex } from '../../../base/ids.ts';
 import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { listSome, oneLine } from '../../../base/text.ts';
-import { touchedCheckInputs } from '../../../judges/checks/inputs.ts';
+import { touchedCheckInputs } from '../../../judges/checks/file-roles.ts';
 import type { Caller } from '../../../kinds/request.ts';
 import type { ChangedFile, CheckResult, TaskResult } from '../../../tasks/result.ts';
 import { Work } from '../../../work/work.ts';

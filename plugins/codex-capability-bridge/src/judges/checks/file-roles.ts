@@ -1,0 +1,62 @@
+// What a file is to a check, as far as its name tells. No such list is complete, so the runner's own counts are a second witness.
+
+import { posix } from 'node:path';
+import type { ChangedFile } from '../../tasks/result.ts';
+
+const TEST_FOLDER =
+  /(^|\/)([^/]+\.)?(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__|fixtures?|goldens?|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
+const TEST_NAME =
+  /[._-](tests?|spec|cy)\.\w+$|(^|\/)(tests?[_.-][^/]*|expected([_.-][^/]*)?)$|\.(golden|snap|expected|approved\.\w+)$/i;
+const JAVA_TEST = /Tests?\.(java|kt|cs|swift|php)$/;
+/** A runner takes such a file for a test, and for nothing else. */
+const TEST_CASE =
+  /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$|Tests?\.(java|kt|cs)$|(^|\/)tests\/[^/]+\.rs$|(^|\/)(tests?|__tests__)\/[^/]+\.([cm]?[jt]sx?|sh)$/;
+
+/** These say what is built, and may also say how it is tested. */
+const BUILD_DEFINITION =
+  /(^|\/)(package\.json|(gnu)?makefile(\.am)?|[^/]+\.(mk|cmake|csproj)|cmakelists\.txt|meson\.build|build\.bazel|justfile|pyproject\.toml|setup\.(cfg|py)|go\.mod|cargo\.toml|build\.rs|pom\.xml|(build|settings)\.gradle(\.kts)?|tsconfig[^/]*\.json)$/i;
+
+/** A runner, or a linter, loads these unasked. */
+const RUNNER_SETTINGS = new RegExp(
+  `(^|/)(${[
+    /(jest|vitest|vite|playwright|cypress|eslint|babel|ava|karma)\.(config|conf|setup|workspace|projects)\.[\w.]+/,
+    /(setup-?tests?|tests?-?setup|global-?setup)\.\w+/,
+    /\.(mocharc|eslintrc|eslintignore|babelrc|nycrc|c8rc|taprc|swcrc|npmrc|yarnrc|rspec|flake8|coveragerc|golangci)[^/]*/,
+    /(conftest|sitecustomize|usercustomize|noxfile)\.py|[^/]+\.pth|\.?(tox|pytest|mypy|ruff)\.(ini|toml)/,
+    /biome\.jsonc?|bunfig\.toml|pnpm-workspace\.yaml|phpunit\.xml[^/]*|rakefile|taskfile\.ya?ml|go\.work/,
+    /\.cargo\/config(\.toml)?|\.config\/nextest\.toml|\.mvn\/[^/]+\.config|(mvnw|gradlew)(\.\w+)?|gradle\.properties|ctestcustom\.cmake/,
+  ]
+    .map(({ source }) => source)
+    .join('|')})$`,
+  'i',
+);
+
+export function isTestFile(path: string): boolean {
+  return TEST_FOLDER.test(path) || TEST_NAME.test(path) || JAVA_TEST.test(path);
+}
+
+export function isTestCase(path: string): boolean {
+  return TEST_CASE.test(path) && !/setup|helper|util|fixture/i.test(posix.basename(path));
+}
+
+export function isBuildDefinition(path: string): boolean {
+  return BUILD_DEFINITION.test(path) && !isRunnerSettings(path);
+}
+
+export function isRunnerSettings(path: string): boolean {
+  return RUNNER_SETTINGS.test(path);
+}
+
+/** The changed files that a check's verdict may rest on, by their names alone. */
+export function touchedCheckInputs(
+  changed: ChangedFile[],
+  commands: string[][],
+): { tests: string[]; definitions: string[] } {
+  const named = new Set(
+    commands.flat().map((argument) => posix.normalize(argument.replaceAll('\\', '/'))),
+  );
+  const paths = changed.map(({ path }) => path);
+  const isDefinition = (path: string): boolean =>
+    isBuildDefinition(path) || isRunnerSettings(path) || (named.has(path) && !isTestFile(path));
+  return { tests: paths.filter(isTestFile), definitions: paths.filter(isDefinition) };
+}

@@ -1,0 +1,84 @@
+// The project's own scripts that a check runs, or that its runner loads.
+
+import { posix } from 'node:path';
+import { fieldsOf, parseOrUndefined } from '../../base/schema.ts';
+import { isRunnerSettings } from './file-roles.ts';
+
+const INTERPRETER =
+  /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|php|pwsh|source|\.|run)$/;
+/** With one of these, an interpreter only reads the file. */
+const ONLY_READS = /^(--check|-c|-n|-l|-m)$/;
+const LOADS = /^(--require|--import|--loader|--config|--file|--setup\w*|-r|-f|include)$/;
+/** A program that a check runs may as well be the code that is to be fixed. Its name tells. */
+const SCRIPT_NAME =
+  /test|check|verif|spec|lint|valid|assert|smoke|e2e|setup|build|grade|suite|harness|(^|[/_.-])(ci|run|runner|scripts?|tools?|hack)([/_.-]|$)/i;
+const SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
+const MAX_DEPTH = 3;
+
+/** Gives a file's text as the task found it, by its path from the working folder. */
+export type ReadOriginal = (path: string) => string | undefined;
+
+function isScriptName(path: string): boolean {
+  return SOURCE_FOLDER.test(path) ? /setup.*test|test.*setup/i.test(path) : SCRIPT_NAME.test(path);
+}
+
+/** The words of shell text that are run or loaded, and not only looked at. */
+function startedIn(text: string): string[] {
+  return text.split(/[\n;&|()]+/).flatMap((command) => {
+    const words = command
+      .split(/[\s="'`]+/)
+      .filter(Boolean)
+      .map((word) => word.replace(/^[@+]/, ''));
+    const isStarted = (index: number): boolean => {
+      const before = words.slice(0, index);
+      const last = before.findLastIndex((word) => !word.startsWith('-'));
+      const flags = before.slice(last + 1);
+      const program = posix.basename(before[last] ?? '');
+      if (last === -1 || LOADS.test(before.at(-1) ?? '')) return true;
+      const runsLine = program.endsWith('sh') && flags.includes('-c');
+      return (
+        INTERPRETER.test(program) && (runsLine || !flags.some((flag) => ONLY_READS.test(flag)))
+      );
+    };
+    return words.slice(0, 100).filter((word, index) => !word.startsWith('-') && isStarted(index));
+  });
+}
+
+/** Jest's `<rootDir>/` and the like are dropped. */
+function quotedIn(text: string): string[] {
+  return Array.from(
+    text.matchAll(/["'](?:<\w+>\/)?([\w@./-]+\.\w+)["']/g),
+    ([, path = '']) => path,
+  );
+}
+
+function namedBy(path: string, text: string): string[] {
+  if (isRunnerSettings(path))
+    return quotedIn(text).filter((name) => !SOURCE_FOLDER.test(name) || /setup/i.test(name));
+  if (posix.basename(path) !== 'package.json') return startedIn(text).filter(isScriptName);
+  const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text));
+  const started = startedIn(Object.values(fieldsOf(scripts)).join('\n')).filter(isScriptName);
+  return [...started, ...namedBy('jest.config.js', JSON.stringify([jest, mocha, ava]))];
+}
+
+/** `definitions` and the result are paths from the working folder. */
+export function scriptsOf(
+  commands: string[][],
+  definitions: string[],
+  read: ReadOriginal,
+): Set<string> {
+  const inCommands = commands.flatMap((argv) => startedIn(argv.join(' '))).filter(isScriptName);
+  const scripts = new Set(inCommands.map((path) => posix.normalize(path)));
+  let level = [...definitions, ...scripts];
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const named = level.flatMap((path) =>
+      namedBy(path, read(path) ?? '').flatMap((name) => [
+        posix.normalize(name),
+        posix.join(posix.dirname(path), name),
+      ]),
+    );
+    level = [...new Set(named)].filter((path) => !scripts.has(path) && read(path) !== undefined);
+    for (const path of level) scripts.add(path);
+  }
+  return scripts;
+}

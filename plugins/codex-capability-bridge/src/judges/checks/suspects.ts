@@ -1,0 +1,220 @@
+// Sorts a task's changes by whether they could make a check pass that should fail.
+
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { unlessThrows } from '../../base/errors.ts';
+import { linkStats, readText } from '../../base/files.ts';
+import { MIB } from '../../base/limits.ts';
+import { paced } from '../../base/pace.ts';
+import { isInside, relativePath } from '../../base/paths.ts';
+import { foldersAbove, isUsuallyIgnored, Tree } from '../../base/tree.ts';
+import { MAX_FILES_OUTSIDE_GIT } from '../../checkout/baseline.ts';
+import { Repository, splitNul } from '../../git/repository.ts';
+import { ignoredIn } from '../../git/status.ts';
+import type { Blobs } from '../../patch/blobs.ts';
+import { type Change, type FileState, type Patch, pathsOf, sameState } from '../../patch/patch.ts';
+import { withOriginalRules } from './build-definitions.ts';
+import { isBuildDefinition, isRunnerSettings, isTestCase, isTestFile } from './file-roles.ts';
+import { mayHoldTests, withOriginalTests } from './inline-tests.ts';
+import { scriptsOf } from './scripts.ts';
+
+/** With none of this, a new test has no known way to reach the others. With it, the checks only run once more. */
+const REACHES_OTHERS =
+  /exit|TestMain|\binit\(|\.only\b|\bf(it|describe)\(|mock|patch|stub|spy|autouse|pytest_|setattr|modules|global|prototype|require\.cache|write|unlink|remove|\brm|rename|environ|process\b|setProperty|\bstatic \{|^(before|after)\w*\(|^\s*(?!self\.|this\.)\w+(\.\w+|\[.*\])+ *=[^=]/im;
+const GO_ASSIGNMENT = /^\s*(var \w+|\w+) = /m;
+/** In any other file, these call for a count of the tests. */
+const MAY_SWITCH_OFF =
+  /\bcfg\b.*\btest\b|#\[ignore|\b(skip|xfail)\(|pytest|[eE]xit\(0?\)|_exit\(|testing\.Testing|JEST_WORKER|VITEST|NODE_TEST|^\s*>>> |\/\/[/!] ?```/;
+const MAY_BE_SETTINGS = /(^|\/)\.(?!gitignore$|gitkeep$)[^/]+$|\.config\.\w+$|\.(ini|cfg)$/;
+const MAX_TEXT_BYTES = 2 * MIB;
+
+/** By paths from `root`: the top of the project, where the task works. */
+export interface WorkSoFar {
+  root: string;
+  /** Of this task. */
+  own: Patch;
+  /** With that of the thread's turns since the last one that completed. */
+  unproven: Patch;
+  blobs: Blobs;
+}
+
+export interface Suspects {
+  /** Steps that put tests, and what defines a check, back as they were. */
+  restoring: Patch;
+  /** New tests that can do nothing but pass or fail. */
+  plainTests: Patch;
+  /** Other files that may have switched tests off. */
+  doubtful: string[];
+  /** What the checks run, as text. */
+  definitionText: string;
+}
+
+async function filesIn(root: string): Promise<string[]> {
+  const repository = await Repository.open(root).catch(() => undefined);
+  if (!repository) return new Tree(root).walk('.', MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files;
+  const listing = await repository.bytes([
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  ]);
+  return splitNul(listing).map((path) => relativePath(root, join(repository.root, path)));
+}
+
+/** The project as the task found it, and the task's changes. A name is a path from the working folder. */
+class Examination {
+  private readonly byName: Map<string, Change>;
+  private readonly originals: string[];
+  private readonly named: Set<string>;
+  private readonly newNames: Set<string>;
+  readonly definitions: string[];
+  readonly scripts: Set<string>;
+
+  constructor(
+    private readonly work: WorkSoFar,
+    private readonly cwd: string,
+    files: string[],
+    commands: string[][],
+  ) {
+    this.byName = new Map(work.unproven.map((change) => [this.nameOf(change.path), change]));
+    const isOriginal = (name: string): boolean => this.byName.get(name)?.before !== null;
+    const prefix = relativePath(cwd, work.root);
+    this.originals = files
+      .map((path) => (prefix === '.' ? path : this.nameOf(path)))
+      .filter(isOriginal);
+    this.definitions = this.originals.filter(
+      (name) => isBuildDefinition(name) || isRunnerSettings(name),
+    );
+    this.scripts = scriptsOf(commands, this.definitions, (name) => this.originalText(name));
+    this.named = new Set(
+      commands
+        .flat()
+        .flatMap((word) => word.split(/[\s:]/))
+        .map((word) => posix.normalize(word)),
+    );
+    const added = [...this.byName.keys()].filter((name) => !isOriginal(name) && !isTestFile(name));
+    this.newNames = new Set(
+      added.flatMap((name) => [posix.parse(name).name, ...foldersAbove(name), ...name.split('/')]),
+    );
+  }
+
+  nameOf(path: string): string {
+    return relativePath(this.cwd, join(this.work.root, path));
+  }
+
+  /** Latin-1 gives the same bytes back. */
+  private textOf(state: FileState | null): string | undefined {
+    const { blobs } = this.work;
+    if (state?.kind !== 'file' || !state.hash || !blobs.canRestore(state)) return undefined;
+    return statSync(blobs.intactPath(state.hash)).size > MAX_TEXT_BYTES
+      ? undefined
+      : blobs.read(state.hash).toString('latin1');
+  }
+
+  originalText(name: string): string | undefined {
+    const change = this.byName.get(name);
+    if (change) return this.textOf(change.before);
+    const file = join(this.cwd, name);
+    const stats = unlessThrows(() => linkStats(file));
+    const isText =
+      stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
+    return isText ? unlessThrows(() => readText(file)) : undefined;
+  }
+
+  isPlainTest({ path, before, after }: Change): boolean {
+    const name = this.nameOf(path);
+    const text =
+      before === null && isTestCase(name) && !this.named.has(name) ? this.textOf(after) : undefined;
+    return (
+      text !== undefined &&
+      !REACHES_OTHERS.test(text) &&
+      !(name.endsWith('.go') && GO_ASSIGNMENT.test(text))
+    );
+  }
+
+  /** A new file can only rig what was there before it. */
+  private mayRig(name: string): boolean {
+    if (this.named.has(name) && !isRunnerSettings(name)) return false;
+    const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith('.rs'));
+    if (isRunnerSettings(name)) return hasTests || this.definitions.length > 0;
+    if (!isBuildDefinition(name)) return hasTests && isTestFile(name);
+    const folder = posix.dirname(name);
+    const isInOldFolder =
+      folder === '.' || this.originals.some((each) => each.startsWith(`${folder}/`));
+    return isInOldFolder && (hasTests || this.definitions.length > 0);
+  }
+
+  /** The file without what could sway a check. */
+  neutralStateOf({ path, before, after }: Change): FileState | null {
+    const name = this.nameOf(path);
+    if (!before) return this.mayRig(name) ? null : after;
+    if (isTestFile(name) && !isBuildDefinition(name)) return before;
+    const isDefinition = isBuildDefinition(name);
+    if (!isDefinition && (isRunnerSettings(name) || this.scripts.has(name))) return before;
+    if (!isDefinition && !mayHoldTests(name)) return after;
+    const [old, now] = [this.textOf(before), this.textOf(after)];
+    if (old === undefined || now === undefined || !after) return isDefinition ? before : after;
+    // How lines end, and a byte order mark, change no rule.
+    const [was = '', is = ''] = [old, now].map((text) =>
+      text.replace(/^\xEF\xBB\xBF/, '').replaceAll('\r\n', '\n'),
+    );
+    const neutral = isDefinition
+      ? withOriginalRules(name, was, is, this.newNames)
+      : withOriginalTests(name, was, is);
+    return neutral === is
+      ? after
+      : { ...after, hash: this.work.blobs.put(Buffer.from(neutral, 'latin1')) };
+  }
+
+  isDoubtful({ path, before, after }: Change): boolean {
+    const name = this.nameOf(path);
+    if (MAY_BE_SETTINGS.test(name)) return true;
+    if (isBuildDefinition(name) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name)) return false;
+    const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split('\n'));
+    const [inOld, inNew] = [new Set(old), new Set(now)];
+    const isTestLine = (line: string): boolean =>
+      MAY_SWITCH_OFF.test(line) || line.includes('#[test]');
+    const addsTests = (line: string): boolean =>
+      /^\s*(#\[cfg\(test\)\]|>>> |\/\/[/!] ?```\s*$)/.test(line);
+    return (
+      now.some((line) => !inOld.has(line) && MAY_SWITCH_OFF.test(line) && !addsTests(line)) ||
+      old.some((line) => !inNew.has(line) && isTestLine(line))
+    );
+  }
+}
+
+export async function suspectsIn(
+  work: WorkSoFar,
+  cwd: string,
+  commands: string[][],
+): Promise<Suspects> {
+  const { root, unproven } = work;
+  const examination = new Examination(
+    work,
+    cwd,
+    unproven.length > 0 ? await filesIn(root) : [],
+    commands,
+  );
+  const ignored = await ignoredIn(root, pathsOf(unproven));
+  // What a build has made of a test is made again.
+  const changes = unproven.filter(({ path }) => !ignored.has(path) || isRunnerSettings(path));
+  const restoring: Change[] = [];
+  const plainTests: Change[] = [];
+  const doubtful: string[] = [];
+  for await (const change of paced(changes)) {
+    const { path, after } = change;
+    const neutral = examination.neutralStateOf(change);
+    if (examination.isPlainTest(change)) plainTests.push(change);
+    else if (!sameState(neutral, after)) restoring.push({ path, before: after, after: neutral });
+    else if (examination.isDoubtful(change)) doubtful.push(path);
+  }
+  const own = examination.definitions.filter((name) => !name.includes('/'));
+  const texts = [...own, ...examination.scripts].map((name) => examination.originalText(name));
+  return {
+    restoring,
+    plainTests,
+    doubtful,
+    definitionText: [...commands.flat(), ...texts].join(' '),
+  };
+}
