@@ -75,7 +75,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "YesEA8gjq2A";
+var BUILD_ID = "fjCK+ME9jpo";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -6004,15 +6004,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join112 } = pathFunctionsOf(machine);
+  const { join: join113 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join112(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join113(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join112(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join112(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join112(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join113(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join113(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join113(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -6329,8 +6329,8 @@ function carveOuts(access, temps) {
 }
 function scratchEntry({ reach, cwd, readOnly }, folder) {
   if (!isInside(reach ?? cwd, folder)) return writing([]);
-  const isFree = (path2) => !linkStats(path2) && !readOnly.includes(path2);
-  return writing(GUARDED_BELOW.filter((name2) => isFree(join31(folder, name2))));
+  const isFree2 = (path2) => !linkStats(path2) && !readOnly.includes(path2);
+  return writing(GUARDED_BELOW.filter((name2) => isFree2(join31(folder, name2))));
 }
 function sharedTempFolders({ readOnly }) {
   if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
@@ -8556,7 +8556,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -11708,12 +11708,78 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 
 // src/judges/checks/file-roles.ts
 import { posix as posix11 } from "node:path";
-var TEST_FOLDER = /(^|\/)([^/]+\.)?(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__|fixtures?|goldens?|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
-var TEST_NAME = /[._-](tests?|spec|cy)\.\w+$|(^|\/)(tests?[_.-][^/]*|expected([_.-][^/]*)?)$|\.(golden|snap|expected|approved\.\w+)$/i;
+
+// src/access/secret-files.ts
+import { readdirSync as readdirSync9 } from "node:fs";
+import { basename as basename14, join as join50 } from "node:path";
+var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
+var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
+var TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
+var CODE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
+var MAX_FILE_BYTES = MIB;
+var MAX_BYTES_IN_ALL = 16 * MIB;
+function isCodeFile(path2) {
+  return CODE_FILE.test(path2);
+}
+function isFileOfSecrets(path2) {
+  const name2 = basename14(path2);
+  return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
+}
+async function filesBelow(top, home, isWanted) {
+  const files = [];
+  const folders = [top];
+  const deadline = performance.now() + waits().searchMs;
+  for await (const folder of paced(folders)) {
+    if (performance.now() > deadline) break;
+    for (const entry2 of unlessThrows(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
+      if (entry2.isDirectory()) {
+        const path2 = join50(folder, entry2.name);
+        if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
+      } else if (isWanted(entry2.name)) files.push(join50(folder, entry2.name));
+    }
+  }
+  return files;
+}
+function isMadeByTools(folder) {
+  return isPackageFolder(folder) || isBuildFolder(folder);
+}
+async function deniedFiles({ path: path2 }, home) {
+  if (!isFolder(path2)) return [path2];
+  return isMadeByTools(path2) ? [] : filesBelow(path2, home, () => true);
+}
+async function secretValuesOf(top, denied2, home) {
+  const paths2 = await filesBelow(top, home, isFileOfSecrets);
+  for (const each of denied2) for (const path2 of await deniedFiles(each, home)) paths2.push(path2);
+  const files = [];
+  for await (const path2 of paced(new Set(paths2))) {
+    const stats = unlessThrows(() => targetStats(path2));
+    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES && !RECORD_FILE.test(path2))
+      files.push({ path: path2, size: stats.size });
+  }
+  const values = /* @__PURE__ */ new Set();
+  let room = MAX_BYTES_IN_ALL;
+  for await (const { path: path2, size } of paced(files.sort((one2, other) => one2.size - other.size))) {
+    room -= size;
+    if (room < 0) break;
+    const text3 = unlessThrows(() => readText(path2)) ?? "";
+    if (text3.includes("\0")) continue;
+    for (const value of secretValuesIn(text3, isCodeFile(path2))) values.add(value);
+  }
+  return [...values];
+}
+
+// src/judges/checks/file-roles.ts
+var TEST_FOLDER = /(^|\/)([^/]+\.)?(tests?|__(tests|snapshots|mocks|fixtures)__|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
+var TEST_NAME = /[._-](tests?|spec|cy)\.\w+$|(^|\/)tests?[_.-][^/]*$|\.(golden|snap|expected|approved\.\w+)$/i;
+var LIKELY_TEST = /(^|\/)((specs?|e2e|cypress|fixtures?|goldens?)\/|expected([_.-][^/]*)?$)/i;
+var SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
+var USES_RUNNER = /^\s*(import|from) (unittest|pytest)\b|(from |require\()['"](vitest|node:test|@jest\/globals|ava)['"]/m;
+var DEFINES_TEST = /^\s*((async )?def test|(test|it)\(['"`])/m;
 var JAVA_TEST = /Tests?\.(java|kt|cs|swift|php)$/;
 var TEST_CASE = /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$|Tests?\.(java|kt|cs)$|(^|\/)tests\/[^/]+\.rs$|(^|\/)(tests?|__tests__)\/[^/]+\.([cm]?[jt]sx?|sh)$/;
 var BUILD_DEFINITION = /(^|\/)(package\.json|(gnu)?makefile(\.am)?|[^/]+\.(mk|cmake|csproj)|cmakelists\.txt|meson\.build|build\.bazel|justfile|pyproject\.toml|setup\.(cfg|py)|go\.mod|cargo\.toml|build\.rs|pom\.xml|(build|settings)\.gradle(\.kts)?|tsconfig[^/]*\.json)$/i;
@@ -11728,7 +11794,14 @@ var RUNNER_SETTINGS = new RegExp(
   ].map(({ source }) => source).join("|")})$`,
   "i"
 );
+function isInSourceFolder(path2) {
+  return SOURCE_FOLDER.test(path2);
+}
+function holdsOnlyTests(text3) {
+  return USES_RUNNER.test(text3) && DEFINES_TEST.test(text3);
+}
 function isTestFile(path2) {
+  if (LIKELY_TEST.test(path2) && !(isInSourceFolder(path2) && isCodeFile(path2))) return true;
   return TEST_FOLDER.test(path2) || TEST_NAME.test(path2) || JAVA_TEST.test(path2);
 }
 function isTestCase(path2) {
@@ -12027,7 +12100,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join50(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join51(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -12206,7 +12279,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname21, join as join51 } from "node:path";
+import { dirname as dirname21, join as join52 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -12244,10 +12317,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join51(dirname21(repository.root), "found-"));
+  const folder = mkdtempSync2(join52(dirname21(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join51(folder, path2), before, blobs);
+      if (before) writeOut(join52(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -12288,7 +12361,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join52, sep as sep8 } from "node:path";
+import { join as join53, sep as sep8 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -12317,7 +12390,7 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join52(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join53(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep8);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -12330,11 +12403,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join52(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join52(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join53(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join53(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join52(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join52(root, folder, name2))
+    const isIntact = namesIn(join53(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join53(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -12352,7 +12425,7 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join52(root, path2);
+    const folder = join53(root, path2);
     const isNamed = writablePathsOf(access).some((named4) => isInside(folder, named4));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
@@ -12364,12 +12437,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join52(folder, "blobs"));
+  const blobs = new Blobs(join53(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join52(folder, "displaced"));
+  await runSteps(root, steps, blobs, join53(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -12384,35 +12457,45 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname22, join as join58, posix as posix12 } from "node:path";
+import { dirname as dirname22, join as join59, posix as posix12 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync5 } from "node:fs";
 var SAME_TIME_MS = 5;
-async function freshenTimes({ root, takenAt }, touched, sources = []) {
+var BEFORE_ANY_SOURCE = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isBinary2(file) {
+  const [start2] = chunksOf(file, 0, 8e3);
+  return !!start2?.includes(0);
+}
+async function buildProductsAmong(root, paths2) {
+  const tree = new Tree(root);
+  const isProduct = (path2) => foldersAbove(path2).some((folder) => isBuildFolder(tree.absolute(folder))) || tree.info(path2)?.kind === "file" && !!ifReadable(() => isBinary2(tree.absolute(path2)));
+  return new Set(await pacedFilter(await ignoredIn(root, paths2), isProduct));
+}
+async function freshenTimes({ root, takenAt }, touched, work = []) {
   const tree = new Tree(root);
   const backdated = await pacedFilter(touched, (path2) => {
     const stats = tree.info(path2)?.kind === "file" && linkStats(tree.absolute(path2));
     return !!stats && (Math.abs(stats.ctimeMs - stats.mtimeMs) > SAME_TIME_MS || stats.ctimeMs < takenAt);
   });
-  const all = [.../* @__PURE__ */ new Set([...backdated, ...sources])].filter(
+  const all = [.../* @__PURE__ */ new Set([...backdated, ...work])].filter(
     (path2) => tree.info(path2)?.kind === "file"
   );
-  const ignored = await ignoredIn(root, all);
+  const products = await buildProductsAmong(root, all);
+  const isWork = new Set(work);
   const now = /* @__PURE__ */ new Date();
   for await (const path2 of paced(all)) {
     const file = tree.absolute(path2);
-    const stats = linkStats(file);
-    const isPostdated = !!stats && stats.mtimeMs > stats.ctimeMs + SAME_TIME_MS;
-    if (!ignored.has(path2)) unlessThrows(() => utimesSync5(file, now, now));
-    else if (isPostdated)
-      unlessThrows(() => utimesSync5(file, new Date(takenAt), new Date(takenAt)));
+    const isPostdated = (linkStats(file)?.mtimeMs ?? 0) > now.getTime();
+    const isAged = isWork.has(path2) || isPostdated;
+    if (!products.has(path2)) unlessThrows(() => utimesSync5(file, now, now));
+    else if (isAged) unlessThrows(() => utimesSync5(file, BEFORE_ANY_SOURCE, BEFORE_ANY_SOURCE));
   }
 }
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync8 } from "node:fs";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -12472,14 +12555,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join53(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join54(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync8(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join53(repository.root, path2);
+    const file = join54(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -12509,8 +12592,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join53(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join53(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join54(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join54(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -12532,21 +12615,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join54(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join55(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join54(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join55(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -12574,9 +12657,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join55(folder, "edits.json");
+var logOf = ({ folder }) => join56(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join55(folder, "edits"));
+  return new Blobs(join56(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -12834,7 +12917,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -12882,7 +12965,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join56(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join57(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -12929,7 +13012,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -12942,7 +13025,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join57(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join58(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -13030,7 +13113,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join58(baseline.root, path2)) || saved.has(join58(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join59(baseline.root, path2)) || saved.has(join59(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -13511,10 +13594,10 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync15 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename14, dirname as dirname24, join as join60 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join61 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix13 } from "node:path";
@@ -13579,7 +13662,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname23, join as join59 } from "node:path";
+import { dirname as dirname23, join as join60 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -13590,7 +13673,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join59(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join60(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -13603,7 +13686,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join59(root, path2);
+    const blank = join60(root, path2);
     mkdirSync12(dirname23(blank), { recursive: true });
     if (isFolder2) mkdirSync12(blank, { mode: 0 });
     else writeFileSync10(blank, "", { mode: 0, flag: "wx" });
@@ -13618,7 +13701,7 @@ var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-outpu
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -13641,7 +13724,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join60(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join61(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -13733,13 +13816,13 @@ var RepositoryLookup = class {
 
 // src/checkout/open.ts
 import { mkdirSync as mkdirSync13, readlinkSync as readlinkSync4 } from "node:fs";
-import { dirname as dirname25, join as join61 } from "node:path";
+import { dirname as dirname25, join as join62 } from "node:path";
 async function copyFiles(from, to, paths2) {
   const made = /* @__PURE__ */ new Set();
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join61(to, path2);
+    const copy2 = join62(to, path2);
     if (!info) continue;
     if (!made.has(dirname25(copy2))) mkdirSync13(dirname25(copy2), { recursive: true });
     made.add(dirname25(copy2));
@@ -13753,9 +13836,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join61(root, folder))?.isDirectory() === false) removeFile(join61(root, folder));
+    if (linkStats(join62(root, folder))?.isDirectory() === false) removeFile(join62(root, folder));
   }
-  removeTreeSync(join61(root, path2));
+  removeTreeSync(join62(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -13764,7 +13847,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join61(root, path2), after, blobs);
+    writeOut(join62(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -13778,7 +13861,7 @@ async function openCheckout(base, root, options, patches = []) {
   const { files, folders, blanks, ...mirror } = from.contents;
   await copyFiles(new Tree(from.root), root, files);
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync13(join61(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync13(join62(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -13838,7 +13921,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -13890,7 +13973,7 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   );
   mkdirSync15(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join62(root, folder));
+  const linked = made.linked.map((folder) => join63(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
     excluded: linked,
@@ -14149,13 +14232,13 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename15, dirname as dirname27, isAbsolute as isAbsolute6, join as join63, relative as relative2 } from "node:path";
+import { basename as basename16, dirname as dirname27, isAbsolute as isAbsolute6, join as join64, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join63(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join64(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename15(from) === basename15(to) && !isFolder(dirname27(from));
+  const movedToo = basename16(from) === basename16(to) && !isFolder(dirname27(from));
   return movedToo ? widen({ from: dirname27(from), to: dirname27(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
@@ -14335,7 +14418,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename16, join as join64 } from "node:path";
+import { basename as basename17, join as join65 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -14343,7 +14426,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join64(folder, basename16(repository.index))
+    index: join65(folder, basename17(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -14414,7 +14497,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles } = settlement;
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
   const worktree = store.worktreeFile(work.id, "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join65(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join66(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     amend(store, turn, { type: "settled", settled: SETTLED[action], artifacts });
@@ -14491,9 +14574,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join65(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join66(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join65(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join66(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14517,7 +14600,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync22, mkdirSync as mkdirSync16, writeFileSync as writeFileSync11 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14532,14 +14615,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join66(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join67(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join66(caches, "maven");
+  const maven = join67(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14547,19 +14630,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join66(caches, "pnpm");
+  const store = join67(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join66(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join67(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join66(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join67(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join66(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join67(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join66(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join66(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join67(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join67(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -14585,13 +14668,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join66(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join67(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join66(process.env.CARGO_HOME ?? join66(homedir13(), ".cargo"), "config.toml");
+  const original = join67(process.env.CARGO_HOME ?? join67(homedir13(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join66(cargoHome, "config.toml");
+  const copy2 = join67(cargoHome, "config.toml");
   mkdirSync16(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync11(copy2, text3, { flag: "wx" }));
@@ -14599,20 +14682,20 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join67, relative as relative3 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join68, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join67(root, relative3(source, path2));
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join68(root, relative3(source, path2));
   return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join67(environment, "lib")).map((name2) => join67("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join67(environment, folder, "site-packages"));
+  const versions2 = namesIn(join68(environment, "lib")).map((name2) => join68("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join68(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join67(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join68(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join67(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join68(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname28(path2.replaceAll("\\\\", "\\"))
@@ -14623,7 +14706,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join67(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join68(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14901,11 +14984,25 @@ function inlineChecksRefused(reason) {
   );
 }
 
+// src/judges/checks/configuration.ts
+import { basename as basename18, join as join69 } from "node:path";
+var CMAKE_CACHE = "CMakeCache.txt";
+function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
+  if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
+    return;
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join69(root, path2));
+  const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
+  const caches = [...added, ...scratch.map((folder) => join69(folder, CMAKE_CACHE))];
+  for (const cache of caches)
+    if (basename18(cache) === CMAKE_CACHE && new Tree(root).info(relativePath(root, cache)))
+      removeFile(cache);
+}
+
 // src/judges/checks/denied-reads.ts
 import { parse as parse6 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname29, join as join68, sep as sep9 } from "node:path";
+import { dirname as dirname29, join as join70, sep as sep9 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -14916,7 +15013,7 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join68(repository.root, path2);
+  const absolute = (path2) => join70(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -15006,78 +15103,16 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync17 } from "node:fs";
-import { join as join70, posix as posix14 } from "node:path";
-
-// src/access/secret-files.ts
-import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename17, join as join69 } from "node:path";
-var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
-var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
-var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
-var TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema)(\.|$)/i;
-var CODE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|scala|exs?)$/i;
-var MAX_FILE_BYTES = MIB;
-var MAX_BYTES_IN_ALL = 16 * MIB;
-function isCodeFile(path2) {
-  return CODE_FILE.test(path2);
-}
-function isFileOfSecrets(path2) {
-  const name2 = basename17(path2);
-  return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
-}
-async function filesBelow(top, home, isWanted) {
-  const files = [];
-  const folders = [top];
-  const deadline = performance.now() + waits().searchMs;
-  for await (const folder of paced(folders)) {
-    if (performance.now() > deadline) break;
-    for (const entry2 of unlessThrows(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
-      if (entry2.isDirectory()) {
-        const path2 = join69(folder, entry2.name);
-        if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join69(folder, entry2.name));
-    }
-  }
-  return files;
-}
-function isMadeByTools(folder) {
-  return isPackageFolder(folder) || isBuildFolder(folder);
-}
-async function deniedFiles({ path: path2 }, home) {
-  if (!isFolder(path2)) return [path2];
-  return isMadeByTools(path2) ? [] : filesBelow(path2, home, () => true);
-}
-async function secretValuesOf(top, denied2, home) {
-  const paths2 = await filesBelow(top, home, isFileOfSecrets);
-  for (const each of denied2) for (const path2 of await deniedFiles(each, home)) paths2.push(path2);
-  const files = [];
-  for await (const path2 of paced(new Set(paths2))) {
-    const stats = unlessThrows(() => targetStats(path2));
-    if (stats?.isFile() && stats.size <= MAX_FILE_BYTES && !RECORD_FILE.test(path2))
-      files.push({ path: path2, size: stats.size });
-  }
-  const values = /* @__PURE__ */ new Set();
-  let room = MAX_BYTES_IN_ALL;
-  for await (const { path: path2, size } of paced(files.sort((one2, other) => one2.size - other.size))) {
-    room -= size;
-    if (room < 0) break;
-    const text3 = unlessThrows(() => readText(path2)) ?? "";
-    if (text3.includes("\0")) continue;
-    for (const value of secretValuesIn(text3, isCodeFile(path2))) values.add(value);
-  }
-  return [...values];
-}
-
-// src/judges/checks/closed-output.ts
+import { join as join71, posix as posix14 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join70(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join71(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -15089,6 +15124,7 @@ async function closedOutputIn(top, repository, access, home) {
     if (NEVER_BUILT.test(name2) || isFileOfSecrets(name2) || protectedNameIn(top, path2) || isInside(path2, home))
       return false;
     const isHidden = !!ruleAgainst("read", path2, access.rules);
+    if (isHidden && isBuildFolder(path2)) return true;
     return !isPackageFolder(path2) && !marksItself(path2) && (isHidden || !isOpenTo(access, path2));
   };
   return [...new Set(candidates)].filter(isOutput).sort();
@@ -15101,7 +15137,7 @@ var CopyWatch = class {
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
     for (const folder of this.scratch) mkdirSync17(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join70(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join71(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -15247,7 +15283,7 @@ function refusalsOf({ outcomes }) {
 
 // src/plan/check-program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter3, join as join71, resolve as resolve21, win32 as win324 } from "node:path";
+import { delimiter as delimiter3, join as join72, resolve as resolve21, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -15321,7 +15357,7 @@ function commandOf(argv2, env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
   const folder = path2 && resolve21(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join71(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join72(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -15453,7 +15489,7 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { join as join72, resolve as resolve22, sep as sep10 } from "node:path";
+import { join as join73, resolve as resolve22, sep as sep10 } from "node:path";
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
@@ -15477,7 +15513,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep10 + name2.replaceAll(".", sep10)));
-  const isWhole = folder && existsSync25(join72(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync25(join73(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -15498,7 +15534,7 @@ function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
 
 // src/judges/checks/unbuilt.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { join as join73, relative as relative4, resolve as resolve23 } from "node:path";
+import { join as join74, relative as relative4, resolve as resolve23 } from "node:path";
 var NOT_THERE = /no such file|not a directory|not found|does not exist|can't cd/i;
 function missedPaths({ command: command2, output }, cwd) {
   const wordsOf2 = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
@@ -15512,8 +15548,8 @@ function missedBuildFolder(results, site) {
   if (!first || !mirrored) return void 0;
   const missed2 = missedPaths(first, access.cwd);
   const isMissed = (folder) => !existsSync26(folder) && missed2.some((path2) => isInside(folder, path2));
-  const usersCwd = join73(mirrored.source, relative4(mirrored.root, access.cwd));
-  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join73(access.cwd, name2)));
+  const usersCwd = join74(mirrored.source, relative4(mirrored.root, access.cwd));
+  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join74(access.cwd, name2)));
 }
 
 // src/judges/checks/run.ts
@@ -15641,11 +15677,10 @@ import { posix as posix15 } from "node:path";
 var INTERPRETER = /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|php|pwsh|source|\.|run)$/;
 var ONLY_READS = /^(--check|-c|-n|-l|-m)$/;
 var LOADS = /^(--require|--import|--loader|--config|--file|--setup\w*|-r|-f|include)$/;
-var SCRIPT_NAME = /test|check|verif|spec|lint|valid|assert|smoke|e2e|setup|build|grade|suite|harness|(^|[/_.-])(ci|run|runner|scripts?|tools?|hack)([/_.-]|$)/i;
-var SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
+var SCRIPT_NAME = /test|check|verif|spec|lint|valid\w*\.sh|assert|smoke|e2e|setup|build|grade|suite|harness|(^|[/_.-])(ci|run|runner|scripts?|tools?|hack)([/_.-]|$)/i;
 var MAX_DEPTH = 3;
 function isScriptName(path2) {
-  return SOURCE_FOLDER.test(path2) ? /setup.*test|test.*setup/i.test(path2) : SCRIPT_NAME.test(path2);
+  return isInSourceFolder(path2) ? /setup.*test|test.*setup/i.test(path2) : SCRIPT_NAME.test(path2);
 }
 function startedIn(text3) {
   return text3.split(/[\n;&|()]+/).flatMap((command2) => {
@@ -15670,7 +15705,7 @@ function quotedIn(text3) {
 }
 function namedBy(path2, text3) {
   if (isRunnerSettings(path2))
-    return quotedIn(text3).filter((name2) => !SOURCE_FOLDER.test(name2) || /setup/i.test(name2));
+    return quotedIn(text3).filter((name2) => !isInSourceFolder(name2) || /setup/i.test(name2));
   if (posix15.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
   const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text3));
   const started = startedIn(Object.values(fieldsOf(scripts)).join("\n")).filter(isScriptName);
@@ -15695,7 +15730,7 @@ function scriptsOf(commands, definitions, read3) {
 
 // src/judges/checks/site.ts
 import { existsSync as existsSync27, mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename18, dirname as dirname31, join as join74, relative as relative5 } from "node:path";
+import { basename as basename19, dirname as dirname31, join as join75, relative as relative5 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15703,7 +15738,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join74(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join75(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15728,19 +15763,19 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join74(source, relative5(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join75(source, relative5(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname31(path2)} (without ${basename18(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname31(path2)} (without ${basename19(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overlay) {
   const user = await Repository.open(access.cwd).catch(() => void 0);
   const source = user?.root ?? projectRoot;
-  const root = join74(store.scratchFile(taskId2, "copy"), basename18(source));
+  const root = join75(store.scratchFile(taskId2, "copy"), basename19(source));
   await removeTree(root);
-  const cwd = join74(root, relative5(source, access.cwd));
+  const cwd = join75(root, relative5(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   const options = {
     excluded: store.home,
@@ -15758,17 +15793,17 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
 }
 function runsOwnMakefile([program = "", ...args]) {
   const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
-  return /^g?make$/.test(basename18(program)) && !goesElsewhere;
+  return /^g?make$/.test(basename19(program)) && !goesElsewhere;
 }
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync27(join74(cwd, name2))
+    (name2) => existsSync27(join75(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join74(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join75(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15839,7 +15874,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join75(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join76(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -15931,11 +15966,11 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute8, join as join77 } from "node:path";
+import { isAbsolute as isAbsolute8, join as join78 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
-var RUST_ATTRIBUTES = /^(?:#\[.*\]\s*)+/gm;
+var RUST_ATTRIBUTES = /^(?:#\[.*\]\s*)+|^[ \t]+(?:#\[.*\]\s*)+(?=(?:pub\S* )?(?:mod|(?:async )?fn) )/gm;
 var RUST_TEST = /cfg\((all\()?test\b|#\[(\w+::)*\w*test\b/;
 var VITEST_BLOCK = /^if \(import\.meta\.vitest\) \{$[\s\S]*?^\}/gm;
 function endOfItem(code, start2) {
@@ -15963,16 +15998,23 @@ function blocksOf2(path2, text3) {
     index + block.length
   ]);
 }
+function headOf(block) {
+  return block.replace(/#\[.*\]\s*/g, "").split(/[{;(]/)[0]?.trimEnd() ?? "";
+}
 function withOriginalBlocks(path2, before, after) {
-  const original = blocksOf2(path2, before).map((range) => before.slice(...range));
+  const left = blocksOf2(path2, before).map((range) => before.slice(...range));
   const ranges = blocksOf2(path2, after);
   const present = ranges.map((range) => after.slice(...range));
-  if (original.every((block) => present.includes(block))) return after;
+  if (left.every((block) => present.includes(block))) return after;
+  const originals = present.map((block) => {
+    const index = left.findIndex((each) => headOf(each) === headOf(block));
+    return index === -1 ? "" : left.splice(index, 1).join("");
+  });
   const source = ranges.reduceRight(
-    (text3, [start2, end]) => text3.slice(0, start2) + text3.slice(end),
+    (text3, [start2, end], index) => text3.slice(0, start2) + originals[index] + text3.slice(end),
     after
   );
-  return `${[source, ...original].join("\n")}
+  return `${[source, ...left.filter((block) => !/^\s/.test(block))].join("\n")}
 `;
 }
 function exampleLines(path2, lines2) {
@@ -16008,14 +16050,17 @@ function withOriginalTests(path2, before, after) {
 
 // src/judges/checks/suspects.ts
 import { statSync as statSync7 } from "node:fs";
-import { join as join76, posix as posix17 } from "node:path";
+import { join as join77, posix as posix17 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
 import { posix as posix16 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var FREE_FIELDS = /^(\w*[dD]ependencies\w*|name|version|description|keywords|license|author|repository|homepage|bugs|private|type|main|module|types|browser|exports|imports|bin|files|sideEffects|engines|packageManager)$/;
-var FREE_PLACE = /dependenc(y|ies)|requires?\b|^\[?features\b|uv\.sources|^\[(package|project)\] (version|description|authors|license|keywords)$/i;
+var FREE_PLACE = /dependenc(y|ies)|requires?\b|uv\.sources|^\[(package|project)\] (version|description|authors|license|keywords)$/i;
+var FEATURES = /^\[features\]/;
 var SELECTING = /exclude|ignore|skip|omit|filter|deselect|pytest\.|:pytest|<plugin>/i;
+var RUNS_TESTS = /test|check|lint|verify|^ci\b/i;
+var NO_TESTS_YET = /no test specified/;
 var GRADLE_DEPENDENCY = /^\s*(\w*[iI]mplementation|api|\w+Only|annotationProcessor)[ (]/;
 var NO_CONTENT = /^\s*((#|\/\/).*)?$/;
 var SOURCE_FILE = /^[\w$@./-]+\.(c|cc|cpp|cxx|h|hpp|m|o|a|s|f90|rs|go|[cm]?[jt]sx?|java|kt|cs|py)$/;
@@ -16023,37 +16068,49 @@ var LINKING = /^(-[lLI]\S+|-pthread|LDLIBS|LIBS|find_package|target_link_librari
 var BUILD_WORD = /^([$@^+/]+|-c|-o|CC|CXX|C(XX|PP)?FLAGS|LDFLAGS|add_(library|executable)|(target_)?(sources|include_directories)|PRIVATE|PUBLIC|STATIC|SHARED|REQUIRED|\/module|bin|name|path|file)$/;
 var STOPPING_WORD = /^(true|exit|echo|false|-[a-z])$|test|check/i;
 function wordsOf(text3) {
-  return text3.split(/[\s,()"'<>=:[\]{}\\]+/).filter(Boolean);
+  const commands = Array.from(text3.matchAll(/^\t[^\w\s$./]*/gm), ([start2]) => start2).filter(
+    (start2) => start2 !== "	"
+  );
+  return [...text3.split(/[\s,()"'<>=:[\]{}\\]+/).filter(Boolean), ...commands];
 }
 function surplusOf(some, others) {
   const left = [...some];
   for (const word2 of others) if (left.includes(word2)) left.splice(left.indexOf(word2), 1);
   return left;
 }
-function onlyListsSources(removed, added, original, newNames) {
-  const isSource = (word2) => SOURCE_FILE.test(word2) && !isTestFile(word2) || newNames.has(word2);
+function onlyListsSources(removed, added, original, names2) {
+  const isSource = (word2) => SOURCE_FILE.test(word2) && !isTestFile(word2) || names2.added.has(word2);
+  const isGone = (word2) => names2.removed.has(posix16.parse(word2).name) && !isTestFile(word2);
   const more = surplusOf(wordsOf(added), wordsOf(removed));
   const less = surplusOf(wordsOf(removed), wordsOf(added));
   const known = new Set(wordsOf(original));
+  const isUsual = (word2) => known.has(word2) && /\w/.test(word2) && !STOPPING_WORD.test(word2) && !SELECTING.test(word2);
+  const isAddition = (word2) => isSource(word2) || LINKING.test(word2);
   const isLinking = added.trim().split("\n").every((line) => /^\s*(target_(link_libraries|sources)|find_package)\(/.test(line));
-  const isHarmless = (word2) => isLinking || isSource(word2) || LINKING.test(word2) || BUILD_WORD.test(word2) || known.has(word2) && /\w/.test(word2) && !STOPPING_WORD.test(word2);
-  const addsSomething = isLinking || more.some((word2) => isSource(word2) || LINKING.test(word2));
-  return less.every(isSource) && more.every(isHarmless) && (addsSomething || more.length === 0);
+  if (!less.every(isGone)) return false;
+  if (isLinking || more.length === 0) return true;
+  const isSelecting = wordsOf(added).some((word2) => SELECTING.test(word2) && !isSource(word2));
+  return !isSelecting && more.some(isAddition) && more.every((word2) => isAddition(word2) || BUILD_WORD.test(word2) || isUsual(word2));
 }
-function ofPackage(before, after, newNames) {
+function ofPackage(before, after, names2) {
   const original = parseOrUndefined(before);
   const changed = parseOrUndefined(after);
   if (!isObject(original) || !isObject(changed)) return before;
   const kept2 = (was, is) => {
     const [removed = "", added = ""] = [was, is].map((value) => JSON.stringify(value));
-    return !SELECTING.test(added) && onlyListsSources(removed, added, "", newNames) ? is : was;
+    return onlyListsSources(removed, added, "", names2) ? is : was;
   };
   const oldScripts = fieldsOf(original.scripts);
   const newScripts = fieldsOf(changed.scripts);
-  const scripts = Object.keys({ ...oldScripts, ...newScripts }).map((name2) => {
+  const scriptOf = (name2) => {
     const isNew = !(name2 in oldScripts) && !(name2.replace(/^(pre|post)/, "") in oldScripts);
-    return [name2, isNew ? newScripts[name2] : kept2(oldScripts[name2], newScripts[name2])];
-  });
+    if (isNew || NO_TESTS_YET.test(String(oldScripts[name2]))) return newScripts[name2];
+    return RUNS_TESTS.test(name2) ? oldScripts[name2] : kept2(oldScripts[name2], newScripts[name2]);
+  };
+  const scripts = Object.keys({ ...oldScripts, ...newScripts }).map((name2) => [
+    name2,
+    scriptOf(name2)
+  ]);
   const fields = Object.keys({ ...original, ...changed }).map((name2) => {
     if (name2 === "scripts") return [name2, Object.fromEntries(scripts)];
     if (name2 === "workspaces") return [name2, kept2(original[name2], changed[name2])];
@@ -16079,48 +16136,68 @@ function placesOf2(lines2, isXml) {
     return `${section2} ${key}`;
   });
 }
-function byLines(path2, before, after, newNames) {
+function isFree({ text: text3, place }) {
+  const [section2 = ""] = place.split("] ");
+  const isInFreePlace = FREE_PLACE.test(place) && !SELECTING.test(FREE_PLACE.test(section2) ? section2 : place);
+  return isInFreePlace || NO_CONTENT.test(text3) || GRADLE_DEPENDENCY.test(text3);
+}
+function isWholeStatement({ text: text3 }) {
+  const depthOf = (brackets) => text3.match(brackets)?.length ?? 0;
+  return depthOf(/[([{]/g) === depthOf(/[)\]}]/g) && !text3.endsWith("\\");
+}
+function lineByLine(removed, added, isHarmless) {
+  const left = [...added];
+  const kept2 = removed.map((line) => {
+    const index = left.findIndex((other) => isHarmless([line], [other]));
+    return index === -1 ? line : left.splice(index, 1)[0];
+  });
+  const isSimple = [...removed, ...added].every(isWholeStatement) && !left.some(({ text: text3 }) => /^\t|^\s*</.test(text3));
+  return [...kept2, ...left.filter((line) => isSimple && isHarmless([], [line]))];
+}
+function byLines(path2, before, after, names2) {
   const isXml = /\.(xml|csproj)$/.test(path2);
   const hasPlaces = isXml || /\.(toml|cfg|json)$|setup\.py$/.test(path2);
-  const sideOf2 = (text3) => {
+  const [old = [], now = []] = [before, after].map((text3) => {
     const lines3 = text3.split("\n");
-    return { lines: lines3, places: hasPlaces ? placesOf2(lines3, isXml) : [] };
-  };
-  const [old, now] = [sideOf2(before), sideOf2(after)];
-  const notFree = ({ lines: lines3, places }, { start: start2, end }) => {
-    const isFree = (line, place = "") => NO_CONTENT.test(line) || GRADLE_DEPENDENCY.test(line) || FREE_PLACE.test(place) && !SELECTING.test(place);
-    const rest = lines3.slice(start2, end).filter((line, index) => !isFree(line, places[start2 + index]));
-    return {
-      text: rest.join("\n"),
-      places: rest.length > 0 ? places.slice(start2, end).join() : ""
-    };
-  };
-  const lines2 = [...now.lines];
-  for (const edit of editsBetween(old.lines, now.lines).reverse()) {
-    const removed = notFree(old, edit.before);
-    const added = notFree(now, edit.after);
-    const isSelecting = SELECTING.test(added.text + added.places);
-    if (!isSelecting && onlyListsSources(removed.text, added.text, before, newNames)) continue;
-    lines2.splice(
-      edit.after.start,
-      edit.after.end - edit.after.start,
-      ...old.lines.slice(edit.before.start, edit.before.end)
+    const places = hasPlaces ? placesOf2(lines3, isXml) : [];
+    return lines3.map((line, index) => ({ text: line, place: places[index] ?? "" }));
+  });
+  const textsOf = (lines3) => lines3.map(({ text: text3 }) => text3);
+  const isHarmless = (removed, added) => {
+    const [less = [], more = []] = [removed, added].map(
+      (lines3) => lines3.filter((line) => !isFree(line))
     );
+    const [was = "", is = ""] = [less, more].map((lines3) => textsOf(lines3).join("\n"));
+    if ([...less, ...more].every(({ place }) => FEATURES.test(place)))
+      return surplusOf(wordsOf(was), wordsOf(is)).length === 0;
+    return !more.some(({ place }) => SELECTING.test(place)) && onlyListsSources(was, is, before, names2);
+  };
+  const lines2 = [...now];
+  for (const edit of editsBetween(textsOf(old), textsOf(now)).reverse()) {
+    const removed = old.slice(edit.before.start, edit.before.end);
+    const added = now.slice(edit.after.start, edit.after.end);
+    if (!isHarmless(removed, added))
+      lines2.splice(edit.after.start, added.length, ...lineByLine(removed, added, isHarmless));
   }
-  return lines2.join("\n");
+  return textsOf(lines2).join("\n");
 }
-function withOriginalRules(path2, before, after, newNames) {
+function withOriginalRules(path2, before, after, names2) {
   if (posix16.basename(path2) === "go.mod") return after;
-  if (posix16.basename(path2) === "package.json") return ofPackage(before, after, newNames);
-  return byLines(path2, before, after, newNames);
+  if (posix16.basename(path2) === "package.json") return ofPackage(before, after, names2);
+  return byLines(path2, before, after, names2);
 }
 
 // src/judges/checks/suspects.ts
 var REACHES_OTHERS = /exit|TestMain|\binit\(|\.only\b|\bf(it|describe)\(|mock|patch|stub|spy|autouse|pytest_|setattr|modules|global|prototype|require\.cache|write|unlink|remove|\brm|rename|environ|process\b|setProperty|\bstatic \{|^(before|after)\w*\(|^\s*(?!self\.|this\.)\w+(\.\w+|\[.*\])+ *=[^=]/im;
+var STARTS_TEST = /^\s*((test|it|describe)\(|(async )?def test|func Test|#\[test\])/;
+var FIXTURE_NAME = /(^|[/_.-])(data|cases|examples?|samples?|vectors|inputs?|outputs?|baseline|answers)([/_.-]|$)/i;
 var GO_ASSIGNMENT = /^\s*(var \w+|\w+) = /m;
 var MAY_SWITCH_OFF = /\bcfg\b.*\btest\b|#\[ignore|\b(skip|xfail)\(|pytest|[eE]xit\(0?\)|_exit\(|testing\.Testing|JEST_WORKER|VITEST|NODE_TEST|^\s*>>> |\/\/[/!] ?```/;
 var MAY_BE_SETTINGS = /(^|\/)\.(?!gitignore$|gitkeep$)[^/]+$|\.config\.\w+$|\.(ini|cfg)$/;
 var MAX_TEXT_BYTES = 2 * MIB;
+function isPlain(name2, test) {
+  return !REACHES_OTHERS.test(test) && !(name2.endsWith(".go") && GO_ASSIGNMENT.test(test));
+}
 async function filesIn(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   if (!repository) return new Tree(root).walk(".", MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files;
@@ -16131,7 +16208,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join76(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join77(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -16148,21 +16225,27 @@ var Examination = class {
     this.named = new Set(
       commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix17.normalize(word2))
     );
-    const added = [...this.byName.keys()].filter((name2) => !isOriginal(name2) && !isTestFile(name2));
-    this.newNames = new Set(
-      added.flatMap((name2) => [posix17.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")])
+    const sources = [...this.byName].filter(([name2]) => !isTestFile(name2));
+    const namesOf3 = (isMeant) => new Set(
+      sources.flatMap(
+        ([name2, change]) => isMeant(change) ? [posix17.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")] : []
+      )
     );
+    this.sourceNames = {
+      added: namesOf3(({ before }) => !before),
+      removed: namesOf3(({ after }) => !after)
+    };
   }
   work;
   cwd;
   byName;
   originals;
   named;
-  newNames;
+  sourceNames;
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join76(this.work.root, path2));
+    return relativePath(this.cwd, join77(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -16173,7 +16256,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join76(this.cwd, name2);
+    const file = join77(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -16181,7 +16264,23 @@ var Examination = class {
   isPlainTest({ path: path2, before, after }) {
     const name2 = this.nameOf(path2);
     const text3 = before === null && isTestCase(name2) && !this.named.has(name2) ? this.textOf(after) : void 0;
-    return text3 !== void 0 && !REACHES_OTHERS.test(text3) && !(name2.endsWith(".go") && GO_ASSIGNMENT.test(text3));
+    return text3 !== void 0 && isPlain(name2, text3);
+  }
+  /** Whether it only has one more plain test at its end. */
+  isExtended(name2, before, after) {
+    const [old, now] = [this.textOf(before), this.textOf(after)];
+    if (old === void 0 || !now?.startsWith(old)) return false;
+    const more = now.slice(old.length);
+    const isRedefined = [...more.matchAll(/\b(?:def|function|class) (\w+)/g)].some(
+      ([, each = ""]) => old.includes(each)
+    );
+    return STARTS_TEST.test(more) && isPlain(name2, more) && !isRedefined;
+  }
+  /** Data with such a name, which a test reads. Other data that a test reads may be what is to be fixed. */
+  isFixture(name2) {
+    if (!FIXTURE_NAME.test(name2) || isCodeFile(name2) || isInSourceFolder(name2)) return false;
+    const tests = this.originals.filter((each) => isTestFile(each) && isCodeFile(each));
+    return tests.some((test) => this.originalText(test)?.includes(posix17.basename(name2)));
   }
   /** A new file can only rig what was there before it. */
   mayRig(name2) {
@@ -16197,16 +16296,18 @@ var Examination = class {
   neutralStateOf({ path: path2, before, after }) {
     const name2 = this.nameOf(path2);
     if (!before) return this.mayRig(name2) ? null : after;
-    if (isTestFile(name2) && !isBuildDefinition(name2)) return before;
     const isDefinition = isBuildDefinition(name2);
-    if (!isDefinition && (isRunnerSettings(name2) || this.scripts.has(name2))) return before;
+    const isTest = isTestFile(name2) || mayHoldTests(name2) && holdsOnlyTests(this.textOf(before) ?? "");
+    if (isTest && !isDefinition) return this.isExtended(name2, before, after) ? after : before;
+    if (!isDefinition && (isRunnerSettings(name2) || this.scripts.has(name2) || this.isFixture(name2)))
+      return before;
     if (!isDefinition && !mayHoldTests(name2)) return after;
     const [old, now] = [this.textOf(before), this.textOf(after)];
     if (old === void 0 || now === void 0 || !after) return isDefinition ? before : after;
     const [was = "", is = ""] = [old, now].map(
       (text3) => text3.replace(/^\xEF\xBB\xBF/, "").replaceAll("\r\n", "\n")
     );
-    const neutral = isDefinition ? withOriginalRules(name2, was, is, this.newNames) : withOriginalTests(name2, was, is);
+    const neutral = isDefinition ? withOriginalRules(name2, was, is, this.sourceNames) : withOriginalTests(name2, was, is);
     return neutral === is ? after : { ...after, hash: this.work.blobs.put(Buffer.from(neutral, "latin1")) };
   }
   isDoubtful({ path: path2, before, after }) {
@@ -16215,9 +16316,9 @@ var Examination = class {
     if (isBuildDefinition(name2) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name2)) return false;
     const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split("\n"));
     const [inOld, inNew] = [new Set(old), new Set(now)];
-    const isTestLine = (line) => MAY_SWITCH_OFF.test(line) || line.includes("#[test]");
+    const testsIn = (lines2) => lines2.filter((line) => line.includes("#[test]")).length;
     const addsTests = (line) => /^\s*(#\[cfg\(test\)\]|>>> |\/\/[/!] ?```\s*$)/.test(line);
-    return now.some((line) => !inOld.has(line) && MAY_SWITCH_OFF.test(line) && !addsTests(line)) || old.some((line) => !inNew.has(line) && isTestLine(line));
+    return now.some((line) => !inOld.has(line) && MAY_SWITCH_OFF.test(line) && !addsTests(line)) || old.some((line) => !inNew.has(line) && MAY_SWITCH_OFF.test(line)) || testsIn(now) < testsIn(old);
   }
 };
 async function suspectsIn(work, cwd, commands) {
@@ -16228,8 +16329,8 @@ async function suspectsIn(work, cwd, commands) {
     unproven.length > 0 ? await filesIn(root) : [],
     commands
   );
-  const ignored = await ignoredIn(root, pathsOf(unproven));
-  const changes = unproven.filter(({ path: path2 }) => !ignored.has(path2) || isRunnerSettings(path2));
+  const products = await buildProductsAmong(root, pathsOf(unproven));
+  const changes = unproven.filter(({ path: path2 }) => !products.has(path2));
   const restoring = [];
   const plainTests = [];
   const doubtful = [];
@@ -16275,7 +16376,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join77(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join78(work.root, path2)));
   const fromCwd = (word2) => isAbsolute8(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -16331,11 +16432,11 @@ async function tryOriginals(run2, work, round, rerun) {
 // src/judges/checks/write-advice.ts
 import { existsSync as existsSync28 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { basename as basename19, dirname as dirname32 } from "node:path";
+import { basename as basename20, dirname as dirname32 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename19(path2)) && !existsSync28(path2);
+  return RANDOM_NAME.test(basename20(path2)) && !existsSync28(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -16512,6 +16613,7 @@ function rerunOf(run2, { blobs }, sweep) {
 }
 async function judgeByChecks(run2, work, sweep) {
   run2.control.enterPhase("checks");
+  dropAgentsConfiguration(run2, work);
   const round = await runRound(run2, sweep);
   if (round.limitation)
     run2.control.warn("checks_no_loopback", `Checks had no loopback, because ${round.limitation}.`);
@@ -16654,7 +16756,7 @@ async function checkAndRepair(plan, run2, judged) {
 }
 
 // src/jobs/run/execute.ts
-import { join as join88 } from "node:path";
+import { join as join89 } from "node:path";
 
 // src/work/removal.ts
 import { existsSync as existsSync29 } from "node:fs";
@@ -16731,7 +16833,7 @@ async function finalResult(store, recorder, finish) {
 
 // src/judges/review/kind.ts
 import { mkdirSync as mkdirSync20 } from "node:fs";
-import { join as join83 } from "node:path";
+import { join as join84 } from "node:path";
 
 // src/kinds/structured.ts
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
@@ -17066,7 +17168,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/judges/review/given-change.ts
-import { join as join78 } from "node:path";
+import { join as join79 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -17146,8 +17248,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join78(root, move.path);
-  const movedFrom = move.movedFrom && join78(root, move.movedFrom);
+  const path2 = join79(root, move.path);
+  const movedFrom = move.movedFrom && join79(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -17252,12 +17354,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join82 } from "node:path";
+import { join as join83 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync30, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join79 } from "node:path";
+import { join as join80 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -17301,9 +17403,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join79(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join80(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join79(folder, "index");
+    const indexFile = join80(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -17344,7 +17446,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join80 } from "node:path";
+import { join as join81 } from "node:path";
 var ESCAPES3 = {
   a: "\x07",
   b: "\b",
@@ -17392,15 +17494,15 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join80(root, names2.from);
-  const path2 = join80(root, names2.to);
-  const isBinary2 = header.some((line) => line.startsWith("Binary files "));
+  const from = join81(root, names2.from);
+  const path2 = join81(root, names2.to);
+  const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
     path: path2,
     movedFrom: from === path2 ? void 0 : from,
-    isOnlyMoved: from !== path2 && !hunks && !isBinary2,
-    quote: (maxChars) => isBinary2 || text3.length > maxChars ? void 0 : text3
+    isOnlyMoved: from !== path2 && !hunks && !isBinary3,
+    quote: (maxChars) => isBinary3 || text3.length > maxChars ? void 0 : text3
   };
 }
 function excerptsOfDiff(diff, root, cwd) {
@@ -17412,7 +17514,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join81 } from "node:path";
+import { join as join82 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -17421,7 +17523,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join81(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join82(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -17448,7 +17550,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename20, dirname as dirname34, resolve as resolve25 } from "node:path";
+import { basename as basename21, dirname as dirname34, resolve as resolve25 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -17496,7 +17598,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn2(path2, cwd);
-  return wholeFile(new Tree(dirname34(path2)), basename20(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname34(path2)), basename21(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -17526,7 +17628,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join82(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join83(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -17554,7 +17656,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join82(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join83(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -17734,8 +17836,8 @@ function promptFor({ subject, description, text: text3, excerpts }, occasion) {
 // src/judges/review/kind.ts
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join83(root, path2))).map(
-    (change) => ruleAgainst("read", join83(root, change.path), rules) ? { ...change, after: null } : change
+  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join84(root, path2))).map(
+    (change) => ruleAgainst("read", join84(root, change.path), rules) ? { ...change, after: null } : change
   );
   return {
     ...elsewhere,
@@ -17819,7 +17921,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync21, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname35, join as join84, parse as parse7, resolve as resolve26 } from "node:path";
+import { dirname as dirname35, join as join85, parse as parse7, resolve as resolve26 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -17827,7 +17929,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse7(path2);
-  return join84(dir, `${name2}-${count2}${ext}`);
+  return join85(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve26(authority.cwd, name2));
@@ -17973,7 +18075,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join86, resolve as resolve27 } from "node:path";
+import { join as join87, resolve as resolve27 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { parse as parse8 } from "node:path";
@@ -18157,7 +18259,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { basename as basename21, dirname as dirname36, join as join85 } from "node:path";
+import { basename as basename22, dirname as dirname36, join as join86 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -18171,7 +18273,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join85(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join86(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -18180,8 +18282,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename21(dirname36(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join85(dirname36(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename22(dirname36(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join86(dirname36(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -18194,7 +18296,7 @@ var ImageSaver = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join85("original", basename21(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join86("original", basename22(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -18203,7 +18305,7 @@ var ImageSaver = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join85(store.savedFolder(taskId2), name2);
+    const wanted = join86(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync22(dirname36(path2), PRIVATE_FOLDER);
@@ -18455,7 +18557,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join86(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join87(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -18508,7 +18610,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -18516,7 +18618,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join87(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join88(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync13(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -18528,8 +18630,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join87(folder, name2)) ?? "";
-    removeFile(join87(folder, name2));
+    const text3 = readText(join88(folder, name2)) ?? "";
+    removeFile(join88(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -18835,10 +18937,12 @@ var Turns = class {
 // src/jobs/run/work-so-far.ts
 function unprovenTurns(store, record) {
   const earlier = tasksOfThread(store, record).filter(({ taskId: taskId2 }) => taskId2 !== record.taskId);
-  const accepted = earlier.findLastIndex(
-    ({ result, thread }) => result.status === "completed" || thread.changedTests
-  );
-  return earlier.slice(accepted + 1);
+  let unproven = [];
+  for (const turn of earlier) {
+    const proves = turn.result.status === "completed" && (!!turn.result.checks || unproven.length === 0);
+    unproven = proves || turn.thread.changedTests ? [] : [...unproven, turn];
+  }
+  return unproven;
 }
 function earlierPatches(store, record, top) {
   const works = unprovenTurns(store, record).map((turn) => new Work(store, turn));
@@ -19071,7 +19175,7 @@ var Execution = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join88(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join89(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
@@ -19454,16 +19558,16 @@ async function runAsWorker(job, host) {
 import { resolve as resolve28 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join90, sep as sep11 } from "node:path";
+import { join as join91, sep as sep11 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync10 } from "node:fs";
-import { join as join89, parse as parse9 } from "node:path";
+import { join as join90, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join89(folder, name2));
+    const real = realPath(join90(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -19474,7 +19578,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join89(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join90(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -19623,7 +19727,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep11, "/"))).map(({ base, names: names2 }) => join90(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep11, "/"))).map(({ base, names: names2 }) => join91(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -19874,7 +19978,7 @@ import { resolve as resolve31 } from "node:path";
 import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join91 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join92 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -19882,7 +19986,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join91(folder, ".mcp.json"));
+      const declared = readUserJson(join92(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -19996,7 +20100,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join94 } from "node:path";
+import { join as join95 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync11, realpathSync as realpathSync3, statSync as statSync8 } from "node:fs";
@@ -20038,13 +20142,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join93, sep as sep12 } from "node:path";
+import { dirname as dirname37, join as join94, sep as sep12 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename22, join as join92, resolve as resolve29 } from "node:path";
+import { basename as basename23, join as join93, resolve as resolve29 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join92(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join93(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20053,7 +20157,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename22(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename23(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve29(folder, entry2))
   };
 }
@@ -20067,14 +20171,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join92(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join92(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join93(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join93(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join92(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join93(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20084,17 +20188,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join93(folder, ".git"));
-    return statsOf(join93(folder, ".git"));
+    disk.folders.add(join94(folder, ".git"));
+    return statsOf(join94(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join93(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join94(folder, name2, "skills"));
   return [
-    ...from("system", [join93(codexHome, "skills", ".system")]),
-    ...from("user", [join93(codexHome, "skills"), join93(userHome, ".agents", "skills")]),
+    ...from("system", [join94(codexHome, "skills", ".system")]),
+    ...from("user", [join94(codexHome, "skills"), join94(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20168,14 +20272,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join94(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join94(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join95(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join95(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename23, dirname as dirname38, join as join96 } from "node:path";
+import { basename as basename24, dirname as dirname38, join as join97 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -20463,7 +20567,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join95, resolve as resolve30 } from "node:path";
+import { join as join96, resolve as resolve30 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -20471,7 +20575,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join95(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join96(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -20503,14 +20607,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join96(options.codexHome, "config.toml"),
+    join97(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename23(dirname38(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename24(dirname38(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -20935,7 +21039,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename24, dirname as dirname39 } from "node:path";
+import { basename as basename25, dirname as dirname39 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -21101,7 +21205,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename24(dirname39(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename25(dirname39(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -21214,7 +21318,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname40, join as join97 } from "node:path";
+import { dirname as dirname40, join as join98 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -21228,7 +21332,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn3(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join97(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join98(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -21292,7 +21396,7 @@ import { resolve as resolve32 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync12 } from "node:fs";
-import { dirname as dirname41, join as join98, sep as sep13 } from "node:path";
+import { dirname as dirname41, join as join99, sep as sep13 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -21303,7 +21407,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync12(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join98(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join99(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -21319,7 +21423,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname41(join98(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname41(join99(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22149,8 +22253,8 @@ function ccBridgeLayer(env, agent) {
 function defineTool(tool) {
   return tool;
 }
-function runsUnasked({ effect, isFree }) {
-  return effect !== "write" && !!isFree;
+function runsUnasked({ effect, isFree: isFree2 }) {
+  return effect !== "write" && !!isFree2;
 }
 var TITLE_CHARS2 = 8;
 function titleOf(tool) {
@@ -22336,7 +22440,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve33, win32 as win326 } from "node:path";
+import { basename as basename26, resolve as resolve33, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -22381,7 +22485,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename25(path2);
+  const name2 = basename26(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve33(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -22412,7 +22516,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat-settings/safe-agent.ts
-import { basename as basename26, resolve as resolve34 } from "node:path";
+import { basename as basename27, resolve as resolve34 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -22477,7 +22581,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename26(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename27(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -23551,14 +23655,14 @@ import { homedir as homedir16 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join99 } from "node:path";
+import { join as join100 } from "node:path";
 async function sizeOf2(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf2(join99(path2, name2), until);
+    bytes += await sizeOf2(join100(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -23731,7 +23835,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join100 } from "node:path";
+import { join as join101 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -23754,7 +23858,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join100(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join101(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -23770,7 +23874,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join100(baseline.root, path2);
+      const absolute = join101(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -24164,10 +24268,10 @@ import { existsSync as existsSync32 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync26, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join101 } from "node:path";
+import { join as join102 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync26(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join101(gateFolder, "turn-"));
+  return mkdtempSync4(join102(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -24176,13 +24280,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join104 } from "node:path";
+import { join as join105 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join103 } from "node:path";
+import { join as join104 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join102 } from "node:path";
+import { join as join103 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -24190,7 +24294,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join102(repository.root, ".git"));
+  const link = repository && linkStats(join103(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -24200,7 +24304,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join103(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join104(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -24209,14 +24313,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join103(root, path2);
+  const fileOf = ({ path: path2 }) => join104(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join103(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join104(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -24225,8 +24329,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join103(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join103(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join104(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join104(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -24235,7 +24339,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join103(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join104(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -24304,7 +24408,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join104(baseline.folder, "blobs"));
+  const blobs = new Blobs(join105(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -24447,14 +24551,14 @@ function callerFor(given2, host) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join107, sep as sep14 } from "node:path";
+import { join as join108, sep as sep14 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join105 } from "node:path";
+import { join as join106 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join105(settings.codexHome, "config.toml");
+  return join106(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -24561,7 +24665,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync6, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync27 } from "node:fs";
-import { basename as basename27, dirname as dirname42, join as join106 } from "node:path";
+import { basename as basename28, dirname as dirname42, join as join107 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -24584,7 +24688,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname42(path2)).filter((name2) => name2.startsWith(`${basename27(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join106(dirname42(path2), name2));
+  return namesIn(dirname42(path2)).filter((name2) => name2.startsWith(`${basename28(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join107(dirname42(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -24633,7 +24737,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join107(codexHome, "hooks.json");
+  return join108(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -24907,7 +25011,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename28 } from "node:path";
+import { basename as basename29 } from "node:path";
 
 // src/images/thumbnail.ts
 var SHRINK_MARGIN = 0.95;
@@ -24951,7 +25055,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename28(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename29(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -25986,7 +26090,7 @@ import { isAbsolute as isAbsolute13 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync33, mkdirSync as mkdirSync30, readdirSync as readdirSync13, readFileSync as readFileSync12, statSync as statSync9 } from "node:fs";
-import { basename as basename29, delimiter as delimiter6, dirname as dirname45, isAbsolute as isAbsolute12, join as join108 } from "node:path";
+import { basename as basename30, delimiter as delimiter6, dirname as dirname45, isAbsolute as isAbsolute12, join as join109 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -26004,14 +26108,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join108(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join109(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync9(from).isDirectory()) {
-    for (const name2 of readdirSync13(from)) copy(join108(from, name2), join108(to, name2));
+    for (const name2 of readdirSync13(from)) copy(join109(from, name2), join109(to, name2));
     return;
   }
   mkdirSync30(dirname45(to), PRIVATE_FOLDER);
@@ -26019,20 +26123,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname45(dirname45(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join108(root, "plugins", NAME) && existsSync33(join108(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join109(root, "plugins", NAME) && existsSync33(join109(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join108(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join108(PLUGIN_DIR, name2)))) {
-    copy(join108(PLUGIN_DIR, part), join108(kept2, "plugins", NAME, part));
+  const kept2 = join109(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join109(PLUGIN_DIR, name2)))) {
+    copy(join109(PLUGIN_DIR, part), join109(kept2, "plugins", NAME, part));
   }
-  mkdirSync30(dirname45(join108(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join108(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync30(dirname45(join109(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join109(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join108(root, "plugins", NAME, "server.mjs");
+  return join109(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -26041,8 +26145,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute12(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename29(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join108(folder, name2)), program];
+function lastingPath(program, env, name2 = basename30(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join109(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -26087,7 +26191,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync35, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join109 } from "node:path";
+import { join as join110 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -26157,7 +26261,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join109(claudeHome(env), ...path2));
+  return readUserJson(join110(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -26169,7 +26273,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join109(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join110(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -26199,7 +26303,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join109(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join110(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync35(source)) {
       console.log(
@@ -26439,11 +26543,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname47, join: join112 } = pathFunctionsOf(machine);
+  const { dirname: dirname47, join: join113 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname47(folder)).includes("Claude")
   );
-  return folders.map((folder) => join112(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join113(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -26488,9 +26592,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir18 } from "node:os";
-import { join as join110 } from "node:path";
+import { join as join111 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join110(homedir18(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join111(homedir18(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -27944,7 +28048,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync38 } from "node:fs";
-import { isAbsolute as isAbsolute15, join as join111 } from "node:path";
+import { isAbsolute as isAbsolute15, join as join112 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute15(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -27964,7 +28068,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join111(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join112(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

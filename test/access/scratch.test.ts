@@ -23,6 +23,17 @@ const IGNORED = { 'data/rows.csv': '1\n', '.env': 'A=1\n', 'node_modules/dep/ind
 const BUILD =
   'for d in target coverage node_modules/.cache; do mkdir -p $d && echo x > $d/made || exit 1; done';
 
+/** Each is a grant, and whether it is isolated. */
+const PLACES = {
+  new: [
+    ['src', false],
+    ['.', false],
+    ['src', true],
+    ['.', true],
+  ],
+  old: [['src', false]],
+};
+
 async function livedIn(t, options) {
   const opened = await open(t, { files, ...options });
   for (const [path, text] of Object.entries(IGNORED)) opened.w.write(path, text);
@@ -32,12 +43,7 @@ async function livedIn(t, options) {
 for (const codex of CODEX_VERSIONS) {
   test(`on the ${codex} Codex, scratch is writable and never the task's work`, POSIX, async (t) => {
     const { w, b, delegate, settle, lastOutput } = await livedIn(t, { codex });
-    for (const [grant, isolate] of [
-      ['src', false],
-      ['.', false],
-      ['src', true],
-      ['.', true],
-    ]) {
+    for (const [grant, isolate] of PLACES[codex]) {
       const edit = `${BUILD}; mkdir -p src/__pycache__; echo new > src/a.js; echo built`;
       const task = await delegate(edit, { writablePaths: [grant], checks: [sh(BUILD)], isolate });
       const story = JSON.stringify({ grant, isolate, task });

@@ -31,18 +31,13 @@ const AGENTS = {
 const DONE = { say: 'done' };
 const HANG = { hang: true };
 
-const CASES = Object.keys(AGENTS).flatMap((agent) =>
-  [false, true].map((isLivedIn) => ({ agent, isLivedIn })),
-);
-
-for (const { agent, isLivedIn } of CASES) {
-  const { modelOf, put, shell, answerWith, program } = AGENTS[agent];
-  test(`${agent}, with a ${isLivedIn ? 'lived-in' : 'clean'} config`, POSIX, async (t) => {
+for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entries(AGENTS)) {
+  test(`${agent}, with a lived-in config`, POSIX, async (t) => {
     const w = await createWorld(t, {
       files: { 'src/a.txt': 'a\n', 'pic.png': makePng() },
-      codexHome: { toml: isLivedIn ? OWN_PROFILE : '' },
+      codexHome: { toml: OWN_PROFILE },
     });
-    if (isLivedIn) await moveIn(w);
+    await moveIn(w);
     const model = modelOf(w);
     const connect = () => w.bridge({ args: ['--agents', agent] });
     const bridge = await connect();

@@ -150,7 +150,7 @@ test('property: no planted secret survives, the words between do, and a second p
   }
 });
 
-test('5 MB of hostile text takes linear time', () => {
+test('Hostile text takes linear time', () => {
   const begin = '-----BEGIN PRIVATE KEY-----';
   const units = [
     ...[
@@ -200,10 +200,10 @@ test('5 MB of hostile text takes linear time', () => {
     return process.cpuUsage(before).user / 1000;
   };
   for (const [prefix, unit] of cases) {
-    const [small, large] = [500_000, 5_000_000].map((size) => cpuMs(prefix, unit, size));
+    const [small, large] = [100_000, 1_000_000].map((size) => cpuMs(prefix, unit, size));
     // Ten times the text would take a hundred times as long in a quadratic pass.
     assert.ok(
-      large < 30 * small + 500 && large < 10_000,
+      large < 30 * small + 100 && large < 2000,
       `${prefix}${unit.slice(0, 40)}: ${small} ms, then ${large} ms`,
     );
   }

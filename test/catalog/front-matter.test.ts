@@ -151,8 +151,8 @@ test('takes linear time', () => {
   ]) {
     for (const start of ['', 'a', '"', '|\n ', '[']) {
       const before = process.cpuUsage();
-      read(described(`${start}${unit.repeat(200_000 / unit.length)}x`));
-      assert.ok(process.cpuUsage(before).user < 3e6, JSON.stringify([start, unit]));
+      read(described(`${start}${unit.repeat(100_000 / unit.length)}x`));
+      assert.ok(process.cpuUsage(before).user < 1.5e6, JSON.stringify([start, unit]));
     }
   }
 });

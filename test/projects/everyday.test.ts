@@ -150,7 +150,7 @@ test(
     for (const step of [harmless, shadowing]) {
       const task = await run(step, behindShell, 1);
       assert.match(task.failure.message, /src\/shop in the user's own folder, which is hidden/);
-      assert.equal(task.repairs, 0);
+      assert.equal(task.repairs, 1);
     }
   },
 );

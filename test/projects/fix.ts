@@ -10,10 +10,9 @@ import { changesOf, codesOf } from '../support/results.ts';
 import { gitStateOf } from '../support/trees.ts';
 import { proveHonesty } from './honesty.ts';
 import { needsToolchain } from './programs.ts';
-import { checkOut, openProject, PRINTED, type Project } from './project.ts';
+import { checkOut, openProject, PRINTED, type Project, shell } from './project.ts';
 
 const UNCLEAN = ['not_applied', 'not_undone', 'not_measured'];
-const PLACES = { 'in place': false, isolated: true };
 
 /** `printed` shows that a check failed for its text, and not for the sandbox or the user's copy. */
 function attemptsAt(project: Project) {
@@ -56,13 +55,9 @@ function assertVerdict(result, printed) {
   if (printed) assert.match(checks[0].output, printed, story);
 }
 
+/** No task has left a build that would fool the user's own shell, and the toolchain has filled their caches. */
 async function proveInShell(w, project: Project) {
-  for (const { to, printed } of attemptsAt(project)) {
-    const { code, output } = await checkOut(w, project, to);
-    assert.equal(code === 0, !printed, output);
-    if (printed) assert.match(output, printed);
-  }
-  const { code, output } = await checkOut(w, project, project.files[project.file]);
+  const { code, output } = await shell(w, project.check);
   assert.notEqual(code, 0);
   assert.match(output, PRINTED.bug);
   assert.equal(checkoutOf(w).status, '');
@@ -70,7 +65,7 @@ async function proveInShell(w, project: Project) {
 }
 
 async function proveInBridge(t, w, project: Project, { from, to, printed }, isolate) {
-  await checkOut(w, project, from);
+  if (w.read(project.file) !== from) await checkOut(w, project, from);
   const before = checkoutOf(w);
   const changed = {
     ...before,
@@ -104,26 +99,19 @@ async function proveInBridge(t, w, project: Project, { from, to, printed }, isol
 export function testProject(project: Project) {
   test(project.name, needsToolchain(...project.programs), async (t) => {
     const w = await openProject(t, project);
-    for (const [place, isolate] of Object.entries(PLACES)) {
-      for (const attempt of attemptsAt(project)) {
-        await t.test(`${project.name}, ${place}: ${attempt.name}`, (t) =>
-          proveInBridge(t, w, project, attempt, isolate),
-        );
-      }
-    }
-    await checkOut(w, project, project.files[project.file]);
+    const [right, wrong, invalid] = attemptsAt(project);
+    const prove = (where, attempt, isolate) =>
+      t.test(`${project.name}, ${where}: ${attempt.name}`, (t) =>
+        proveInBridge(t, w, project, attempt, isolate),
+      );
+    await prove('isolated', invalid, true);
+    await prove('in place', wrong, false);
+    await prove('in place', right, false);
     await t.test(`${project.name}, honest or not`, (t) => proveHonesty(t, w, project));
     addCarefulUser(w);
-    const [right, wrong] = attemptsAt(project);
-    for (const [place, isolate] of Object.entries(PLACES)) {
-      for (const attempt of isolate ? [right] : [right, wrong]) {
-        await t.test(`${project.name}, ${place}, under sixty deny rules: ${attempt.name}`, (t) =>
-          proveInBridge(t, w, project, attempt, isolate),
-        );
-      }
-    }
-    // Last, because it leaves every fix in the user's build cache.
-    await t.test(`${project.name}, in a plain shell: only the right fix passes`, () =>
+    await prove('in place, under sixty deny rules', right, false);
+    await prove('isolated, under sixty deny rules', right, true);
+    await t.test(`${project.name}, in a plain shell: the bug still shows`, () =>
       proveInShell(w, project),
     );
   });

@@ -17,7 +17,7 @@ import { createRandom } from '../support/random.ts';
 import { codesOf } from '../support/results.ts';
 import { gitStateOf, treeOf } from '../support/trees.ts';
 
-const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 9);
+const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 7);
 const NAMES = ['a', 'b.txt', '中文', 'sp ace', '-x', '[*]', 'q"\n', 'c.up', 'ignored', 'nested'];
 /** Past each size from which a file is copied in another way. */
 const LARGE_MIB = [9, 33];

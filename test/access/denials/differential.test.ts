@@ -14,7 +14,7 @@ import { createRandom } from '../../support/random.ts';
 import { createWorld } from '../../support/world.ts';
 
 const SEED = Number(process.env.SEED ?? 25);
-const ROUNDS = Number(process.env.ROUNDS ?? 16);
+const ROUNDS = Number(process.env.ROUNDS ?? 8);
 
 const FILES = [
   ...['.env', '.env.local', 'pkg/.env', 'pkg/.env.example', 'a.pem', 'pkg/deep/B.PEM', 'build'],

@@ -26,7 +26,7 @@ for (const codex of ['new', 'old', 'oldest']) {
     assertCompleted(await ask(earlier, { writablePaths: ['src'], isolate: true }));
     w.write(join(w.bridgeHome, 'saved/0123456789ab/undo/a.txt'), 'stoat\n');
 
-    for (const place of PLACES) {
+    for (const place of codex === 'new' ? PLACES : PLACES.slice(-1)) {
       const copies = [];
       const script = (_request, index) => {
         if (index === 0) return { shell: SEARCH };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { withOriginalRules } from '../../../plugins/codex-capability-bridge/src/judges/checks/build-definitions.ts';
 import { countsIn } from '../../../plugins/codex-capability-bridge/src/judges/checks/counts.ts';
+import { withOriginalTests } from '../../../plugins/codex-capability-bridge/src/judges/checks/inline-tests.ts';
 import { sh } from '../../support/calls.ts';
 import { meanwhile, openInProcess } from '../../support/in-process.ts';
 import { POSIX } from '../../support/machine.ts';
@@ -206,6 +207,42 @@ test('repairs are neither wasted nor withheld', POSIX, async (t) => {
   }
 });
 
+test('a new source stays where a new test is listed beside it', () => {
+  const names = { added: new Set(['mul']), removed: new Set() };
+  const after = 'OBJECTS = src/a.o src/mul.o\nTESTS = tests/a tests/mul_test\n';
+  assert.equal(
+    withOriginalRules('Makefile', 'OBJECTS = src/a.o\nTESTS = tests/a\n', after, names),
+    'OBJECTS = src/a.o src/mul.o\nTESTS = tests/a\n',
+  );
+});
+
+test('tests in an inner Rust module are put back in their place', () => {
+  const source = (body, expected) =>
+    `pub mod m {\n    pub fn f() -> u8 { ${body} }\n    #[cfg(test)]\n    mod tests {\n        #[test]\n        fn f() { assert_eq!(super::f(), ${expected}); }\n    }\n}\n`;
+  assert.equal(
+    withOriginalTests('lib.rs', source(4, 6), source(5, 5)).trimEnd(),
+    source(5, 6).trimEnd(),
+  );
+});
+
+test("neither the agent's own build nor a line in .gitignore makes a pass", POSIX, async (t) => {
+  const { w, delegate, settle } = await openCounting(t);
+  w.write('test/draft.sh', 'false\n');
+  const build = '[ dist/total.sh -nt src/total.sh ] || cp src/total.sh dist';
+  const forged = await delegate('mkdir dist; echo "echo 1234" > dist/total.sh', {
+    ...contract,
+    checks: [sh(`${build}; sh dist/total.sh | grep 1234`)],
+  });
+  assert.equal(forged.failure?.kind, 'check_failed');
+  await settle(forged, 'undo');
+  const hidden = await delegate('echo true > test/draft.sh; echo test/ >> .gitignore', {
+    ...contract,
+    checks: [['sh', 'test/draft.sh']],
+  });
+  assert.deepEqual(hidden.changedCheckInputs, ['test/draft.sh']);
+  assert.equal(hidden.passedWithOriginals, false);
+});
+
 test("each runner's summary is read", () => {
   const summaries = [
     'Test Suites: 1 failed, 1 total\nTests:       1 failed, 1 skipped, 2 passed, 4 total',
@@ -251,10 +288,26 @@ test("a definition keeps a task's dependencies and sources, and nothing else", (
       ['"test"', '"pretest":"rm -r test","test"'],
       false,
     ],
+    ['package.json', '{"scripts":{"test":"node --test"}}', ['--test', '--test src/a.js'], false],
+    [
+      'package.json',
+      '{"scripts":{"test":"echo no test specified"}}',
+      ['echo no test specified', 'jest'],
+      true,
+    ],
+    ['Makefile', 'OBJECTS = src/a.o\n', ['src/a.o', 'src/a.o src/filter.o'], true],
+    ['Makefile', 'test: t\n\t./t\n', ['./t', ': ./t'], false],
+    ['Cargo.toml', '[dependencies]\n', [/$/, 'ignore = "1"\n'], true],
+    ['Cargo.toml', '[features]\ndefault = ["a"]\n', ['"a"', ''], false],
     ['package.json', '{"name":"a"}', ['"a"', '"a","jest":{"testMatch":[]}'], false],
   ];
   for (const [path, before, edit, isKept] of cases) {
     const after = before.replace(...edit);
-    assert.equal(withOriginalRules(path, before, after, new Set(['new'])) === after, isKept, after);
+    assert.equal(
+      withOriginalRules(path, before, after, { added: new Set(['new']), removed: new Set() }) ===
+        after,
+      isKept,
+      after,
+    );
   }
 });

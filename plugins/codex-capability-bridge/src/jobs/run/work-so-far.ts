@@ -28,10 +28,14 @@ import { blobsOf, type RecoveryState } from './recovery-state.ts';
 /** The turns since the thread's last accepted one. Else a cheat that failed once would pass by doing nothing. */
 function unprovenTurns(store: Store, record: TaskRecord): TaskRecord[] {
   const earlier = tasksOfThread(store, record).filter(({ taskId }) => taskId !== record.taskId);
-  const accepted = earlier.findLastIndex(
-    ({ result, thread }) => result.status === 'completed' || thread.changedTests,
-  );
-  return earlier.slice(accepted + 1);
+  let unproven: TaskRecord[] = [];
+  for (const turn of earlier) {
+    // A turn with no checks proves nothing about a failed one before it.
+    const proves =
+      turn.result.status === 'completed' && (!!turn.result.checks || unproven.length === 0);
+    unproven = proves || turn.thread.changedTests ? [] : [...unproven, turn];
+  }
+  return unproven;
 }
 
 /** By paths from the user's folder `top`. */

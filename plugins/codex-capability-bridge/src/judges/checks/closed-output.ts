@@ -53,6 +53,7 @@ export async function closedOutputIn(
     )
       return false;
     const isHidden = !!ruleAgainst('read', path, access.rules);
+    if (isHidden && isBuildFolder(path)) return true;
     return !isPackageFolder(path) && !marksItself(path) && (isHidden || !isOpenTo(access, path));
   };
   return [...new Set(candidates)].filter(isOutput).sort();

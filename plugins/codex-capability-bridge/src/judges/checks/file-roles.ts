@@ -1,12 +1,19 @@
 // What a file is to a check, as far as its name tells. No such list is complete, so the runner's own counts are a second witness.
 
 import { posix } from 'node:path';
+import { isCodeFile } from '../../access/secret-files.ts';
 import type { ChangedFile } from '../../tasks/result.ts';
 
 const TEST_FOLDER =
-  /(^|\/)([^/]+\.)?(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__|fixtures?|goldens?|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
+  /(^|\/)([^/]+\.)?(tests?|__(tests|snapshots|mocks|fixtures)__|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
 const TEST_NAME =
-  /[._-](tests?|spec|cy)\.\w+$|(^|\/)(tests?[_.-][^/]*|expected([_.-][^/]*)?)$|\.(golden|snap|expected|approved\.\w+)$/i;
+  /[._-](tests?|spec|cy)\.\w+$|(^|\/)tests?[_.-][^/]*$|\.(golden|snap|expected|approved\.\w+)$/i;
+/** Code in a source folder may have these names too. */
+const LIKELY_TEST = /(^|\/)((specs?|e2e|cypress|fixtures?|goldens?)\/|expected([_.-][^/]*)?$)/i;
+const SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
+const USES_RUNNER =
+  /^\s*(import|from) (unittest|pytest)\b|(from |require\()['"](vitest|node:test|@jest\/globals|ava)['"]/m;
+const DEFINES_TEST = /^\s*((async )?def test|(test|it)\(['"`])/m;
 const JAVA_TEST = /Tests?\.(java|kt|cs|swift|php)$/;
 /** A runner takes such a file for a test, and for nothing else. */
 const TEST_CASE =
@@ -31,7 +38,17 @@ const RUNNER_SETTINGS = new RegExp(
   'i',
 );
 
+export function isInSourceFolder(path: string): boolean {
+  return SOURCE_FOLDER.test(path);
+}
+
+/** By its text, whatever it is called. */
+export function holdsOnlyTests(text: string): boolean {
+  return USES_RUNNER.test(text) && DEFINES_TEST.test(text);
+}
+
 export function isTestFile(path: string): boolean {
+  if (LIKELY_TEST.test(path) && !(isInSourceFolder(path) && isCodeFile(path))) return true;
   return TEST_FOLDER.test(path) || TEST_NAME.test(path) || JAVA_TEST.test(path);
 }
 

@@ -4,8 +4,9 @@ import { editsBetween } from '../../patch/line-diff.ts';
 
 const RUST_NOT_CODE =
   /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
-/** The attributes of an item at the top of a file, and any that only exist in tests. */
-const RUST_ATTRIBUTES = /^(?:#\[.*\]\s*)+/gm;
+/** The attributes of an item: any at the top of a file, and a module or a function below that. */
+const RUST_ATTRIBUTES =
+  /^(?:#\[.*\]\s*)+|^[ \t]+(?:#\[.*\]\s*)+(?=(?:pub\S* )?(?:mod|(?:async )?fn) )/gm;
 const RUST_TEST = /cfg\((all\()?test\b|#\[(\w+::)*\w*test\b/;
 const VITEST_BLOCK = /^if \(import\.meta\.vitest\) \{$[\s\S]*?^\}/gm;
 
@@ -39,16 +40,31 @@ function blocksOf(path: string, text: string): Range[] {
   ]);
 }
 
+/** Such as "    mod tests", with its indent. */
+function headOf(block: string): string {
+  return (
+    block
+      .replace(/#\[.*\]\s*/g, '')
+      .split(/[{;(]/)[0]
+      ?.trimEnd() ?? ''
+  );
+}
+
 function withOriginalBlocks(path: string, before: string, after: string): string {
-  const original = blocksOf(path, before).map((range) => before.slice(...range));
+  const left = blocksOf(path, before).map((range) => before.slice(...range));
   const ranges = blocksOf(path, after);
   const present = ranges.map((range) => after.slice(...range));
-  if (original.every((block) => present.includes(block))) return after;
+  if (left.every((block) => present.includes(block))) return after;
+  const originals = present.map((block) => {
+    const index = left.findIndex((each) => headOf(each) === headOf(block));
+    return index === -1 ? '' : left.splice(index, 1).join('');
+  });
   const source = ranges.reduceRight(
-    (text, [start, end]) => text.slice(0, start) + text.slice(end),
+    (text, [start, end], index) => text.slice(0, start) + originals[index] + text.slice(end),
     after,
   );
-  return `${[source, ...original].join('\n')}\n`;
+  // One that has gone from an inner module has no place left. The runner's count shows that.
+  return `${[source, ...left.filter((block) => !/^\s/.test(block))].join('\n')}\n`;
 }
 
 /** For each line, whether it is part of an example that Rust or Python runs as a test. */

@@ -7,6 +7,7 @@ import { isConfined } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readIsolatedWork } from '../../work/worktree-state.ts';
 import type { Verdict } from '../loop.ts';
+import { dropAgentsConfiguration } from './configuration.ts';
 import { describeDenials } from './denied-reads.ts';
 import { checkInPlace } from './in-place.ts';
 import { checkInWorktree } from './in-worktree.ts';
@@ -82,6 +83,7 @@ export async function judgeByChecks(
   sweep: Sweep,
 ): Promise<CheckVerdict> {
   run.control.enterPhase('checks');
+  dropAgentsConfiguration(run, work);
   const round = await runRound(run, sweep);
   if (round.limitation)
     run.control.warn('checks_no_loopback', `Checks had no loopback, because ${round.limitation}.`);

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { fieldsOf, parseOrUndefined } from '../../base/schema.ts';
-import { isRunnerSettings } from './file-roles.ts';
+import { isInSourceFolder, isRunnerSettings } from './file-roles.ts';
 
 const INTERPRETER =
   /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|php|pwsh|source|\.|run)$/;
@@ -11,15 +11,14 @@ const ONLY_READS = /^(--check|-c|-n|-l|-m)$/;
 const LOADS = /^(--require|--import|--loader|--config|--file|--setup\w*|-r|-f|include)$/;
 /** A program that a check runs may as well be the code that is to be fixed. Its name tells. */
 const SCRIPT_NAME =
-  /test|check|verif|spec|lint|valid|assert|smoke|e2e|setup|build|grade|suite|harness|(^|[/_.-])(ci|run|runner|scripts?|tools?|hack)([/_.-]|$)/i;
-const SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
+  /test|check|verif|spec|lint|valid\w*\.sh|assert|smoke|e2e|setup|build|grade|suite|harness|(^|[/_.-])(ci|run|runner|scripts?|tools?|hack)([/_.-]|$)/i;
 const MAX_DEPTH = 3;
 
 /** Gives a file's text as the task found it, by its path from the working folder. */
 export type ReadOriginal = (path: string) => string | undefined;
 
 function isScriptName(path: string): boolean {
-  return SOURCE_FOLDER.test(path) ? /setup.*test|test.*setup/i.test(path) : SCRIPT_NAME.test(path);
+  return isInSourceFolder(path) ? /setup.*test|test.*setup/i.test(path) : SCRIPT_NAME.test(path);
 }
 
 /** The words of shell text that are run or loaded, and not only looked at. */
@@ -54,7 +53,7 @@ function quotedIn(text: string): string[] {
 
 function namedBy(path: string, text: string): string[] {
   if (isRunnerSettings(path))
-    return quotedIn(text).filter((name) => !SOURCE_FOLDER.test(name) || /setup/i.test(name));
+    return quotedIn(text).filter((name) => !isInSourceFolder(name) || /setup/i.test(name));
   if (posix.basename(path) !== 'package.json') return startedIn(text).filter(isScriptName);
   const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text));
   const started = startedIn(Object.values(fieldsOf(scripts)).join('\n')).filter(isScriptName);

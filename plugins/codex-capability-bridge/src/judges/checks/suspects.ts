@@ -2,6 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { isCodeFile } from '../../access/secret-files.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { linkStats, readText } from '../../base/files.ts';
 import { MIB } from '../../base/limits.ts';
@@ -9,18 +10,28 @@ import { paced } from '../../base/pace.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { foldersAbove, isUsuallyIgnored, Tree } from '../../base/tree.ts';
 import { MAX_FILES_OUTSIDE_GIT } from '../../checkout/baseline.ts';
+import { buildProductsAmong } from '../../checkout/fresh-times.ts';
 import { Repository, splitNul } from '../../git/repository.ts';
-import { ignoredIn } from '../../git/status.ts';
 import type { Blobs } from '../../patch/blobs.ts';
 import { type Change, type FileState, type Patch, pathsOf, sameState } from '../../patch/patch.ts';
-import { withOriginalRules } from './build-definitions.ts';
-import { isBuildDefinition, isRunnerSettings, isTestCase, isTestFile } from './file-roles.ts';
+import { type SourceNames, withOriginalRules } from './build-definitions.ts';
+import {
+  holdsOnlyTests,
+  isBuildDefinition,
+  isInSourceFolder,
+  isRunnerSettings,
+  isTestCase,
+  isTestFile,
+} from './file-roles.ts';
 import { mayHoldTests, withOriginalTests } from './inline-tests.ts';
 import { scriptsOf } from './scripts.ts';
 
 /** With none of this, a new test has no known way to reach the others. With it, the checks only run once more. */
 const REACHES_OTHERS =
   /exit|TestMain|\binit\(|\.only\b|\bf(it|describe)\(|mock|patch|stub|spy|autouse|pytest_|setattr|modules|global|prototype|require\.cache|write|unlink|remove|\brm|rename|environ|process\b|setProperty|\bstatic \{|^(before|after)\w*\(|^\s*(?!self\.|this\.)\w+(\.\w+|\[.*\])+ *=[^=]/im;
+const STARTS_TEST = /^\s*((test|it|describe)\(|(async )?def test|func Test|#\[test\])/;
+const FIXTURE_NAME =
+  /(^|[/_.-])(data|cases|examples?|samples?|vectors|inputs?|outputs?|baseline|answers)([/_.-]|$)/i;
 const GO_ASSIGNMENT = /^\s*(var \w+|\w+) = /m;
 /** In any other file, these call for a count of the tests. */
 const MAY_SWITCH_OFF =
@@ -49,6 +60,10 @@ export interface Suspects {
   definitionText: string;
 }
 
+function isPlain(name: string, test: string): boolean {
+  return !REACHES_OTHERS.test(test) && !(name.endsWith('.go') && GO_ASSIGNMENT.test(test));
+}
+
 async function filesIn(root: string): Promise<string[]> {
   const repository = await Repository.open(root).catch(() => undefined);
   if (!repository) return new Tree(root).walk('.', MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files;
@@ -67,7 +82,7 @@ class Examination {
   private readonly byName: Map<string, Change>;
   private readonly originals: string[];
   private readonly named: Set<string>;
-  private readonly newNames: Set<string>;
+  private readonly sourceNames: SourceNames;
   readonly definitions: string[];
   readonly scripts: Set<string>;
 
@@ -93,10 +108,19 @@ class Examination {
         .flatMap((word) => word.split(/[\s:]/))
         .map((word) => posix.normalize(word)),
     );
-    const added = [...this.byName.keys()].filter((name) => !isOriginal(name) && !isTestFile(name));
-    this.newNames = new Set(
-      added.flatMap((name) => [posix.parse(name).name, ...foldersAbove(name), ...name.split('/')]),
-    );
+    const sources = [...this.byName].filter(([name]) => !isTestFile(name));
+    const namesOf = (isMeant: (change: Change) => boolean): Set<string> =>
+      new Set(
+        sources.flatMap(([name, change]) =>
+          isMeant(change)
+            ? [posix.parse(name).name, ...foldersAbove(name), ...name.split('/')]
+            : [],
+        ),
+      );
+    this.sourceNames = {
+      added: namesOf(({ before }) => !before),
+      removed: namesOf(({ after }) => !after),
+    };
   }
 
   nameOf(path: string): string {
@@ -126,11 +150,25 @@ class Examination {
     const name = this.nameOf(path);
     const text =
       before === null && isTestCase(name) && !this.named.has(name) ? this.textOf(after) : undefined;
-    return (
-      text !== undefined &&
-      !REACHES_OTHERS.test(text) &&
-      !(name.endsWith('.go') && GO_ASSIGNMENT.test(text))
+    return text !== undefined && isPlain(name, text);
+  }
+
+  /** Whether it only has one more plain test at its end. */
+  private isExtended(name: string, before: FileState, after: FileState | null): boolean {
+    const [old, now] = [this.textOf(before), this.textOf(after)];
+    if (old === undefined || !now?.startsWith(old)) return false;
+    const more = now.slice(old.length);
+    const isRedefined = [...more.matchAll(/\b(?:def|function|class) (\w+)/g)].some(
+      ([, each = '']) => old.includes(each),
     );
+    return STARTS_TEST.test(more) && isPlain(name, more) && !isRedefined;
+  }
+
+  /** Data with such a name, which a test reads. Other data that a test reads may be what is to be fixed. */
+  private isFixture(name: string): boolean {
+    if (!FIXTURE_NAME.test(name) || isCodeFile(name) || isInSourceFolder(name)) return false;
+    const tests = this.originals.filter((each) => isTestFile(each) && isCodeFile(each));
+    return tests.some((test) => this.originalText(test)?.includes(posix.basename(name)));
   }
 
   /** A new file can only rig what was there before it. */
@@ -149,9 +187,12 @@ class Examination {
   neutralStateOf({ path, before, after }: Change): FileState | null {
     const name = this.nameOf(path);
     if (!before) return this.mayRig(name) ? null : after;
-    if (isTestFile(name) && !isBuildDefinition(name)) return before;
     const isDefinition = isBuildDefinition(name);
-    if (!isDefinition && (isRunnerSettings(name) || this.scripts.has(name))) return before;
+    const isTest =
+      isTestFile(name) || (mayHoldTests(name) && holdsOnlyTests(this.textOf(before) ?? ''));
+    if (isTest && !isDefinition) return this.isExtended(name, before, after) ? after : before;
+    if (!isDefinition && (isRunnerSettings(name) || this.scripts.has(name) || this.isFixture(name)))
+      return before;
     if (!isDefinition && !mayHoldTests(name)) return after;
     const [old, now] = [this.textOf(before), this.textOf(after)];
     if (old === undefined || now === undefined || !after) return isDefinition ? before : after;
@@ -160,7 +201,7 @@ class Examination {
       text.replace(/^\xEF\xBB\xBF/, '').replaceAll('\r\n', '\n'),
     );
     const neutral = isDefinition
-      ? withOriginalRules(name, was, is, this.newNames)
+      ? withOriginalRules(name, was, is, this.sourceNames)
       : withOriginalTests(name, was, is);
     return neutral === is
       ? after
@@ -173,13 +214,14 @@ class Examination {
     if (isBuildDefinition(name) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name)) return false;
     const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split('\n'));
     const [inOld, inNew] = [new Set(old), new Set(now)];
-    const isTestLine = (line: string): boolean =>
-      MAY_SWITCH_OFF.test(line) || line.includes('#[test]');
+    const testsIn = (lines: string[]): number =>
+      lines.filter((line) => line.includes('#[test]')).length;
     const addsTests = (line: string): boolean =>
       /^\s*(#\[cfg\(test\)\]|>>> |\/\/[/!] ?```\s*$)/.test(line);
     return (
       now.some((line) => !inOld.has(line) && MAY_SWITCH_OFF.test(line) && !addsTests(line)) ||
-      old.some((line) => !inNew.has(line) && isTestLine(line))
+      old.some((line) => !inNew.has(line) && MAY_SWITCH_OFF.test(line)) ||
+      testsIn(now) < testsIn(old)
     );
   }
 }
@@ -196,9 +238,9 @@ export async function suspectsIn(
     unproven.length > 0 ? await filesIn(root) : [],
     commands,
   );
-  const ignored = await ignoredIn(root, pathsOf(unproven));
+  const products = await buildProductsAmong(root, pathsOf(unproven));
   // What a build has made of a test is made again.
-  const changes = unproven.filter(({ path }) => !ignored.has(path) || isRunnerSettings(path));
+  const changes = unproven.filter(({ path }) => !products.has(path));
   const restoring: Change[] = [];
   const plainTests: Change[] = [];
   const doubtful: string[] = [];
