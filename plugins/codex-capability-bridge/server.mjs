@@ -75,7 +75,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "fjCK+ME9jpo";
+var BUILD_ID = "eNEPHY0Ld9k";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3327,7 +3327,8 @@ function isVirtualEnv(folder) {
 }
 function isOnlyPackages(folder, top) {
   const name2 = basename4(folder);
-  if (name2 === "node_modules") return dirname12(folder) === top || existsSync4(join17(dirname12(folder), "package.json"));
+  if (name2 === "node_modules")
+    return dirname12(folder) === top || existsSync4(join17(dirname12(folder), "package.json"));
   if (!isVirtualEnv(folder)) return PACKAGE_FOLDERS.includes(name2);
   return namesIn(folder).every((entry2) => VENV_ENTRY.test(entry2));
 }
