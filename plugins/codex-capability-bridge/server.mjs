@@ -49,7 +49,9 @@ var LIMITS = {
   /** What is copied of one granted path before a task in place. The rest is closed to it. */
   savedForUndo: { files: 5e4, bytes: 1024 * MIB },
   savedForPicture: { files: 5e3, bytes: 128 * MIB },
-  recordDays: 30
+  recordDays: 30,
+  /** The settled checkouts that are kept for later worktrees. `bytes` is for all projects. */
+  spares: { perProject: 4, bytes: 10 * 1024 * MIB, days: 14 }
 };
 function formatCount(count2) {
   return String(count2).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -75,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "eNEPHY0Ld9k";
+var BUILD_ID = "ntA5cv85VQY";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -600,9 +602,9 @@ function settingPath(value) {
 function bridgeHome(env) {
   return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
-function parseFrom(source, parse11) {
+function parseFrom(source, parse12) {
   try {
-    return parse11();
+    return parse12();
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
@@ -709,6 +711,10 @@ function ancestors(folder) {
 }
 function pathsBelow(root, paths2) {
   return paths2.filter((each) => each !== root && isInside(root, each)).map((each) => relativePath(root, each));
+}
+function withPathMoved(value, from, to) {
+  const move = (_key, each) => typeof each === "string" ? each.split(from).join(to) : each;
+  return JSON.parse(JSON.stringify(value), move);
 }
 
 // src/git/repository.ts
@@ -1163,40 +1169,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve38) => {
+  return new Promise((resolve39) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve38();
+      resolve39();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve38 = () => {
+  let resolve39 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve38, reject2] = settlers;
+    [resolve39, reject2] = settlers;
   });
-  return { promise, resolve: resolve38, reject: reject2 };
+  return { promise, resolve: resolve39, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve38) => {
-    const timer = setTimeout(resolve38, ms, false);
+  return new Promise((resolve39) => {
+    const timer = setTimeout(resolve39, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve38(true);
+      resolve39(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve38, reject2) => {
+  return new Promise((resolve39, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve38, reject2).finally(stopListening);
+    promise.then(resolve39, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1289,8 +1295,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve38 } = deferred();
-    const failToStart = (startError) => resolve38({ code: null, signal: null, startError });
+    const { promise, resolve: resolve39 } = deferred();
+    const failToStart = (startError) => resolve39({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1304,7 +1310,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await drained(child.stdout, closed);
-        resolve38({ code, signal });
+        resolve39({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1470,7 +1476,7 @@ var Repository = class _Repository {
         "config",
         "-z",
         "--get-regexp",
-        "^(filter\\.|core\\.(autocrlf|ignorecase)$)"
+        "^(filter\\.|core\\.(autocrlf|ignorecase|sparsecheckout)$)"
       ])
     ]);
     const [top, index] = places.stdout.toString().split("\n");
@@ -1488,7 +1494,20 @@ var Repository = class _Repository {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
   }
   get ignoresCase() {
-    return /^(true|yes|on|1)$/i.test(this.config.get("core.ignorecase") ?? "");
+    return this.isOn("core.ignorecase");
+  }
+  get isSparse() {
+    return this.isOn("core.sparsecheckout");
+  }
+  /** The names of the filters that its config defines. */
+  get filters() {
+    const names2 = [...this.config.keys()].flatMap(
+      (key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []
+    );
+    return [...new Set(names2)];
+  }
+  isOn(key) {
+    return /^(true|yes|on|1)$/i.test(this.config.get(key) ?? "");
   }
   /** Runs git at the root, with every configured filter emptied. */
   attempt(args, options = {}) {
@@ -2317,7 +2336,7 @@ import {
   readlinkSync as readlinkSync2,
   utimesSync as utimesSync2
 } from "node:fs";
-import { join as join8, posix as posix3 } from "node:path";
+import { join as join8, posix as posix3, sep as sep3 } from "node:path";
 
 // src/base/spelling.ts
 import { basename as basename2, dirname as dirname6, join as join7 } from "node:path";
@@ -2357,6 +2376,7 @@ var Spellings = class {
 
 // src/base/tree.ts
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+var NEEDS_TIDYING = /(^|\/)\.{0,2}(\/|$)/;
 function ifReadable(read3) {
   try {
     return read3();
@@ -2374,7 +2394,7 @@ var Tree = class {
   folders = /* @__PURE__ */ new Map([[".", true]]);
   spellings = new Spellings();
   absolute(path2) {
-    return join8(this.root, path2);
+    return sep3 === "/" && !NEEDS_TIDYING.test(path2) && this.root !== "/" ? `${this.root}/${path2}` : join8(this.root, path2);
   }
   isFolder(path2) {
     let answer2 = this.folders.get(path2);
@@ -3164,7 +3184,7 @@ import { homedir as homedir6 } from "node:os";
 // src/agents/claude/user-settings.ts
 import { existsSync as existsSync3 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { dirname as dirname11, join as join15, posix as posix4, sep as sep3 } from "node:path";
+import { dirname as dirname11, join as join15, posix as posix4, sep as sep4 } from "node:path";
 var LOGIN_KEYS = [
   "env",
   "apiKeyHelper",
@@ -3185,7 +3205,7 @@ function stateFile(env) {
 function isTrusted(folder, env) {
   const projects = fieldsOf(fieldsOf(unlessThrows(() => readUserJson(stateFile(env)))).projects);
   return ancestors(folder).some(
-    (each) => fieldsOf(projects[each.replaceAll(sep3, "/")]).hasTrustDialogAccepted
+    (each) => fieldsOf(projects[each.replaceAll(sep4, "/")]).hasTrustDialogAccepted
   );
 }
 async function isUsersOwn(file, env) {
@@ -3875,7 +3895,7 @@ import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyF
 import { cp } from "node:fs/promises";
 import { basename as basename6, dirname as dirname14, join as join22, resolve as resolve7 } from "node:path";
 
-// src/checkout/links.ts
+// src/base/links.ts
 import { constants as constants4, copyFileSync as copyFileSync4, symlinkSync } from "node:fs";
 var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
 function tryLink(target, path2, type) {
@@ -3977,7 +3997,7 @@ import { posix as posix5 } from "node:path";
 
 // src/base/tool-folders.ts
 import { existsSync as existsSync6 } from "node:fs";
-import { basename as basename7, dirname as dirname15, join as join23, sep as sep4 } from "node:path";
+import { basename as basename7, dirname as dirname15, join as join23, sep as sep5 } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -4016,17 +4036,30 @@ function isUsedIn(folder, { manifests }) {
 function isPackage(folder) {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
+function cmakeProjectOf(path2) {
+  const above = [dirname15(path2), dirname15(dirname15(path2)), dirname15(dirname15(dirname15(path2)))];
+  const project = above.find((folder) => existsSync6(join23(folder, "CMakeLists.txt")));
+  const [top = ""] = project ? relativePath(project, path2).split("/") : [];
+  return CMAKE_BUILD_NAME.test(top) ? project : void 0;
+}
 function isCMakeBuild(path2) {
-  return CMAKE_BUILD_NAME.test(basename7(path2)) && existsSync6(join23(path2, "CMakeCache.txt")) && existsSync6(join23(dirname15(path2), "CMakeLists.txt"));
+  return existsSync6(join23(path2, "CMakeCache.txt")) && !!cmakeProjectOf(path2);
+}
+function buildsAtOrBelow(folder, depth) {
+  if (!linkStats(folder)?.isDirectory()) return [];
+  if (isCMakeBuild(folder)) return [folder];
+  if (depth === 0) return [];
+  return namesIn(folder).flatMap((name2) => buildsAtOrBelow(join23(folder, name2), depth - 1));
 }
 function cmakeBuildsIn(folder) {
   if (!existsSync6(join23(folder, "CMakeLists.txt"))) return [];
-  return namesIn(folder).filter((name2) => isCMakeBuild(join23(folder, name2)));
+  const names2 = namesIn(folder).filter((name2) => CMAKE_BUILD_NAME.test(name2));
+  return names2.flatMap((name2) => buildsAtOrBelow(join23(folder, name2), 2));
 }
 function hasKnownName(path2) {
   if (isCMakeBuild(path2)) return true;
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep4 + join23(name2))) && (!toolchain.needsManifest || isUsedIn(dirname15(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep5 + join23(name2))) && (!toolchain.needsManifest || isUsedIn(dirname15(path2), toolchain))
   );
 }
 function isBuildFolder(path2) {
@@ -4037,7 +4070,10 @@ function candidatesIn(folder, withMissing) {
   const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
   const likely = used.length > 0 ? used : all;
   const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = /* @__PURE__ */ new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
+  const names2 = /* @__PURE__ */ new Set([
+    ...all.flatMap(foldersOf),
+    ...cmakeBuildsIn(folder).map((build) => relativePath(folder, build))
+  ]);
   names2.delete("__pycache__");
   return [...names2].flatMap((name2) => {
     const path2 = join23(folder, name2);
@@ -5213,8 +5249,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve38, reject2) => {
-      this.pending.set(id, { resolve: resolve38, reject: reject2 });
+    return new Promise((resolve39, reject2) => {
+      this.pending.set(id, { resolve: resolve39, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -5424,6 +5460,7 @@ var threadDefaultsSchema = stored({
   checks: optional(many(texts)),
   checkIds: optional(texts),
   repairRounds: optional(number()),
+  setup: optional(many(texts)),
   changedTests: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
@@ -5477,8 +5514,15 @@ function holderOf({ taskId: taskId2, worktreeId }) {
 
 // src/tasks/store.ts
 import { createHash as createHash3 } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync5, mkdtempSync, renameSync as renameSync3, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join28 } from "node:path";
+import {
+  existsSync as existsSync8,
+  mkdirSync as mkdirSync5,
+  mkdtempSync,
+  readlinkSync as readlinkSync3,
+  renameSync as renameSync3,
+  writeFileSync as writeFileSync6
+} from "node:fs";
+import { join as join28, resolve as resolve12 } from "node:path";
 var TASK_FILES = {
   record: "record.json",
   /** What the caller asked for, masked, for a later review. */
@@ -5524,7 +5568,10 @@ var SCRATCH_FILES = {
 };
 var WORKTREE_FILES = {
   state: "worktree.json",
+  /** A link to the worktree, which lies in a frame of its own. In format 1, the worktree itself. */
   tree: "tree",
+  /** What goes from one worktree of a project to the next. */
+  spare: "spare",
   baseline: "baseline",
   packs: "packs"
 };
@@ -5546,6 +5593,7 @@ var Store = class {
   gateFolder;
   noticesFolder;
   packsHome;
+  sparesHome;
   threadsFolder;
   worktreesFolder;
   pruneMarker;
@@ -5556,6 +5604,7 @@ var Store = class {
     this.gateFolder = join28(this.home, "gate");
     this.noticesFolder = join28(this.home, "notices");
     this.packsHome = join28(this.home, "packs");
+    this.sparesHome = join28(this.home, "spares");
     this.threadsFolder = join28(this.home, "threads");
     this.worktreesFolder = join28(this.home, "worktrees");
     this.pruneMarker = join28(this.home, "last-pruned");
@@ -5589,6 +5638,15 @@ var Store = class {
   }
   worktreeFile(worktreeId, name2) {
     return join28(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+  }
+  /** The real path. Once the worktree's folder is gone, another task may be working there. */
+  worktreeRoot(worktreeId) {
+    const link = this.worktreeFile(worktreeId, "tree");
+    return linkStats(link)?.isSymbolicLink() ? resolve12(readlinkSync3(link)) : link;
+  }
+  /** The settled checkouts of a project that later worktrees start from. */
+  sparesFolder(source) {
+    return join28(this.sparesHome, nameFor(source));
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
@@ -6005,15 +6063,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join113 } = pathFunctionsOf(machine);
+  const { join: join121 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join113(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join121(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join113(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join113(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join113(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join121(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join121(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join121(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -6604,16 +6662,16 @@ function codexConversation({ meta }) {
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync10 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join33, parse as parse4, sep as sep5 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join33, parse as parse4, sep as sep6 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join32, resolve as resolve12 } from "node:path";
+import { join as join32, resolve as resolve13 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
   return unlessThrows(() => parseToml(readText(join32(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
-  return roots2.filter((root) => typeof root === "string").map((root) => resolve12(codexHome, expandHome(root)));
+  return roots2.filter((root) => typeof root === "string").map((root) => resolve13(codexHome, expandHome(root)));
 }
 function codexRuleFiles(codexHome) {
   const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
@@ -6677,10 +6735,10 @@ function patternsFor(scope, below2, folders) {
   );
   if (IN_PROJECT.includes(scope)) return folders.flatMap((folder) => at(folder, below2));
   if (/^~(\/|$)/.test(scope)) return at(homedir10(), `${scope.slice(1)}/${below2}`);
-  const path2 = scope === ":root" ? sep5 : scope;
+  const path2 = scope === ":root" ? sep6 : scope;
   if (!isAbsolute4(path2)) return [];
   const { root } = parse4(path2);
-  return at(root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`);
+  return at(root, `${path2.slice(root.length).replaceAll(sep6, "/")}/${below2}`);
 }
 function ruleFor(scope, below2, folders) {
   const text3 = below2 === "." ? scope : below2;
@@ -7113,7 +7171,7 @@ import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 
 // src/agents/codex/tool-calls.ts
-import { resolve as resolve13 } from "node:path";
+import { resolve as resolve14 } from "node:path";
 var POLL_MS4 = 15;
 var SCRIPT_GOES_ON = /^\W*(type\W+input_text\W+text\W+)?Script running/;
 var COMMAND_GOES_ON = /Process running with session ID|\bsession_id\b/;
@@ -7204,7 +7262,7 @@ async function activityIn2(transcript, since, cwd) {
     const goesOn = startsAgent || SCRIPT_GOES_ON.test(output) || COMMAND_GOES_ON.test(output);
     return { from: at, to: goesOn ? void 0 : to };
   };
-  const edited = calls.flatMap(({ input: input2 = "" }) => patchedIn(input2)).map((path2) => resolve13(cwd, path2));
+  const edited = calls.flatMap(({ input: input2 = "" }) => patchedIn(input2)).map((path2) => resolve14(cwd, path2));
   return rows.length > 0 ? { busy: calls.map(periodOf), edited } : void 0;
 }
 
@@ -7588,7 +7646,7 @@ async function preflight(codex, turn, emit) {
 
 // src/agents/codex/reporter.ts
 import { readFileSync as readFileSync6 } from "node:fs";
-import { resolve as resolve14 } from "node:path";
+import { resolve as resolve15 } from "node:path";
 var HOOK_NEWS_MS = 30;
 var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
 var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
@@ -7726,7 +7784,7 @@ var Reporter = class {
   edited(paths2) {
     this.emit({
       type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve14(this.turn.access.cwd, path2) : [])
+      paths: paths2.flatMap((path2) => path2 ? resolve15(this.turn.access.cwd, path2) : [])
     });
   }
   /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
@@ -8556,8 +8614,8 @@ function callersIn(meta) {
 import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
-import { existsSync as existsSync21 } from "node:fs";
-import { join as join66 } from "node:path";
+import { existsSync as existsSync23 } from "node:fs";
+import { join as join74 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -8603,10 +8661,10 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 
 // src/plan/policy.ts
 import { existsSync as existsSync14 } from "node:fs";
-import { basename as basename11, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve17, win32 as win323 } from "node:path";
+import { basename as basename11, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
-import { resolve as resolve15 } from "node:path";
+import { resolve as resolve16 } from "node:path";
 
 // src/tasks/threads.ts
 import { existsSync as existsSync12, mkdirSync as mkdirSync8 } from "node:fs";
@@ -8686,7 +8744,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text3) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text3);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve15(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve16(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -8742,7 +8800,7 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 
 // src/plan/path-names.ts
 import { existsSync as existsSync13 } from "node:fs";
-import { resolve as resolve16 } from "node:path";
+import { resolve as resolve17 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
@@ -8751,7 +8809,7 @@ var UNUSABLE = {
 };
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve16(folder, name2));
+    const path2 = realPath(resolve17(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
@@ -8912,7 +8970,7 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve17(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve18(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -9609,7 +9667,7 @@ import { join as join38 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
-import { join as join37, posix as posix7, resolve as resolve18, sep as sep6 } from "node:path";
+import { join as join37, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -9691,8 +9749,13 @@ async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
     isHidden: tag !== "H" && tag !== "M"
   }));
 }
+function having(...attributes) {
+  return `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
+}
+async function readFiltered(repository) {
+  return splitNul(await repository.bytes(["ls-files", "-z", "--", having("filter")]));
+}
 async function readRewritten(repository, read3) {
-  const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
   const converted = repository.convertsLineEnds ? [] : [having("text", "eol", "crlf")];
   const scope = read3.includes(".") ? [] : read3.map(literal);
   const [filtered, lineEnds] = await Promise.all([
@@ -9716,7 +9779,7 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
+  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
   const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
@@ -9725,7 +9788,7 @@ async function ignoredAmong(repository, paths2) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root).catch(() => void 0);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve18(root, path2));
+  const absolute = paths2.map((path2) => resolve19(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -9853,10 +9916,10 @@ import {
   mkdirSync as mkdirSync9,
   readdirSync as readdirSync7,
   readFileSync as readFileSync7,
-  readlinkSync as readlinkSync3,
+  readlinkSync as readlinkSync4,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { basename as basename12, dirname as dirname20, join as join39, posix as posix8, resolve as resolve19, sep as sep7 } from "node:path";
+import { basename as basename12, dirname as dirname20, join as join39, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -9926,8 +9989,8 @@ var Dependencies = class {
   }
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
-    const written = readlinkSync3(original);
-    const next = resolve19(dirname20(original), written);
+    const written = readlinkSync4(original);
+    const next = resolve20(dirname20(original), written);
     const staysInFolder = isInside(join39(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
@@ -9944,7 +10007,225 @@ function replacePath(text3, from, to) {
   return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
 }
 function rebaseLink(target, from, to) {
-  return target === from || target.startsWith(from + sep7) ? to + target.slice(from.length) : target;
+  return target === from || target.startsWith(from + sep8) ? to + target.slice(from.length) : target;
+}
+
+// src/work/spares.ts
+import { mkdirSync as mkdirSync11, renameSync as renameSync5, utimesSync as utimesSync5 } from "node:fs";
+import { basename as basename13, join as join42 } from "node:path";
+
+// src/checkout/frame.ts
+import { mkdirSync as mkdirSync10, readdirSync as readdirSync8, symlinkSync as symlinkSync2 } from "node:fs";
+import { dirname as dirname21, join as join40, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
+var FOUND_BY_WALKING_UP = [".cargo", ".config", ".mise"];
+var OWN_FILES = ".codex-bridge-frame";
+function wayTo(source) {
+  return relative2(parse6(source).root, source);
+}
+function rootInFrame(frame, source) {
+  return join40(frame, wayTo(source));
+}
+function frameOf({ source, root }) {
+  const tail = sep9 + wayTo(source);
+  return root !== source && root.endsWith(tail) ? root.slice(0, -tail.length) : void 0;
+}
+function surroundingsOfCopy(mirrored) {
+  const frame = frameOf(mirrored);
+  return frame ? [frame] : [];
+}
+function besideCopy(mirrored, name2) {
+  const frame = frameOf(mirrored);
+  return frame && join40(frame, OWN_FILES, name2);
+}
+async function buildFrame(mirrored, home) {
+  const { source, root } = mirrored;
+  const frame = frameOf(mirrored);
+  mkdirSync10(dirname21(root), PRIVATE_FOLDER);
+  if (!frame) return;
+  for (const folder of ancestors(dirname21(source))) {
+    const isAboveBoth = isInside(folder, frame);
+    const step = relativePath(folder, source).split("/")[0];
+    const inFrame = rootInFrame(frame, folder);
+    const entries = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
+    for await (const entry2 of paced(entries)) {
+      const { name: name2 } = entry2;
+      const original = join40(folder, name2);
+      if (name2 === step || original === home || isClosedName(name2)) continue;
+      if (isAboveBoth && FOUND_BY_WALKING_UP.includes(name2)) continue;
+      const type = entry2.isFile() ? "file" : "junction";
+      unlessThrows(() => symlinkSync2(original, join40(inFrame, name2), type));
+    }
+  }
+}
+
+// src/checkout/reuse.ts
+import { chmodSync as chmodSync5, readdirSync as readdirSync9, rmdirSync as rmdirSync4, utimesSync as utimesSync4 } from "node:fs";
+import { join as join41, posix as posix9 } from "node:path";
+var SAME_TIME_MS = 5;
+var CARGO_CACHES = [".fingerprint", "deps", "build", "incremental"];
+function wasMoved(folder) {
+  const stats = linkStats(folder);
+  return !stats || Math.abs(stats.ctimeMs - stats.mtimeMs) > SAME_TIME_MS;
+}
+async function keepOnly(root, { stamps, caches }) {
+  const tree = new Tree(root);
+  const kept2 = /* @__PURE__ */ new Map();
+  const wanted = new Set([...stamps.keys()].map((path2) => posix9.dirname(path2)));
+  for (const folder of [...wanted, ...caches])
+    for (const above of foldersAbove(folder)) wanted.add(above);
+  const plainMode = 511 & ~process.umask();
+  const tidy = async (folder) => {
+    const here = tree.absolute(folder);
+    if (modeOfFolder(tree, folder) !== plainMode) chmodSync5(here, plainMode);
+    let holdsAny = false;
+    for await (const entry2 of paced(readdirSync9(here, { withFileTypes: true }))) {
+      const path2 = posix9.join(folder, entry2.name);
+      if (path2 === ".git") continue;
+      const stays = entry2.isDirectory() ? await keepsFolder(path2) : keepsFile(path2);
+      if (stays) holdsAny = true;
+      else await removeTree(tree.absolute(path2));
+    }
+    return holdsAny;
+  };
+  const keepsFolder = async (path2) => caches.includes(path2) || wanted.has(path2) && !wasMoved(tree.absolute(path2)) && tidy(path2);
+  const keepsFile = (path2) => {
+    const info = stamps.has(path2) && tree.info(path2);
+    if (!info || info.stamp !== stamps.get(path2)?.[1]) return false;
+    kept2.set(path2, info.size);
+    return true;
+  };
+  await tidy(".");
+  return kept2;
+}
+async function keepCargoCaches(folder) {
+  const isProfile = isFolder(join41(folder, ".fingerprint"));
+  for (const entry2 of readdirSync9(folder, { withFileTypes: true })) {
+    const path2 = join41(folder, entry2.name);
+    if (!entry2.isDirectory()) {
+      if (entry2.name !== ".rustc_info.json") removeFile(path2);
+    } else if (!isProfile) await keepCargoCaches(path2);
+    else if (!CARGO_CACHES.includes(entry2.name)) await removeTree(path2);
+  }
+  if (namesIn(folder).length === 0) rmdirSync4(folder);
+}
+async function trimCache(tree, folder) {
+  if (!tree.isFolder(folder) || !tree.info(posix9.join(folder, ".rustc_info.json")))
+    return void 0;
+  await keepCargoCaches(tree.absolute(folder));
+  let bytes = 0;
+  const now = Date.now();
+  const { files } = tree.walk(folder, Number.POSITIVE_INFINITY, () => false);
+  for await (const path2 of paced(files)) {
+    const stats = linkStats(tree.absolute(path2));
+    if (!stats?.isFile() || stats.mtimeMs > now) return void 0;
+    bytes += stats.size;
+  }
+  return bytes;
+}
+async function markAsNew(root, paths2) {
+  const tree = new Tree(root);
+  const now = /* @__PURE__ */ new Date();
+  for await (const path2 of paced(paths2))
+    if (tree.info(path2)?.kind === "file") utimesSync4(tree.absolute(path2), now, now);
+}
+
+// src/work/spares.ts
+var FRAME_NAME = /^at-[0-9a-f]{8}$/;
+var aboutSchema = stored({
+  bytes: number(),
+  caches: many(innerPath),
+  /** A cache may hold what was built from a file that is denied by now. */
+  withheld: texts
+});
+var stampsSchema = stored({ stamps: many(pair(innerPath, pair(anyText, anyText))) });
+function partsOf(spare) {
+  return {
+    tree: join42(spare, "tree"),
+    index: join42(spare, "index"),
+    stamps: join42(spare, "stamps.json"),
+    about: join42(spare, "about.json")
+  };
+}
+function newestFirst2(folders) {
+  const timeOf2 = (folder) => linkStats(folder)?.mtimeMs ?? 0;
+  return folders.toSorted((one2, other) => timeOf2(other) - timeOf2(one2));
+}
+function foldersIn(folder) {
+  return namesIn(folder).map((name2) => join42(folder, name2));
+}
+function placeWorktree(store, { id, source }) {
+  mkdirSync11(store.worktreeFolder(id), PRIVATE_FOLDER);
+  const isTaken = (spare2) => FRAME_NAME.test(basename13(spare2)) && !!unlessThrows(() => renameSync5(spare2, store.worktreeFile(id, "spare")) ?? true);
+  const spare = newestFirst2(foldersIn(store.sparesFolder(source))).find(isTaken);
+  const frame = join42(store.worktreesFolder, spare ? basename13(spare) : `at-${randomHex(8)}`);
+  makeLink(rootInFrame(frame, source), store.worktreeFile(id, "tree"), source);
+  return store.worktreeRoot(id);
+}
+function usedCopyOf(store, id, { scratch = [], withheld = [] }) {
+  const parts = partsOf(store.worktreeFile(id, "spare"));
+  const about = readState(parts.about, aboutSchema);
+  const { stamps } = readState(parts.stamps, stampsSchema) ?? {};
+  if (!about || !stamps || !linkStats(parts.tree)?.isDirectory()) return void 0;
+  const isClean = withheld.every((path2) => about.withheld.includes(path2));
+  const caches = about.caches.filter((cache) => isClean && scratch.includes(cache));
+  return { tree: parts.tree, index: parts.index, stamps: new Map(stamps), caches };
+}
+async function noteOrigin(store, id, stamps, indexFile) {
+  const spare = store.worktreeFile(id, "spare");
+  await removeTree(spare);
+  mkdirSync11(spare, PRIVATE_FOLDER);
+  if (indexFile) copyIndex(indexFile, partsOf(spare).index);
+  writeState(partsOf(spare).stamps, { stamps: [...stamps] });
+}
+function frameOfWorktree(store, id) {
+  const [name2 = ""] = relativePath(store.worktreesFolder, store.worktreeRoot(id)).split("/");
+  return FRAME_NAME.test(name2) ? join42(store.worktreesFolder, name2) : void 0;
+}
+async function turnIntoSpare(store, work) {
+  const { id, root, source, scratch = [], withheld = [] } = work;
+  const parts = partsOf(store.worktreeFile(id, "spare"));
+  const { stamps } = readState(parts.stamps, stampsSchema) ?? {};
+  if (!stamps || !linkStats(root)?.isDirectory() || isInside(store.home, source)) return false;
+  renameSync5(root, parts.tree);
+  await removeTree(join42(parts.tree, ".git"));
+  const sizes = /* @__PURE__ */ new Map();
+  for (const folder of scratch) {
+    const size = await trimCache(new Tree(parts.tree), folder);
+    if (size !== void 0) sizes.set(folder, size);
+  }
+  const caches = [...sizes.keys()];
+  const kept2 = await keepOnly(parts.tree, { stamps: new Map(stamps), caches });
+  const bytes = [...sizes.values(), ...kept2.values()].reduce((sum, size) => sum + size, 0);
+  writeState(parts.about, { bytes, caches, withheld });
+  return bytes > 0;
+}
+async function offerSpare(store, { id, source }, frame) {
+  const spare = store.worktreeFile(id, "spare");
+  const now = /* @__PURE__ */ new Date();
+  mkdirSync11(store.sparesFolder(source), PRIVATE_FOLDER);
+  utimesSync5(spare, now, now);
+  renameSync5(spare, join42(store.sparesFolder(source), basename13(frame)));
+  await pruneSpares(store);
+}
+async function removeSpare(store, spare) {
+  const leaving = join42(store.sparesHome, `removed-${randomHex(8)}`);
+  unlessMissing(() => renameSync5(spare, leaving));
+  await removeTree(leaving);
+}
+async function pruneSpares(store, keepsAny = true) {
+  const { perProject, bytes, days } = LIMITS.spares;
+  const projects = foldersIn(store.sparesHome);
+  const isLeaving = (folder) => basename13(folder).startsWith("removed-");
+  const byProject = projects.filter((folder) => !isLeaving(folder)).map((folder) => newestFirst2(foldersIn(folder)));
+  const surplus = new Set(byProject.flatMap((spares) => spares.slice(perProject)));
+  let room = keepsAny ? bytes : 0;
+  for (const spare of newestFirst2(byProject.flat())) {
+    const size = readState(partsOf(spare).about, aboutSchema)?.bytes ?? Number.POSITIVE_INFINITY;
+    const isOld = Date.now() - (linkStats(spare)?.mtimeMs ?? 0) > days * DAY_MS;
+    if (size > room || isOld || surplus.has(spare)) await removeSpare(store, spare);
+    else room -= size;
+  }
+  for (const folder of projects.filter(isLeaving)) await removeTree(folder);
 }
 
 // src/work/worktree-state.ts
@@ -9963,7 +10244,7 @@ var workSchema = stored({
   baseline: optional(baselineSchema)
 });
 function isolationAt(store, id, source) {
-  return { id, source, root: store.worktreeFile(id, "tree"), branch: `${BRANCH_FOLDER}/${id}` };
+  return { id, source, root: store.worktreeRoot(id), branch: `${BRANCH_FOLDER}/${id}` };
 }
 function readIsolatedWork(store, id) {
   const file = store.worktreeFile(id, "state");
@@ -9981,9 +10262,19 @@ function addToIsolatedWork(store, work, granted) {
     granted: outermost([...work.granted, ...granted])
   });
 }
-async function removeIsolation(store, isolation) {
+async function removeIsolation(store, { id, source }) {
+  const isolation = isolationAt(store, id, source);
+  const frame = frameOfWorktree(store, id);
+  const work = unlessThrows(() => readIsolatedWork(store, id));
+  const isSpare = !!frame && !!work && await turnIntoSpare(store, work).catch((error) => trace("spare", error));
   const warnings = await removeWorktree(isolation);
-  await removeTree(store.worktreeFolder(isolation.id));
+  if (frame) await removeTree(frame);
+  if (isSpare) {
+    removeFile(store.worktreeFile(id, "state"));
+    removeFile(store.worktreeFile(id, "tree"));
+    await offerSpare(store, isolation, frame).catch((error) => trace("spare", error));
+  }
+  await removeTree(store.worktreeFolder(id));
   return warnings;
 }
 
@@ -10051,10 +10342,10 @@ function mendFromJournal(work, journal) {
 }
 
 // src/work/conflicts.ts
-import { join as join45 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/work/other-turns.ts
-import { join as join44 } from "node:path";
+import { join as join47 } from "node:path";
 
 // src/work/work.ts
 import { existsSync as existsSync18 } from "node:fs";
@@ -10090,7 +10381,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/work/measured-turn.ts
-import { join as join40 } from "node:path";
+import { join as join43 } from "node:path";
 var measuredTurnSchema = stored({
   root: anyText,
   changes: patchSchema,
@@ -10100,7 +10391,7 @@ var measuredTurnSchema = stored({
   isBeyondCwd: optional(flag())
 });
 function rebaseTurn(turn, root) {
-  const moved = (path2) => relativePath(root, join40(turn.root, path2));
+  const moved = (path2) => relativePath(root, join43(turn.root, path2));
   return {
     ...turn,
     root,
@@ -10112,15 +10403,15 @@ function rebaseTurn(turn, root) {
 }
 
 // src/work/worktree-content.ts
-import { join as join43 } from "node:path";
+import { join as join46 } from "node:path";
 
 // src/checkout/baseline.ts
-import { mkdirSync as mkdirSync11, statSync as statSync5, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join42 } from "node:path";
+import { mkdirSync as mkdirSync13, statSync as statSync5, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join45 } from "node:path";
 
 // src/checkout/grant-walk.ts
-import { readdirSync as readdirSync8 } from "node:fs";
-import { posix as posix9 } from "node:path";
+import { readdirSync as readdirSync10 } from "node:fs";
+import { posix as posix10 } from "node:path";
 var MAX_CLOSED = 64;
 var MAX_CLOSED_IN_FOLDER = 16;
 var Unsavable = class extends BridgeError {
@@ -10152,13 +10443,13 @@ var GrantWalk = class {
   }
   async visitFolder(folder, isGranted2 = false) {
     const { tree } = this.walker;
-    const entries = ifReadable(() => readdirSync8(tree.absolute(folder), { withFileTypes: true }));
+    const entries = ifReadable(() => readdirSync10(tree.absolute(folder), { withFileTypes: true }));
     if (!entries) return this.close(folder, isGranted2, "cannot be read");
     this.folders.push(folder);
     const load = { path: folder, files: 0, bytes: 0, parts: [] };
     const closedBefore = this.closed.length;
     for await (const entry2 of paced(entries)) {
-      const path2 = posix9.join(folder, entry2.name);
+      const path2 = posix10.join(folder, entry2.name);
       if (this.budget && entry2.name.includes("�") && !linkStats(tree.absolute(path2))) {
         const flaw = `holds a name that is not UTF-8, "${entry2.name}"`;
         return this.close(folder, isGranted2, flaw, "Rename that. Or else: ");
@@ -10179,7 +10470,7 @@ var GrantWalk = class {
     if (this.walker.stopsAt(folder)) return void 0;
     if (!this.walker.skips(folder)) return this.visitFolder(folder);
     this.skipped.push(folder);
-    const isStorage = posix9.basename(folder) === ".git" && namesIn(this.walker.tree.absolute(folder)).length > 0;
+    const isStorage = posix10.basename(folder) === ".git" && namesIn(this.walker.tree.absolute(folder)).length > 0;
     if (isStorage && this.budget?.canClose) this.closed.push(folder);
     return void 0;
   }
@@ -10229,18 +10520,18 @@ var GrantWalk = class {
 // src/checkout/packs.ts
 import { createHash as createHash4 } from "node:crypto";
 import {
-  chmodSync as chmodSync5,
+  chmodSync as chmodSync6,
   closeSync as closeSync4,
   constants as constants6,
   linkSync,
-  mkdirSync as mkdirSync10,
+  mkdirSync as mkdirSync12,
   openSync as openSync4,
   statSync as statSync4,
-  utimesSync as utimesSync4,
+  utimesSync as utimesSync6,
   writeFileSync as writeFileSync8
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import { basename as basename13, join as join41 } from "node:path";
+import { basename as basename14, join as join44 } from "node:path";
 
 // src/base/periods.ts
 var periodSchema = stored({ from: number(), to: optional(number()) });
@@ -10279,7 +10570,7 @@ var indexSchema = stored({
   )
 });
 function packOf({ folder }, { pack = OWN_PACK }) {
-  return join41(folder, pack);
+  return join44(folder, pack);
 }
 function markOf2(pack) {
   const stats = linkStats(pack);
@@ -10300,31 +10591,31 @@ var SharedPacks = class {
     this.tree = tree;
     for (const name2 of namesIn(folder).filter((each) => !each.includes("."))) {
       const index = readState(this.indexFile(name2), indexSchema);
-      this.indexes.set(name2, index?.mark === markOf2(join41(folder, name2)) ? index : void 0);
+      this.indexes.set(name2, index?.mark === markOf2(join44(folder, name2)) ? index : void 0);
     }
   }
   folder;
   tree;
   indexes = /* @__PURE__ */ new Map();
   indexFile(pack) {
-    return join41(this.folder, `${pack}.json`);
+    return join44(this.folder, `${pack}.json`);
   }
   /** Links the packs that hold some of `entries` into `storage`. Gives the other entries. */
   lend(entries, storage) {
     const wanted = new Map(entries.map((entry2) => [this.tree.absolute(entry2[0]), entry2]));
     for (const [pack, index] of this.indexes) {
       const held = index?.files.filter(({ path: path2, stamp: stamp2 }) => wanted.get(path2)?.[1].stamp === stamp2);
-      if (!held?.length || !tryLinking(join41(this.folder, pack), join41(storage, pack))) continue;
+      if (!held?.length || !tryLinking(join44(this.folder, pack), join44(storage, pack))) continue;
       for (const { path: path2, offset, hash } of held) {
         Object.assign(wanted.get(path2)?.[1] ?? {}, { pack, offset, hash });
         wanted.delete(path2);
       }
     }
-    unlessThrows(() => utimesSync4(this.folder, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
+    unlessThrows(() => utimesSync6(this.folder, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
     return [...wanted.values()];
   }
   share(pack, entries) {
-    const shared = join41(this.folder, basename13(pack));
+    const shared = join44(this.folder, basename14(pack));
     const files = entries.map(([path2, { stamp: stamp2, size, offset, hash }]) => ({
       path: this.tree.absolute(path2),
       stamp: stamp2,
@@ -10332,9 +10623,9 @@ var SharedPacks = class {
       offset,
       hash
     }));
-    mkdirSync10(this.folder, PRIVATE_FOLDER);
+    mkdirSync12(this.folder, PRIVATE_FOLDER);
     if (tryLinking(pack, shared))
-      writeState(this.indexFile(basename13(pack)), { mark: markOf2(shared), files });
+      writeState(this.indexFile(basename14(pack)), { mark: markOf2(shared), files });
   }
   /** Removes each pack of which most has changed since. */
   async dropStale() {
@@ -10343,10 +10634,10 @@ var SharedPacks = class {
         const stats = unlessThrows(() => linkStats(path2));
         return !!stats && stampOf(stats) === stamp2;
       });
-      const size = linkStats(join41(this.folder, pack))?.size ?? 0;
+      const size = linkStats(join44(this.folder, pack))?.size ?? 0;
       if (current.length > 0 && 2 * bytesOf(current) >= size) continue;
       removeFile(this.indexFile(pack));
-      removeFile(join41(this.folder, pack));
+      removeFile(join44(this.folder, pack));
     }
   }
 };
@@ -10359,7 +10650,7 @@ async function packTogether(tree, entries, pack) {
       if (!bytes) continue;
       writeFileSync8(output, bytes);
       Object.assign(file, {
-        pack: basename13(pack),
+        pack: basename14(pack),
         offset,
         size: bytes.length,
         hash: hashOf(bytes)
@@ -10374,12 +10665,12 @@ async function packTogether(tree, entries, pack) {
 async function packAlone(tree, [path2, file], pack) {
   if (!canRead(tree.absolute(path2))) return;
   await copyFile(tree.absolute(path2), pack, constants6.COPYFILE_FICLONE);
-  chmodSync5(pack, 384);
+  chmodSync6(pack, 384);
   flush(pack);
   const hash = createHash4("sha256");
   for await (const chunk of paced(chunksOf(pack))) hash.update(chunk);
   Object.assign(file, {
-    pack: basename13(pack),
+    pack: basename14(pack),
     offset: 0,
     size: statSync4(pack).size,
     hash: hash.digest("hex")
@@ -10398,7 +10689,7 @@ async function packFiles(tree, entries, { folder, takenAt }, sharedFolder) {
   for (const group of groups) {
     const [first] = group;
     if (!first) continue;
-    const pack = join41(folder, `${OWN_PACK}-${randomHex(12)}`);
+    const pack = join44(folder, `${OWN_PACK}-${randomHex(12)}`);
     await (isLarge(first) ? packAlone(tree, first, pack) : packTogether(tree, group, pack));
     const settled = group.filter(isSettled);
     if (isWorthSharing(settled)) shared?.share(pack, settled);
@@ -10451,7 +10742,7 @@ var Survey = class {
     const { scope, map } = pathMapper(this.tree, repository, folder);
     const { repositories, unsearched, takenAt } = this.baseline;
     const isForWriting = !this.options.copiesNothing;
-    const index = join42(this.baseline.folder, `index-${randomHex(6)}`);
+    const index = join45(this.baseline.folder, `index-${randomHex(6)}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
     if (stats && isForWriting) flush(index);
@@ -10547,8 +10838,8 @@ var Survey = class {
 };
 async function takeBaseline(root, folder, options) {
   const below2 = (paths2 = []) => pathsBelow(root, paths2);
-  mkdirSync11(folder, PRIVATE_FOLDER);
-  const marker = join42(folder, "taken");
+  mkdirSync13(folder, PRIVATE_FOLDER);
+  const marker = join45(folder, "taken");
   writeFileSync9(marker, "");
   const granted = options.granted?.some((path2) => isInside(path2, root)) ? ["."] : below2(options.granted);
   const excluded = below2(options.excluded);
@@ -10855,7 +11146,7 @@ async function measure(state, baseline, blobs, { reported }) {
 }
 async function readWorktree(store, id, blobs, turns) {
   const state = readIsolatedWork(store, id);
-  const root = store.worktreeFile(id, "tree");
+  const root = store.worktreeRoot(id);
   const unreadable = (message) => new BridgeError(
     "not_found",
     message,
@@ -10872,7 +11163,7 @@ async function readWorktree(store, id, blobs, turns) {
     if (!(error instanceof BridgeError)) throw error;
     throw unreadable(`The worktree cannot be read. ${error.message}`);
   });
-  const withheld = (state.withheld ?? []).map((path2) => join43(root, path2));
+  const withheld = (state.withheld ?? []).map((path2) => join46(root, path2));
   const grant = {
     cwd: root,
     writable: state.granted,
@@ -10881,12 +11172,12 @@ async function readWorktree(store, id, blobs, turns) {
   };
   const byHand = await editsOffBranch(state);
   const present = byHand ? only(changes, byHand) : changes;
-  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join43(root, path2)));
+  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join46(root, path2)));
   const away = byHand ? without2(turns.sum(), pathsOf(wanted)) : [];
   const all = [...away, ...outOfWorktree(state, blobs, wanted)];
   const tree = new Tree(root);
   const above = new Set(pathsOf(present).flatMap(foldersAbove));
-  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join43(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
+  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join46(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
   return {
     changes: all,
     oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
@@ -10925,7 +11216,7 @@ var Work = class {
     const { store, id } = this;
     if (!this.isIsolated) return "in place";
     if (this.record.result.settled && !existsSync18(store.worktreeFolder(id))) return "closed";
-    return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree")) ? "vacated" : "open";
+    return store.has(id, "work") && !isFolder(store.worktreeRoot(id)) ? "vacated" : "open";
   }
   /** Whether there is a worktree, or what is left of one, that has yet to be removed. */
   get hasWorktree() {
@@ -11065,10 +11356,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join44(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join47(other.cwd, path2))))
       continue;
     const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join44(work.root, path2)));
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join47(work.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -11101,9 +11392,9 @@ function doubtsAbout(turns) {
 }
 
 // src/work/selection.ts
-import { resolve as resolve20 } from "node:path";
+import { resolve as resolve21 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve20(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve21(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -11115,8 +11406,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named4 = resolve20(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named4, resolve20(root, path2)));
+    const named4 = resolve21(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named4, resolve21(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -11168,7 +11459,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join45(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join48(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -11185,7 +11476,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/work/journal.ts
-import { join as join46 } from "node:path";
+import { join as join49 } from "node:path";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -11226,7 +11517,7 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
     throw error;
   }
   for (const path2 of settlement.removedFolders ?? [])
-    await moveToSaved(store.savedFolder(id, action), path2, join46(root, path2));
+    await moveToSaved(store.savedFolder(id, action), path2, join49(root, path2));
   removeEmptyFolders(root, settlement.oldFolders);
   changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
@@ -11397,10 +11688,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join49 } from "node:path";
+import { join as join52 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join47, posix as posix10 } from "node:path";
+import { join as join50, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -11408,8 +11699,8 @@ function sparingIgnoreFile(root, steps) {
   const isNeeded = (path2) => {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
-    const folder = posix10.dirname(path2);
-    return namesIn(join47(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    const folder = posix11.dirname(path2);
+    return namesIn(join50(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -11456,7 +11747,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join48 } from "node:path";
+import { join as join51 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -11465,7 +11756,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join48(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join51(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -11507,7 +11798,7 @@ function nothingToUndo({ taskId: taskId2, worktreeId, result }) {
     result.settled ? advise`${settling(taskId2, "apply")} brings its work back.` : advise`Drop its work with ${settling(taskId2, "discard")}.`
   );
 }
-function partsOf({ store, record, work, wholeThread, unfinished }) {
+function partsOf2({ store, record, work, wholeThread, unfinished }) {
   const parts = (wholeThread ? worksOfThread(store, record) : [work]).flatMap((each) => {
     const ledger = ledgerOf(each);
     const { settled } = each.record.result;
@@ -11519,7 +11810,7 @@ function partsOf({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join49(work.root, path2));
+  return relativePath(root, join52(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -11648,7 +11939,7 @@ function notInFolder({ record, paths: paths2, wholeThread }, root, warnings) {
 }
 async function prepareUndo(request) {
   const { record, unfinished } = request;
-  const parts = partsOf(request);
+  const parts = partsOf2(request);
   const [root = record.cwd] = parts.map(({ work }) => work.root).sort();
   const pathsIn2 = (some, pick2) => some.flatMap((part) => pick2(part.ledger).map((path2) => fromRoot2(root, part, path2)));
   const isChosen = selectorFor(
@@ -11709,14 +12000,14 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join51 } from "node:path";
+import { join as join54 } from "node:path";
 
 // src/judges/checks/file-roles.ts
-import { posix as posix11 } from "node:path";
+import { posix as posix12 } from "node:path";
 
 // src/access/secret-files.ts
-import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename14, join as join50 } from "node:path";
+import { readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename15, join as join53 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -11728,7 +12019,7 @@ function isCodeFile(path2) {
   return CODE_FILE.test(path2);
 }
 function isFileOfSecrets(path2) {
-  const name2 = basename14(path2);
+  const name2 = basename15(path2);
   return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
 }
 async function filesBelow(top, home, isWanted) {
@@ -11737,11 +12028,11 @@ async function filesBelow(top, home, isWanted) {
   const deadline = performance.now() + waits().searchMs;
   for await (const folder of paced(folders)) {
     if (performance.now() > deadline) break;
-    for (const entry2 of unlessThrows(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
+    for (const entry2 of unlessThrows(() => readdirSync11(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join50(folder, entry2.name);
+        const path2 = join53(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join50(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join53(folder, entry2.name));
     }
   }
   return files;
@@ -11806,7 +12097,7 @@ function isTestFile(path2) {
   return TEST_FOLDER.test(path2) || TEST_NAME.test(path2) || JAVA_TEST.test(path2);
 }
 function isTestCase(path2) {
-  return TEST_CASE.test(path2) && !/setup|helper|util|fixture/i.test(posix11.basename(path2));
+  return TEST_CASE.test(path2) && !/setup|helper|util|fixture/i.test(posix12.basename(path2));
 }
 function isBuildDefinition(path2) {
   return BUILD_DEFINITION.test(path2) && !isRunnerSettings(path2);
@@ -11816,7 +12107,7 @@ function isRunnerSettings(path2) {
 }
 function touchedCheckInputs(changed, commands) {
   const named4 = new Set(
-    commands.flat().map((argument) => posix11.normalize(argument.replaceAll("\\", "/")))
+    commands.flat().map((argument) => posix12.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const isDefinition = (path2) => isBuildDefinition(path2) || isRunnerSettings(path2) || named4.has(path2) && !isTestFile(path2);
@@ -12101,7 +12392,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join51(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join54(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -12204,7 +12495,7 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/jobs/run/recovery.ts
-import { existsSync as existsSync20 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
@@ -12233,7 +12524,7 @@ async function startWorker(store) {
   if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
     id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
-    send: (job) => new Promise((resolve38) => child.stdin?.end(JSON.stringify(job), resolve38))
+    send: (job) => new Promise((resolve39) => child.stdin?.end(JSON.stringify(job), resolve39))
   };
 }
 function startGuardian(store, taskId2) {
@@ -12280,7 +12571,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname21, join as join52 } from "node:path";
+import { dirname as dirname22, join as join55 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -12318,10 +12609,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join52(dirname21(repository.root), "found-"));
+  const folder = mkdtempSync2(join55(dirname22(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join52(folder, path2), before, blobs);
+      if (before) writeOut(join55(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -12362,7 +12653,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join53, sep as sep8 } from "node:path";
+import { join as join56, sep as sep10 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -12391,24 +12682,24 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join53(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join56(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep8);
+  const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named4.filter((path2) => path2 !== baseline.root + sep8)
+    named4.filter((path2) => path2 !== baseline.root + sep10)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join53(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join53(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join56(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join56(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join53(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join53(root, folder, name2))
+    const isIntact = namesIn(join56(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join56(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -12426,7 +12717,7 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join53(root, path2);
+    const folder = join56(root, path2);
     const isNamed = writablePathsOf(access).some((named4) => isInside(folder, named4));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
@@ -12438,12 +12729,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join53(folder, "blobs"));
+  const blobs = new Blobs(join56(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join53(folder, "displaced"));
+  await runSteps(root, steps, blobs, join56(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -12458,11 +12749,11 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname22, join as join59, posix as posix12 } from "node:path";
+import { dirname as dirname23, join as join62, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
-import { utimesSync as utimesSync5 } from "node:fs";
-var SAME_TIME_MS = 5;
+import { utimesSync as utimesSync7 } from "node:fs";
+var SAME_TIME_MS2 = 5;
 var BEFORE_ANY_SOURCE = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isBinary2(file) {
   const [start2] = chunksOf(file, 0, 8e3);
@@ -12477,7 +12768,7 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
   const tree = new Tree(root);
   const backdated = await pacedFilter(touched, (path2) => {
     const stats = tree.info(path2)?.kind === "file" && linkStats(tree.absolute(path2));
-    return !!stats && (Math.abs(stats.ctimeMs - stats.mtimeMs) > SAME_TIME_MS || stats.ctimeMs < takenAt);
+    return !!stats && (Math.abs(stats.ctimeMs - stats.mtimeMs) > SAME_TIME_MS2 || stats.ctimeMs < takenAt);
   });
   const all = [.../* @__PURE__ */ new Set([...backdated, ...work])].filter(
     (path2) => tree.info(path2)?.kind === "file"
@@ -12489,14 +12780,14 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
     const file = tree.absolute(path2);
     const isPostdated = (linkStats(file)?.mtimeMs ?? 0) > now.getTime();
     const isAged = isWork.has(path2) || isPostdated;
-    if (!products.has(path2)) unlessThrows(() => utimesSync5(file, now, now));
-    else if (isAged) unlessThrows(() => utimesSync5(file, BEFORE_ANY_SOURCE, BEFORE_ANY_SOURCE));
+    if (!products.has(path2)) unlessThrows(() => utimesSync7(file, now, now));
+    else if (isAged) unlessThrows(() => utimesSync7(file, BEFORE_ANY_SOURCE, BEFORE_ANY_SOURCE));
   }
 }
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync8 } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join57 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -12556,14 +12847,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join54(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join57(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync8(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join54(repository.root, path2);
+    const file = join57(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -12593,8 +12884,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join54(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join54(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join57(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join57(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -12616,21 +12907,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join56 } from "node:path";
+import { join as join59 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join55 } from "node:path";
+import { join as join58 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join55(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join58(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join55(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join58(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -12658,9 +12949,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join56(folder, "edits.json");
+var logOf = ({ folder }) => join59(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join56(folder, "edits"));
+  return new Blobs(join59(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -12918,7 +13209,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join57 } from "node:path";
+import { join as join60 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -12966,7 +13257,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join57(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join60(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -13013,7 +13304,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join58 } from "node:path";
+import { join as join61 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -13026,7 +13317,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join58(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join61(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -13070,7 +13361,7 @@ async function holdToGrant(context, { changes, folders }, measured) {
 
 // src/jobs/run/attribution.ts
 function behindLinks(path2) {
-  return existsSync19(dirname22(path2)) ? realPath(path2) : path2;
+  return existsSync19(dirname23(path2)) ? realPath(path2) : path2;
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -13114,7 +13405,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join59(baseline.root, path2)) || saved.has(join59(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join62(baseline.root, path2)) || saved.has(join62(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -13151,7 +13442,7 @@ async function attribute(store, taskId2, recoveryState, baseline, reported) {
     changes: withLaterEdits(tree, work, endedAt),
     folders: workFolders,
     newRepositories: measured.newUnsearched.filter(
-      (path2) => posix12.basename(path2) === ".git" && made.has(posix12.dirname(path2))
+      (path2) => posix13.basename(path2) === ".git" && made.has(posix13.dirname(path2))
     ),
     isBeyondCwd: !!access.reach
   });
@@ -13430,7 +13721,7 @@ function nextStepOf(store, record) {
     return advise`It has asked something, and works on meanwhile. Answer with ${{ action: "steer", taskId: taskId2 }}, if only to leave the choice to it. Until then, each wait returns at once.`;
   if (result.status === "running") return inTurn("It is still running.", waitOrCancel(taskId2));
   if (!worktreeId || result.settled) return record.next ?? "";
-  const folder = store.worktreeFile(worktreeId, "tree");
+  const folder = store.worktreeRoot(worktreeId);
   const diff = { action: "diff", taskId: taskId2 };
   return inTurn(
     record.next,
@@ -13594,14 +13885,14 @@ var Recorder = class _Recorder {
 };
 
 // src/jobs/run/worktree.ts
-import { mkdirSync as mkdirSync15 } from "node:fs";
-import { join as join63 } from "node:path";
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { join as join71 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename15, dirname as dirname24, join as join61 } from "node:path";
+import { basename as basename16, dirname as dirname25, join as join64 } from "node:path";
 
 // src/checkout/inventory.ts
-import { posix as posix13 } from "node:path";
+import { posix as posix14 } from "node:path";
 var Inventory = class {
   constructor(tree, excluded) {
     this.tree = tree;
@@ -13613,6 +13904,8 @@ var Inventory = class {
   /** The files that may differ from the last commit, or be deleted. */
   uncommitted = /* @__PURE__ */ new Set();
   submodules = [];
+  /** The nested ones that are checked out. */
+  repositories = [];
   linked = /* @__PURE__ */ new Set();
   /** Files and folders. */
   ignored = [];
@@ -13624,19 +13917,19 @@ var Inventory = class {
     ]);
     const nested = [];
     const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix13.join(folder, path2)))
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix14.join(folder, path2)))
     );
     for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix13.join(folder, name2);
+      const path2 = posix14.join(folder, name2);
       if (mode === SUBMODULE_MODE) nested.push(path2);
       else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
     }
     this.submodules.push(...nested);
     for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix13.join(folder, name2);
+      const path2 = posix14.join(folder, name2);
       if (isInside(this.excluded, tree.absolute(path2))) continue;
       const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix13.basename(each) === "node_modules"
+        (each) => posix14.basename(each) === "node_modules"
       );
       if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
@@ -13648,7 +13941,9 @@ var Inventory = class {
     }
     for (const path2 of nested.filter((each) => tree.isFolder(each))) {
       const inner = await Repository.open(tree.absolute(path2));
-      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
+      if (inner?.root !== tree.absolute(path2)) continue;
+      this.repositories.push(path2);
+      await this.add(inner, path2);
     }
   }
   addFile(path2, isUncommitted) {
@@ -13662,8 +13957,8 @@ var Inventory = class {
 };
 
 // src/checkout/withholding.ts
-import { mkdirSync as mkdirSync12, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname23, join as join60 } from "node:path";
+import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync10 } from "node:fs";
+import { dirname as dirname24, join as join63 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -13674,7 +13969,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join60(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join63(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -13687,9 +13982,9 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join60(root, path2);
-    mkdirSync12(dirname23(blank), { recursive: true });
-    if (isFolder2) mkdirSync12(blank, { mode: 0 });
+    const blank = join63(root, path2);
+    mkdirSync14(dirname24(blank), { recursive: true });
+    if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync10(blank, "", { mode: 0, flag: "wx" });
   }
 }
@@ -13702,7 +13997,7 @@ var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-outpu
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename16(path2) !== "node_modules" || isCMakeBuild(tree.absolute(path2));
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -13725,7 +14020,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join61(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join64(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -13736,7 +14031,7 @@ function packageFormFor(user, root, folders, access) {
 function isToolOutput(tree, path2) {
   const folder = tree.absolute(path2);
   if (!tree.isFolder(path2) || !hasKnownName(folder)) return false;
-  return dirname24(folder) === tree.root || isPackage(dirname24(folder)) || marksItself(folder);
+  return dirname25(folder) === tree.root || isPackage(dirname25(folder)) || marksItself(folder);
 }
 async function listRepository(user, options) {
   const tree = new Tree(user.root);
@@ -13750,8 +14045,12 @@ async function listRepository(user, options) {
   const { files, taken } = await chooseIgnored(tree, ignored);
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const isTaken = new Set(taken);
+  const isDenied = coveredBy(pathsBelow(tree.root, pathsOf(options.denied ?? [])));
+  const isPlain2 = (path2) => !inventory.uncommitted.has(path2) && !isDenied(path2) && !isFileOfSecrets(path2);
   return {
     files: [.../* @__PURE__ */ new Set([...inventory.files, ...files])].filter(withholding.isCopied),
+    committed: [...inventory.files].filter(isPlain2).filter(withholding.isCopied),
+    repositories: inventory.repositories.filter(withholding.isCopied),
     blanks: withholding.blanks([...inventory.files], options.rebuilt),
     folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
     uncommitted: [...inventory.uncommitted],
@@ -13770,6 +14069,8 @@ function listFolder(source, options) {
     linked: skipped.filter(
       (path2) => withholding.isCopied(path2) && isDependencyFolder(tree.absolute(path2))
     ),
+    committed: [],
+    repositories: [],
     folders: [],
     uncommitted: [],
     missing: []
@@ -13781,8 +14082,8 @@ async function listContents(source, options) {
 }
 
 // src/checkout/worktree.ts
-import { mkdirSync as mkdirSync14 } from "node:fs";
-import { dirname as dirname26 } from "node:path";
+import { existsSync as existsSync20, renameSync as renameSync6, rmdirSync as rmdirSync5 } from "node:fs";
+import { join as join69 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -13815,31 +14116,173 @@ var RepositoryLookup = class {
   }
 };
 
+// src/checkout/git-in-copy.ts
+import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync11 } from "node:fs";
+import { join as join67, resolve as resolve22 } from "node:path";
+
+// src/git/index-times.ts
+import { createHash as createHash6 } from "node:crypto";
+import { lstatSync as lstatSync6, readFileSync as readFileSync9 } from "node:fs";
+import { join as join65 } from "node:path";
+var HEADER_BYTES = 12;
+var STAT_BYTES = 40;
+var MODE_FIELD = 6;
+var HAS_MORE_FLAGS = 16384;
+var NS_IN_S = 1000000000n;
+function fieldsOf2(file) {
+  const stats = lstatSync6(file, { bigint: true });
+  const { mtimeNs, dev, mode, uid, gid, size } = stats;
+  const isWindows = process.platform === "win32";
+  const changed = isWindows ? stats.birthtimeNs : stats.ctimeNs;
+  const times = [changed, mtimeNs].flatMap((time) => [time / NS_IN_S, time % NS_IN_S]);
+  return [...times, dev, isWindows ? 0n : stats.ino, mode, uid, gid, size];
+}
+async function noteAsClean(repository, paths2) {
+  if (paths2.length === 0) return;
+  await repository.bytes(["update-index", "--no-split-index", "--index-version=2"]);
+  const algorithm = await repository.text(["rev-parse", "--show-object-format"]);
+  const hash = createHash6(algorithm);
+  const idBytes = hash.copy().digest().length;
+  const index = readFileSync9(repository.indexFile);
+  const wanted = new Set(paths2);
+  let at = HEADER_BYTES;
+  for (let left = index.readUInt32BE(8); left > 0; left--) {
+    const flagsAt = at + STAT_BYTES + idBytes;
+    const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
+    const end = index.indexOf(0, nameAt);
+    const path2 = index.toString("utf8", nameAt, end);
+    const fields = wanted.has(path2) ? fieldsOf2(join65(repository.root, path2)) : [];
+    for (const [place, value] of fields.entries())
+      if (place !== MODE_FIELD)
+        index.writeUInt32BE(Number(BigInt.asUintN(32, value)), at + 4 * place);
+    at += end - at + 8 & ~7;
+  }
+  const body = index.subarray(0, -idBytes);
+  writeAtomic(repository.indexFile, Buffer.concat([body, hash.update(body).digest()]));
+}
+
+// src/git/lfs.ts
+import { createHash as createHash7 } from "node:crypto";
+import { createReadStream as createReadStream3 } from "node:fs";
+import { join as join66 } from "node:path";
+import { pipeline } from "node:stream/promises";
+var POINTER = /^version https:\/\/git-lfs\..*\noid sha256:(\w{64})\nsize (\d+)\n$/;
+async function unchangedInLfs(repository, files) {
+  const unchanged = /* @__PURE__ */ new Set();
+  if (files.length === 0 || !repository.filters.includes("lfs")) return unchanged;
+  const filtered = new Set(await readFiltered(repository));
+  const candidates = files.filter(({ path: path2 }) => filtered.has(path2));
+  const stored2 = await repository.objects(candidates.map(({ id }) => id));
+  for (const { path: path2, id } of candidates) {
+    const [, oid, size] = POINTER.exec(stored2.get(id)?.toString() ?? "") ?? [];
+    const file = join66(repository.root, path2);
+    const stats = linkStats(file);
+    if (!stats?.isFile() || stats.size !== Number(size)) continue;
+    const hash = createHash7("sha256");
+    await pipeline(createReadStream3(file), hash).catch(() => {
+    });
+    if (hash.read()?.toString("hex") === oid) unchanged.add(path2);
+  }
+  return unchanged;
+}
+
+// src/checkout/git-in-copy.ts
+var ONE_FILE = ["-c", "core.splitIndex=false"];
+function asInput2(paths2) {
+  return { input: paths2.map((path2) => `${path2}\0`).join("") };
+}
+async function noteFilteredAsClean(user, copy2) {
+  const filtered = copy2.filters.length > 0 ? await readFiltered(copy2) : [];
+  if (filtered.length === 0) return;
+  const status = await readStatus(user, ".");
+  const dirty = status.flatMap(
+    ({ path: path2, state, indexed }) => state === "dirty" && indexed ? { path: path2, id: indexed.id } : []
+  );
+  const [touched, staged] = await Promise.all([
+    unchangedInLfs(user, dirty),
+    user.bytes(["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"])
+  ]);
+  const differing = /* @__PURE__ */ new Set([
+    ...pathsOf(status).filter((path2) => !touched.has(path2)),
+    ...splitNul(staged)
+  ]);
+  const tree = new Tree(copy2.root);
+  await noteAsClean(
+    copy2,
+    filtered.filter((path2) => !differing.has(path2) && tree.info(path2))
+  );
+}
+async function fillIndex(user, copy2, copied) {
+  if (copied?.length)
+    await copy2.bytes(
+      [...ONE_FILE, "update-index", "--force-remove", "-z", "--stdin"],
+      asInput2(copied)
+    );
+  await copy2.bytes([...ONE_FILE, "read-tree", "--reset", "-i", "HEAD"]);
+  if (user.isSparse) {
+    const tree = new Tree(copy2.root);
+    const [own, users] = await Promise.all([readIndex(copy2, "."), readIndex(user, ".", true)]);
+    const hidden = new Set(pathsOf(users.filter(({ isHidden }) => isHidden)));
+    const outside = pathsOf(own).filter((path2) => hidden.has(path2) && !tree.info(path2));
+    await copy2.bytes(["update-index", "--skip-worktree", "-z", "--stdin"], asInput2(outside));
+  }
+  await noteFilteredAsClean(user, copy2);
+  await copy2.attempt([...ONE_FILE, "update-index", "-q", "--ignore-submodules", "--refresh"]);
+}
+async function lendNestedHistories(mirrored, folders) {
+  for (const [index, folder] of folders.entries()) {
+    const storage = besideCopy(mirrored, `git-${index}`);
+    const user = await Repository.open(join67(mirrored.source, folder));
+    const head = await user?.commit("HEAD");
+    const top = join67(mirrored.root, folder);
+    if (!storage || !user || !head || !new Tree(mirrored.root).isFolder(folder)) continue;
+    const shared = resolve22(user.root, await user.text(["rev-parse", "--git-common-dir"]));
+    mkdirSync15(storage, { recursive: true });
+    writeFileSync11(join67(storage, "commondir"), `${shared}
+`);
+    writeFileSync11(join67(storage, "HEAD"), `${head}
+`);
+    writeFileSync11(join67(top, ".git"), `gitdir: ${storage}
+`);
+    const copy2 = await Repository.open(top);
+    if (copy2?.root === top && await copy2.commit("HEAD")) await fillIndex(user, copy2);
+    else removeFile(join67(top, ".git"));
+  }
+}
+
 // src/checkout/open.ts
-import { mkdirSync as mkdirSync13, readlinkSync as readlinkSync4 } from "node:fs";
-import { dirname as dirname25, join as join62 } from "node:path";
+import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
+import { dirname as dirname26, join as join68 } from "node:path";
+function hasSettled(info, now) {
+  const at = changedAt(info);
+  return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
+}
 async function copyFiles(from, to, paths2) {
+  const stamps = /* @__PURE__ */ new Map();
   const made = /* @__PURE__ */ new Set();
   for await (const path2 of paced(paths2)) {
+    const now = Date.now();
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join62(to, path2);
+    const copy2 = join68(to, path2);
     if (!info) continue;
-    if (!made.has(dirname25(copy2))) mkdirSync13(dirname25(copy2), { recursive: true });
-    made.add(dirname25(copy2));
+    if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
+    made.add(dirname26(copy2));
     if (info.kind === "link")
-      linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
+      linkOrCopy(rebaseLink(readlinkSync5(original), from.root, to), copy2, original);
     else {
       copyAsNew(original, copy2);
       restoreTime(copy2, info);
+      if (hasSettled(info, now)) stamps.set(path2, [info.stamp, stampOf(lstatSync7(copy2))]);
     }
   }
+  return stamps;
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join62(root, folder))?.isDirectory() === false) removeFile(join62(root, folder));
+    if (linkStats(join68(root, folder))?.isDirectory() === false) removeFile(join68(root, folder));
   }
-  removeTreeSync(join62(root, path2));
+  removeTreeSync(join68(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -13848,26 +14291,57 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join62(root, path2), after, blobs);
+    writeOut(join68(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
   const head = await user.commit("HEAD");
   const contents = await listContents(user.root, options);
-  await copyFiles(new Tree(user.root), root, contents.files);
-  return { source: user.root, root, head, contents };
+  const stamps = await copyFiles(new Tree(user.root), root, contents.files);
+  return { source: user.root, root, head, contents, stamps };
 }
-async function openCheckout(base, root, options, patches = []) {
+async function takeOver(root, { stamps, caches }, files, stampNow) {
+  const current = /* @__PURE__ */ new Map();
+  for await (const path2 of paced(files)) {
+    const noted = stamps.get(path2);
+    if (noted && noted[0] === stampNow(path2)) current.set(path2, noted);
+  }
+  const kept2 = await keepOnly(root, { stamps: current, caches });
+  return new Map([...current].filter(([path2]) => kept2.has(path2)));
+}
+async function openCheckout(base, root, { leftovers, ...options }, patches = []) {
   const from = typeof base === "string" ? { source: base, root: base, contents: await listContents(base, options) } : base;
-  const { files, folders, blanks, ...mirror } = from.contents;
-  await copyFiles(new Tree(from.root), root, files);
+  const { files, folders, blanks, committed, ...mirror } = from.contents;
+  const tree = new Tree(from.root);
+  const usersStamp = (path2) => from.stamps ? from.stamps.get(path2)?.[0] : tree.info(path2)?.stamp;
+  const others = [...files, ...folders, ...pathsOf(blanks), ...mirror.linked];
+  const caches = leftovers?.caches.filter((cache) => !others.some(coveredBy([cache]))) ?? [];
+  const stamps = leftovers ? await takeOver(root, { ...leftovers, caches }, committed, usersStamp) : /* @__PURE__ */ new Map();
+  const copied = files.filter((path2) => !stamps.has(path2));
+  const fresh = await copyFiles(tree, root, copied);
+  for (const path2 of committed) {
+    const [read3, copy2] = fresh.get(path2) ?? [];
+    const original = from.stamps ? usersStamp(path2) : read3;
+    if (original && copy2) stamps.set(path2, [original, copy2]);
+  }
+  if (caches.length > 0) {
+    const products = await buildProductsAmong(from.source, copied);
+    await markAsNew(
+      root,
+      copied.filter((path2) => !products.has(path2))
+    );
+    for (const path2 of copied) {
+      const noted = stamps.get(path2);
+      if (noted) noted[1] = stampOf(lstatSync7(join68(root, path2)));
+    }
+  }
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync13(join62(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join68(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
   for (const each of patches) await layOver(root, each);
-  return { ...mirror, packageForm };
+  return { ...mirror, packageForm, stamps, copied, caches };
 }
 
 // src/checkout/worktree.ts
@@ -13894,19 +14368,113 @@ async function isolatableRepository(git) {
   }
   return repository;
 }
-async function createWorktree({ source, root, branch }, options, snapshot) {
+function moveIn(root, { tree }) {
+  renameSync6(join69(root, ".git"), join69(tree, ".git"));
+  rmdirSync5(root);
+  renameSync6(tree, root);
+}
+async function createWorktree(worktree, options, { snapshot, used } = {}) {
+  const { source, root, branch } = worktree;
   const user = await isolatableRepository(new RepositoryLookup(source));
-  mkdirSync14(dirname26(root), PRIVATE_FOLDER);
+  await buildFrame(worktree, options.excluded);
   const start2 = snapshot?.head ?? "HEAD";
   const isDetached = isSharedWithJujutsu(source);
   if (isDetached) await user.bytes(["update-ref", unsharedRefOf(branch), start2]);
   const head = isDetached ? ["--detach", root, unsharedRefOf(branch)] : ["--no-track", "-b", branch, root, start2];
   await user.bytes(["worktree", "add", "--quiet", "--no-checkout", ...head]);
-  const mirror = await openCheckout(snapshot ?? source, root, options);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return mirror;
+  if (used) moveIn(root, used);
+  const [opened, own] = await Promise.all([
+    openCheckout(snapshot ?? source, root, { ...options, leftovers: used }),
+    openWorktree(root)
+  ]);
+  const hasIndex = !!used && existsSync20(used.index) && !user.isSparse;
+  if (hasIndex) copyIndex(used.index, own.indexFile);
+  await fillIndex(user, own, hasIndex ? opened.copied : void 0);
+  await lendNestedHistories(worktree, opened.repositories);
+  return { ...opened, indexFile: user.isSparse ? void 0 : own.indexFile };
+}
+
+// src/judges/checks/site.ts
+import { existsSync as existsSync21, mkdirSync as mkdirSync17 } from "node:fs";
+import { basename as basename17, dirname as dirname27, join as join70, relative as relative3 } from "node:path";
+var MAX_HIDDEN2 = 48;
+function openedWhole(access, root, cwd) {
+  const inTree = access.readOnly.filter((path2) => isInside(root, path2));
+  const stillClosed = access.readOnly.filter(
+    (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
+  );
+  const writable = [{ path: root, isFile: false }];
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join70(root, ".git")])] };
+}
+function coverOf(paths2, source, packages) {
+  const lifted = paths2.map((path2) => {
+    const folder = dirname27(path2);
+    return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
+  });
+  const unique = new Set(lifted);
+  const cover = [...unique].filter(
+    (path2) => !ancestors(dirname27(path2)).some((folder) => unique.has(folder))
+  );
+  const canShrink = cover.length > MAX_HIDDEN2 && cover.some((path2) => !paths2.includes(path2));
+  return canShrink ? coverOf(cover, source, packages) : cover;
+}
+function entryFor(path2, usersTree) {
+  const newFolders = foldersAbove(path2).filter((folder) => !usersTree.isFolder(folder));
+  const [outermost2 = path2] = newFolders.sort();
+  return usersTree.absolute(outermost2);
+}
+async function worktreeSite(store, work, access) {
+  const { source, root, baseline, linked } = work;
+  const measured = baseline && await measureChanges(baseline, new Blobs(store.taskFile(work.id, "blobs")), NO_COPIES);
+  const usersTree = new Tree(source);
+  const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
+  const entries = changed.map((path2) => entryFor(path2, usersTree));
+  const packages = [store.home, ...linked.map((folder) => join70(source, relative3(root, folder)))];
+  const cover = coverOf(entries, source, packages);
+  const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
+  const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname27(path2)} (without ${basename17(path2)})`);
+  return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
+}
+async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overlay) {
+  const user = await Repository.open(access.cwd).catch(() => void 0);
+  const source = user?.root ?? projectRoot;
+  const frame = store.scratchFile(taskId2, "copy");
+  const root = rootInFrame(frame, source);
+  const mirrored = { source, root };
+  await removeTree(frame);
+  await buildFrame(mirrored, store.home);
+  const cwd = join70(root, relative3(source, access.cwd));
+  mkdirSync17(cwd, PRIVATE_FOLDER);
+  const options = {
+    excluded: store.home,
+    denied: access.denied,
+    rebuilt,
+    tooLarge: access.unsaved
+  };
+  const { repositories } = await openCheckout(source, root, options, overlay ? [overlay] : []);
+  user?.linkFrom(root);
+  await lendNestedHistories(mirrored, repositories);
+  const denials = denialsInCopy(access, (path2) => relocated(path2, source, root));
+  const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
+  const scratch = access.scratch && { ...access.scratch, paths: outside };
+  const readOnly = [...access.readOnly, frame];
+  return { access: openedWhole({ ...access, ...denials, scratch, readOnly }, root, cwd), mirrored };
+}
+function runsOwnMakefile([program = "", ...args]) {
+  const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
+  return /^g?make$/.test(basename17(program)) && !goesElsewhere;
+}
+async function buildsBesideSources(repository, cwd, commands) {
+  if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
+  const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
+    (name2) => existsSync21(join70(cwd, name2))
+  );
+  if (!hasMakefile) return false;
+  const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
+  const [first] = splitNul(sources);
+  const object2 = first && join70(repository.root, first.replace(/\.\w+$/, ".o"));
+  return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
 // src/jobs/run/worktree.ts
@@ -13922,7 +14490,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join71(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -13931,7 +14499,7 @@ async function packageWarnings(work, { baseline }) {
   const message = `The task changed the packages in ${listSome(changed)}. They are not applied: install them again afterwards.`;
   return warningIf(changed.length > 0, "packages_changed", message);
 }
-async function enterWorktree(store, isolation, taskId2, access, snapshot) {
+async function enterWorktree(store, isolation, taskId2, access, { snapshot, installs, prepare }) {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   const rules = access.rules?.filter(({ act }) => act === "edit");
@@ -13964,20 +14532,23 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     addToIsolatedWork(store, joined, access.writable);
     return { work: joined, warnings: [] };
   }
+  const withheld = pathsBelow(isolation.source, uncommittedParts(access.denied));
   const made = await createWorktree(
     isolation,
     {
       excluded: store.home,
-      access,
+      access: installs ? openedWhole(access, root, access.cwd) : access,
       denied: access.denied
     },
-    snapshot
+    { snapshot, used: usedCopyOf(store, id, { scratch, withheld }) }
   );
-  mkdirSync15(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join63(root, folder));
+  await noteOrigin(store, id, made.stamps, made.indexFile);
+  mkdirSync18(access.cwd, { recursive: true });
+  await prepare();
+  const linked = made.linked.map((folder) => join71(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
-    excluded: linked,
+    excluded: [...linked, ...made.caches.map((folder) => join71(root, folder))],
     sharedPacks: store.worktreeFile(id, "packs")
   });
   const work = {
@@ -13988,7 +14559,7 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     packageForm: made.packageForm,
     uncommitted: made.uncommitted,
     scratch,
-    withheld: pathsBelow(isolation.source, uncommittedParts(access.denied)),
+    withheld,
     rules,
     baseline
   };
@@ -14047,7 +14618,7 @@ async function windUpTask(store, recorder, isPrompt = false) {
   if (recoveryState) await measureAndCommit(store, recorder, recoveryState);
   else if (store.has(taskId2, "recoveryState") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync20(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync22(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   await clearIfEmpty(store, recorder, true);
   if (recoveryState && !isPrompt && recorder.result.changedFiles?.length) {
@@ -14173,7 +14744,13 @@ function confined(copy2, access, store, existing) {
     (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
   );
   const copied = access.readOnly.filter((path2) => path2 !== store.home).map(move);
-  const closed = /* @__PURE__ */ new Set([...access.readOnly, ...copied, source, root]);
+  const closed = /* @__PURE__ */ new Set([
+    ...access.readOnly,
+    ...copied,
+    source,
+    root,
+    ...surroundingsOfCopy(copy2)
+  ]);
   return {
     ...access,
     cwd: move(access.cwd),
@@ -14187,6 +14764,13 @@ function confined(copy2, access, store, existing) {
 function intoCopy(copy2, access, projectRoot, store) {
   const top = isInside(copy2.source, projectRoot) ? projectRoot : copy2.source;
   return { access: confined(copy2, access, store), projectRoot: intoWorktree(copy2, top) };
+}
+function withWorktreeAt(plan, planned, root) {
+  const { terms, input: input2, kinds, outputPath, passingCopy } = plan;
+  const moved = withPathMoved({ terms, input: input2, kinds, outputPath, passingCopy }, planned.root, root);
+  const isolation = { ...planned, root };
+  moved.terms.access.readOnly.push(...surroundingsOfCopy(isolation));
+  return { ...plan, ...moved, isolation };
 }
 async function planIsolation(request, earlier, taskId2, authority, git, store) {
   const open2 = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
@@ -14233,14 +14817,14 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename16, dirname as dirname27, isAbsolute as isAbsolute6, join as join64, relative as relative2 } from "node:path";
+import { basename as basename18, dirname as dirname28, isAbsolute as isAbsolute6, join as join72, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
-  const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join64(project, tail)).filter(isFolder).reverse();
+  const tails2 = ancestors(old).map((folder) => relative4(folder, old));
+  return tails2.map((tail) => join72(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename16(from) === basename16(to) && !isFolder(dirname27(from));
-  return movedToo ? widen({ from: dirname27(from), to: dirname27(to) }) : { from, to };
+  const movedToo = basename18(from) === basename18(to) && !isFolder(dirname28(from));
+  return movedToo ? widen({ from: dirname28(from), to: dirname28(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
   return isAbsolute6(path2) ? relocated(path2, from, to) : path2;
@@ -14248,8 +14832,7 @@ function along({ from, to }, path2) {
 async function holdsWork(store, record, cwd) {
   const { worktreeId } = record;
   const repository = worktreeId && !record.result.settled && await Repository.open(cwd);
-  if (repository)
-    return !!await registrationOf(repository, store.worktreeFile(worktreeId, "tree"));
+  if (repository) return !!await registrationOf(repository, store.worktreeRoot(worktreeId));
   const { root, landed, blobs } = new Work(store, record);
   const written = landed?.steps.filter(({ after }) => after) ?? [];
   if (written.length === 0) return false;
@@ -14291,7 +14874,7 @@ async function followMove(store, record, move) {
   for (const file of turns.flatMap(({ taskId: taskId2 }) => store.stateFiles(taskId2))) moveFile(file, move);
   const { threadId } = record.result;
   if (threadId) moveFile(store.threadFile(threadId), move);
-  const worktrees = turns.map(({ taskId: taskId2 }) => store.worktreeFile(taskId2, "tree")).filter(isFolder);
+  const worktrees = turns.map(({ taskId: taskId2 }) => store.worktreeRoot(taskId2)).filter(isFolder);
   const repository = worktrees.length > 0 && await Repository.open(moved.cwd);
   if (repository) await repository.attempt(["worktree", "repair", ...worktrees]);
   for (const { taskId: taskId2 } of turns) moveFile(store.taskFile(taskId2, "record"), move);
@@ -14419,7 +15002,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename17, join as join65 } from "node:path";
+import { basename as basename19, join as join73 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -14427,7 +15010,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join65(folder, basename17(repository.index))
+    index: join73(folder, basename19(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -14496,11 +15079,13 @@ async function resume({ work, record, unfinished }, action) {
 }
 async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles } = settlement;
+  const worktree = store.worktreeRoot(work.id);
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
-  const worktree = store.worktreeFile(work.id, "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join66(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join74(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
+    const answer2 = closes && store.readAnswer(turn.taskId);
+    if (answer2) store.writeAnswer(turn.taskId, withPathMoved(answer2, worktree, root));
     amend(store, turn, { type: "settled", settled: SETTLED[action], artifacts });
   }
   removeFile(store.taskFile(work.id, "journal"));
@@ -14529,7 +15114,7 @@ function report(request, settlement) {
     next: inTurn(
       settlement.next ?? wayBack,
       leftOut.length > 0 && `The ${action} left out ${listSome(shownPaths(request, root, leftOut))}, as someone else has changed them.`,
-      existsSync21(saved) && `What was replaced, removed or left out is saved in ${saved}.`
+      existsSync23(saved) && `What was replaced, removed or left out is saved in ${saved}.`
     )
   };
 }
@@ -14575,9 +15160,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join66(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join74(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join66(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join74(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14599,9 +15184,69 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/access/scratch/variables.ts
-import { existsSync as existsSync22, mkdirSync as mkdirSync16, writeFileSync as writeFileSync11 } from "node:fs";
+import { existsSync as existsSync25, mkdirSync as mkdirSync20, writeFileSync as writeFileSync13 } from "node:fs";
+import { homedir as homedir14 } from "node:os";
+import { join as join76 } from "node:path";
+
+// src/access/scratch/gradle.ts
+import { existsSync as existsSync24, mkdirSync as mkdirSync19, writeFileSync as writeFileSync12 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { join as join67 } from "node:path";
+import { dirname as dirname29, join as join75 } from "node:path";
+var SCRIPTS = [
+  "settings.gradle",
+  "settings.gradle.kts",
+  "build.gradle",
+  "build.gradle.kts",
+  "gradlew"
+];
+var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
+function usersHome() {
+  return process.env.GRADLE_USER_HOME || join75(homedir13(), ".gradle");
+}
+function isGradleProject(folder) {
+  return SCRIPTS.some((name2) => existsSync24(join75(folder, name2)));
+}
+function gradleVariables(caches) {
+  const downloads = join75(usersHome(), "caches");
+  return {
+    GRADLE_USER_HOME: join75(caches, "gradle"),
+    // A daemon would be ended with each command anyway.
+    GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
+    ...isFolder(join75(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+  };
+}
+function usesGradle(cwd) {
+  return isFolder(usersHome()) || ancestors(cwd).some(isGradleProject);
+}
+function downloadedPrograms() {
+  const below2 = (folder) => {
+    const path2 = join75(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join75(folder, name2)) : [];
+  };
+  const versions2 = below2(join75("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
+}
+function shareGradleHome(caches, isOffline) {
+  const home = join75(caches, "gradle");
+  const isReal = (folder) => realPath(folder) === folder;
+  if (!isReal(home)) return;
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join75(home, name2));
+  mkdirSync19(join75(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join75(usersHome(), "init.d")).map((name2) => join75("init.d", name2));
+  for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
+    const original = join75(usersHome(), name2);
+    const link = join75(home, name2);
+    if (!existsSync24(original) || linkStats(link) || !isReal(dirname29(link))) continue;
+    mkdirSync19(dirname29(link), { recursive: true });
+    linkOrCopy(original, link, original);
+  }
+  if (isOffline)
+    writeFileSync12(join75(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+      flag: "wx"
+    });
+}
+
+// src/access/scratch/variables.ts
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14616,14 +15261,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join67(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join76(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join67(caches, "maven");
+  const maven = join76(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14631,25 +15276,32 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join67(caches, "pnpm");
+  const store = join76(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join67(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join76(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join67(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync25(join76(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join67(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join76(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join67(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join67(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync25(join76(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join76(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
     ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
+}
+function forLfs(cwd, temp) {
+  const usesLfs = ancestors(cwd).some(
+    (folder) => unlessThrows(() => readText(join76(folder, ".gitattributes")))?.includes("filter=lfs")
+  );
+  const setting = `lfs.storage=${join76(temp, "lfs")}`.replaceAll("'", "'\\''");
+  return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
 }
 function scratchVariables(access) {
   if (!access.scratch || !access.isSandboxed) return {};
@@ -14661,45 +15313,142 @@ function scratchVariables(access) {
     ...below(caches, CACHES),
     ...access.network ? forDownloads(caches) : { npm_config_fetch_retries: "0" },
     ...forPnpm(access.cwd, caches),
-    ...forPython(access, temp)
+    ...forPython(access, temp),
+    ...usesGradle(access.cwd) && gradleVariables(caches),
+    ...forLfs(access.cwd, temp)
   };
 }
 function createScratch(access) {
   if (!access.scratch) return;
   const { temp, caches } = access.scratch;
-  for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
-  for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join67(caches, DOWNLOADS.CARGO_HOME));
+  for (const folder of [temp, caches]) mkdirSync20(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
+  if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
+  if (access.network) shareCargoConfig(join76(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join67(process.env.CARGO_HOME ?? join67(homedir13(), ".cargo"), "config.toml");
+  const original = join76(process.env.CARGO_HOME ?? join76(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join67(cargoHome, "config.toml");
-  mkdirSync16(cargoHome, PRIVATE_FOLDER);
+  const copy2 = join76(cargoHome, "config.toml");
+  mkdirSync20(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
-  unlessThrows(() => writeFileSync11(copy2, text3, { flag: "wx" }));
+  unlessThrows(() => writeFileSync13(copy2, text3, { flag: "wx" }));
 }
 
 // src/checkout/variables.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname28, isAbsolute as isAbsolute7, join as join68, relative as relative3 } from "node:path";
+import { existsSync as existsSync27 } from "node:fs";
+import { delimiter as delimiter3, dirname as dirname31, isAbsolute as isAbsolute7, join as join78, relative as relative5 } from "node:path";
+
+// src/checkout/trust.ts
+import { existsSync as existsSync26, mkdirSync as mkdirSync21, readFileSync as readFileSync10 } from "node:fs";
+import { homedir as homedir15 } from "node:os";
+import { basename as basename20, delimiter as delimiter2, dirname as dirname30, join as join77 } from "node:path";
+var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
+var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
+var MAX_FILES_OF_MISE = 200;
+function folderOf2(own, shared, usual, tool) {
+  return process.env[own] || join77(process.env[shared] || join77(homedir15(), usual), tool);
+}
+function settingsIn(file) {
+  return unlessThrows(() => parseToml(readText(file) ?? "")) ?? {};
+}
+function listIn(table3, key) {
+  const value = isObject(table3) && table3[key];
+  return Array.isArray(value) ? value.map((path2) => expandHome(String(path2))) : [];
+}
+function unchangedCopyOf(mirrored, file) {
+  const { source, root } = mirrored;
+  const frame = frameOf(mirrored);
+  const copy2 = isInside(source, file) ? relocated(file, source, root) : frame && rootInFrame(frame, file);
+  return copy2 && unlessThrows(() => readFileSync10(file).equals(readFileSync10(copy2))) ? [copy2] : [];
+}
+function miseFilesIn(folder) {
+  const tree = new Tree(folder);
+  const plain = [folder, join77(folder, ".config")].flatMap(
+    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join77(each, name2) : [])
+  );
+  const nested = MISE_FOLDERS.flatMap(
+    (name2) => tree.walk(name2, MAX_FILES_OF_MISE, isUsuallyIgnored).files
+  );
+  return [...plain, ...nested.map((path2) => tree.absolute(path2))];
+}
+function trustOfMise(mirrored) {
+  const { source, root } = mirrored;
+  const marks = join77(
+    folderOf2("MISE_STATE_DIR", "XDG_STATE_HOME", ".local/state", "mise"),
+    "trusted-configs"
+  );
+  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join77(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
+  const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter2).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
+  const marked2 = namesIn(marks).flatMap(
+    (name2) => unlessThrows(() => realPath(join77(marks, name2))) ?? []
+  );
+  const folders = [
+    ...marked2.filter((folder) => overlaps(folder, source)),
+    ...ancestors(source).filter((folder) => isInsideAny(prefixes, folder))
+  ];
+  const files = folders.flatMap((path2) => isFolder(path2) ? miseFilesIn(path2) : path2);
+  const lent = [
+    ...files.flatMap((file) => unchangedCopyOf(mirrored, file)).map(realPath),
+    ...prefixes.filter((prefix) => overlaps(prefix, source)).map((prefix) => isInside(prefix, source) ? root : relocated(prefix, source, root))
+  ];
+  if (lent.length === 0) return {};
+  return { MISE_TRUSTED_CONFIG_PATHS: [.../* @__PURE__ */ new Set([...prefixes, ...lent])].join(delimiter2) };
+}
+function trustOfDirenv(mirrored) {
+  const own = besideCopy(mirrored, "direnv");
+  const config = folderOf2("DIRENV_CONFIG", "XDG_CONFIG_HOME", ".config", "direnv");
+  const marks = join77(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
+  const settings = settingsIn(join77(config, "direnv.toml"));
+  const exact = listIn(settings.whitelist, "exact");
+  const prefix = listIn(settings.whitelist, "prefix");
+  const isAllowed = (file, mark) => !!unlessThrows(
+    () => hashOf(Buffer.concat([Buffer.from(`${file}
+`), readFileSync10(file)])) === mark
+  );
+  const allowed = namesIn(marks).flatMap((mark) => {
+    const file = readText(join77(marks, mark))?.trim() ?? "";
+    return overlaps(dirname30(file), mirrored.source) && isAllowed(file, mark) ? file : [];
+  });
+  const listed2 = ancestors(mirrored.source).map((folder) => join77(folder, ".envrc")).filter(
+    (file) => exact.includes(file) || exact.includes(dirname30(file)) || prefix.some((each) => file.startsWith(each))
+  );
+  const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
+  if (!own || lent.length === 0) return {};
+  mkdirSync21(own, { recursive: true });
+  for (const original of namesIn(config).map((name2) => join77(config, name2))) {
+    const link = join77(own, basename20(original));
+    if (!link.endsWith(".toml") && !existsSync26(link))
+      unlessThrows(() => makeLink(original, link, original));
+  }
+  const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
+  const lines2 = Object.entries(tables).map(([name2, table3]) => `${name2} = ${formatToml(table3)}
+`);
+  writeAtomic(join77(own, "direnv.toml"), lines2.join(""));
+  return { DIRENV_CONFIG: own };
+}
+function lendTrust(mirrored) {
+  return { ...trustOfMise(mirrored), ...trustOfDirenv(mirrored) };
+}
+
+// src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join68(root, relative3(source, path2));
-  return copy2 && existsSync23(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join78(root, relative5(source, path2));
+  return copy2 && existsSync27(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join68(environment, "lib")).map((name2) => join68("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join68(environment, folder, "site-packages"));
+  const versions2 = namesIn(join78(environment, "lib")).map((name2) => join78("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join78(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join68(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join78(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join68(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join78(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname28(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname31(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -14707,19 +15456,22 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join68(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join78(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
   });
 }
 function mirrorVariables(mirrored, environments = []) {
-  const variables = { pnpm_config_verify_deps_before_run: "false" };
+  const variables = {
+    pnpm_config_verify_deps_before_run: "false",
+    ...lendTrust(mirrored)
+  };
   for (const name2 of PATH_LISTS) {
-    const entries = process.env[name2]?.split(delimiter2) ?? [];
+    const entries = process.env[name2]?.split(delimiter3) ?? [];
     const first = name2 === "PYTHONPATH" ? pythonPathFor(mirrored, environments) : [];
-    const value = [...first, ...entries.map((entry2) => inMirror(mirrored, entry2))].join(delimiter2);
-    if (value !== entries.join(delimiter2)) variables[name2] = value;
+    const value = [...first, ...entries.map((entry2) => inMirror(mirrored, entry2))].join(delimiter3);
+    if (value !== entries.join(delimiter3)) variables[name2] = value;
   }
   return variables;
 }
@@ -14926,84 +15678,54 @@ function checkEnv({ chain, taskId: taskId2 }) {
   return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
 }
 
-// src/plan/checks.ts
-var SHELL_OPERATORS = ["&&", "||", "|"];
-function isConfined({ sandboxed }) {
-  return sandboxed !== false;
-}
-function checkTermsOf(request, earlier = {}) {
-  const { checks, checkIds } = request.checks || request.checkIds ? request : earlier;
-  const hasChecks = !!checks?.length || !!checkIds?.length;
-  return {
-    checks,
-    checkIds,
-    repairRounds: request.repairRounds ?? (hasChecks ? earlier.repairRounds : void 0)
-  };
-}
-function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named4 = checkIds.map((id) => {
-    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
-    if (Array.isArray(check)) return { id, command: check };
-    if (check)
-      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
-    const known = listSome(Object.keys(settings.checks)) || "none";
-    throw invalid(
-      `There is no check named "${id}". The named checks are: ${known}.`,
-      `The user can define it under "checks" in ${configFileIn(settings.home)}.`
-    );
+// src/judges/checks/cmake.ts
+import { mkdirSync as mkdirSync22, writeFileSync as writeFileSync14 } from "node:fs";
+import { basename as basename21, join as join79, sep as sep11 } from "node:path";
+var CACHE = "CMakeCache.txt";
+function fetchedSources(build) {
+  return namesIn(join79(build, "_deps")).flatMap((name2) => {
+    const [, content] = /^(.+)-src$/.exec(name2) ?? [];
+    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join79(build, "_deps", name2)}` : [];
   });
-  if (checks.some(([program]) => !program?.trim())) {
-    throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
-  }
-  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named4.length === 0) {
-    throw invalid(
-      '"repairRounds" has nothing to repair.',
-      'Add "checks" or "checkIds", or leave it out.'
-    );
-  }
-  return [...checks.map((command2) => ({ command: command2 })), ...named4];
 }
-function checkWarnings(checks) {
-  const show = (some) => listSome(
-    some.map(({ command: command2 }) => JSON.stringify(command2)),
-    5
-  );
-  const chained = checks.filter(
-    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
-  );
-  return warningIf(
-    chained.length > 0,
-    "not_a_shell_line",
-    `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`
-  );
+function usersBuilds({ source, root }, cwd, commands) {
+  const all = [...new Set([relocated(cwd, root, source), source].flatMap(cmakeBuildsIn))];
+  const words3 = commands.flat().flatMap((word2) => word2.split(/[^\w.-]+/));
+  const named4 = all.filter((build) => words3.includes(basename21(build)));
+  return named4.length > 0 ? named4 : all;
 }
-function inlineChecksRefused(reason) {
-  return denied(
-    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
-    advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
-  );
+function seedBuildFolders(mirrored, access, checks) {
+  const { source, root } = mirrored;
+  return usersBuilds(mirrored, access.cwd, checks).flatMap((build) => {
+    const original = join79(build, CACHE);
+    const copy2 = relocated(build, source, root);
+    const isDenied = isInsideAny(pathsOf(access.denied ?? []), original);
+    const text3 = isDenied || realPath(copy2) !== copy2 ? void 0 : unlessThrows(() => readText(original));
+    if (!text3 || !unlessThrows(() => mkdirSync22(copy2, { recursive: true }) ?? true)) return [];
+    const withSlashes = (path2) => path2.replaceAll(sep11, "/");
+    removeTreeSync(join79(copy2, CACHE));
+    writeFileSync14(join79(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
+      flag: "wx"
+    });
+    return [["cmake", ...fetchedSources(build), copy2]];
+  });
 }
-
-// src/judges/checks/configuration.ts
-import { basename as basename18, join as join69 } from "node:path";
-var CMAKE_CACHE = "CMakeCache.txt";
 function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
   if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
     return;
-  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join69(root, path2));
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join79(root, path2));
   const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
-  const caches = [...added, ...scratch.map((folder) => join69(folder, CMAKE_CACHE))];
+  const caches = [...added, ...scratch.map((folder) => join79(folder, CACHE))];
   for (const cache of caches)
-    if (basename18(cache) === CMAKE_CACHE && new Tree(root).info(relativePath(root, cache)))
+    if (basename21(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
       removeFile(cache);
 }
 
 // src/judges/checks/denied-reads.ts
-import { parse as parse6 } from "node:path";
+import { parse as parse7 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname29, join as join70, sep as sep9 } from "node:path";
+import { dirname as dirname32, join as join80, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -15014,14 +15736,14 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join70(repository.root, path2);
+  const absolute = (path2) => join80(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
-  return (path2) => path2 === folder || path2.startsWith(folder + sep9);
+  return (path2) => path2 === folder || path2.startsWith(folder + sep12);
 }
 async function withUncommittedParts(denied2, top) {
-  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname29(path2)) : void 0;
+  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname32(path2)) : void 0;
   const listings = /* @__PURE__ */ new Map();
   for (const root of new Set(denied2.map(({ path: path2 }) => rootOf(path2)))) {
     const repository = root && await Repository.open(root).catch(() => void 0);
@@ -15088,7 +15810,7 @@ function complaintsIn(lines2) {
 // src/judges/checks/denied-reads.ts
 var CANNOT_REACH = /permission denied|\bE(ACCES|PERM|NOENT|ROFS|BUSY)\b|not permitted|access is denied|read-only file system|resource busy|no such file|cannot find|not ?found|no module named|AccessDenied/i;
 function isNamedIn(line, path2) {
-  const { base, name: name2 } = parse6(path2);
+  const { base, name: name2 } = parse7(path2);
   const asFile = `(?<![\\w.-])${escapeRegExp(base)}(?!\\.?[\\w-])`;
   const asModule = `[/.']${escapeRegExp(name2)}'`;
   return new RegExp(`${asFile}|${asModule}`).test(line);
@@ -15104,16 +15826,98 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join76 } from "node:path";
+import { join as join84 } from "node:path";
+
+// src/plan/checks.ts
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+var SHELL_OPERATORS = ["&&", "||", "|"];
+function isConfined({ sandboxed }) {
+  return sandboxed !== false;
+}
+function checkTermsOf(request, earlier = {}) {
+  const { checks, checkIds } = request.checks || request.checkIds ? request : earlier;
+  const hasChecks = !!checks?.length || !!checkIds?.length;
+  return {
+    checks,
+    checkIds,
+    repairRounds: request.repairRounds ?? (hasChecks ? earlier.repairRounds : void 0)
+  };
+}
+function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
+  const named4 = checkIds.map((id) => {
+    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (Array.isArray(check)) return { id, command: check };
+    if (check)
+      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
+    const known = listSome(Object.keys(settings.checks)) || "none";
+    throw invalid(
+      `There is no check named "${id}". The named checks are: ${known}.`,
+      `The user can define it under "checks" in ${configFileIn(settings.home)}.`
+    );
+  });
+  if (checks.some(([program]) => !program?.trim())) {
+    throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
+  }
+  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
+  if (repairRounds && checks.length + named4.length === 0) {
+    throw invalid(
+      '"repairRounds" has nothing to repair.',
+      'Add "checks" or "checkIds", or leave it out.'
+    );
+  }
+  return [...checks.map((command2) => ({ command: command2 })), ...named4];
+}
+function checkWarnings(checks) {
+  const show = (some) => listSome(
+    some.map(({ command: command2 }) => JSON.stringify(command2)),
+    5
+  );
+  const chained = checks.filter(
+    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
+  );
+  return warningIf(
+    chained.length > 0,
+    "not_a_shell_line",
+    `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`
+  );
+}
+function inlineChecksRefused(reason) {
+  return denied(
+    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
+    advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
+  );
+}
+function resolveSetup(request, earlier = {}, { isolation, taskId: taskId2 }, settings) {
+  const setup2 = request.setup ?? earlier.setup ?? [];
+  if (setup2.length === 0) return [];
+  if (isolation?.id !== taskId2) {
+    if (isDeepStrictEqual2(setup2, earlier.setup)) return [];
+    const cure = isolation ? "Have the agent run them, or start a new task." : advise`Add ${option("isolate")}, or run them yourself.`;
+    throw invalid('"setup" runs only in a new worktree, and this turn gets none.', cure);
+  }
+  if (setup2.some(([program]) => !program?.trim()))
+    throw invalid(
+      'A command of "setup" has no program.',
+      'Give each as argv, such as ["npm","ci"].'
+    );
+  if (settings.unsandboxed) throw setupRefused('"unsandboxed" is set');
+  return setup2;
+}
+function setupRefused(reason) {
+  return denied(
+    `"setup" runs only inside Codex's sandbox, and ${reason}.`,
+    advise`Leave it out, or run ${DOCTOR}.`
+  );
+}
 
 // src/judges/checks/closed-output.ts
-import { lutimesSync, mkdirSync as mkdirSync17 } from "node:fs";
-import { join as join71, posix as posix14 } from "node:path";
+import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
+import { join as join81, posix as posix15 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join71(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join81(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -15136,9 +15940,9 @@ var CopyWatch = class {
     const { source, root } = mirrored;
     const inCopy = (path2) => relocated(path2, source, root);
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
-    for (const folder of this.scratch) mkdirSync17(folder, { recursive: true });
+    for (const folder of this.scratch) mkdirSync23(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join71(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join81(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -15156,7 +15960,7 @@ var CopyWatch = class {
     const folders = [top];
     const { files } = tree.walk(".", Number.POSITIVE_INFINITY, (name2) => {
       const path2 = tree.absolute(name2);
-      const isSkipped = this.scratch.includes(path2) || isPackageFolder(path2) || isClosedName(posix14.basename(name2));
+      const isSkipped = this.scratch.includes(path2) || isPackageFolder(path2) || isClosedName(posix15.basename(name2));
       if (!isSkipped) folders.push(path2);
       return isSkipped;
     });
@@ -15178,8 +15982,8 @@ var CopyWatch = class {
 };
 
 // src/judges/checks/memory.ts
-import { mkdirSync as mkdirSync18 } from "node:fs";
-import { dirname as dirname30 } from "node:path";
+import { mkdirSync as mkdirSync24 } from "node:fs";
+import { dirname as dirname33 } from "node:path";
 
 // src/judges/checks/counts.ts
 var countsSchema = stored({
@@ -15262,7 +16066,7 @@ var CheckMemory = class {
   remember(entry2) {
     const others = this.entries().filter(([key]) => key !== this.key);
     unlessThrows(() => {
-      mkdirSync18(dirname30(this.file), PRIVATE_FOLDER);
+      mkdirSync24(dirname33(this.file), PRIVATE_FOLDER);
       writeState(this.file, { entries: [...others.slice(-MAX_ENTRIES2), [this.key, entry2]] });
     });
   }
@@ -15283,8 +16087,8 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/plan/check-program.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter3, join as join72, resolve as resolve21, win32 as win324 } from "node:path";
+import { existsSync as existsSync28 } from "node:fs";
+import { delimiter as delimiter4, join as join82, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -15330,9 +16134,9 @@ function batchCommand(path2, script, args, env) {
 
 // src/plan/check-program.ts
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve21(cwd, program)];
-  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter3) ?? [];
-  return folders.map((folder) => resolve21(cwd, folder, program));
+  if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter4) ?? [];
+  return folders.map((folder) => resolve23(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
   const isPath = /[\\/]/.test(program);
@@ -15356,9 +16160,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve21(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join72(folder, name2)));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync28(place));
+  const folder = path2 && resolve23(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync28(join82(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -15489,8 +16293,8 @@ ${tail}`;
 }
 
 // src/judges/checks/refusals.ts
-import { existsSync as existsSync25 } from "node:fs";
-import { join as join73, resolve as resolve22, sep as sep10 } from "node:path";
+import { existsSync as existsSync29 } from "node:fs";
+import { join as join83, resolve as resolve24, sep as sep13 } from "node:path";
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
@@ -15499,12 +16303,12 @@ var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
 var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
 function isClosedTo(access, path2, act) {
-  return !isOpenTo(access, act === "remove" ? resolve22(path2, "..") : path2);
+  return !isOpenTo(access, act === "remove" ? resolve24(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named4, act }) => {
     if (!named4 || /warn/i.test(line)) return [];
-    const path2 = resolve22(access.cwd, named4);
+    const path2 = resolve24(access.cwd, named4);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -15513,8 +16317,8 @@ function hiddenIn(line, { access, mirrored }) {
   if (UNREADABLE.test(line)) return hidden.find((path2) => line.includes(path2));
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
-  const folder = hidden.find((path2) => path2.endsWith(sep10 + name2.replaceAll(".", sep10)));
-  const isWhole = folder && existsSync25(join73(inMirror(mirrored, folder), "__init__.py"));
+  const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
+  const isWhole = folder && existsSync29(join83(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -15533,31 +16337,15 @@ function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 
-// src/judges/checks/unbuilt.ts
-import { existsSync as existsSync26 } from "node:fs";
-import { join as join74, relative as relative4, resolve as resolve23 } from "node:path";
-var NOT_THERE = /no such file|not a directory|not found|does not exist|can't cd/i;
-function missedPaths({ command: command2, output }, cwd) {
-  const wordsOf2 = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
-  const given2 = command2.flatMap(wordsOf2);
-  const isPath = (word2) => /[\\/]/.test(word2) || given2.includes(word2);
-  return linesOf(output).filter((line) => isReport(line) && NOT_THERE.test(line)).flatMap(wordsOf2).filter(isPath).map((word2) => resolve23(cwd, word2));
-}
-function missedBuildFolder(results, site) {
-  const { access, mirrored } = site;
-  const first = results.find(({ passed: passed2 }) => !passed2);
-  if (!first || !mirrored) return void 0;
-  const missed2 = missedPaths(first, access.cwd);
-  const isMissed = (folder) => !existsSync26(folder) && missed2.some((path2) => isInside(folder, path2));
-  const usersCwd = join74(mirrored.source, relative4(mirrored.root, access.cwd));
-  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join74(access.cwd, name2)));
-}
-
 // src/judges/checks/run.ts
 var CHECK_TIMEOUT_MS = 10 * 6e4;
 var SLACK_MS = 15e3;
 var TIMED_OUT = 124;
 var NOT_FOUND = 127;
+function quietly(run2) {
+  return { ...run2, control: { ...run2.control, warn() {
+  } } };
+}
 function siteVariables(checks, { access, mirrored }) {
   if (!mirrored) return {};
   const environments = checks.flatMap(({ command: command2 }) => environmentsOf(command2, access.cwd));
@@ -15614,11 +16402,11 @@ async function proveCheckSandbox(checkRun) {
   const sandbox = await openSandbox(checkRun, { access });
   await sandbox?.close();
 }
-async function runOne(check, runner, site, { settings, control }) {
+async function runOne(check, runner, site, { settings, control }, activity) {
   const { checkTimeoutMs = CHECK_TIMEOUT_MS } = settings;
   const { access, mirrored } = site;
   control.enterPhase("checks", Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
-  control.report(`Running the check ${check.command.join(" ")}`);
+  control.report(`${activity} ${check.command.join(" ")}`);
   const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
   const command2 = commandOf(
     argv2,
@@ -15634,9 +16422,9 @@ async function runOne(check, runner, site, { settings, control }) {
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
   return { exitCode, output: control.mask(buffer2.text()) + ending };
 }
-async function outcomeOfRun(check, sandbox, site, checkRun) {
+async function outcomeOfRun(check, sandbox, site, checkRun, activity = "Running the check") {
   const runner = sandbox ?? bareRunner(checkRun, site);
-  const { exitCode, output } = await runOne(check, runner, site, checkRun);
+  const { exitCode, output } = await runOne(check, runner, site, checkRun, activity);
   const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
   const plain = { check, result, refusals: [], counts: countsIn(output) };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
@@ -15647,6 +16435,29 @@ async function outcomeOfRun(check, sandbox, site, checkRun) {
     suspects: denialsBehind(output, site)
   };
 }
+async function setUpBuildFolders(run2, site, sandbox) {
+  if (!site.mirrored) return;
+  const commands = run2.checks.map(({ command: command2 }) => command2);
+  for (const command2 of seedBuildFolders(site.mirrored, site.access, commands))
+    await runOne({ command: command2 }, sandbox ?? bareRunner(run2, site), site, run2, "Setting up with");
+}
+async function runSetup(run2, site, commands) {
+  createScratch(site.access);
+  const checks = commands.map((command2) => ({ command: command2 }));
+  const sandbox = await openSandbox({ ...quietly(run2), checks: [] }, site);
+  if (!sandbox && commands.length > 0) throw setupRefused("there is none here");
+  if (!sandbox) return void 0;
+  try {
+    await setUpBuildFolders(run2, site, sandbox);
+    for (const check of checks) {
+      const outcome = await outcomeOfRun(check, sandbox, site, run2, "Setting up with");
+      if (!outcome.result.passed) return outcome;
+    }
+    return void 0;
+  } finally {
+    await sandbox.close();
+  }
+}
 async function runChecks(checkRun, site) {
   const { checks, control } = checkRun;
   const { access } = site;
@@ -15655,6 +16466,7 @@ async function runChecks(checkRun, site) {
   const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : void 0;
   const outcomes = [];
   try {
+    await setUpBuildFolders(checkRun, site, sandbox);
     for (const check of checks) {
       outcomes.push(
         await outcomeOfRun(check, isConfined(check) ? sandbox : void 0, site, checkRun)
@@ -15668,13 +16480,12 @@ async function runChecks(checkRun, site) {
     const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
     control.warn("checks_unsandboxed", message);
   }
-  const results = outcomes.map(({ result }) => result);
   const { limitation, hidden } = sandbox ?? {};
-  return { outcomes, limitation, hidden, unbuilt: missedBuildFolder(results, site) };
+  return { outcomes, limitation, hidden };
 }
 
 // src/judges/checks/scripts.ts
-import { posix as posix15 } from "node:path";
+import { posix as posix16 } from "node:path";
 var INTERPRETER = /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|php|pwsh|source|\.|run)$/;
 var ONLY_READS = /^(--check|-c|-n|-l|-m)$/;
 var LOADS = /^(--require|--import|--loader|--config|--file|--setup\w*|-r|-f|include)$/;
@@ -15690,7 +16501,7 @@ function startedIn(text3) {
       const before = words3.slice(0, index);
       const last = before.findLastIndex((word2) => !word2.startsWith("-"));
       const flags = before.slice(last + 1);
-      const program = posix15.basename(before[last] ?? "");
+      const program = posix16.basename(before[last] ?? "");
       if (last === -1 || LOADS.test(before.at(-1) ?? "")) return true;
       const runsLine = program.endsWith("sh") && flags.includes("-c");
       return INTERPRETER.test(program) && (runsLine || !flags.some((flag2) => ONLY_READS.test(flag2)));
@@ -15707,105 +16518,26 @@ function quotedIn(text3) {
 function namedBy(path2, text3) {
   if (isRunnerSettings(path2))
     return quotedIn(text3).filter((name2) => !isInSourceFolder(name2) || /setup/i.test(name2));
-  if (posix15.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
+  if (posix16.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
   const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text3));
   const started = startedIn(Object.values(fieldsOf(scripts)).join("\n")).filter(isScriptName);
   return [...started, ...namedBy("jest.config.js", JSON.stringify([jest, mocha, ava]))];
 }
 function scriptsOf(commands, definitions, read3) {
   const inCommands = commands.flatMap((argv2) => startedIn(argv2.join(" "))).filter(isScriptName);
-  const scripts = new Set(inCommands.map((path2) => posix15.normalize(path2)));
+  const scripts = new Set(inCommands.map((path2) => posix16.normalize(path2)));
   let level = [...definitions, ...scripts];
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const named4 = level.flatMap(
       (path2) => namedBy(path2, read3(path2) ?? "").flatMap((name2) => [
-        posix15.normalize(name2),
-        posix15.join(posix15.dirname(path2), name2)
+        posix16.normalize(name2),
+        posix16.join(posix16.dirname(path2), name2)
       ])
     );
     level = [...new Set(named4)].filter((path2) => !scripts.has(path2) && read3(path2) !== void 0);
     for (const path2 of level) scripts.add(path2);
   }
   return scripts;
-}
-
-// src/judges/checks/site.ts
-import { existsSync as existsSync27, mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename19, dirname as dirname31, join as join75, relative as relative5 } from "node:path";
-var MAX_HIDDEN2 = 48;
-function openedWhole(access, root, cwd) {
-  const inTree = access.readOnly.filter((path2) => isInside(root, path2));
-  const stillClosed = access.readOnly.filter(
-    (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
-  );
-  const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join75(root, ".git")])] };
-}
-function coverOf(paths2, source, packages) {
-  const lifted = paths2.map((path2) => {
-    const folder = dirname31(path2);
-    return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
-  });
-  const unique = new Set(lifted);
-  const cover = [...unique].filter(
-    (path2) => !ancestors(dirname31(path2)).some((folder) => unique.has(folder))
-  );
-  const canShrink = cover.length > MAX_HIDDEN2 && cover.some((path2) => !paths2.includes(path2));
-  return canShrink ? coverOf(cover, source, packages) : cover;
-}
-function entryFor(path2, usersTree) {
-  const newFolders = foldersAbove(path2).filter((folder) => !usersTree.isFolder(folder));
-  const [outermost2 = path2] = newFolders.sort();
-  return usersTree.absolute(outermost2);
-}
-async function worktreeSite(store, work, access) {
-  const { source, root, baseline, linked } = work;
-  const measured = baseline && await measureChanges(baseline, new Blobs(store.taskFile(work.id, "blobs")), NO_COPIES);
-  const usersTree = new Tree(source);
-  const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join75(source, relative5(root, folder)))];
-  const cover = coverOf(entries, source, packages);
-  const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
-  const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname31(path2)} (without ${basename19(path2)})`);
-  return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
-}
-async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overlay) {
-  const user = await Repository.open(access.cwd).catch(() => void 0);
-  const source = user?.root ?? projectRoot;
-  const root = join75(store.scratchFile(taskId2, "copy"), basename19(source));
-  await removeTree(root);
-  const cwd = join75(root, relative5(source, access.cwd));
-  mkdirSync19(cwd, PRIVATE_FOLDER);
-  const options = {
-    excluded: store.home,
-    denied: access.denied,
-    rebuilt,
-    tooLarge: access.unsaved
-  };
-  await openCheckout(source, root, options, overlay ? [overlay] : []);
-  user?.linkFrom(root);
-  const mirrored = { source, root };
-  const denials = denialsInCopy(access, (path2) => relocated(path2, source, root));
-  const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
-  const scratch = access.scratch && { ...access.scratch, paths: outside };
-  return { access: openedWhole({ ...access, ...denials, scratch }, root, cwd), mirrored };
-}
-function runsOwnMakefile([program = "", ...args]) {
-  const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
-  return /^g?make$/.test(basename19(program)) && !goesElsewhere;
-}
-async function buildsBesideSources(repository, cwd, commands) {
-  if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
-  const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync27(join75(cwd, name2))
-  );
-  if (!hasMakefile) return false;
-  const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
-  const [first] = splitNul(sources);
-  const object2 = first && join75(repository.root, first.replace(/\.\w+$/, ".o"));
-  return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
 // src/judges/checks/in-place.ts
@@ -15875,7 +16607,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join76(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join84(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -15915,6 +16647,8 @@ var InPlaceChecks = class {
       return this.warned(await this.inCopy(checks));
     const isAllOpen = mayWrite(access, top) && !access.unsaved?.length && !access.rules?.length;
     if (isAllOpen) return this.inFolder(checks);
+    const runsGradle = isGradleProject(access.cwd) || commands.flat().some((word2) => /\bgradlew?\b/.test(word2));
+    if (runsGradle) return this.warned(await this.inCopy(checks));
     const output = await closedOutputIn(top, repository, access, store.home);
     const memory = this.memoryFor(output);
     const { needsCopy } = memory.recall();
@@ -15967,7 +16701,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute8, join as join78 } from "node:path";
+import { isAbsolute as isAbsolute8, join as join86 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -16051,11 +16785,11 @@ function withOriginalTests(path2, before, after) {
 
 // src/judges/checks/suspects.ts
 import { statSync as statSync7 } from "node:fs";
-import { join as join77, posix as posix17 } from "node:path";
+import { join as join85, posix as posix18 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
-import { posix as posix16 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { posix as posix17 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 var FREE_FIELDS = /^(\w*[dD]ependencies\w*|name|version|description|keywords|license|author|repository|homepage|bugs|private|type|main|module|types|browser|exports|imports|bin|files|sideEffects|engines|packageManager)$/;
 var FREE_PLACE = /dependenc(y|ies)|requires?\b|uv\.sources|^\[(package|project)\] (version|description|authors|license|keywords)$/i;
 var FEATURES = /^\[features\]/;
@@ -16081,7 +16815,7 @@ function surplusOf(some, others) {
 }
 function onlyListsSources(removed, added, original, names2) {
   const isSource = (word2) => SOURCE_FILE.test(word2) && !isTestFile(word2) || names2.added.has(word2);
-  const isGone = (word2) => names2.removed.has(posix16.parse(word2).name) && !isTestFile(word2);
+  const isGone = (word2) => names2.removed.has(posix17.parse(word2).name) && !isTestFile(word2);
   const more = surplusOf(wordsOf(added), wordsOf(removed));
   const less = surplusOf(wordsOf(removed), wordsOf(added));
   const known = new Set(wordsOf(original));
@@ -16118,7 +16852,7 @@ function ofPackage(before, after, names2) {
     return [name2, FREE_FIELDS.test(name2) ? changed[name2] : original[name2]];
   });
   const text3 = JSON.stringify(Object.fromEntries(fields), null, 2);
-  return isDeepStrictEqual2(JSON.parse(text3), changed) ? after : text3;
+  return isDeepStrictEqual3(JSON.parse(text3), changed) ? after : text3;
 }
 function placesOf2(lines2, isXml) {
   const open2 = [];
@@ -16183,8 +16917,8 @@ function byLines(path2, before, after, names2) {
   return textsOf(lines2).join("\n");
 }
 function withOriginalRules(path2, before, after, names2) {
-  if (posix16.basename(path2) === "go.mod") return after;
-  if (posix16.basename(path2) === "package.json") return ofPackage(before, after, names2);
+  if (posix17.basename(path2) === "go.mod") return after;
+  if (posix17.basename(path2) === "package.json") return ofPackage(before, after, names2);
   return byLines(path2, before, after, names2);
 }
 
@@ -16209,7 +16943,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join77(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join85(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -16224,12 +16958,12 @@ var Examination = class {
     );
     this.scripts = scriptsOf(commands, this.definitions, (name2) => this.originalText(name2));
     this.named = new Set(
-      commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix17.normalize(word2))
+      commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix18.normalize(word2))
     );
     const sources = [...this.byName].filter(([name2]) => !isTestFile(name2));
     const namesOf3 = (isMeant) => new Set(
       sources.flatMap(
-        ([name2, change]) => isMeant(change) ? [posix17.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")] : []
+        ([name2, change]) => isMeant(change) ? [posix18.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")] : []
       )
     );
     this.sourceNames = {
@@ -16246,7 +16980,7 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join77(this.work.root, path2));
+    return relativePath(this.cwd, join85(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -16257,7 +16991,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join77(this.cwd, name2);
+    const file = join85(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -16281,7 +17015,7 @@ var Examination = class {
   isFixture(name2) {
     if (!FIXTURE_NAME.test(name2) || isCodeFile(name2) || isInSourceFolder(name2)) return false;
     const tests = this.originals.filter((each) => isTestFile(each) && isCodeFile(each));
-    return tests.some((test) => this.originalText(test)?.includes(posix17.basename(name2)));
+    return tests.some((test) => this.originalText(test)?.includes(posix18.basename(name2)));
   }
   /** A new file can only rig what was there before it. */
   mayRig(name2) {
@@ -16289,7 +17023,7 @@ var Examination = class {
     const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith(".rs"));
     if (isRunnerSettings(name2)) return hasTests || this.definitions.length > 0;
     if (!isBuildDefinition(name2)) return hasTests && isTestFile(name2);
-    const folder = posix17.dirname(name2);
+    const folder = posix18.dirname(name2);
     const isInOldFolder = folder === "." || this.originals.some((each) => each.startsWith(`${folder}/`));
     return isInOldFolder && (hasTests || this.definitions.length > 0);
   }
@@ -16377,7 +17111,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join78(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join86(work.root, path2)));
   const fromCwd = (word2) => isAbsolute8(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -16431,20 +17165,20 @@ async function tryOriginals(run2, work, round, rerun) {
 }
 
 // src/judges/checks/write-advice.ts
-import { existsSync as existsSync28 } from "node:fs";
-import { homedir as homedir14 } from "node:os";
-import { basename as basename20, dirname as dirname32 } from "node:path";
+import { existsSync as existsSync30 } from "node:fs";
+import { homedir as homedir16 } from "node:os";
+import { basename as basename22, dirname as dirname34 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename20(path2)) && !existsSync28(path2);
+  return RANDOM_NAME.test(basename22(path2)) && !existsSync30(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname32(random), isFolder: true };
+  if (random) return { path: dirname34(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname32(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname32(path2), isFolder: true };
+  if (act === "write" && dirname34(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname34(path2), isFolder: true };
 }
 function quoted2(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -16469,7 +17203,7 @@ function adviceOutside(places, cwd) {
 function adviceFor2(places, cwd) {
   const inside = places.filter(({ path: path2 }) => isInside(cwd, path2));
   const outside = places.filter(({ path: path2 }) => !isInside(cwd, path2));
-  const home = realPath(homedir14());
+  const home = realPath(homedir16());
   const isTooWide = ({ path: path2 }) => isInside(path2, home) || isInside(path2, cwd);
   if (outside.some(isTooWide)) return WITHOUT_SANDBOX;
   return inTurn(adviceInside(inside, cwd), adviceOutside(outside, cwd));
@@ -16484,20 +17218,12 @@ function explainWrites(writes, cwd) {
 
 // src/judges/checks/verdict.ts
 var NOT_LOADED = /ImportError|ModuleNotFoundError|unknown location|cannot find (module|package)/i;
-function explainUnbuilt(round) {
-  const folder = round.unbuilt;
-  if (!folder) return void 0;
-  return {
-    reason: `It needs "${folder}/", but it ran in a copy of the project, which starts with no build folders.`,
-    next: `Continue the thread with a first check that makes the folder. For CMake, that is ["cmake","-B","${folder}"].`
-  };
-}
 function explain(round, access) {
   const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
     case void 0:
-      return explainUnbuilt(round);
+      return void 0;
     case "write":
       return explainWrites(
         refusals.filter((refusal2) => refusal2.what === "write"),
@@ -16525,7 +17251,7 @@ function explain(round, access) {
   }
 }
 function seemsBeyondRepair(round) {
-  return refusalsOf(round).length > 0 || round.unbuilt !== void 0;
+  return refusalsOf(round).length > 0;
 }
 function suspectHiding(round, usual) {
   const { hidden = [] } = round;
@@ -16608,9 +17334,7 @@ function runRound(run2, sweep, overlay) {
   return worktree ? checkInWorktree(run2, worktree, sweep, overlay) : checkInPlace(run2, sweep, overlay);
 }
 function rerunOf(run2, { blobs }, sweep) {
-  const quiet = { ...run2, control: { ...run2.control, warn() {
-  } } };
-  return (patch) => runRound(quiet, sweep, { patch, blobs });
+  return (patch) => runRound(quietly(run2), sweep, { patch, blobs });
 }
 async function judgeByChecks(run2, work, sweep) {
   run2.control.enterPhase("checks");
@@ -16623,6 +17347,7 @@ async function judgeByChecks(run2, work, sweep) {
   if (failure2)
     return {
       results,
+      failed: round.outcomes,
       failure: failure2,
       objection: repairTask(round),
       seemsBeyondRepair: seemsBeyondRepair(round)
@@ -16636,14 +17361,72 @@ async function judgeByChecks(run2, work, sweep) {
     ...flaw && verdictOnFlaw(run2, flaw, originals)
   };
 }
-async function withFailedBefore(run2, work, results, sweep) {
-  if (work.own.length === 0)
-    return results.map((result) => result.passed ? result : { ...result, failedBefore: true });
-  if (!run2.checks.every(isConfined)) return results;
-  run2.control.report("Running the checks on the untouched tree");
-  const { outcomes, unbuilt } = await rerunOf(run2, work, sweep)(invert(work.own));
+
+// src/judges/checks/untouched.ts
+function firstDifferingError(inCopy, inFolder) {
+  const shared = new Set(inFolder.split("\n"));
+  const own = inCopy.split("\n").filter((line) => line.trim() && !shared.has(line));
+  return oneLine(own.find(isFailure) ?? own.at(-1) ?? "It prints no error.", 300);
+}
+async function hasUserEdited({ source, baseline }, run2) {
+  const tree = new Tree(source);
+  const { files, folders } = await listContents(source, { excluded: run2.store.home });
+  const since = linkStats(run2.store.worktreeFile(run2.worktreeId, "tree"))?.ctimeMs ?? baseline?.takenAt ?? 0;
+  const isNewer2 = (path2) => (linkStats(tree.absolute(path2))?.ctimeMs ?? 0) > since;
+  return (await pacedFilter([...files, ...folders], isNewer2)).length > 0;
+}
+function usersFolder({ access }, { source, root }) {
+  const scratch = access.scratch && { ...access.scratch, paths: [] };
+  const cwd = relocated(access.cwd, root, source);
+  return { access: { ...access, cwd, reach: void 0, writable: [], scratch } };
+}
+async function faultsOfCopy(run2, outcomes, sweep) {
+  const faults = /* @__PURE__ */ new Map();
+  const worktree = run2.worktreeId && readIsolatedWork(run2.store, run2.worktreeId);
+  const hasFailed = outcomes.some(({ result }) => !result.passed);
+  const wasConfined = outcomes.every(({ result }) => result.sandboxed !== false);
+  if (!worktree || !hasFailed || !wasConfined || await hasUserEdited(worktree, run2))
+    return faults;
+  run2.control.report("Running the checks in the user's own folder, read-only");
+  const inFolder = await runChecks(quietly(run2), usersFolder(run2, worktree)).finally(sweep);
+  for (const [index, { result }] of outcomes.entries()) {
+    const usual = inFolder.outcomes[index]?.result;
+    if (!result.passed && usual?.passed)
+      faults.set(index, firstDifferingError(result.output, usual.output));
+  }
+  return faults;
+}
+async function tryUntouched(run2, work, failed, sweep) {
+  let outcomes = failed;
+  if (work.own.length > 0) {
+    if (!run2.checks.every(isConfined)) return void 0;
+    run2.control.report("Running the checks on the untouched tree");
+    ({ outcomes } = await rerunOf(run2, work, sweep)(invert(work.own)));
+  }
+  const isAsUsers = run2.worktreeId === run2.id;
+  return {
+    outcomes,
+    faultsOfCopy: isAsUsers ? await faultsOfCopy(run2, outcomes, sweep) : /* @__PURE__ */ new Map()
+  };
+}
+function withFailedBefore(results, { outcomes, faultsOfCopy: faultsOfCopy2 }) {
   return results.map(
-    (result, index) => result.passed || unbuilt ? result : { ...result, failedBefore: !outcomes[index]?.result.passed }
+    (result, index) => result.passed ? result : { ...result, failedBefore: !outcomes[index]?.result.passed && !faultsOfCopy2.has(index) }
+  );
+}
+function failureOfCopy(run2, results, { faultsOfCopy: faultsOfCopy2 }) {
+  const failed = [...results.entries()].filter(([, { passed: passed2 }]) => !passed2);
+  const [first] = failed;
+  if (!first || !failed.every(([index2]) => faultsOfCopy2.has(index2))) return void 0;
+  const [index, { command: command2 }] = first;
+  return new BridgeError(
+    "check_failed",
+    `${command2.join(" ")} passes in the user's folder, and fails in the bridge's copy of it even with no change. The fault is the bridge's, so the work is unproven. The first differing error: ${faultsOfCopy2.get(index)}`,
+    inTurn(
+      advise`Run the task without ${option("isolate")}, or give ${option("setup")} the commands that make what the copy lacks.`,
+      advise`Or ${settling(run2.id, "apply")} this work, and run the check in the user's folder.`
+    ),
+    { phase: "checks" }
   );
 }
 
@@ -16715,18 +17498,29 @@ async function checkAndRepair(plan, run2, judged) {
     return inQueue(checkQueue, task.signal, () => turns.asWork(work2));
   };
   let sentBack;
+  let untouched;
+  const askUntouched = async (work2, failed2) => {
+    untouched ??= await tryUntouched(run2, work2, failed2, sweep).catch((error) => {
+      task.signal.throwIfAborted();
+      trace("untouched tree", error);
+      return void 0;
+    });
+  };
   const { verdict } = await judgeUntilDone({
     judge: () => inTurnAsWork(async () => {
       task.enterPhase("checks");
       const work2 = await measure3();
       const latest = await judgeByChecks(run2, work2, sweep);
-      const { results: checks2, changedCheckInputs, passedWithOriginals } = latest;
+      const { results: checks, changedCheckInputs, passedWithOriginals } = latest;
       task.append({
         type: "checks",
-        checks: checks2,
+        checks,
         changedCheckInputs: changedCheckInputs?.length ? changedCheckInputs : void 0,
         passedWithOriginals
       });
+      if (latest.failed && run2.worktreeId === run2.id) await askUntouched(work2, latest.failed);
+      const ofCopy = untouched && failureOfCopy(run2, checks, untouched);
+      if (ofCopy) return { ...latest, work: work2, failure: ofCopy, objection: void 0 };
       const isInVain = sentBack && (latest.seemsBeyondRepair || isSamePatch(sentBack, work2.own));
       return { ...latest, work: work2, objection: isInVain ? void 0 : latest.objection };
     }),
@@ -16743,24 +17537,40 @@ async function checkAndRepair(plan, run2, judged) {
     sendBacks: 0,
     maxSendBacks: canWrite ? repairRounds : 0
   });
-  const { results, work, failure: failure2 } = verdict;
-  if (results.every(({ passed: passed2 }) => passed2) || plan.groupId) return failure2;
-  const checks = await inTurnAsWork(() => withFailedBefore(run2, work, results, sweep)).catch(
-    (error) => {
-      task.signal.throwIfAborted();
-      trace("untouched tree", error);
-      return results;
-    }
-  );
-  task.append({ type: "checks", checks });
+  const { results, work, failed, failure: failure2 } = verdict;
+  if (!failed) return failure2;
+  await inTurnAsWork(() => askUntouched(work, failed));
+  if (untouched) task.append({ type: "checks", checks: withFailedBefore(results, untouched) });
   return failure2;
 }
 
 // src/jobs/run/execute.ts
-import { join as join89 } from "node:path";
+import { join as join97 } from "node:path";
+
+// src/judges/checks/setup.ts
+async function prepareCopy(run2, mirrored, commands) {
+  const { source, root } = mirrored;
+  const tops = [source, relocated(run2.access.cwd, root, source)];
+  if (commands.length === 0 && tops.flatMap(cmakeBuildsIn).length === 0) return;
+  const access = openedWhole(run2.access, root, run2.access.cwd);
+  const placeholders = listPlaceholders(access, []);
+  const failed = await runSetup(run2, { access, mirrored }, commands).finally(
+    () => removePlaceholders(placeholders, access, [])
+  );
+  if (!failed) return;
+  const { command: command2, exitCode, output } = failed.result;
+  const needsNetwork = failed.refusals.some(({ what }) => what === "network");
+  throw new BridgeError(
+    "check_failed",
+    `The setup command ${command2.join(" ")} exited with code ${exitCode}, so no turn was started:
+${cutMiddle(output.trim(), 1500)}`,
+    needsNetwork ? advise`It needs the network. Give ${option("network")}, or run it in the user's own folder and leave it out.` : "Correct the command, and send the task again.",
+    { phase: "isolate" }
+  );
+}
 
 // src/work/removal.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync31 } from "node:fs";
 import { writeFile } from "node:fs/promises";
 function relatedTasks(taskIds, records) {
   const families = /* @__PURE__ */ new Map();
@@ -16784,7 +17594,7 @@ function replacedOnlyCopy(work, earlier) {
 function holdsOnlyCopy(store, related) {
   const written = /* @__PURE__ */ new Set();
   const records = related.flatMap((taskId2) => store.tryRead(taskId2) ?? []).sort(byTurn);
-  const isUnfinished = (taskId2) => existsSync29(store.worktreeFolder(taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured") || store.has(taskId2, "record") && !store.tryRead(taskId2);
+  const isUnfinished = (taskId2) => existsSync31(store.worktreeFolder(taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured") || store.has(taskId2, "record") && !store.tryRead(taskId2);
   if (related.some(isUnfinished)) return true;
   return records.some((record) => {
     const work = new Work(store, record);
@@ -16797,7 +17607,7 @@ function holdsOnlyCopy(store, related) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync29(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync31(store.home) || await ageMs(marker) < DAY_MS) return;
   const taskIds = store.ids();
   const records = /* @__PURE__ */ new Map();
   const recent = /* @__PURE__ */ new Set();
@@ -16813,10 +17623,11 @@ async function pruneOldTasks(store) {
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync29(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync31(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
   await prunePacks(store);
+  await pruneSpares(store);
   await writeFile(marker, "");
 }
 
@@ -16833,11 +17644,11 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/judges/review/kind.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
-import { join as join84 } from "node:path";
+import { mkdirSync as mkdirSync25 } from "node:fs";
+import { join as join92 } from "node:path";
 
 // src/kinds/structured.ts
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // src/base/json-schema.ts
 import { runInNewContext } from "node:vm";
@@ -17054,7 +17865,7 @@ function findOutput(answers, schema) {
     if (written === void 0) continue;
     const output = inCallersForm(schema, written);
     const mismatch2 = firstMismatch(schema, output);
-    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual3(output, written) };
+    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual4(output, written) };
     lastMismatch ??= mismatch2;
   }
   throw new BridgeError(
@@ -17081,11 +17892,11 @@ var structuredKind = {
 };
 
 // src/judges/review/findings.ts
-import { isAbsolute as isAbsolute9, resolve as resolve24, win32 as win325 } from "node:path";
+import { isAbsolute as isAbsolute9, resolve as resolve25, win32 as win325 } from "node:path";
 
 // src/judges/review/lines.ts
-import { readFileSync as readFileSync9 } from "node:fs";
-import { dirname as dirname33 } from "node:path";
+import { readFileSync as readFileSync11 } from "node:fs";
+import { dirname as dirname35 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -17098,7 +17909,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname33(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname35(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -17109,7 +17920,7 @@ async function readInProject(path2, root) {
   if (!isInside(root, realPath(path2))) return void 0;
   const stats = targetStats(path2);
   if (!stats) return readSparse(path2);
-  return stats.isFile() && stats.size <= MAX_FILE_BYTES2 ? readFileSync9(path2) : void 0;
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES2 ? readFileSync11(path2) : void 0;
 }
 async function readLines(path2, root, commits) {
   const bytes = await (commits.length > 0 ? readInCommit(path2, commits) : readInProject(path2, root));
@@ -17146,7 +17957,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named4, line) => {
-    const path2 = resolve24(cwd, named4);
+    const path2 = resolve25(cwd, named4);
     const isNative = isAbsolute9(named4) || named4.includes(win325.sep);
     const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named4;
     if (!files.has(path2))
@@ -17169,7 +17980,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/judges/review/given-change.ts
-import { join as join79 } from "node:path";
+import { join as join87 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -17249,8 +18060,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join79(root, move.path);
-  const movedFrom = move.movedFrom && join79(root, move.movedFrom);
+  const path2 = join87(root, move.path);
+  const movedFrom = move.movedFrom && join87(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -17355,12 +18166,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join83 } from "node:path";
+import { join as join91 } from "node:path";
 
 // src/judges/review/git-diff.ts
-import { existsSync as existsSync30, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { existsSync as existsSync32, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join80 } from "node:path";
+import { join as join88 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -17404,9 +18215,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join80(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join88(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join80(folder, "index");
+    const indexFile = join88(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -17420,7 +18231,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync30(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync32(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -17447,7 +18258,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join81 } from "node:path";
+import { join as join89 } from "node:path";
 var ESCAPES3 = {
   a: "\x07",
   b: "\b",
@@ -17495,8 +18306,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join81(root, names2.from);
-  const path2 = join81(root, names2.to);
+  const from = join89(root, names2.from);
+  const path2 = join89(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -17515,7 +18326,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join82 } from "node:path";
+import { join as join90 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -17524,7 +18335,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join82(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join90(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -17551,7 +18362,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename21, dirname as dirname34, resolve as resolve25 } from "node:path";
+import { basename as basename23, dirname as dirname36, resolve as resolve26 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -17560,7 +18371,7 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve25(tree.root, file);
+  const path2 = resolve26(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
@@ -17599,7 +18410,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn2(path2, cwd);
-  return wholeFile(new Tree(dirname34(path2)), basename21(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname36(path2)), basename23(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -17629,7 +18440,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join83(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join91(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -17651,13 +18462,20 @@ async function readRange(repository, range, scope) {
   const { root } = repository;
   const { cwd, paths: paths2 } = scope;
   const wanted = paths2 ?? [cwd];
-  const [listed2, untracked, description] = await Promise.all([
+  const [suspects, untracked, description] = await Promise.all([
     listChanges(repository, range),
     range.end ? [] : listFiles(repository, root, "--others"),
     readMessages(repository, range, scope)
   ]);
-  const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join83(root, path2));
+  const onDisk = suspects.filter(({ before, after }) => !range.end && before.mode === after.mode);
+  const touched = await unchangedInLfs(
+    repository,
+    onDisk.map(({ path: path2, before }) => ({ path: path2, id: before.id }))
+  );
+  const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
+  const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
+  const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join91(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -17837,8 +18655,8 @@ function promptFor({ subject, description, text: text3, excerpts }, occasion) {
 // src/judges/review/kind.ts
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join84(root, path2))).map(
-    (change) => ruleAgainst("read", join84(root, change.path), rules) ? { ...change, after: null } : change
+  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join92(root, path2))).map(
+    (change) => ruleAgainst("read", join92(root, change.path), rules) ? { ...change, after: null } : change
   );
   return {
     ...elsewhere,
@@ -17854,7 +18672,7 @@ async function openCopy({ source, base, patch, blobFolders }, { store, taskId: t
     denied: access.denied?.map(({ path: path2, rule }) => ({ path: relocated(path2, source, base), rule }))
   };
   await openCheckout(base, root, options, [{ patch, blobs: new Blobs(...blobFolders) }]);
-  mkdirSync20(access.cwd, { recursive: true });
+  mkdirSync25(access.cwd, { recursive: true });
 }
 async function interpret(answers, spec, workplace) {
   const { access, projectRoot, record } = workplace;
@@ -17921,19 +18739,19 @@ var reviewKind = {
 import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
-import { mkdirSync as mkdirSync21, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname35, join as join85, parse as parse7, resolve as resolve26 } from "node:path";
+import { mkdirSync as mkdirSync26, writeFileSync as writeFileSync15 } from "node:fs";
+import { dirname as dirname37, join as join93, parse as parse8, resolve as resolve27 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
   return skillName === IMAGE_SKILL || namesImages || !!imageSize2;
 }
 function numbered(path2, count2) {
-  const { dir, name: name2, ext } = parse7(path2);
-  return join85(dir, `${name2}-${count2}${ext}`);
+  const { dir, name: name2, ext } = parse8(path2);
+  return join93(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve26(authority.cwd, name2));
+  const path2 = realPath(resolve27(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -17973,13 +18791,13 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname35(path2)) !== dirname35(path2)) return "failed";
-      mkdirSync21(dirname35(path2), { recursive: true });
+      if (realPath(dirname37(path2)) !== dirname37(path2)) return "failed";
+      mkdirSync26(dirname37(path2), { recursive: true });
     } catch {
       return "failed";
     }
     try {
-      writeFileSync12(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync15(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
       if (errorCode(error) === "ENOSPC") removeFile(path2);
@@ -18001,7 +18819,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname35(path2)) !== dirname35(path2))
+      if (realPath(dirname37(path2)) !== dirname37(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -18076,10 +18894,10 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join87, resolve as resolve27 } from "node:path";
+import { join as join95, resolve as resolve28 } from "node:path";
 
 // src/kinds/image-collector.ts
-import { parse as parse8 } from "node:path";
+import { parse as parse9 } from "node:path";
 
 // src/images/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -18259,8 +19077,8 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/kinds/image-saver.ts
-import { mkdirSync as mkdirSync22 } from "node:fs";
-import { basename as basename22, dirname as dirname36, join as join86 } from "node:path";
+import { mkdirSync as mkdirSync27 } from "node:fs";
+import { basename as basename24, dirname as dirname38, join as join94 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -18274,7 +19092,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join86(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join94(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -18283,8 +19101,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename22(dirname36(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join86(dirname36(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename24(dirname38(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join94(dirname38(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -18297,7 +19115,7 @@ var ImageSaver = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join86("original", basename22(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join94("original", basename24(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -18306,10 +19124,10 @@ var ImageSaver = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join86(store.savedFolder(taskId2), name2);
+    const wanted = join94(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync22(dirname36(path2), PRIVATE_FOLDER);
+    mkdirSync27(dirname38(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -18358,9 +19176,9 @@ var ImageCollector = class {
         message: `The bytes that came back are no ${IMAGE_FORMATS} image.`
       });
     }
-    const placed = outputPath ? await this.fillOutput(outputPath, images, turn.wasLetOut) : void 0;
-    for (const image of images) if (!placed?.bytes.equals(image.bytes)) await this.keep(image);
-    if (placed && images.length > 1) this.sayWhichWasPlaced(images.indexOf(placed), images.length);
+    const placed2 = outputPath ? await this.fillOutput(outputPath, images, turn.wasLetOut) : void 0;
+    for (const image of images) if (!placed2?.bytes.equals(image.bytes)) await this.keep(image);
+    if (placed2 && images.length > 1) this.sayWhichWasPlaced(images.indexOf(placed2), images.length);
     this.generated += images.length;
   }
   async verify(answers) {
@@ -18472,7 +19290,7 @@ var ImageCollector = class {
   }
   async keepCopyOf(path2) {
     const bytes = this.imageIn(this.outputs.capture(path2));
-    if (bytes) await this.keep({ bytes }, parse8(path2).name);
+    if (bytes) await this.keep({ bytes }, parse9(path2).name);
   }
   imageIn(state) {
     const bytes = this.outputs.bytesOf(state);
@@ -18525,7 +19343,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve27(authority.cwd, name2));
+  const path2 = realPath(resolve28(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -18558,7 +19376,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join87(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join95(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -18610,19 +19428,19 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
-import { join as join88 } from "node:path";
+import { mkdirSync as mkdirSync28, renameSync as renameSync7, writeFileSync as writeFileSync16 } from "node:fs";
+import { join as join96 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
-  mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync28(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join88(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join96(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
-    writeFileSync13(`${file}.part`, text3, { mode: 384 });
-    renameSync5(`${file}.part`, file);
+    writeFileSync16(`${file}.part`, text3, { mode: 384 });
+    renameSync7(`${file}.part`, file);
   });
   return id;
 }
@@ -18631,8 +19449,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join88(folder, name2)) ?? "";
-    removeFile(join88(folder, name2));
+    const text3 = readText(join96(folder, name2)) ?? "";
+    removeFile(join96(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -18769,7 +19587,10 @@ var RunningTask = class {
     );
   };
   append = (body) => {
-    const event = this.recorder.append(body);
+    const { passingCopy } = this.plan;
+    const isAnswer = body.type === "message" || body.type === "interpreted";
+    const told = passingCopy && isAnswer ? withPathMoved(body, passingCopy.root, passingCopy.source) : body;
+    const event = this.recorder.append(told);
     this.host.watch?.(event);
     if (event.type === "activity") this.host.progress(event.what);
     if (event.type === "question")
@@ -19151,11 +19972,21 @@ var Execution = class {
   /** Gives the access that the task has in its worktree. */
   async isolate(isolation, access) {
     const { task, store, taskId: taskId2 } = this;
-    const { snapshot } = this.plan;
+    const { snapshot, setup: setup2 } = this.plan;
     task.enterPhase("isolate");
     task.report("Preparing the worktree");
+    saveChain(store, termsOf(this.plan));
     saveRecoveryState(store, taskId2, this.recoveryState);
-    const { work, warnings } = await enterWorktree(store, isolation, taskId2, access, snapshot);
+    const { work, warnings } = await enterWorktree(store, isolation, taskId2, access, {
+      snapshot,
+      installs: setup2.length > 0,
+      prepare: () => {
+        const run2 = checkRunOf(this.plan, termsOf(this.plan), store, task);
+        return prepareCopy(run2, isolation, setup2).finally(
+          () => stopStragglers(store, taskId2, false)
+        );
+      }
+    });
     this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
@@ -19176,7 +20007,7 @@ var Execution = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join89(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join97(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
@@ -19196,8 +20027,22 @@ var Execution = class {
     return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }
 };
+function placed(plan, store) {
+  const { isolation, terms } = plan;
+  if (isolation?.id !== terms.taskId) return plan;
+  const root = unlessThrows(() => {
+    saveRecoveryState(store, terms.taskId, {
+      access: terms.access,
+      isolation,
+      placeholders: [],
+      unguarded: []
+    });
+    return placeWorktree(store, isolation);
+  });
+  return root ? withWorktreeAt(plan, isolation, root) : plan;
+}
 function execute(plan, store, record, host) {
-  return new Execution(plan, store, record, host).run();
+  return new Execution(placed(plan, store), store, record, host).run();
 }
 
 // src/jobs/race/relay.ts
@@ -19256,13 +20101,16 @@ var Relay = class {
 };
 
 // src/jobs/race/trial.ts
-import { mkdirSync as mkdirSync24 } from "node:fs";
-async function layOut({ run: run2, isolation, user, snapshot }) {
+import { mkdirSync as mkdirSync29 } from "node:fs";
+async function layOut({ run: run2, isolation, user, snapshot, setup: setup2 }) {
   const { store, access } = run2;
   const { root } = isolation;
-  mkdirSync24(access.cwd, PRIVATE_FOLDER);
-  await openCheckout(snapshot, root, { excluded: store.home, access });
+  await buildFrame(isolation, store.home);
+  mkdirSync29(access.cwd, PRIVATE_FOLDER);
+  const { repositories } = await openCheckout(snapshot, root, { excluded: store.home, access });
   user.linkFrom(root);
+  await lendNestedHistories(isolation, repositories);
+  if (setup2.length > 0) await prepareCopy(run2, isolation, setup2);
   return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
 }
 async function runTrial(track, signal) {
@@ -19282,7 +20130,7 @@ async function runTrial(track, signal) {
     }
   };
   try {
-    const site = await layOut(track);
+    const site = await layOut({ ...track, run: { ...run2, control } });
     stopper.signal.throwIfAborted();
     const round = await runChecks({ ...run2, control }, site);
     stopper.signal.throwIfAborted();
@@ -19357,7 +20205,9 @@ var Race = class {
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
   async prepare() {
-    const { plan, store, task } = this;
+    const { store, task } = this;
+    const planned = this.plan.isolation;
+    const plan = withWorktreeAt(this.plan, planned, rootInFrame(planned.root, planned.source));
     const isolation = plan.isolation;
     task.enterPhase("isolate");
     task.append({ type: "standings", attempts: task.recorder.result.attempts });
@@ -19368,7 +20218,7 @@ var Race = class {
       denied: plan.terms.access.denied
     });
     const run2 = checkRunOf(plan, termsOf(plan), store, task);
-    return { run: run2, queue: plan.checkQueue, isolation, user, snapshot };
+    return { run: run2, queue: plan.checkQueue, isolation, user, snapshot, setup: plan.setup };
   }
   execute(plan, index) {
     const record = this.records[index];
@@ -19556,30 +20406,30 @@ async function runAsWorker(job, host) {
 }
 
 // src/plan/conversation/quote.ts
-import { resolve as resolve28 } from "node:path";
+import { resolve as resolve29 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join91, sep as sep11 } from "node:path";
+import { join as join99, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
-import { readdirSync as readdirSync10 } from "node:fs";
-import { join as join90, parse as parse9 } from "node:path";
+import { readdirSync as readdirSync12 } from "node:fs";
+import { join as join98, parse as parse10 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join90(folder, name2));
+    const real = realPath(join98(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
 }
 function entriesOf3({ position, real }) {
-  const listing = unlessThrows(() => readdirSync10(real, { withFileTypes: true }));
+  const listing = unlessThrows(() => readdirSync12(real, { withFileTypes: true }));
   if (!listing) return position.namesAhead.flatMap((name2) => followLink(real, name2) ?? []);
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join90(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join98(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -19634,7 +20484,7 @@ async function searchDisk(rules, skipped) {
   const search3 = new DiskSearch(skipped);
   const matcher = new RuleMatcher(rules);
   const bases = rules.flatMap(({ patterns }) => patterns.map(({ base }) => base));
-  for (const root of new Set(bases.map((base) => parse9(base).root)))
+  for (const root of new Set(bases.map((base) => parse10(base).root)))
     search3.queue.push({ position: matcher.atFolder(root), real: root, trail: [root] });
   const deadline = performance.now() + waits().searchMs;
   let visited = 0;
@@ -19728,7 +20578,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep11, "/"))).map(({ base, names: names2 }) => join91(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join99(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -19878,7 +20728,7 @@ async function excerptRulesFor({ cwd, secretValues }, caller) {
   const own = await roots2.workingFolder();
   const { rules, denied: denied2 } = await findDenials(caller, place);
   const folders = [.../* @__PURE__ */ new Set([cwd, place.projectRoot, own.projectRoot])];
-  const isDenied = (word2) => folders.some((folder) => ruleAgainst("read", resolve28(folder, expandHome(word2)), rules));
+  const isDenied = (word2) => folders.some((folder) => ruleAgainst("read", resolve29(folder, expandHome(word2)), rules));
   const ownValues = await secretValuesOf(topOf(own), denied2, store.home);
   return {
     masker: new Masker(settings.redactEmails, [...secretValues, ...ownValues]),
@@ -19972,14 +20822,14 @@ function asRequested({ cwd, writable }) {
 }
 
 // src/plan/inputs.ts
-import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve31 } from "node:path";
+import { readFileSync as readFileSync13 } from "node:fs";
+import { resolve as resolve32 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir15 } from "node:os";
+import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join92 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join100 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -19987,7 +20837,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join92(folder, ".mcp.json"));
+      const declared = readUserJson(join100(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20101,10 +20951,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join95 } from "node:path";
+import { join as join103 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync11, realpathSync as realpathSync3, statSync as statSync8 } from "node:fs";
+import { readdirSync as readdirSync13, realpathSync as realpathSync3, statSync as statSync8 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -20125,7 +20975,7 @@ var DiskPass = class {
   }
   list(folder) {
     this.folders.add(folder);
-    const entries = this.attempt(folder, () => readdirSync11(folder, { withFileTypes: true })) ?? [];
+    const entries = this.attempt(folder, () => readdirSync13(folder, { withFileTypes: true })) ?? [];
     return entries.sort((one2, other) => one2.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
@@ -20143,13 +20993,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join94, sep as sep12 } from "node:path";
+import { dirname as dirname39, join as join102, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename23, join as join93, resolve as resolve29 } from "node:path";
+import { basename as basename25, join as join101, resolve as resolve30 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join93(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join101(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20158,8 +21008,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename23(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve29(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename25(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve30(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -20172,14 +21022,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join93(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join93(codexHome, "plugins", "cache");
-  return foldersIn(cache).flatMap(
-    (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
-      const versions2 = foldersIn(cache, marketplace, name2);
+  const foldersIn2 = (...parts) => disk.list(join101(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join101(codexHome, "plugins", "cache");
+  return foldersIn2(cache).flatMap(
+    (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
+      const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join93(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join101(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20189,17 +21039,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join94(folder, ".git"));
-    return statsOf(join94(folder, ".git"));
+    disk.folders.add(join102(folder, ".git"));
+    return statsOf(join102(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join94(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join102(folder, name2, "skills"));
   return [
-    ...from("system", [join94(codexHome, "skills", ".system")]),
-    ...from("user", [join94(codexHome, "skills"), join94(userHome, ".agents", "skills")]),
+    ...from("system", [join102(codexHome, "skills", ".system")]),
+    ...from("user", [join102(codexHome, "skills"), join102(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20217,7 +21067,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname37(folder);
+      const parent = dirname39(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -20234,7 +21084,7 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited2;
       for (const entry2 of entries) {
-        const path2 = folder + sep12 + entry2.name;
+        const path2 = folder + sep15 + entry2.name;
         if (entry2.isFile()) {
           if (entry2.name === "SKILL.md" && !found.has(path2))
             found.set(path2, { ...root, namespace, path: path2 });
@@ -20273,14 +21123,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join95(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join95(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join103(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join103(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
-import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename24, dirname as dirname38, join as join97 } from "node:path";
+import { readFileSync as readFileSync12 } from "node:fs";
+import { basename as basename26, dirname as dirname40, join as join105 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -20568,7 +21418,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join96, resolve as resolve30 } from "node:path";
+import { join as join104, resolve as resolve31 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -20576,7 +21426,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join96(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join104(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -20586,7 +21436,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve30(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve31(codexHome, expanded))),
           enabled
         });
       }
@@ -20608,14 +21458,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join97(options.codexHome, "config.toml"),
+    join105(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename24(dirname38(path2)))
+      () => readFrontMatter(readFileSync12(path2), basename26(dirname40(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -20889,7 +21739,7 @@ function splitName({ name: name2, id }) {
     own: name2.slice(name2.indexOf(":") + 1)
   };
 }
-function partsOf2(name2, description) {
+function partsOf3(name2, description) {
   const words3 = description.filter(({ kind }) => kind === "word");
   if (words3.some(({ term }) => term === name2.term)) return [name2];
   const wordFor = (part) => words3.find(({ text: text3 }) => text3.startsWith(part));
@@ -20915,7 +21765,7 @@ function countTerms(doc, stems) {
     tally(inText, tokens, EXCLUSION.test(sentence) ? WEIGHT.exclusion : byPlace);
     all.push(...tokens);
   }
-  const parts = tokenize(own, stems).flatMap((token) => partsOf2(token, all));
+  const parts = tokenize(own, stems).flatMap((token) => partsOf3(token, all));
   tally(inName, parts, WEIGHT.name);
   tally(inName, tokenize(plugin, stems), WEIGHT.plugin);
   for (const joined of [own, plugin].flatMap((name2) => tokenize(runsOf(name2).join(""), stems))) {
@@ -20993,7 +21843,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir15(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir17(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -21040,7 +21890,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename25, dirname as dirname39 } from "node:path";
+import { basename as basename27, dirname as dirname41 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -21206,7 +22056,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename25(dirname39(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename27(dirname41(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -21264,7 +22114,7 @@ function checkImage(path2, cwd) {
       "Scale it down."
     );
   }
-  if (!imageTypeOf(readFileSync11(path2))) {
+  if (!imageTypeOf(readFileSync13(path2))) {
     throw invalid(
       `${path2} is not a ${IMAGE_FORMATS} image.`,
       "Convert it, or name it in the task instead."
@@ -21294,7 +22144,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve31(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve32(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -21319,7 +22169,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname40, join as join98 } from "node:path";
+import { dirname as dirname42, join as join106 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -21333,7 +22183,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn3(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join98(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join106(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -21344,7 +22194,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname40(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname42(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -21393,11 +22243,11 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/plan/scratch.ts
-import { resolve as resolve32 } from "node:path";
+import { resolve as resolve33 } from "node:path";
 
 // src/access/scratch/find.ts
-import { readdirSync as readdirSync12 } from "node:fs";
-import { dirname as dirname41, join as join99, sep as sep13 } from "node:path";
+import { readdirSync as readdirSync14 } from "node:fs";
+import { dirname as dirname43, join as join107, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -21406,9 +22256,9 @@ function packagesBelow(top) {
   let level = [top];
   for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
     const entries = level.flatMap((folder) => {
-      const children = ifReadable(() => readdirSync12(folder, { withFileTypes: true })) ?? [];
+      const children = ifReadable(() => readdirSync14(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join99(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join107(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -21424,7 +22274,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname41(join99(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname43(join107(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -21455,11 +22305,11 @@ async function findKnownScratch(top, git, focus) {
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
       repository,
-      own.map((folder) => folder + sep13)
+      own.map((folder) => folder + sep16)
     ),
     holdingTracked(git, own)
   ]);
-  const isIgnored = (folder) => ignored.includes(folder + sep13) || marksItself(folder);
+  const isIgnored = (folder) => ignored.includes(folder + sep16) || marksItself(folder);
   const known = own.filter((folder) => isIgnored(folder) && !tracked.includes(folder));
   const surplus = known.filter((folder) => !isInsideAny(focus, folder)).slice(MAX_FOLDERS);
   return known.filter((folder) => !surplus.includes(folder));
@@ -21483,7 +22333,7 @@ async function resolveNamed(names2, authority, git) {
 async function fromSettings({ settings }, authority, git) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve32(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve33(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -21612,6 +22462,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     scratchPaths,
     staysIsolated: isolation && granted.length === 0 || void 0,
     ...checkTerms,
+    setup: request.setup ?? followUp?.latest.thread.setup,
     changedTests: request.changesTests,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
@@ -21687,6 +22538,8 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     timeoutMs: timeoutOf(request, settings),
     hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
+    passingCopy: copy2 || (isolation?.id === taskId2 && granted.length === 0 ? isolation : void 0),
+    setup: resolveSetup(request, followUp?.latest.thread, { isolation, taskId: taskId2 }, settings),
     checks,
     repairRounds: checkTerms.repairRounds ?? 0,
     kinds: wanted.kinds,
@@ -21883,7 +22736,7 @@ async function start({ plan, approvals }, caller) {
 }
 
 // src/base/config-text.ts
-import { delimiter as delimiter4 } from "node:path";
+import { delimiter as delimiter5 } from "node:path";
 var VARIABLES = {
   codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
   codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
@@ -21916,7 +22769,7 @@ function fromText(type, name2, text3) {
   }
   const trimmed = text3.trim();
   if (type === "array") {
-    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter4);
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter5);
     return parts.map((part) => part.trim()).filter(Boolean);
   }
   if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
@@ -21986,6 +22839,7 @@ var CONTRACT_OPTIONS = {
   ),
   network: optional(flag(), "Allow network access, if the policy does."),
   isolate: optional(flag(), "Work in a git worktree, until settle_bridge_task."),
+  setup: optional(list(argv, { max: 16 }), "Commands, as argv, to run in a new worktree first."),
   acceptanceCriteria: optional(
     list(text({ max: 1e4 }), { max: 100 }),
     "Prose for the agent. Never verified."
@@ -22061,6 +22915,7 @@ function namesTool({ action }) {
 var FLAG_OF = {
   base: "--base",
   changesTests: "--changes-tests",
+  setup: "--setup",
   checkIds: "--check-id",
   commit: "--commit",
   conversation: '"conversation"',
@@ -22441,7 +23296,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename26, resolve as resolve33, win32 as win326 } from "node:path";
+import { basename as basename28, resolve as resolve34, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -22486,8 +23341,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename26(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve33(cwd, path2))) return path2;
+  const name2 = basename28(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve34(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -22517,7 +23372,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat-settings/safe-agent.ts
-import { basename as basename27, resolve as resolve34 } from "node:path";
+import { basename as basename29, resolve as resolve35 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -22582,12 +23437,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename27(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename29(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve34(flagValue);
+  const path2 = resolve35(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -23044,7 +23899,7 @@ var scalar = {
   json: { anyOf: [{ type: "string" }, { type: "number" }, { type: "boolean" }] },
   parse: (value, at) => typeof value === "number" || typeof value === "boolean" ? value : word({ max: 1e5, allowBlank: true }).parse(value, at)
 };
-var SHARED = {
+var SHARED2 = {
   cwd: described(word(), "The working folder, inside an allowed root."),
   dryRun: withDefault(flag(), true, "Show the command and start nothing."),
   model: optional(shortWord),
@@ -23092,7 +23947,7 @@ function argumentsOf(agent, tool) {
   };
   return object({
     prompt: taskText,
-    ...SHARED,
+    ...SHARED2,
     ...BY_AGENT[agent],
     ...extras[tool]
   });
@@ -23651,19 +24506,19 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync31, mkdirSync as mkdirSync25 } from "node:fs";
-import { homedir as homedir16 } from "node:os";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync33, mkdirSync as mkdirSync30 } from "node:fs";
+import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join100 } from "node:path";
+import { join as join108 } from "node:path";
 async function sizeOf2(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf2(join100(path2, name2), until);
+    bytes += await sizeOf2(join108(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -23697,10 +24552,10 @@ function doctorReport(checks) {
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir16();
+  let cwd = homedir18();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync31(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync33(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -23708,7 +24563,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync25(store.home, PRIVATE_FOLDER);
+    mkdirSync30(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf2(store.home, until));
@@ -23836,7 +24691,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join101 } from "node:path";
+import { join as join109 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -23859,7 +24714,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join101(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join109(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -23875,7 +24730,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join101(baseline.root, path2);
+      const absolute = join109(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -24265,14 +25120,14 @@ var approve = (event) => {
 };
 
 // src/hooks/gate.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync34 } from "node:fs";
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync26, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join102 } from "node:path";
+import { mkdirSync as mkdirSync31, mkdtempSync as mkdtempSync4 } from "node:fs";
+import { join as join110 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
-  mkdirSync26(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join102(gateFolder, "turn-"));
+  mkdirSync31(gateFolder, PRIVATE_FOLDER);
+  return mkdtempSync4(join110(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -24281,13 +25136,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join105 } from "node:path";
+import { join as join113 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join104 } from "node:path";
+import { join as join112 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join103 } from "node:path";
+import { join as join111 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -24295,7 +25150,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join103(repository.root, ".git"));
+  const link = repository && linkStats(join111(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -24305,7 +25160,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join104(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join112(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -24314,14 +25169,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join104(root, path2);
+  const fileOf = ({ path: path2 }) => join112(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join104(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join112(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -24330,8 +25185,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join104(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join104(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join112(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join112(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -24340,7 +25195,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join104(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join112(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -24409,7 +25264,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join105(baseline.folder, "blobs"));
+  const blobs = new Blobs(join113(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -24552,14 +25407,14 @@ function callerFor(given2, host) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join108, sep as sep14 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+import { join as join116, sep as sep17 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join106 } from "node:path";
+import { join as join114 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join106(settings.codexHome, "config.toml");
+  return join114(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -24665,8 +25520,8 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync4, chmodSync as chmodSync6, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync27 } from "node:fs";
-import { basename as basename28, dirname as dirname42, join as join107 } from "node:path";
+import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync32 } from "node:fs";
+import { basename as basename30, dirname as dirname44, join as join115 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -24682,14 +25537,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname42(target), dirname42(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname44(target), dirname44(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname42(path2)).filter((name2) => name2.startsWith(`${basename28(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join107(dirname42(path2), name2));
+  return namesIn(dirname44(path2)).filter((name2) => name2.startsWith(`${basename30(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join115(dirname44(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -24699,9 +25554,9 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync27(dirname42(target), PRIVATE_FOLDER);
+  mkdirSync32(dirname44(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
-  chmodSync6(target, mode);
+  chmodSync7(target, mode);
 }
 function saveWithBackup(path2, text3, say = console.log) {
   const before = readExactly(path2);
@@ -24738,7 +25593,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join108(codexHome, "hooks.json");
+  return join116(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -24779,7 +25634,7 @@ function replaceHooks(settings, wanted, say) {
     if (changed.length > 0) hooks[event] = changed;
     else delete hooks[event];
   }
-  if (isDeepStrictEqual4(hooks, fieldsOf(file.hooks))) return;
+  if (isDeepStrictEqual5(hooks, fieldsOf(file.hooks))) return;
   saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", { ...file, hooks }), say);
   say(`Codex: changed the gate's hooks in ${path2}`);
 }
@@ -24809,7 +25664,7 @@ function gateFaultInCodex(settings) {
   });
   if (places.includes(""))
     return { detail: "the review gate has no hooks", fix: 'Run "codex-bridge gate on".' };
-  const isOfSource = (name2) => pluginId ? name2.startsWith(`${pluginId}:`) : name2.includes(`${sep14}hooks.json:`);
+  const isOfSource = (name2) => pluginId ? name2.startsWith(`${pluginId}:`) : name2.includes(`${sep17}hooks.json:`);
   const isTrusted2 = places.every(
     (place) => trustedHooks.some((name2) => isOfSource(name2) && name2.endsWith(place))
   );
@@ -24838,8 +25693,8 @@ var GATE_TOOL = defineTool({
 });
 
 // src/tasks/audit.ts
-import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync28 } from "node:fs";
-import { dirname as dirname43 } from "node:path";
+import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync33 } from "node:fs";
+import { dirname as dirname45 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -24856,7 +25711,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync28(dirname43(file), PRIVATE_FOLDER);
+    mkdirSync33(dirname45(file), PRIVATE_FOLDER);
     appendFileSync3(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -24869,7 +25724,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync29, writeFileSync as writeFileSync14 } from "node:fs";
+import { mkdirSync as mkdirSync34, writeFileSync as writeFileSync17 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -24894,7 +25749,7 @@ var Notice = class {
     return readState(this.store.noticeFile(this.taskId, "call"), callSchema);
   }
   open(call) {
-    mkdirSync29(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
+    mkdirSync34(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
     writeState(this.store.noticeFile(this.taskId, "call"), call);
   }
   /** Of several processes that close it at once, only one gets true. */
@@ -24927,7 +25782,7 @@ var Notice = class {
     const text3 = JSON.stringify({ format: FORMAT, ...delivery });
     const file = this.store.noticeFile(this.taskId, "delivery");
     try {
-      writeFileSync14(file, text3, { flag: "wx", mode: 384 });
+      writeFileSync17(file, text3, { flag: "wx", mode: 384 });
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST" || errorCode(error) === "ENOENT") return false;
@@ -25012,7 +25867,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename29 } from "node:path";
+import { basename as basename31 } from "node:path";
 
 // src/images/thumbnail.ts
 var SHRINK_MARGIN = 0.95;
@@ -25056,7 +25911,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename29(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename31(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -25580,7 +26435,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync34(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   const hasBackgroundTasks = !!event.background_tasks?.length;
   Object.assign(process.env, unlessThrows(author.variables));
@@ -25597,11 +26452,11 @@ var gateStop = async (event, args) => {
 };
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname44 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { delimiter as delimiter6, dirname as dirname46 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/setup/arguments.ts
-import { resolve as resolve35 } from "node:path";
+import { resolve as resolve36 } from "node:path";
 import { parseArgs as parseArgs2 } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
@@ -25635,7 +26490,7 @@ function readArguments(args, env, flagNames, switchNames) {
 }
 function typedPath(path2, env) {
   const start2 = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve35(start2, expandHome(path2));
+  return resolve36(start2, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -25650,7 +26505,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/stored-settings.ts
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname44(file), "--audit-log", env);
+  existingFolder(dirname46(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -25659,7 +26514,7 @@ function configWith(flags, home, env) {
   config.tools = [.../* @__PURE__ */ new Set([...config.tools ?? [], "core", "cc-bridge"])];
   const { "allowed-roots": roots2, "audit-log": auditLog, "codex-sandbox": sandbox } = flags;
   if (roots2) {
-    const entries = roots2.split(delimiter5).filter((root) => root.trim());
+    const entries = roots2.split(delimiter6).filter((root) => root.trim());
     config.allowedRoots = entries.map(
       (root) => existingFolder(root.trim(), "--allowed-roots", env)
     );
@@ -25675,7 +26530,7 @@ function configWith(flags, home, env) {
 }
 function storeConfig(config, home, say = console.log) {
   const path2 = configFileIn(home);
-  const isStored = isDeepStrictEqual5(readConfigFile(home), config);
+  const isStored = isDeepStrictEqual6(readConfigFile(home), config);
   if (!isStored) saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", config), say);
   say(`Settings: stored in ${path2}`);
 }
@@ -25876,14 +26731,14 @@ var handover = async (event, [mode]) => {
 };
 
 // src/hooks/transcript.ts
-import { createReadStream as createReadStream3 } from "node:fs";
+import { createReadStream as createReadStream4 } from "node:fs";
 function sizeOf3(transcript) {
   return targetStats(transcript)?.size ?? 0;
 }
 async function mentions(transcript, text3, start2 = 0) {
   if (sizeOf3(transcript) === 0) return false;
   let overlap = "";
-  for await (const chunk of createReadStream3(transcript, { start: start2, encoding: "latin1" })) {
+  for await (const chunk of createReadStream4(transcript, { start: start2, encoding: "latin1" })) {
     const part = overlap + chunk;
     if (part.includes(text3)) return true;
     overlap = part.slice(-text3.length);
@@ -26082,16 +26937,16 @@ async function hookMain([name2 = "", ...args]) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync36 } from "node:fs";
-import { delimiter as delimiter8 } from "node:path";
+import { existsSync as existsSync38 } from "node:fs";
+import { delimiter as delimiter9 } from "node:path";
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync34 } from "node:fs";
+import { existsSync as existsSync36 } from "node:fs";
 import { isAbsolute as isAbsolute13 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync33, mkdirSync as mkdirSync30, readdirSync as readdirSync13, readFileSync as readFileSync12, statSync as statSync9 } from "node:fs";
-import { basename as basename30, delimiter as delimiter6, dirname as dirname45, isAbsolute as isAbsolute12, join as join109 } from "node:path";
+import { existsSync as existsSync35, mkdirSync as mkdirSync35, readdirSync as readdirSync15, readFileSync as readFileSync14, statSync as statSync9 } from "node:fs";
+import { basename as basename32, delimiter as delimiter7, dirname as dirname47, isAbsolute as isAbsolute12, join as join117 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -26109,45 +26964,45 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join109(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join117(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync9(from).isDirectory()) {
-    for (const name2 of readdirSync13(from)) copy(join109(from, name2), join109(to, name2));
+    for (const name2 of readdirSync15(from)) copy(join117(from, name2), join117(to, name2));
     return;
   }
-  mkdirSync30(dirname45(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync12(from));
+  mkdirSync35(dirname47(to), PRIVATE_FOLDER);
+  writeAtomic(to, readFileSync14(from));
 }
 function lastingRoot(home) {
-  const root = dirname45(dirname45(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join109(root, "plugins", NAME) && existsSync33(join109(root, MARKETPLACE_FILE));
+  const root = dirname47(dirname47(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join117(root, "plugins", NAME) && existsSync35(join117(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join109(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync33(join109(PLUGIN_DIR, name2)))) {
-    copy(join109(PLUGIN_DIR, part), join109(kept2, "plugins", NAME, part));
+  const kept2 = join117(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync35(join117(PLUGIN_DIR, name2)))) {
+    copy(join117(PLUGIN_DIR, part), join117(kept2, "plugins", NAME, part));
   }
-  mkdirSync30(dirname45(join109(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join109(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync35(dirname47(join117(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join117(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join109(root, "plugins", NAME, "server.mjs");
+  return join117(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
-  const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter6);
+  const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter7);
   return [...new Set(folders)].filter(
     (folder) => isAbsolute12(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename30(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join109(folder, name2)), program];
+function lastingPath(program, env, name2 = basename32(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join117(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -26185,14 +27040,14 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute13(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync34(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync36(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync35, mkdtempSync as mkdtempSync5 } from "node:fs";
+import { existsSync as existsSync37, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join110 } from "node:path";
+import { join as join118 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -26262,7 +27117,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join110(claudeHome(env), ...path2));
+  return readUserJson(join118(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -26274,7 +27129,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join110(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join118(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -26304,9 +27159,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join110(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join118(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync35(source)) {
+    if (target.scope === "project" && existsSync37(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -26358,8 +27213,8 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync31 } from "node:fs";
-import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
+import { mkdirSync as mkdirSync36 } from "node:fs";
+import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
 
 // src/setup/toml-edit.ts
 function isUnder(statement, key) {
@@ -26444,7 +27299,7 @@ async function register(path2, entry2, names2, ask) {
   saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
   try {
     const readBack = await ask();
-    if (isDeepStrictEqual6(asEntry(readBack?.transport), entry2)) return;
+    if (isDeepStrictEqual7(asEntry(readBack?.transport), entry2)) return;
     throw new BridgeError(
       "conflict",
       `Codex read ${readBack ? "another" : "no"} entry back, so ${path2} was restored.`,
@@ -26457,7 +27312,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync31(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync36(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -26482,7 +27337,7 @@ async function setupCodex(codex, settings, env) {
   );
   const names2 = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names2) });
-  if (!isDeepStrictEqual6(old, entry2) || !isDeepStrictEqual6(ownNames, names2)) {
+  if (!isDeepStrictEqual7(old, entry2) || !isDeepStrictEqual7(ownNames, names2)) {
     if (readOnlyPart) {
       printEntry(entry2, names2);
       const next = "Add the entry above where that file is generated, such as in your Nix configuration. Keep any other keys and variables that the entry has.";
@@ -26520,19 +27375,19 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter7, dirname as dirname46, parse as parse10, resolve as resolve36 } from "node:path";
+import { delimiter as delimiter8, dirname as dirname48, parse as parse11, resolve as resolve37 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir17 } from "node:os";
-import { posix as posix18, win32 as win327 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
+import { homedir as homedir19 } from "node:os";
+import { posix as posix19, win32 as win327 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir17();
-  if (platform === "darwin") return [posix18.join(home, "Library/Application Support/Claude")];
+  const home = homeFolder(env, machine) ?? homedir19();
+  if (platform === "darwin") return [posix19.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix18.join(setValue(env.XDG_CONFIG_HOME) ?? posix18.join(home, ".config"), "Claude")];
+    return [posix19.join(setValue(env.XDG_CONFIG_HOME) ?? posix19.join(home, ".config"), "Claude")];
   const packages = win327.join(
     setValue(env.LOCALAPPDATA) ?? win327.join(home, "AppData/Local"),
     "Packages"
@@ -26544,11 +27399,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname47, join: join113 } = pathFunctionsOf(machine);
+  const { dirname: dirname49, join: join121 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname47(folder)).includes("Claude")
+    (folder) => machine.list(dirname49(folder)).includes("Claude")
   );
-  return folders.map((folder) => join113(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join121(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -26566,7 +27421,7 @@ function readDesktopEntry(path2) {
 }
 function writeDesktopEntry(path2, entry2) {
   const { text: text3, config, servers } = readConfig2(path2);
-  if (isDeepStrictEqual7(servers[DESKTOP_SERVER], entry2)) return;
+  if (isDeepStrictEqual8(servers[DESKTOP_SERVER], entry2)) return;
   saveWithBackup(
     path2,
     jsonLike(text3, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } })
@@ -26575,7 +27430,7 @@ function writeDesktopEntry(path2, entry2) {
 function saysTheSame(backup, wanted) {
   try {
     const { config, servers } = readConfig2(backup);
-    return isDeepStrictEqual7({ ...config, mcpServers: servers }, wanted);
+    return isDeepStrictEqual8({ ...config, mcpServers: servers }, wanted);
   } catch {
     return false;
   }
@@ -26586,16 +27441,16 @@ function removeDesktopEntry(path2) {
   if (entry2 === void 0) return false;
   const wanted = { ...config, mcpServers: others };
   const original = backupsOf(path2).findLast((backup) => saysTheSame(backup, wanted));
-  const written = isDeepStrictEqual7(wanted, { mcpServers: {} }) ? "" : jsonLike(text3, wanted);
+  const written = isDeepStrictEqual8(wanted, { mcpServers: {} }) ? "" : jsonLike(text3, wanted);
   saveWithBackup(path2, (original && readExactly(original)) ?? written);
   return true;
 }
 
 // src/setup/desktop-provider.ts
-import { homedir as homedir18 } from "node:os";
-import { join as join111 } from "node:path";
+import { homedir as homedir20 } from "node:os";
+import { join as join119 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join111(homedir18(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join119(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -26616,11 +27471,11 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname46(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname48(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
-    ...process.platform !== "win32" && { PATH: [...folders].join(delimiter7) }
+    ...process.platform !== "win32" && { PATH: [...folders].join(delimiter8) }
   };
 }
 async function setupDesktop(path2, projectDir2, settings, env) {
@@ -26642,7 +27497,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse10(resolve36()).root, bareEnv(env));
+  await reportHandshake(entry2, parse11(resolve37()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -26674,13 +27529,13 @@ var HELP = `Usage:
       Registers the bridge in Codex, which can then ask Claude.
   codex-bridge setup desktop --project-dir DIR [--config-file FILE]
       Registers the bridge in Claude Desktop, to work in DIR.
-  codex-bridge install [--allowed-roots DIR${delimiter8}DIR] [--codex-sandbox read-only|workspace-write] [--audit-log FILE]
+  codex-bridge install [--allowed-roots DIR${delimiter9}DIR] [--codex-sandbox read-only|workspace-write] [--audit-log FILE]
       Sets up every host that is found, with the toolsets core and cc-bridge, and stores these settings.
   codex-bridge uninstall [claude|codex|desktop] [the flags of its setup]
       Removes the bridge from that host, or from all three. "setup --uninstall" does the same for one host.
 
 Each can be repeated, needs no login and spends no usage.`;
-function settingsIn(env) {
+function settingsIn2(env) {
   return resolveSettings(env, [textLayer(VARIABLES, env)]);
 }
 function claudeTarget(flags, env) {
@@ -26689,7 +27544,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync36(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync38(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -26703,21 +27558,21 @@ var HOSTS = {
     flags: ["scope", "project-dir", "marketplace"],
     async setup(flags, env) {
       const target = claudeTarget(flags, env);
-      const settings = settingsIn(env);
+      const settings = settingsIn2(env);
       await setupClaude((await findAgent("claude", settings, env)).command, target, settings, env);
     },
     async uninstall(flags, env) {
       const target = claudeTarget(flags, env);
-      await uninstallClaude((await findAgent("claude", settingsIn(env), env)).command, target, env);
+      await uninstallClaude((await findAgent("claude", settingsIn2(env), env)).command, target, env);
     }
   },
   codex: {
     flags: [],
     async setup(_flags, env) {
-      const settings = settingsIn(env);
+      const settings = settingsIn2(env);
       await setupCodex((await findAgent("codex", settings, env)).command, settings, env);
     },
-    uninstall: async (_flags, env) => uninstallCodex(settingsIn(env))
+    uninstall: async (_flags, env) => uninstallCodex(settingsIn2(env))
   },
   desktop: {
     flags: ["project-dir", "config-file"],
@@ -26732,7 +27587,7 @@ var HOSTS = {
       await setupDesktop(
         file ? typedPath(file, env) : findDesktopConfig(env),
         folder,
-        settingsIn(env),
+        settingsIn2(env),
         env
       );
     },
@@ -26802,7 +27657,7 @@ async function install(argv2) {
   const hasDesktop = desktopConfigs(env).length > 0;
   return forEachHost({
     "Claude Code": async () => {
-      const isSpared = hasDesktop && root && !await findOrNote("claude", settingsIn(env), env);
+      const isSpared = hasDesktop && root && !await findOrNote("claude", settingsIn2(env), env);
       if (isSpared) return console.log("Claude Code: skipped, since it was not found.");
       await HOSTS.claude.setup({}, env);
     },
@@ -26837,7 +27692,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync36(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync38(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -26852,7 +27707,7 @@ async function callWhole(call, tool, args) {
 }
 
 // src/jobs/clean/holdings.ts
-import { existsSync as existsSync37 } from "node:fs";
+import { existsSync as existsSync39 } from "node:fs";
 function isUnsettled(store, taskIds) {
   const records = taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? []);
   const isUndoable = (record) => !record.result.settled && new Work(store, record).standing.length > 0;
@@ -26881,16 +27736,23 @@ async function listHoldings(store) {
     return taskIds.some((id) => needed.has(id)) ? "unsettled" : "settled";
   };
   const holdings = [
-    { kind: "caches", bytes: await sizeOfAll([store.cachesFolder, store.packsHome]) }
+    {
+      kind: "caches",
+      bytes: await sizeOfAll([store.cachesFolder, store.packsHome, store.sparesHome])
+    }
   ];
   for (const [taskId2, taskIds] of groups) {
     const { title, cwd } = records.get(taskId2) ?? {};
     const facts2 = { taskId: taskId2, taskIds, title, cwd };
-    const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
+    const own = [
+      frameOfWorktree(store, taskId2) ?? [],
+      store.worktreeFolder(taskId2),
+      ...taskIds.map((id) => store.taskFolder(id))
+    ].flat();
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync37))
+    if (own.some(existsSync39))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync37))
+    if (saved.some(existsSync39))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -26924,6 +27786,7 @@ async function free(store, holding, signal) {
   if (!taskId2) {
     await removeTree(store.cachesFolder);
     await removeTree(store.packsHome);
+    await pruneSpares(store, false);
     return [];
   }
   const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
@@ -26956,6 +27819,7 @@ async function clean(store, { taskIds, frees }, signal) {
       warnings.push({ code: error.kind, message: error.message });
     }
   }
+  if (freed.size > 0 && taskIds.length > 0) await pruneSpares(store, false);
   return {
     home: store.home,
     holdings: holdings.map((each) => ({
@@ -27682,6 +28546,7 @@ var CONTRACT_FLAGS = {
   "changes-tests": toggle("The task is meant to change what tests expect."),
   accept: many2("TEXT", "An acceptance criterion."),
   isolate: toggle('Work in a git worktree, until "apply".'),
+  setup: many2('"npm ci"', "A command to run in a new worktree first."),
   network: toggle("Allow the network."),
   scratch: many2("FOLDER", "A build or cache folder, in place of the known ones."),
   "read-only": toggle("Take away a thread's or a capability's grant."),
@@ -27973,6 +28838,7 @@ var COMMANDS = {
         checks: values.check?.map(checkWords) ?? (values["no-checks"] && []),
         changesTests: values["changes-tests"],
         checkIds: values["check-id"],
+        setup: values.setup?.map(checkWords),
         scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
         repairRounds: numeric(values.repair),
@@ -28048,12 +28914,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync38 } from "node:fs";
-import { isAbsolute as isAbsolute15, join as join112 } from "node:path";
+import { existsSync as existsSync40 } from "node:fs";
+import { isAbsolute as isAbsolute15, join as join120 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute15(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync38(path2));
+  const gone = absolute.find((path2) => !existsSync40(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -28069,7 +28935,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join112(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join120(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -28462,14 +29328,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve38) => {
+  const server = await new Promise((resolve39) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve38(started)
+      () => resolve39(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve38(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve39(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -28537,10 +29403,10 @@ function openInBrowser(link) {
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
   const child = spawn4(file, args, { detached: true, stdio: "ignore" });
-  return new Promise((resolve38) => {
-    setTimeout(resolve38, FAILURE_MS, true);
-    child.once("error", () => resolve38(false));
-    child.once("exit", (code) => resolve38(code === 0));
+  return new Promise((resolve39) => {
+    setTimeout(resolve39, FAILURE_MS, true);
+    child.once("error", () => resolve39(false));
+    child.once("exit", (code) => resolve39(code === 0));
   });
 }
 
@@ -28549,7 +29415,7 @@ import { once as once4 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve37 } from "node:path";
+import { resolve as resolve38 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -28603,7 +29469,7 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = unlessThrows(() => diffRootOf(new Work(store, store.read(taskId2)))) ?? cwd;
-  return { ...args, paths: paths2.map((path2) => resolve37(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve38(root, String(path2))) };
 }
 function progressOf(store, taskId2) {
   const work = new Work(store, store.read(taskId2));
@@ -28718,13 +29584,13 @@ var NewsWatch = class {
 };
 
 // src/page/pictures.ts
-import { sep as sep15 } from "node:path";
+import { sep as sep18 } from "node:path";
 function previousOf({ previousSavedAt: path2 }) {
   const stats = path2 && targetStats(path2);
   return stats ? { path: path2, mimeType: "", bytes: stats.size } : void 0;
 }
 function keptCopyOf(store, taskId2, made) {
-  const place = made.path.replaceAll(sep15, "/");
+  const place = made.path.replaceAll(sep18, "/");
   const work = new Work(store, store.read(taskId2));
   const changes = work.measuredTurn()?.changes ?? [];
   const named4 = changes.filter(({ path: path2 }) => place.endsWith(`/${path2}`));
@@ -29002,10 +29868,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve38) => {
-    server.once("message", resolve38);
-    server.once("error", (error) => resolve38({ fault: error.message }));
-    server.once("close", () => resolve38({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve39) => {
+    server.once("message", resolve39);
+    server.once("error", (error) => resolve39({ fault: error.message }));
+    server.once("close", () => resolve39({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(

@@ -5,12 +5,13 @@ import { CLAUDE, CODEX } from '../../test/support/binaries.ts';
 import { runOrExit, TYPESCRIPT } from '../lib/packages.mjs';
 import { changes } from './changes.ts';
 import { checks } from './checks.ts';
+import { isolation } from './isolation.ts';
 import { page } from './page.ts';
 import { pictures } from './pictures.ts';
 import { race } from './race.ts';
 import { answers, changedFiles, diffs, events, records, skills } from './scale.ts';
 import { startup } from './startup.ts';
-import { ignoredData, isolation, livedIn, tasks } from './tasks.ts';
+import { ignoredData, livedIn, tasks } from './tasks.ts';
 
 const GROUPS = {
   tasks,

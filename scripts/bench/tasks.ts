@@ -79,7 +79,6 @@ export function livedIn() {
   });
 }
 
-/** Only the task is timed. Both worktrees are removed between the runs. */
 export function ignoredData() {
   const sampler = async (w) => {
     await commitFiles(w, 200);
@@ -105,31 +104,4 @@ export function ignoredData() {
       ];
     }),
   );
-}
-
-export function isolation() {
-  return withWorld({ codexScript }, async (w) => {
-    await commitFiles(w, 10_000);
-    const bridge = await w.bridge();
-    async function isolated() {
-      const startedAt = performance.now();
-      const { taskId } = await delegate(bridge, 'edit', { isolate: true });
-      const ms = performance.now() - startedAt;
-      await bridge.call('settle_bridge_task', { taskId, action: 'discard' });
-      return ms;
-    }
-    async function byHand() {
-      const cwd = join(w.root, 'worktree');
-      const ms = await timed(async () => {
-        await w.run('git', ['worktree', 'add', '--quiet', '--detach', cwd]);
-        await exec(w, 'edit', { cwd });
-      });
-      w.git('worktree', 'remove', '--force', cwd);
-      return ms;
-    }
-    const both = await interleave(7, isolated, byHand);
-    return [
-      row('An isolated task, 10,000 files', 'ms', both, '`git worktree add`, then `codex exec`', 2),
-    ];
-  });
 }

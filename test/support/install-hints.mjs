@@ -1,7 +1,9 @@
 // Plain JavaScript, because the reporter loads it too.
 
 const TOOLCHAINS =
-  'cargo cc go java jj javac make mvn node24 npm python3 rustc rustdoc tar uv zip'.split(' ');
+  'cargo cc cmake direnv git-lfs go gradle java jj javac make mise mvn node24 npm python3 rustc rustdoc tar uv zip'.split(
+    ' ',
+  );
 
 /** How to get each program that a test may ask for with `needs`. The package names are Debian's and Ubuntu's. */
 export const INSTALL_HINTS = {

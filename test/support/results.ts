@@ -11,8 +11,10 @@ export const kindOf = (result) => result.failure?.kind;
 
 /** An error result whose text alone, which is all that Claude Code shows, has the kind, the cause and a next step. */
 export function assertFails(result, kind, message, next = /\w/) {
-  assert.ok(result.isError, JSON.stringify(result));
-  const shown = JSON.parse(result.raw.content[0].text);
+  // The in-process agent gives a result as it is.
+  if (result.raw) assert.ok(result.isError, JSON.stringify(result));
+  const shown = result.raw ? JSON.parse(result.raw.content[0].text) : result;
+  assert.ok(shown.failure, JSON.stringify(shown));
   assert.deepEqual([shown.status, shown.failure.kind], ['failed', kind], shown.failure.message);
   assert.match(shown.failure.message, message);
   assert.match(shown.next, next);

@@ -32,7 +32,7 @@ test(
   async (t) => {
     const { w, store, run, settle } = await open(t);
     const task = await run('echo new > a', ISOLATED);
-    const tree = store.worktreeFile(task.taskId, 'tree');
+    const tree = store.worktreeRoot(task.taskId);
     w.write('later', 'on main\n');
     w.git('add', 'later');
     w.git('commit', '--quiet', '--message', 'Later');

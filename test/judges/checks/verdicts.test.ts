@@ -24,15 +24,6 @@ test('checks find the build folder of a project that has CMake and make', POSIX,
   assert.deepEqual(passesOf(inPlace), [true]);
   assert.deepEqual(codesOf(inPlace), []);
   assert.equal(w.read('_build/a.c'), 'new\n');
-
-  const isolated = await delegate([], { ...contract, isolate: true });
-  assert.match(isolated.failure.message, /needs "_build\/"/);
-  assert.match(isolated.next, /\["cmake","-B","_build"\]/);
-
-  const afterBrokenBuild = { ...contract, checks: [sh('cat b.h'), build] };
-  const repaired = await delegate([], { ...afterBrokenBuild, threadId: isolated.threadId });
-  assert.doesNotMatch(repaired.failure.message, /needs/);
-  assert.equal(repaired.repairs, 1);
 });
 
 test('a check with no sandbox runs once, and after the build before it', POSIX, async (t) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { BODIES, mustRun, type Project } from '../project.ts';
 
 /** Debian's Java libraries, laid out as a Maven repository. */
-const REPOSITORY = '/usr/share/maven-repo';
+export const REPOSITORY = '/usr/share/maven-repo';
 const PLUGINS = ['resources', 'compiler', 'surefire'];
 
 const total = (body) => `package shop;

@@ -30,6 +30,8 @@ export const LIMITS = {
   savedForUndo: { files: 50_000, bytes: 1024 * MIB },
   savedForPicture: { files: 5000, bytes: 128 * MIB },
   recordDays: 30,
+  /** The settled checkouts that are kept for later worktrees. `bytes` is for all projects. */
+  spares: { perProject: 4, bytes: 10 * 1024 * MIB, days: 14 },
 } as const;
 
 export function formatCount(count: number): string {

@@ -8,6 +8,7 @@ export type SettleAction = 'apply' | 'discard' | 'undo';
 export type OptionName =
   | 'base'
   | 'changesTests'
+  | 'setup'
   | 'checkIds'
   | 'commit'
   | 'conversation'

@@ -53,3 +53,10 @@ export function pathsBelow(root: string, paths: readonly string[]): string[] {
     .filter((each) => each !== root && isInside(root, each))
     .map((each) => relativePath(root, each));
 }
+
+/** A copy of the JSON `value` in which each text says `to` for `from`. */
+export function withPathMoved<T>(value: T, from: string, to: string): T {
+  const move = (_key: string, each: unknown): unknown =>
+    typeof each === 'string' ? each.split(from).join(to) : each;
+  return JSON.parse(JSON.stringify(value), move);
+}

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { isFolder, linkStats, namesIn, readText } from './files.ts';
-import { realPath } from './paths.ts';
+import { realPath, relativePath } from './paths.ts';
 
 interface Toolchain {
   /** A folder that holds one of these files is a package of this toolchain. */
@@ -60,19 +60,31 @@ export function isPackage(folder: string): boolean {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
 
-/** CMake builds where it is told to. Its files there hold absolute paths, so a copy of them is of no use. */
-function isCMakeBuild(path: string): boolean {
-  return (
-    CMAKE_BUILD_NAME.test(basename(path)) &&
-    existsSync(join(path, 'CMakeCache.txt')) &&
-    existsSync(join(dirname(path), 'CMakeLists.txt'))
-  );
+/** The project of a folder such as `build`, or a preset's `out/build/debug`. */
+function cmakeProjectOf(path: string): string | undefined {
+  const above = [dirname(path), dirname(dirname(path)), dirname(dirname(dirname(path)))];
+  const project = above.find((folder) => existsSync(join(folder, 'CMakeLists.txt')));
+  const [top = ''] = project ? relativePath(project, path).split('/') : [];
+  return CMAKE_BUILD_NAME.test(top) ? project : undefined;
 }
 
-/** The names of the folders in `folder` that CMake has set up for a build. */
+/** CMake builds where it is told to. Its files there hold absolute paths, so a copy of them is of no use. */
+export function isCMakeBuild(path: string): boolean {
+  return existsSync(join(path, 'CMakeCache.txt')) && !!cmakeProjectOf(path);
+}
+
+function buildsAtOrBelow(folder: string, depth: number): string[] {
+  if (!linkStats(folder)?.isDirectory()) return [];
+  if (isCMakeBuild(folder)) return [folder];
+  if (depth === 0) return [];
+  return namesIn(folder).flatMap((name) => buildsAtOrBelow(join(folder, name), depth - 1));
+}
+
+/** The folders that CMake has set up for building the project in `folder`. */
 export function cmakeBuildsIn(folder: string): string[] {
   if (!existsSync(join(folder, 'CMakeLists.txt'))) return [];
-  return namesIn(folder).filter((name) => isCMakeBuild(join(folder, name)));
+  const names = namesIn(folder).filter((name) => CMAKE_BUILD_NAME.test(name));
+  return names.flatMap((name) => buildsAtOrBelow(join(folder, name), 2));
 }
 
 /** Whether this is a known folder, by its absolute path. That git ignores it is not checked. */
@@ -96,7 +108,10 @@ export function candidatesIn(folder: string, withMissing: boolean): string[] {
   const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
   const likely = used.length > 0 ? used : all;
   const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names = new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
+  const names = new Set([
+    ...all.flatMap(foldersOf),
+    ...cmakeBuildsIn(folder).map((build) => relativePath(folder, build)),
+  ]);
   // Python is told to write no bytecode, so these need not be opened.
   names.delete('__pycache__');
   return [...names].flatMap((name) => {

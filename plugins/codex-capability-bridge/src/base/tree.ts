@@ -8,7 +8,7 @@ import {
   readlinkSync,
   utimesSync,
 } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { errorCode } from './errors.ts';
 import { linkStats, stampOf } from './files.ts';
 import { paced } from './pace.ts';
@@ -24,6 +24,8 @@ export interface FileInfo {
 
 /** Outside git nothing says what is ignored, so these stand in. */
 const USUALLY_IGNORED = new Set(['node_modules', '.venv', '__pycache__']);
+
+const NEEDS_TIDYING = /(^|\/)\.{0,2}(\/|$)/;
 
 /** Runs `read`, and answers undefined where the path is gone or closed to us. */
 export function ifReadable<T>(read: () => T): T | undefined {
@@ -47,7 +49,10 @@ export class Tree {
   constructor(readonly root: string) {}
 
   absolute(path: string): string {
-    return join(this.root, path);
+    // `join` is slow, and this runs several times for each file of a project.
+    return sep === '/' && !NEEDS_TIDYING.test(path) && this.root !== '/'
+      ? `${this.root}/${path}`
+      : join(this.root, path);
   }
 
   isFolder(path: string): boolean {

@@ -3,13 +3,15 @@
 import { basename, dirname, join } from 'node:path';
 import { type Access, mayWrite, protectedNameIn } from '../access/access.ts';
 import type { DeniedPath } from '../access/denials/rules.ts';
+import { isFileOfSecrets } from '../access/secret-files.ts';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isDependencyFolder } from '../base/package-folders.ts';
-import { isInside } from '../base/paths.ts';
-import { hasKnownName, isPackage, marksItself } from '../base/tool-folders.ts';
-import { canRead, isUsuallyIgnored, Tree } from '../base/tree.ts';
+import { isInside, pathsBelow } from '../base/paths.ts';
+import { hasKnownName, isCMakeBuild, isPackage, marksItself } from '../base/tool-folders.ts';
+import { canRead, coveredBy, isUsuallyIgnored, Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
+import { pathsOf } from '../patch/patch.ts';
 import type { PackageForm } from './dependencies.ts';
 import { Inventory } from './inventory.ts';
 import { type Blank, Withholding } from './withholding.ts';
@@ -43,10 +45,14 @@ export interface Mirror {
   packageForm: PackageForm;
   /** What git ignores and was too large to come along. */
   missing: string[];
+  /** The folders of submodules and other nested repositories. */
+  repositories: string[];
 }
 
 export interface Contents extends Omit<Mirror, 'packageForm'> {
   files: string[];
+  /** Those of the files that git holds as they are, and that are no secret. */
+  committed: string[];
   folders: string[];
   blanks: Blank[];
 }
@@ -59,7 +65,8 @@ async function chooseIgnored(
   const sized: { entry: string; files: string[]; bytes: number }[] = [];
   for await (const entry of paced(entries)) {
     const skips = (path: string): boolean =>
-      isUsuallyIgnored(path) && basename(path) !== 'node_modules';
+      (isUsuallyIgnored(path) && basename(path) !== 'node_modules') ||
+      isCMakeBuild(tree.absolute(path));
     const files = tree.isFolder(entry) ? tree.walk(entry, MAX_IGNORED_FILES, skips).files : [entry];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -123,8 +130,13 @@ async function listRepository(user: Repository, options: CheckoutOptions): Promi
   const { files, taken } = await chooseIgnored(tree, ignored);
   const carried = taken.filter((path) => tree.isFolder(path));
   const isTaken = new Set(taken);
+  const isDenied = coveredBy(pathsBelow(tree.root, pathsOf(options.denied ?? [])));
+  const isPlain = (path: string): boolean =>
+    !inventory.uncommitted.has(path) && !isDenied(path) && !isFileOfSecrets(path);
   return {
     files: [...new Set([...inventory.files, ...files])].filter(withholding.isCopied),
+    committed: [...inventory.files].filter(isPlain).filter(withholding.isCopied),
+    repositories: inventory.repositories.filter(withholding.isCopied),
     blanks: withholding.blanks([...inventory.files], options.rebuilt),
     folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
     uncommitted: [...inventory.uncommitted],
@@ -147,6 +159,8 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
     linked: skipped.filter(
       (path) => withholding.isCopied(path) && isDependencyFolder(tree.absolute(path)),
     ),
+    committed: [],
+    repositories: [],
     folders: [],
     uncommitted: [],
     missing: [],

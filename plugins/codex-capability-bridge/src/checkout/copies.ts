@@ -5,11 +5,11 @@ import { cp } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { flush, linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
 import { hashOf } from '../base/hash.ts';
+import { cannotLink, makeLink } from '../base/links.ts';
 import { makeWritable, removeFile, removeTree } from '../base/removal.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
 import { type Blobs, NO_COPIES } from '../patch/blobs.ts';
 import type { FileState } from '../patch/patch.ts';
-import { cannotLink, makeLink } from './links.ts';
 
 /** The same name on every attempt, so that a run after a crash clears what the last one left. */
 export function temporaryBeside(path: string): string {

@@ -11,13 +11,13 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { linkOrCopy, makeLink } from '../base/links.ts';
 import { paced } from '../base/pace.ts';
 import { isVirtualEnv } from '../base/package-folders.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { removeTree } from '../base/removal.ts';
 import { hasKnownName } from '../base/tool-folders.ts';
 import { copyAsNew, Tree } from '../base/tree.ts';
-import { linkOrCopy, makeLink } from './links.ts';
 
 /** Scripts and pointers are small. A larger file in a virtual environment's `bin` is a program. */
 const MAX_POINTER_BYTES = 64 * 1024;
@@ -122,7 +122,7 @@ export class Dependencies {
 }
 
 /** Only the whole path is replaced: not a longer name that starts with it. */
-function replacePath(text: string, from: string, to: string): string {
+export function replacePath(text: string, from: string, to: string): string {
   const [first = '', ...rest] = text.split(from);
   return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join('');
 }

@@ -14,6 +14,8 @@ export class Inventory {
   /** The files that may differ from the last commit, or be deleted. */
   readonly uncommitted = new Set<string>();
   readonly submodules: string[] = [];
+  /** The nested ones that are checked out. */
+  readonly repositories: string[] = [];
   readonly linked = new Set<string>();
   /** Files and folders. */
   readonly ignored: string[] = [];
@@ -62,7 +64,9 @@ export class Inventory {
     }
     for (const path of nested.filter((each) => tree.isFolder(each))) {
       const inner = await Repository.open(tree.absolute(path));
-      if (inner?.root === tree.absolute(path)) await this.add(inner, path);
+      if (inner?.root !== tree.absolute(path)) continue;
+      this.repositories.push(path);
+      await this.add(inner, path);
     }
   }
 

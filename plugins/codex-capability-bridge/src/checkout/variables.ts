@@ -4,14 +4,10 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
 import { namesIn, readText } from '../base/files.ts';
 import { isInside } from '../base/paths.ts';
+import type { Mirrored } from './frame.ts';
+import { lendTrust } from './trust.ts';
 
 const PATH_LISTS = ['PATH', 'PYTHONPATH', 'NODE_PATH', 'VIRTUAL_ENV', 'UV_PROJECT_ENVIRONMENT'];
-
-/** The user's tree, and the top of its copy. */
-export interface Mirrored {
-  source: string;
-  root: string;
-}
 
 /** The copy of `path`, where there is one. */
 export function inMirror({ source, root }: Mirrored, path: string): string {
@@ -62,7 +58,10 @@ export function mirrorVariables(
   environments: string[] = [],
 ): Record<string, string> {
   // pnpm would find its install out of date at another path, and try to repeat it.
-  const variables: Record<string, string> = { pnpm_config_verify_deps_before_run: 'false' };
+  const variables: Record<string, string> = {
+    pnpm_config_verify_deps_before_run: 'false',
+    ...lendTrust(mirrored),
+  };
   for (const name of PATH_LISTS) {
     const entries = process.env[name]?.split(delimiter) ?? [];
     const first = name === 'PYTHONPATH' ? pythonPathFor(mirrored, environments) : [];

@@ -1,8 +1,7 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, renameSync, rmdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { type BridgeError, invalid } from '../base/errors.ts';
-import { PRIVATE_FOLDER } from '../base/files.ts';
-import type { Repository } from '../git/repository.ts';
+import { copyIndex, type Repository } from '../git/repository.ts';
 import { RepositoryLookup } from '../git/repository-lookup.ts';
 import { ignoredAmong } from '../git/status.ts';
 import {
@@ -12,8 +11,11 @@ import {
   unsharedRefOf,
   type Worktree,
 } from './branch.ts';
-import type { CheckoutOptions, Mirror } from './contents.ts';
-import { openCheckout, type Snapshot } from './open.ts';
+import type { CheckoutOptions } from './contents.ts';
+import { buildFrame } from './frame.ts';
+import { fillIndex, lendNestedHistories } from './git-in-copy.ts';
+import { type Opened, openCheckout, type Snapshot } from './open.ts';
+import type { Leftovers } from './reuse.ts';
 
 /** The repository that a folder can be isolated from. */
 export async function isolatableRepository(git: RepositoryLookup): Promise<Repository> {
@@ -41,14 +43,29 @@ export async function isolatableRepository(git: RepositoryLookup): Promise<Repos
   return repository;
 }
 
+/** A used copy, to be brought up to date. */
+export interface UsedCopy extends Leftovers {
+  tree: string;
+  /** Git's, from when it was made. */
+  index: string;
+}
+
+/** Puts the used copy in the place of a worktree that holds only its `.git`. */
+function moveIn(root: string, { tree }: UsedCopy): void {
+  renameSync(join(root, '.git'), join(tree, '.git'));
+  rmdirSync(root);
+  renameSync(tree, root);
+}
+
 /** Makes a worktree that equals the user's tree now. Nothing of it goes into git. */
 export async function createWorktree(
-  { source, root, branch }: Worktree,
+  worktree: Worktree,
   options: CheckoutOptions,
-  snapshot?: Snapshot,
-): Promise<Mirror> {
+  { snapshot, used }: { snapshot?: Snapshot; used?: UsedCopy } = {},
+): Promise<Opened & { indexFile?: string }> {
+  const { source, root, branch } = worktree;
   const user = await isolatableRepository(new RepositoryLookup(source));
-  mkdirSync(dirname(root), PRIVATE_FOLDER);
+  await buildFrame(worktree, options.excluded);
   const start = snapshot?.head ?? 'HEAD';
   const isDetached = isSharedWithJujutsu(source);
   if (isDetached) await user.bytes(['update-ref', unsharedRefOf(branch), start]);
@@ -56,10 +73,15 @@ export async function createWorktree(
     ? ['--detach', root, unsharedRefOf(branch)]
     : ['--no-track', '-b', branch, root, start];
   await user.bytes(['worktree', 'add', '--quiet', '--no-checkout', ...head]);
-  const mirror = await openCheckout(snapshot ?? source, root, options);
-
-  const own = await openWorktree(root);
-  await own.bytes(['read-tree', 'HEAD']);
-  await own.attempt(['update-index', '-q', '--ignore-submodules', '--refresh']);
-  return mirror;
+  if (used) moveIn(root, used);
+  const [opened, own] = await Promise.all([
+    openCheckout(snapshot ?? source, root, { ...options, leftovers: used }),
+    openWorktree(root),
+  ]);
+  const hasIndex = !!used && existsSync(used.index) && !user.isSparse;
+  if (hasIndex) copyIndex(used.index, own.indexFile);
+  await fillIndex(user, own, hasIndex ? opened.copied : undefined);
+  await lendNestedHistories(worktree, opened.repositories);
+  // The marks of a sparse checkout would outlast its patterns.
+  return { ...opened, indexFile: user.isSparse ? undefined : own.indexFile };
 }

@@ -75,6 +75,7 @@ export const COMMANDS: Record<string, CliCommand> = {
           (values.check as string[] | undefined)?.map(checkWords) ?? (values['no-checks'] && []),
         changesTests: values['changes-tests'],
         checkIds: values['check-id'],
+        setup: (values.setup as string[] | undefined)?.map(checkWords),
         scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
         repairRounds: numeric(values.repair),

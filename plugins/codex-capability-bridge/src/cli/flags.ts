@@ -53,6 +53,7 @@ export const CONTRACT_FLAGS = {
   'changes-tests': toggle('The task is meant to change what tests expect.'),
   accept: many('TEXT', 'An acceptance criterion.'),
   isolate: toggle('Work in a git worktree, until "apply".'),
+  setup: many('"npm ci"', 'A command to run in a new worktree first.'),
   network: toggle('Allow the network.'),
   scratch: many('FOLDER', 'A build or cache folder, in place of the known ones.'),
   'read-only': toggle("Take away a thread's or a capability's grant."),

@@ -115,7 +115,7 @@ export class Repository {
         'config',
         '-z',
         '--get-regexp',
-        '^(filter\\.|core\\.(autocrlf|ignorecase)$)',
+        '^(filter\\.|core\\.(autocrlf|ignorecase|sparsecheckout)$)',
       ]),
     ]);
     const [top, index] = places.stdout.toString().split('\n');
@@ -136,7 +136,23 @@ export class Repository {
   }
 
   get ignoresCase(): boolean {
-    return /^(true|yes|on|1)$/i.test(this.config.get('core.ignorecase') ?? '');
+    return this.isOn('core.ignorecase');
+  }
+
+  get isSparse(): boolean {
+    return this.isOn('core.sparsecheckout');
+  }
+
+  /** The names of the filters that its config defines. */
+  get filters(): string[] {
+    const names = [...this.config.keys()].flatMap(
+      (key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? [],
+    );
+    return [...new Set(names)];
+  }
+
+  private isOn(key: string): boolean {
+    return /^(true|yes|on|1)$/i.test(this.config.get(key) ?? '');
   }
 
   /** Runs git at the root, with every configured filter emptied. */

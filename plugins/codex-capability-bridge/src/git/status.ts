@@ -140,10 +140,17 @@ export async function readIndex(
   }));
 }
 
+function having(...attributes: string[]): string {
+  return `:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`;
+}
+
+/** The tracked files that git sends through a filter. */
+export async function readFiltered(repository: Repository): Promise<string[]> {
+  return splitNul(await repository.bytes(['ls-files', '-z', '--', having('filter')]));
+}
+
 /** Tracked files whose bytes on disk cannot be worked out from what git stores. Only those in `read` are searched for mixed line ends. */
 export async function readRewritten(repository: Repository, read: string[]): Promise<string[]> {
-  const having = (...attributes: string[]): string =>
-    `:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`;
   const converted = repository.convertsLineEnds ? [] : [having('text', 'eol', 'crlf')];
   const scope = read.includes('.') ? [] : read.map(literal);
   const [filtered, lineEnds] = await Promise.all([

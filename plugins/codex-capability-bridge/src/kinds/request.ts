@@ -100,6 +100,7 @@ export interface TaskRequest {
   checkIds?: string[];
   repairRounds?: number;
   changesTests?: boolean;
+  setup?: string[][];
   outputSchema?: JsonObject;
 
   tuning?: Tuning;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { configFileIn, type Settings } from '../base/config.ts';
 import { type BridgeError, denied, invalid, type Warning, warningIf } from '../base/errors.ts';
 import { advise, DOCTOR, option } from '../base/next.ts';
@@ -79,5 +80,37 @@ export function inlineChecksRefused(reason: string): BridgeError {
   return denied(
     `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
     advise`Use ${option('checkIds')}, which the user names in the bridge's config.json, or run ${DOCTOR}.`,
+  );
+}
+
+/** The commands for a new worktree. A thread keeps them for its next one. */
+export function resolveSetup(
+  request: TaskRequest,
+  earlier: Pick<TaskRequest, 'setup'> = {},
+  { isolation, taskId }: { isolation?: { id: string }; taskId: string },
+  settings: Settings,
+): string[][] {
+  const setup = request.setup ?? earlier.setup ?? [];
+  if (setup.length === 0) return [];
+  if (isolation?.id !== taskId) {
+    if (isDeepStrictEqual(setup, earlier.setup)) return [];
+    const cure = isolation
+      ? 'Have the agent run them, or start a new task.'
+      : advise`Add ${option('isolate')}, or run them yourself.`;
+    throw invalid('"setup" runs only in a new worktree, and this turn gets none.', cure);
+  }
+  if (setup.some(([program]) => !program?.trim()))
+    throw invalid(
+      'A command of "setup" has no program.',
+      'Give each as argv, such as ["npm","ci"].',
+    );
+  if (settings.unsandboxed) throw setupRefused('"unsandboxed" is set');
+  return setup;
+}
+
+export function setupRefused(reason: string): BridgeError {
+  return denied(
+    `"setup" runs only inside Codex's sandbox, and ${reason}.`,
+    advise`Leave it out, or run ${DOCTOR}.`,
   );
 }

@@ -7,7 +7,15 @@ import {
 import { denied, invalid, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { advise, option, settling } from '../base/next.ts';
-import { isInside, isInsideAny, realPath, relativePath, relocated } from '../base/paths.ts';
+import {
+  isInside,
+  isInsideAny,
+  realPath,
+  relativePath,
+  relocated,
+  withPathMoved,
+} from '../base/paths.ts';
+import { surroundingsOfCopy } from '../checkout/frame.ts';
 import { isolatableRepository } from '../checkout/worktree.ts';
 import type { RepositoryLookup } from '../git/repository-lookup.ts';
 import type { TaskRequest } from '../kinds/request.ts';
@@ -20,6 +28,7 @@ import {
   readIsolatedWork,
 } from '../work/worktree-state.ts';
 import type { Authority } from './policy.ts';
+import type { Plan } from './shape.ts';
 
 /** A folder at `root` that stands for the user's `source`. */
 type Copy = Pick<Isolation, 'source' | 'root'>;
@@ -65,7 +74,13 @@ function confined(copy: Copy, access: Access, store: Store, existing?: IsolatedW
     asInWorktree(root, { ...granted, path: move(granted.path) }),
   );
   const copied = access.readOnly.filter((path) => path !== store.home).map(move);
-  const closed = new Set([...access.readOnly, ...copied, source, root]);
+  const closed = new Set([
+    ...access.readOnly,
+    ...copied,
+    source,
+    root,
+    ...surroundingsOfCopy(copy),
+  ]);
   return {
     ...access,
     cwd: move(access.cwd),
@@ -86,6 +101,15 @@ export function intoCopy(
 ): { access: Access; projectRoot: string } {
   const top = isInside(copy.source, projectRoot) ? projectRoot : copy.source;
   return { access: confined(copy, access, store), projectRoot: intoWorktree(copy, top) };
+}
+
+/** A plan names its new worktree by a link. This gives the plan for the folder that it really gets. */
+export function withWorktreeAt(plan: Plan, planned: Isolation, root: string): Plan {
+  const { terms, input, kinds, outputPath, passingCopy } = plan;
+  const moved = withPathMoved({ terms, input, kinds, outputPath, passingCopy }, planned.root, root);
+  const isolation = { ...planned, root };
+  moved.terms.access.readOnly.push(...surroundingsOfCopy(isolation));
+  return { ...plan, ...moved, isolation };
 }
 
 export async function planIsolation(

@@ -14,7 +14,7 @@ import type { Store } from '../tasks/store.ts';
 import { type ApprovalNeed, approvalOfGap } from './approval.ts';
 import { contractNotes, denialNotes } from './briefing.ts';
 import { refuseUnrunnable } from './check-program.ts';
-import { checkTermsOf, checkWarnings, resolveChecks } from './checks.ts';
+import { checkTermsOf, checkWarnings, resolveChecks, resolveSetup } from './checks.ts';
 import { quoteConversation, withQuote } from './conversation/quote.ts';
 import { applyDenials, findDenials, refuseIfDenied, topOf } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
@@ -122,6 +122,7 @@ export async function planTask(
     scratchPaths,
     staysIsolated: (isolation && granted.length === 0) || undefined,
     ...checkTerms,
+    setup: request.setup ?? followUp?.latest.thread.setup,
     changedTests: request.changesTests,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
@@ -203,6 +204,8 @@ export async function planTask(
     timeoutMs: timeoutOf(request, settings),
     hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
+    passingCopy: copy || (isolation?.id === taskId && granted.length === 0 ? isolation : undefined),
+    setup: resolveSetup(request, followUp?.latest.thread, { isolation, taskId }, settings),
     checks,
     repairRounds: checkTerms.repairRounds ?? 0,
     kinds: wanted.kinds,

@@ -7,8 +7,9 @@ import { realPath, relativePath } from '../base/paths.ts';
 import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { paragraphs } from '../base/text.ts';
+import type { Mirrored } from '../checkout/frame.ts';
 import type { Snapshot } from '../checkout/open.ts';
-import { type Mirrored, mirrorVariables } from '../checkout/variables.ts';
+import { mirrorVariables } from '../checkout/variables.ts';
 import type { PlannedKind } from '../kinds/kind.ts';
 import type { ThreadDefaults } from '../tasks/record.ts';
 import type { SentConversation, TaskResult } from '../tasks/result.ts';
@@ -40,6 +41,10 @@ export interface Plan {
   hasDefaultTimeout: boolean;
   isolation?: Isolation;
   checks: PlannedCheck[];
+  /** Commands that run in a new worktree before the turn. */
+  setup: string[][];
+  /** A copy that is gone when the task ends. What the agent says names the user's own files instead. */
+  passingCopy?: Mirrored;
   repairRounds: number;
   kinds: PlannedKind[];
   outputPath?: string;

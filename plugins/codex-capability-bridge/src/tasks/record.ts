@@ -30,6 +30,7 @@ export interface ThreadDefaults {
   checks?: string[][];
   checkIds?: string[];
   repairRounds?: number;
+  setup?: string[][];
   /** Its changes to tests were meant. That holds for this turn alone. */
   changedTests?: boolean;
   model?: string;
@@ -89,6 +90,7 @@ export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
   checks: optional(many(texts)),
   checkIds: optional(texts),
   repairRounds: optional(number()),
+  setup: optional(many(texts)),
   changedTests: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),

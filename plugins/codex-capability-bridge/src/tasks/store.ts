@@ -1,9 +1,16 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readlinkSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, resolve } from 'node:path';
 import { bridgeHome } from '../base/config.ts';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
-import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
+import { linkStats, namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
 import { advise, LIST_TASKS, type SettleAction } from '../base/next.ts';
 import { realPath } from '../base/paths.ts';
 import { removeTree } from '../base/removal.ts';
@@ -61,7 +68,10 @@ const SCRATCH_FILES = {
 
 const WORKTREE_FILES = {
   state: 'worktree.json',
+  /** A link to the worktree, which lies in a frame of its own. In format 1, the worktree itself. */
   tree: 'tree',
+  /** What goes from one worktree of a project to the next. */
+  spare: 'spare',
   baseline: 'baseline',
   packs: 'packs',
 } as const;
@@ -96,6 +106,7 @@ export class Store {
   readonly gateFolder: string;
   readonly noticesFolder: string;
   readonly packsHome: string;
+  readonly sparesHome: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
   readonly pruneMarker: string;
@@ -107,6 +118,7 @@ export class Store {
     this.gateFolder = join(this.home, 'gate');
     this.noticesFolder = join(this.home, 'notices');
     this.packsHome = join(this.home, 'packs');
+    this.sparesHome = join(this.home, 'spares');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
     this.pruneMarker = join(this.home, 'last-pruned');
@@ -148,6 +160,17 @@ export class Store {
 
   worktreeFile(worktreeId: string, name: keyof typeof WORKTREE_FILES): string {
     return join(this.worktreeFolder(worktreeId), WORKTREE_FILES[name]);
+  }
+
+  /** The real path. Once the worktree's folder is gone, another task may be working there. */
+  worktreeRoot(worktreeId: string): string {
+    const link = this.worktreeFile(worktreeId, 'tree');
+    return linkStats(link)?.isSymbolicLink() ? resolve(readlinkSync(link)) : link;
+  }
+
+  /** The settled checkouts of a project that later worktrees start from. */
+  sparesFolder(source: string): string {
+    return join(this.sparesHome, nameFor(source));
   }
 
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */

@@ -59,6 +59,7 @@ export const CONTRACT_OPTIONS = {
   ),
   network: optional(flag(), 'Allow network access, if the policy does.'),
   isolate: optional(flag(), 'Work in a git worktree, until settle_bridge_task.'),
+  setup: optional(list(argv, { max: 16 }), 'Commands, as argv, to run in a new worktree first.'),
   acceptanceCriteria: optional(
     list(text({ max: 10_000 }), { max: 100 }),
     'Prose for the agent. Never verified.',

@@ -10,6 +10,7 @@ import { groupIdOf } from '../tasks/group.ts';
 import { byTurn, type TaskRecord } from '../tasks/record.ts';
 import { ageMs, DAY_MS, pruneGateTurns, prunePacks, removeTask } from '../tasks/remove.ts';
 import type { Store } from '../tasks/store.ts';
+import { pruneSpares } from './spares.ts';
 import { Work } from './work.ts';
 
 /** Tasks that need each other: the turns of a thread, and a group with its members. They go as a whole. */
@@ -82,5 +83,6 @@ export async function pruneOldTasks(store: Store): Promise<void> {
   );
   await pruneGateTurns(store);
   await prunePacks(store);
+  await pruneSpares(store);
   await writeFile(marker, '');
 }

@@ -71,7 +71,7 @@ export class Work {
     const { store, id } = this;
     if (!this.isIsolated) return 'in place';
     if (this.record.result.settled && !existsSync(store.worktreeFolder(id))) return 'closed';
-    return store.has(id, 'work') && !isFolder(store.worktreeFile(id, 'tree')) ? 'vacated' : 'open';
+    return store.has(id, 'work') && !isFolder(store.worktreeRoot(id)) ? 'vacated' : 'open';
   }
 
   /** Whether there is a worktree, or what is left of one, that has yet to be removed. */

@@ -111,7 +111,7 @@ export async function readWorktree(
   turns: Turns,
 ): Promise<WorktreeContent> {
   const state = readIsolatedWork(store, id);
-  const root = store.worktreeFile(id, 'tree');
+  const root = store.worktreeRoot(id);
   const unreadable = (message: string): BridgeError =>
     new BridgeError(
       'not_found',

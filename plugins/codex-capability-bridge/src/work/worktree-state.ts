@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
 import { outermost, type WritablePath, writablePathSchema } from '../access/access.ts';
 import { type DenyRule, denyRuleSchema } from '../access/denials/rules.ts';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { BridgeError, unlessThrows, type Warning } from '../base/errors.ts';
 import { advise, settling } from '../base/next.ts';
-import { removeTree } from '../base/removal.ts';
+import { removeFile, removeTree } from '../base/removal.ts';
 import { choice, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, stored, texts } from '../base/stored.ts';
+import { trace } from '../base/trace.ts';
 import { type Baseline, baselineSchema } from '../checkout/baseline-shape.ts';
 import { BRANCH_FOLDER, removeWorktree, type Worktree } from '../checkout/branch.ts';
 import { PACKAGE_FORMS, type PackageForm } from '../checkout/dependencies.ts';
 import { taskIdSchema } from '../tasks/record.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
+import { frameOfWorktree, offerSpare, turnIntoSpare } from './spares.ts';
 
 /** A worktree has the id of the task that made it. */
 export interface Isolation extends Worktree {
@@ -55,7 +57,7 @@ const workSchema: Schema<IsolatedWork> = stored({
 });
 
 export function isolationAt(store: Store, id: string, source: string): Isolation {
-  return { id, source, root: store.worktreeFile(id, 'tree'), branch: `${BRANCH_FOLDER}/${id}` };
+  return { id, source, root: store.worktreeRoot(id), branch: `${BRANCH_FOLDER}/${id}` };
 }
 
 /** A damaged file throws, since a worktree that passed for settled would be removed or bypassed. */
@@ -77,8 +79,20 @@ export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: Wri
   });
 }
 
-export async function removeIsolation(store: Store, isolation: Isolation): Promise<Warning[]> {
+/** It can be repeated. What a later worktree can use is kept as a spare. */
+export async function removeIsolation(store: Store, { id, source }: Isolation): Promise<Warning[]> {
+  const isolation = isolationAt(store, id, source);
+  const frame = frameOfWorktree(store, id);
+  const work = unlessThrows(() => readIsolatedWork(store, id));
+  const isSpare =
+    !!frame && !!work && (await turnIntoSpare(store, work).catch((error) => trace('spare', error)));
   const warnings = await removeWorktree(isolation);
-  await removeTree(store.worktreeFolder(isolation.id));
+  if (frame) await removeTree(frame);
+  if (isSpare) {
+    removeFile(store.worktreeFile(id, 'state'));
+    removeFile(store.worktreeFile(id, 'tree'));
+    await offerSpare(store, isolation, frame).catch((error) => trace('spare', error));
+  }
+  await removeTree(store.worktreeFolder(id));
   return warnings;
 }

@@ -9,6 +9,7 @@ import { PRIVATE_FOLDER, readText } from '../../base/files.ts';
 import { ancestors, realPath } from '../../base/paths.ts';
 import { removeTreeSync } from '../../base/removal.ts';
 import { type Access, isOpenTo, scratchBeyondGrant } from '../access.ts';
+import { gradleVariables, shareGradleHome, usesGradle } from './gradle.ts';
 
 type Variables = Record<string, string>;
 
@@ -71,6 +72,15 @@ function forPython(access: Access, temp: string): Variables {
   };
 }
 
+/** LFS stores each file that git asks it about, in `.git`, which is closed. */
+function forLfs(cwd: string, temp: string): Variables {
+  const usesLfs = ancestors(cwd).some((folder) =>
+    unlessThrows(() => readText(join(folder, '.gitattributes')))?.includes('filter=lfs'),
+  );
+  const setting = `lfs.storage=${join(temp, 'lfs')}`.replaceAll("'", "'\\''");
+  return usesLfs ? withOption('GIT_CONFIG_PARAMETERS', `'${setting}'`) : {};
+}
+
 /** The variables for commands that run in a sandbox under `access`. */
 export function scratchVariables(access: Access): Variables {
   if (!access.scratch || !access.isSandboxed) return {};
@@ -83,6 +93,8 @@ export function scratchVariables(access: Access): Variables {
     ...(access.network ? forDownloads(caches) : { npm_config_fetch_retries: '0' }),
     ...forPnpm(access.cwd, caches),
     ...forPython(access, temp),
+    ...(usesGradle(access.cwd) && gradleVariables(caches)),
+    ...forLfs(access.cwd, temp),
   };
 }
 
@@ -92,6 +104,8 @@ export function createScratch(access: Access): void {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync(folder, { recursive: true });
+  // Another task of the project may be doing the same.
+  if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
   if (access.network) shareCargoConfig(join(caches, DOWNLOADS.CARGO_HOME));
 }
 

@@ -9,6 +9,7 @@ import { removeTree } from '../../base/removal.ts';
 import { oneLine } from '../../base/text.ts';
 import { removeTask } from '../../tasks/remove.ts';
 import type { Store } from '../../tasks/store.ts';
+import { pruneSpares } from '../../work/spares.ts';
 import { Work } from '../../work/work.ts';
 import { isolationAt, readIsolatedWork, removeIsolation } from '../../work/worktree-state.ts';
 import { lock } from '../run/lock.ts';
@@ -52,6 +53,7 @@ async function free(store: Store, holding: Holding, signal: AbortSignal): Promis
   if (!taskId) {
     await removeTree(store.cachesFolder);
     await removeTree(store.packsHome);
+    await pruneSpares(store, false);
     return [];
   }
   const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
@@ -90,6 +92,8 @@ export async function clean(
       warnings.push({ code: error.kind, message: error.message });
     }
   }
+  // A worktree that was freed has just become one.
+  if (freed.size > 0 && taskIds.length > 0) await pruneSpares(store, false);
   return {
     home: store.home,
     holdings: holdings.map((each) => ({

@@ -6,6 +6,7 @@ import { sizeOf } from '../../tasks/disk-use.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { holdsOnlyCopy, relatedTasks } from '../../work/removal.ts';
+import { frameOfWorktree } from '../../work/spares.ts';
 import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
 
@@ -59,12 +60,19 @@ export async function listHoldings(store: Store): Promise<Holding[]> {
   };
 
   const holdings: Holding[] = [
-    { kind: 'caches', bytes: await sizeOfAll([store.cachesFolder, store.packsHome]) },
+    {
+      kind: 'caches',
+      bytes: await sizeOfAll([store.cachesFolder, store.packsHome, store.sparesHome]),
+    },
   ];
   for (const [taskId, taskIds] of groups) {
     const { title, cwd } = records.get(taskId) ?? {};
     const facts = { taskId, taskIds, title, cwd };
-    const own = [store.worktreeFolder(taskId), ...taskIds.map((id) => store.taskFolder(id))];
+    const own = [
+      frameOfWorktree(store, taskId) ?? [],
+      store.worktreeFolder(taskId),
+      ...taskIds.map((id) => store.taskFolder(id)),
+    ].flat();
     const saved = taskIds.map((id) => store.savedFolder(id));
     if (own.some(existsSync))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts });

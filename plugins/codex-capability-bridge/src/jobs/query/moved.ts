@@ -44,8 +44,7 @@ function along({ from, to }: Move, path: string): string {
 async function holdsWork(store: Store, record: TaskRecord, cwd: string): Promise<boolean> {
   const { worktreeId } = record;
   const repository = worktreeId && !record.result.settled && (await Repository.open(cwd));
-  if (repository)
-    return !!(await registrationOf(repository, store.worktreeFile(worktreeId, 'tree')));
+  if (repository) return !!(await registrationOf(repository, store.worktreeRoot(worktreeId)));
   const { root, landed, blobs } = new Work(store, record);
   const written = landed?.steps.filter(({ after }) => after) ?? [];
   if (written.length === 0) return false;
@@ -100,7 +99,7 @@ export async function followMove(
   for (const file of turns.flatMap(({ taskId }) => store.stateFiles(taskId))) moveFile(file, move);
   const { threadId } = record.result;
   if (threadId) moveFile(store.threadFile(threadId), move);
-  const worktrees = turns.map(({ taskId }) => store.worktreeFile(taskId, 'tree')).filter(isFolder);
+  const worktrees = turns.map(({ taskId }) => store.worktreeRoot(taskId)).filter(isFolder);
   const repository = worktrees.length > 0 && (await Repository.open(moved.cwd));
   if (repository) await repository.attempt(['worktree', 'repair', ...worktrees]);
   // The records go last, so that after a crash the move is found again.

@@ -2,9 +2,11 @@
 
 import { messageOf, unlessThrows } from '../../base/errors.ts';
 import { whenAborted } from '../../base/time.ts';
+import { rootInFrame } from '../../checkout/frame.ts';
 import { takeSnapshot } from '../../checkout/open.ts';
 import { isolatableRepository } from '../../checkout/worktree.ts';
 import { RepositoryLookup } from '../../git/repository-lookup.ts';
+import { withWorktreeAt } from '../../plan/isolation.ts';
 import { type Plan, termsOf } from '../../plan/shape.ts';
 import { CANCELLED, type Host } from '../../rpc/mcp-server.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
@@ -90,7 +92,10 @@ class Race {
   }
 
   private async prepare(): Promise<Track> {
-    const { plan, store, task } = this;
+    const { store, task } = this;
+    const planned = this.plan.isolation as Isolation;
+    // The race's own copy is no worktree, so the place of the link can hold its frame.
+    const plan = withWorktreeAt(this.plan, planned, rootInFrame(planned.root, planned.source));
     const isolation = plan.isolation as Isolation;
     task.enterPhase('isolate');
     task.append({ type: 'standings', attempts: task.recorder.result.attempts });
@@ -101,7 +106,7 @@ class Race {
       denied: plan.terms.access.denied,
     });
     const run = checkRunOf(plan, termsOf(plan), store, task);
-    return { run, queue: plan.checkQueue, isolation, user, snapshot };
+    return { run, queue: plan.checkQueue, isolation, user, snapshot, setup: plan.setup };
   }
 
   private execute(plan: Plan, index: number): Promise<TaskResult> {

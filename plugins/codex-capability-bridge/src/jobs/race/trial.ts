@@ -4,10 +4,13 @@ import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { removeTree } from '../../base/removal.ts';
 import { whenAborted } from '../../base/time.ts';
+import { buildFrame } from '../../checkout/frame.ts';
+import { lendNestedHistories } from '../../checkout/git-in-copy.ts';
 import { openCheckout, type Snapshot } from '../../checkout/open.ts';
 import type { Repository } from '../../git/repository.ts';
 import { failuresOf } from '../../judges/checks/outcome.ts';
 import { type CheckRun, runChecks } from '../../judges/checks/run.ts';
+import { prepareCopy } from '../../judges/checks/setup.ts';
 import { type Site, worktreeSite } from '../../judges/checks/site.ts';
 import type { Isolation } from '../../work/worktree-state.ts';
 import { inQueue } from '../run/queue.ts';
@@ -21,14 +24,18 @@ export interface Track {
   isolation: Isolation;
   user: Repository;
   snapshot: Snapshot;
+  setup: string[][];
 }
 
-async function layOut({ run, isolation, user, snapshot }: Track): Promise<Site> {
+async function layOut({ run, isolation, user, snapshot, setup }: Track): Promise<Site> {
   const { store, access } = run;
   const { root } = isolation;
+  await buildFrame(isolation, store.home);
   mkdirSync(access.cwd, PRIVATE_FOLDER);
-  await openCheckout(snapshot, root, { excluded: store.home, access });
+  const { repositories } = await openCheckout(snapshot, root, { excluded: store.home, access });
   user.linkFrom(root);
+  await lendNestedHistories(isolation, repositories);
+  if (setup.length > 0) await prepareCopy(run, isolation, setup);
   return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
 }
 
@@ -49,7 +56,7 @@ async function runTrial(track: Track, signal: AbortSignal): Promise<boolean> {
     },
   };
   try {
-    const site = await layOut(track);
+    const site = await layOut({ ...track, run: { ...run, control } });
     stopper.signal.throwIfAborted();
     const round = await runChecks({ ...run, control }, site);
     stopper.signal.throwIfAborted();

@@ -4,9 +4,16 @@ import type { Terms } from '../../agents/agent.ts';
 import { checkEnv } from '../../agents/check-sandbox.ts';
 import type { BridgeError } from '../../base/errors.ts';
 import { trace } from '../../base/trace.ts';
-import { judgeByChecks, withFailedBefore } from '../../judges/checks/judge.ts';
+import { judgeByChecks } from '../../judges/checks/judge.ts';
+import type { CheckOutcome } from '../../judges/checks/outcome.ts';
 import type { CheckRun, Sweep } from '../../judges/checks/run.ts';
 import type { WorkSoFar } from '../../judges/checks/suspects.ts';
+import {
+  failureOfCopy,
+  tryUntouched,
+  type Untouched,
+  withFailedBefore,
+} from '../../judges/checks/untouched.ts';
 import { judgeUntilDone } from '../../judges/loop.ts';
 import { compose, invert, type Patch } from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
@@ -69,6 +76,15 @@ export async function checkAndRepair(
   };
   /** The work as the last repair round found it. */
   let sentBack: Patch | undefined;
+  let untouched: Untouched | undefined;
+  /** It is asked once, and only for a failure that stands or that a worktree could be at fault for. */
+  const askUntouched = async (work: WorkSoFar, failed: CheckOutcome[]): Promise<void> => {
+    untouched ??= await tryUntouched(run, work, failed, sweep).catch((error) => {
+      task.signal.throwIfAborted();
+      trace('untouched tree', error);
+      return undefined;
+    });
+  };
   const { verdict } = await judgeUntilDone({
     judge: () =>
       inTurnAsWork(async () => {
@@ -82,6 +98,9 @@ export async function checkAndRepair(
           changedCheckInputs: changedCheckInputs?.length ? changedCheckInputs : undefined,
           passedWithOriginals,
         });
+        if (latest.failed && run.worktreeId === run.id) await askUntouched(work, latest.failed);
+        const ofCopy = untouched && failureOfCopy(run, checks, untouched);
+        if (ofCopy) return { ...latest, work, failure: ofCopy, objection: undefined };
         const isInVain = sentBack && (latest.seemsBeyondRepair || isSamePatch(sentBack, work.own));
         return { ...latest, work, objection: isInVain ? undefined : latest.objection };
       }),
@@ -98,16 +117,9 @@ export async function checkAndRepair(
     sendBacks: 0,
     maxSendBacks: canWrite ? repairRounds : 0,
   });
-  const { results, work, failure } = verdict;
-  // A group tries the untouched tree once, for all of its members.
-  if (results.every(({ passed }) => passed) || plan.groupId) return failure;
-  const checks = await inTurnAsWork(() => withFailedBefore(run, work, results, sweep)).catch(
-    (error) => {
-      task.signal.throwIfAborted();
-      trace('untouched tree', error);
-      return results;
-    },
-  );
-  task.append({ type: 'checks', checks });
+  const { results, work, failed, failure } = verdict;
+  if (!failed) return failure;
+  await inTurnAsWork(() => askUntouched(work, failed));
+  if (untouched) task.append({ type: 'checks', checks: withFailedBefore(results, untouched) });
   return failure;
 }

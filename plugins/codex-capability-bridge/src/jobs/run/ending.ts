@@ -99,7 +99,7 @@ export function nextStepOf(store: Store, record: TaskRecord): Next {
     return advise`It has asked something, and works on meanwhile. Answer with ${{ action: 'steer', taskId }}, if only to leave the choice to it. Until then, each wait returns at once.`;
   if (result.status === 'running') return inTurn('It is still running.', waitOrCancel(taskId));
   if (!worktreeId || result.settled) return record.next ?? '';
-  const folder = store.worktreeFile(worktreeId, 'tree');
+  const folder = store.worktreeRoot(worktreeId);
   const diff: Action = { action: 'diff', taskId };
   return inTurn(
     record.next,

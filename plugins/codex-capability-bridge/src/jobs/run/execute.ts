@@ -11,10 +11,12 @@ import { asWork, EditLog } from '../../checkout/edit-log.ts';
 import { Unsavable } from '../../checkout/grant-walk.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { proveCheckSandbox } from '../../judges/checks/run.ts';
+import { prepareCopy } from '../../judges/checks/setup.ts';
 import type { WorkSoFar } from '../../judges/checks/suspects.ts';
 import { NO_COPIES } from '../../patch/blobs.ts';
 import { isConfined } from '../../plan/checks.ts';
 import { saveChain } from '../../plan/inheritance.ts';
+import { withWorktreeAt } from '../../plan/isolation.ts';
 import { grantOf, type Plan, termsOf } from '../../plan/shape.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
@@ -23,6 +25,7 @@ import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
 import { pruneOldTasks } from '../../work/removal.ts';
+import { placeWorktree } from '../../work/spares.ts';
 import type { IsolatedWork, Isolation } from '../../work/worktree-state.ts';
 import { checkAndRepair, checkRunOf } from './checking.ts';
 import { measureAndCommit } from './conclusion.ts';
@@ -222,11 +225,21 @@ class Execution {
   /** Gives the access that the task has in its worktree. */
   private async isolate(isolation: Isolation, access: Access): Promise<Access> {
     const { task, store, taskId } = this;
-    const { snapshot } = this.plan;
+    const { snapshot, setup } = this.plan;
     task.enterPhase('isolate');
     task.report('Preparing the worktree');
+    saveChain(store, termsOf(this.plan));
     saveRecoveryState(store, taskId, this.recoveryState);
-    const { work, warnings } = await enterWorktree(store, isolation, taskId, access, snapshot);
+    const { work, warnings } = await enterWorktree(store, isolation, taskId, access, {
+      snapshot,
+      installs: setup.length > 0,
+      prepare: () => {
+        const run = checkRunOf(this.plan, termsOf(this.plan), store, task);
+        return prepareCopy(run, isolation, setup).finally(() =>
+          stopStragglers(store, taskId, false),
+        );
+      },
+    });
     this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
@@ -271,6 +284,23 @@ class Execution {
   }
 }
 
+/** Where a new worktree can get no frame, as on a full disk, it is made at its link's own path. */
+function placed(plan: Plan, store: Store): Plan {
+  const { isolation, terms } = plan;
+  if (isolation?.id !== terms.taskId) return plan;
+  const root = unlessThrows(() => {
+    // So that a recovery clears it.
+    saveRecoveryState(store, terms.taskId, {
+      access: terms.access,
+      isolation,
+      placeholders: [],
+      unguarded: [],
+    });
+    return placeWorktree(store, isolation);
+  });
+  return root ? withWorktreeAt(plan, isolation, root) : plan;
+}
+
 /** Runs a recorded plan to a final state, whatever happens on the way. */
 export function execute(
   plan: Plan,
@@ -278,5 +308,5 @@ export function execute(
   record: TaskRecord,
   host: Host,
 ): Promise<TaskResult> {
-  return new Execution(plan, store, record, host).run();
+  return new Execution(placed(plan, store), store, record, host).run();
 }

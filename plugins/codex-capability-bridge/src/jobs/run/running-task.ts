@@ -2,6 +2,7 @@ import type { DenialGap } from '../../access/denials/rules.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError, unlessThrows, type Warning } from '../../base/errors.ts';
 import { advise, DOCTOR, type Next, option } from '../../base/next.ts';
+import { withPathMoved } from '../../base/paths.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { Countdown, whenAborted } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
@@ -97,7 +98,11 @@ export class RunningTask {
   };
 
   readonly append = (body: EventBody): void => {
-    const event = this.recorder.append(body);
+    const { passingCopy } = this.plan;
+    const isAnswer = body.type === 'message' || body.type === 'interpreted';
+    const told =
+      passingCopy && isAnswer ? withPathMoved(body, passingCopy.root, passingCopy.source) : body;
+    const event = this.recorder.append(told);
     this.host.watch?.(event);
     if (event.type === 'activity') this.host.progress(event.what);
     if (event.type === 'question')

@@ -14,7 +14,9 @@ import { packageFormFor } from '../../checkout/contents.ts';
 import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../checkout/dependencies.ts';
 import type { Snapshot } from '../../checkout/open.ts';
 import { createWorktree } from '../../checkout/worktree.ts';
+import { openedWhole } from '../../judges/checks/site.ts';
 import type { Store } from '../../tasks/store.ts';
+import { noteOrigin, usedCopyOf } from '../../work/spares.ts';
 import { Work } from '../../work/work.ts';
 import {
   addToIsolatedWork,
@@ -54,13 +56,21 @@ export async function packageWarnings(
   return warningIf(changed.length > 0, 'packages_changed', message);
 }
 
+interface NewWorktree {
+  snapshot?: Snapshot;
+  /** Whether `prepare` may install packages. */
+  installs: boolean;
+  /** What it makes is part of the worktree, and no task's work. */
+  prepare(): Promise<void>;
+}
+
 /** Makes the worktree, or joins the thread's. */
 export async function enterWorktree(
   store: Store,
   isolation: Isolation,
   taskId: string,
   access: Access,
-  snapshot?: Snapshot,
+  { snapshot, installs, prepare }: NewWorktree,
 ): Promise<{ work: IsolatedWork; warnings: Warning[] }> {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
@@ -95,22 +105,25 @@ export async function enterWorktree(
     addToIsolatedWork(store, joined, access.writable);
     return { work: joined, warnings: [] };
   }
+  const withheld = pathsBelow(isolation.source, uncommittedParts(access.denied));
   const made = await createWorktree(
     isolation,
     {
       excluded: store.home,
-      access,
+      access: installs ? openedWhole(access, root, access.cwd) : access,
       denied: access.denied,
     },
-    snapshot,
+    { snapshot, used: usedCopyOf(store, id, { scratch, withheld }) },
   );
+  await noteOrigin(store, id, made.stamps, made.indexFile);
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
+  await prepare();
   const linked = made.linked.map((folder) => join(root, folder));
   // All of it, since a follow-up may be granted more.
   const baseline = await takeBaseline(root, store.worktreeFile(id, 'baseline'), {
     granted: [root],
-    excluded: linked,
+    excluded: [...linked, ...made.caches.map((folder) => join(root, folder))],
     sharedPacks: store.worktreeFile(id, 'packs'),
   });
   const work = {
@@ -121,7 +134,7 @@ export async function enterWorktree(
     packageForm: made.packageForm,
     uncommitted: made.uncommitted,
     scratch,
-    withheld: pathsBelow(isolation.source, uncommittedParts(access.denied)),
+    withheld,
     rules,
     baseline,
   };

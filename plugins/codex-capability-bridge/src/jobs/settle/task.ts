@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { BridgeError, invalid, stillRunning } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { advise, inTurn, type SettleAction, settling } from '../../base/next.ts';
-import { isInside, relativePath } from '../../base/paths.ts';
+import { isInside, relativePath, withPathMoved } from '../../base/paths.ts';
 import { removeFile } from '../../base/removal.ts';
 import { listSome } from '../../base/text.ts';
 import { stepsMade } from '../../checkout/transaction.ts';
@@ -85,10 +85,10 @@ async function resume(
 
 async function clearUp({ store, work }: SettleRequest, settlement: Settlement): Promise<Closing> {
   const { action, root, closes, settles } = settlement;
+  const worktree = store.worktreeRoot(work.id);
   const closing = closes
     ? await closeWorktree(work, closes.applied)
     : { leftOut: [], warnings: [] };
-  const worktree = store.worktreeFile(work.id, 'tree');
   // Applied files are in the user's folder now, and their worktree is gone.
   const moved = (artifact: Artifact): Artifact =>
     action === 'apply' && isInside(worktree, artifact.path)
@@ -96,6 +96,8 @@ async function clearUp({ store, work }: SettleRequest, settlement: Settlement): 
       : artifact;
   for (const turn of settles.flatMap(({ taskId }) => store.tryRead(taskId) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
+    const answer = closes && store.readAnswer(turn.taskId);
+    if (answer) store.writeAnswer(turn.taskId, withPathMoved(answer, worktree, root));
     amend(store, turn, { type: 'settled', settled: SETTLED[action], artifacts });
   }
   removeFile(store.taskFile(work.id, 'journal'));

@@ -11,8 +11,8 @@ import { isPackageFolder } from '../../base/package-folders.ts';
 import { isInside, relativePath, relocated } from '../../base/paths.ts';
 import { isBuildFolder, marksItself } from '../../base/tool-folders.ts';
 import { Tree } from '../../base/tree.ts';
+import type { Mirrored } from '../../checkout/frame.ts';
 import { CODEX_STAND_INS, makePlaceholderFolders } from '../../checkout/placeholders.ts';
-import type { Mirrored } from '../../checkout/variables.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readStatus } from '../../git/status.ts';
 

@@ -4,6 +4,7 @@
 import { join } from 'node:path';
 import { isOpenTo, mayWrite, writablePathsOf } from '../../access/access.ts';
 import { deniedToChecks } from '../../access/denials/committed.ts';
+import { isGradleProject } from '../../access/scratch/gradle.ts';
 import { unlessThrows } from '../../base/errors.ts';
 import { isFolder, namesIn, readText } from '../../base/files.ts';
 import { isInside, isInsideAny, relocated } from '../../base/paths.ts';
@@ -160,6 +161,11 @@ class InPlaceChecks {
       return this.warned(await this.inCopy(checks));
     const isAllOpen = mayWrite(access, top) && !access.unsaved?.length && !access.rules?.length;
     if (isAllOpen) return this.inFolder(checks);
+
+    // Gradle refuses a project folder that it cannot write, though it writes nothing there.
+    const runsGradle =
+      isGradleProject(access.cwd) || commands.flat().some((word) => /\bgradlew?\b/.test(word));
+    if (runsGradle) return this.warned(await this.inCopy(checks));
 
     const output = await closedOutputIn(top, repository, access, store.home);
     const memory = this.memoryFor(output);

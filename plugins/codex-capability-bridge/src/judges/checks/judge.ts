@@ -2,18 +2,16 @@ import { BridgeError } from '../../base/errors.ts';
 import { advise, inTurn, option, settling } from '../../base/next.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { PatchWithBlobs } from '../../checkout/open.ts';
-import { invert } from '../../patch/patch.ts';
-import { isConfined } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readIsolatedWork } from '../../work/worktree-state.ts';
 import type { Verdict } from '../loop.ts';
-import { dropAgentsConfiguration } from './configuration.ts';
+import { dropAgentsConfiguration } from './cmake.ts';
 import { describeDenials } from './denied-reads.ts';
 import { checkInPlace } from './in-place.ts';
 import { checkInWorktree } from './in-worktree.ts';
 import { type Originals, type Rerun, tryOriginals } from './originals.ts';
-import { type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
-import type { CheckRun, Sweep } from './run.ts';
+import { type CheckOutcome, type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
+import { type CheckRun, quietly, type Sweep } from './run.ts';
 import type { WorkSoFar } from './suspects.ts';
 import { checkFailure, seemsBeyondRepair } from './verdict.ts';
 
@@ -21,6 +19,8 @@ export interface CheckVerdict
   extends Verdict,
     Partial<Pick<Originals, 'changedCheckInputs' | 'passedWithOriginals'>> {
   results: CheckResult[];
+  /** Of a round that has failed. */
+  failed?: CheckOutcome[];
   failure?: BridgeError;
   /** The output suggests that no edit could cure the failure. */
   seemsBeyondRepair?: boolean;
@@ -70,10 +70,8 @@ function runRound(run: CheckRun, sweep: Sweep, overlay?: PatchWithBlobs): Promis
     : checkInPlace(run, sweep, overlay);
 }
 
-/** Nothing that a further run warns of is about the work. */
-function rerunOf(run: CheckRun, { blobs }: WorkSoFar, sweep: Sweep): Rerun {
-  const quiet = { ...run, control: { ...run.control, warn() {} } };
-  return (patch) => runRound(quiet, sweep, { patch, blobs });
+export function rerunOf(run: CheckRun, { blobs }: WorkSoFar, sweep: Sweep): Rerun {
+  return (patch) => runRound(quietly(run), sweep, { patch, blobs });
 }
 
 /** One round of checks, at the site that suits it. `sweep` ends what they have left running. */
@@ -92,6 +90,7 @@ export async function judgeByChecks(
   if (failure)
     return {
       results,
+      failed: round.outcomes,
       failure,
       objection: repairTask(round),
       seemsBeyondRepair: seemsBeyondRepair(round),
@@ -104,23 +103,4 @@ export async function judgeByChecks(
     passedWithOriginals,
     ...(flaw && verdictOnFlaw(run, flaw, originals)),
   };
-}
-
-/** Says of each failed check whether it failed before the task too. One with no sandbox has real effects, and is not run for that. */
-export async function withFailedBefore(
-  run: CheckRun,
-  work: WorkSoFar,
-  results: CheckResult[],
-  sweep: Sweep,
-): Promise<CheckResult[]> {
-  if (work.own.length === 0)
-    return results.map((result) => (result.passed ? result : { ...result, failedBefore: true }));
-  if (!run.checks.every(isConfined)) return results;
-  run.control.report('Running the checks on the untouched tree');
-  const { outcomes, unbuilt } = await rerunOf(run, work, sweep)(invert(work.own));
-  return results.map((result, index) =>
-    result.passed || unbuilt
-      ? result
-      : { ...result, failedBefore: !outcomes[index]?.result.passed },
-  );
 }

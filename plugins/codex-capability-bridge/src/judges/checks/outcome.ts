@@ -22,8 +22,6 @@ export interface CheckRound {
   limitation?: string;
   /** The user's own paths that the checks could not read. */
   hidden?: string[];
-  /** The user's build folder for lack of which the checks failed in a copy. */
-  unbuilt?: string;
   /** It ran in a throwaway copy. */
   isInCopy?: boolean;
 }

@@ -63,7 +63,7 @@ export class OutputBuffer {
   }
 }
 
-function isFailure(line: string): boolean {
+export function isFailure(line: string): boolean {
   const start = line.slice(0, LINE_CHARS);
   return FAILURE.test(start) && !PASSED.test(start) && !STACK_FRAME.test(start);
 }

@@ -14,16 +14,21 @@ import { waits } from '../../base/waits.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { inMirror, mirrorVariables } from '../../checkout/variables.ts';
 import { commandOf, environmentsOf, notFound } from '../../plan/check-program.ts';
-import { inlineChecksRefused, isConfined, type PlannedCheck } from '../../plan/checks.ts';
+import {
+  inlineChecksRefused,
+  isConfined,
+  type PlannedCheck,
+  setupRefused,
+} from '../../plan/checks.ts';
 import { commandEnvOf } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
+import { seedBuildFolders } from './cmake.ts';
 import { countsIn } from './counts.ts';
 import { denialsBehind } from './denied-reads.ts';
 import type { CheckOutcome, CheckRound } from './outcome.ts';
 import { digest, OutputBuffer } from './output.ts';
 import { refusalsIn } from './refusals.ts';
 import type { Site } from './site.ts';
-import { missedBuildFolder } from './unbuilt.ts';
 
 const CHECK_TIMEOUT_MS = 10 * 60_000;
 /** Codex ends a check at its deadline. This is for a Codex that does not. */
@@ -61,6 +66,11 @@ export interface CheckRun {
 
 /** Ends what the checks have left running. */
 export type Sweep = () => Promise<void>;
+
+/** Nothing that a further run warns of is about the work. */
+export function quietly(run: CheckRun): CheckRun {
+  return { ...run, control: { ...run.control, warn() {} } };
+}
 
 /** What leads the checks, and the Python environments that they name, into a copy. */
 function siteVariables(checks: PlannedCheck[], { access, mirrored }: Site): Record<string, string> {
@@ -133,11 +143,12 @@ async function runOne(
   runner: SandboxRunner,
   site: Site,
   { settings, control }: CheckRun,
+  activity: string,
 ): Promise<{ exitCode: number; output: string }> {
   const { checkTimeoutMs = CHECK_TIMEOUT_MS } = settings;
   const { access, mirrored } = site;
   control.enterPhase('checks', Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
-  control.report(`Running the check ${check.command.join(' ')}`);
+  control.report(`${activity} ${check.command.join(' ')}`);
   const argv = mirrored ? check.command.map((word) => inMirror(mirrored, word)) : check.command;
   const command = commandOf(
     argv,
@@ -161,9 +172,10 @@ async function outcomeOfRun(
   sandbox: SandboxRunner | undefined,
   site: Site,
   checkRun: CheckRun,
+  activity = 'Running the check',
 ): Promise<CheckOutcome> {
   const runner = sandbox ?? bareRunner(checkRun, site);
-  const { exitCode, output } = await runOne(check, runner, site, checkRun);
+  const { exitCode, output } = await runOne(check, runner, site, checkRun, activity);
   const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
   const plain: CheckOutcome = { check, result, refusals: [], counts: countsIn(output) };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
@@ -175,6 +187,41 @@ async function outcomeOfRun(
   };
 }
 
+/** One that fails shows in the check that needs its folder. */
+async function setUpBuildFolders(
+  run: CheckRun,
+  site: Site,
+  sandbox?: SandboxRunner,
+): Promise<void> {
+  if (!site.mirrored) return;
+  const commands = run.checks.map(({ command }) => command);
+  for (const command of seedBuildFolders(site.mirrored, site.access, commands))
+    await runOne({ command }, sandbox ?? bareRunner(run, site), site, run, 'Setting up with');
+}
+
+/** Readies a new copy for an agent. Gives the first of `commands` that fails. */
+export async function runSetup(
+  run: CheckRun,
+  site: Site,
+  commands: string[][],
+): Promise<CheckOutcome | undefined> {
+  createScratch(site.access);
+  const checks = commands.map((command) => ({ command }));
+  const sandbox = await openSandbox({ ...quietly(run), checks: [] }, site);
+  if (!sandbox && commands.length > 0) throw setupRefused('there is none here');
+  if (!sandbox) return undefined;
+  try {
+    await setUpBuildFolders(run, site, sandbox);
+    for (const check of checks) {
+      const outcome = await outcomeOfRun(check, sandbox, site, run, 'Setting up with');
+      if (!outcome.result.passed) return outcome;
+    }
+    return undefined;
+  } finally {
+    await sandbox.close();
+  }
+}
+
 export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRound> {
   const { checks, control } = checkRun;
   const { access } = site;
@@ -183,6 +230,7 @@ export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRo
   const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : undefined;
   const outcomes: CheckOutcome[] = [];
   try {
+    await setUpBuildFolders(checkRun, site, sandbox);
     for (const check of checks) {
       outcomes.push(
         await outcomeOfRun(check, isConfined(check) ? sandbox : undefined, site, checkRun),
@@ -196,7 +244,6 @@ export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRo
     const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
     control.warn('checks_unsandboxed', message);
   }
-  const results = outcomes.map(({ result }) => result);
   const { limitation, hidden } = sandbox ?? {};
-  return { outcomes, limitation, hidden, unbuilt: missedBuildFolder(results, site) };
+  return { outcomes, limitation, hidden };
 }

@@ -9,8 +9,9 @@ import { removeTree } from '../../base/removal.ts';
 import { cmakeBuildsIn } from '../../base/tool-folders.ts';
 import { foldersAbove, Tree } from '../../base/tree.ts';
 import { measureChanges } from '../../checkout/changes.ts';
+import { buildFrame, type Mirrored, rootInFrame } from '../../checkout/frame.ts';
+import { lendNestedHistories } from '../../checkout/git-in-copy.ts';
 import { openCheckout, type PatchWithBlobs } from '../../checkout/open.ts';
-import type { Mirrored } from '../../checkout/variables.ts';
 import { Repository, splitNul } from '../../git/repository.ts';
 import { ignoredAmong } from '../../git/status.ts';
 import { Blobs, NO_COPIES } from '../../patch/blobs.ts';
@@ -27,7 +28,7 @@ export interface Site {
 }
 
 /** All of a tree that is the bridge's own may be written, but for its settings and its `.git`. */
-function openedWhole(access: Access, root: string, cwd: string): Access {
+export function openedWhole(access: Access, root: string, cwd: string): Access {
   const inTree = access.readOnly.filter((path) => isInside(root, path));
   const stillClosed = access.readOnly.filter(
     (path) => !inTree.includes(path) || (protectedNameIn(root, path) && linkStats(path)),
@@ -102,9 +103,11 @@ export async function throwawaySite(
   // Opened anew, so that a filter which a check has configured is switched off too.
   const user = await Repository.open(access.cwd).catch(() => undefined);
   const source = user?.root ?? projectRoot;
-  // A build may depend on the name of its folder.
-  const root = join(store.scratchFile(taskId, 'copy'), basename(source));
-  await removeTree(root);
+  const frame = store.scratchFile(taskId, 'copy');
+  const root = rootInFrame(frame, source);
+  const mirrored = { source, root };
+  await removeTree(frame);
+  await buildFrame(mirrored, store.home);
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
   const options = {
@@ -113,13 +116,14 @@ export async function throwawaySite(
     rebuilt,
     tooLarge: access.unsaved,
   };
-  await openCheckout(source, root, options, overlay ? [overlay] : []);
+  const { repositories } = await openCheckout(source, root, options, overlay ? [overlay] : []);
   user?.linkFrom(root);
-  const mirrored = { source, root };
+  await lendNestedHistories(mirrored, repositories);
   const denials = denialsInCopy(access, (path) => relocated(path, source, root));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
-  return { access: openedWhole({ ...access, ...denials, scratch }, root, cwd), mirrored };
+  const readOnly = [...access.readOnly, frame];
+  return { access: openedWhole({ ...access, ...denials, scratch, readOnly }, root, cwd), mirrored };
 }
 
 function runsOwnMakefile([program = '', ...args]: string[]): boolean {

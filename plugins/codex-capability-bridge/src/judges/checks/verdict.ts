@@ -16,21 +16,12 @@ interface Explanation {
   next: Next;
 }
 
-function explainUnbuilt(round: CheckRound): Explanation | undefined {
-  const folder = round.unbuilt;
-  if (!folder) return undefined;
-  return {
-    reason: `It needs "${folder}/", but it ran in a copy of the project, which starts with no build folders.`,
-    next: `Continue the thread with a first check that makes the folder. For CMake, that is ["cmake","-B","${folder}"].`,
-  };
-}
-
 function explain(round: CheckRound, access: Access): Explanation | undefined {
   const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
     case undefined:
-      return explainUnbuilt(round);
+      return undefined;
     case 'write':
       return explainWrites(
         refusals.filter((refusal) => refusal.what === 'write'),
@@ -60,7 +51,7 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
 
 /** A guess from the output, so it never cancels the first repair round. */
 export function seemsBeyondRepair(round: CheckRound): boolean {
-  return refusalsOf(round).length > 0 || round.unbuilt !== undefined;
+  return refusalsOf(round).length > 0;
 }
 
 /** Names the hiding where it could be the cause, and the output does not prove that. */

@@ -6,6 +6,7 @@ import { warningIf } from '../../base/errors.ts';
 import { isInside, isInsideAny, overlaps, relativePath } from '../../base/paths.ts';
 import { paragraphs } from '../../base/text.ts';
 import { Tree } from '../../base/tree.ts';
+import { unchangedInLfs } from '../../git/lfs.ts';
 import type { Repository } from '../../git/repository.ts';
 import {
   findMovedAmong,
@@ -83,12 +84,19 @@ export async function readRange(
   const { root } = repository;
   const { cwd, paths } = scope;
   const wanted = paths ?? [cwd];
-  const [listed, untracked, description] = await Promise.all([
+  const [suspects, untracked, description] = await Promise.all([
     listChanges(repository, range),
     range.end ? [] : listFiles(repository, root, '--others'),
     readMessages(repository, range, scope),
   ]);
-  const excerpts = await readExcerpts(repository, range, { listed, untracked }, wanted, cwd);
+  const onDisk = suspects.filter(({ before, after }) => !range.end && before.mode === after.mode);
+  const touched = await unchangedInLfs(
+    repository,
+    onDisk.map(({ path, before }) => ({ path, id: before.id })),
+  );
+  const listed = suspects.filter(({ path }) => !touched.has(path));
+  const read = await readExcerpts(repository, range, { listed, untracked }, wanted, cwd);
+  const excerpts = read.filter(({ path }) => !touched.has(relativePath(root, path)));
   const changed = [...listed.map(({ path }) => path), ...untracked].map((path) => join(root, path));
   const outside = paths ? [] : changed.filter((path) => !isInside(cwd, path));
   const elsewhere = missingFrom(excerpts, outside);

@@ -4,6 +4,7 @@ import { typedWord } from '../../base/shell-line.ts';
 const FLAG_OF: Record<OptionName, string> = {
   base: '--base',
   changesTests: '--changes-tests',
+  setup: '--setup',
   checkIds: '--check-id',
   commit: '--commit',
   conversation: '"conversation"',

@@ -1,8 +1,8 @@
 // Windows makes a symlink only with Developer Mode, and some disks hold no link of any kind.
 
 import { constants, copyFileSync, symlinkSync } from 'node:fs';
-import { BridgeError, errorCode, unlessThrows } from '../base/errors.ts';
-import { isFolder, linkStats, targetStats } from '../base/files.ts';
+import { BridgeError, errorCode, unlessThrows } from './errors.ts';
+import { isFolder, linkStats, targetStats } from './files.ts';
 
 const REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EISDIR', 'EINVAL'];
 
