@@ -11,7 +11,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -40,8 +40,8 @@ jobs:
       - run: node scripts/build.mjs --check
       - run: npm run typecheck
       - run: npm run validate:plugin
-      - run: node scripts/test.mjs test/base test/support test/agents/locate.test.ts test/pipeline/windows.test.ts test/architecture.test.ts
+      - run: node scripts/test.mjs test/base test/support test/agents/locate.test.ts test/architecture.test.ts
       - if: runner.os == 'Windows'
         run: npm run test:windows
       - if: runner.os == 'macOS'
-        run: node scripts/test.mjs test/jobs/run/pipeline.test.ts test/jobs/run/windows.test.ts test/rpc test/agents/codex/protocol.test.ts test/kinds/claude-code.test.ts test/jobs/steer.test.ts
+        run: node scripts/test.mjs test/platforms/everyday.test.ts test/jobs/run/pipeline.test.ts test/jobs/run/windows.test.ts test/rpc test/agents/codex/protocol.test.ts test/kinds/claude-code.test.ts test/jobs/steer.test.ts

@@ -8,7 +8,7 @@ import { parseArgs as parseArgs6 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join26, resolve as resolve10 } from "node:path";
+import { join as join27, resolve as resolve10 } from "node:path";
 
 // src/access/roots.ts
 import { homedir as homedir2 } from "node:os";
@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "ntA5cv85VQY";
+var BUILD_ID = "37NYDk3/f10";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -575,16 +575,33 @@ function writerOf(name2) {
   const pid = /\.(\d+)\.tmp$/.exec(name2)?.[1];
   return pid ? Number(pid) : void 0;
 }
-function writeAtomic(path2, data, mode = 384) {
+var unflushed = /* @__PURE__ */ new Set();
+function flushLater(path2) {
+  unflushed.add(path2);
+}
+function flushPending() {
+  for (const path2 of unflushed) {
+    unflushed.delete(path2);
+    if (process.platform !== "win32" || !isFolder(path2)) unlessMissing(() => flush(path2));
+  }
+}
+function replaceFile(path2, data, mode, beforeRename) {
   const temporary = `${path2}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
-    flush(temporary);
+    beforeRename?.(temporary);
     renameOver(temporary, path2);
   } catch (error) {
     unlessThrows(() => unlinkSync(temporary));
     throw error;
   }
+}
+function writeWhole(path2, data) {
+  replaceFile(path2, data, 384);
+}
+function writeAtomic(path2, data, mode = 384) {
+  flushPending();
+  replaceFile(path2, data, mode, flush);
   unlessThrows(() => flush(dirname2(path2)));
 }
 
@@ -676,8 +693,19 @@ function isGateOn({ reviewGate = "off" }) {
 // src/base/paths.ts
 import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
+function composed(target) {
+  if (target === target.normalize() || !path.isAbsolute(target)) return target;
+  const folder = composed(path.dirname(target));
+  const name2 = path.basename(target);
+  const inodeOf = (each) => unlessThrows(() => lstatSync2(path.join(folder, each)).ino);
+  const inode = inodeOf(name2);
+  return path.join(
+    folder,
+    inode !== void 0 && inode === inodeOf(name2.normalize()) ? name2.normalize() : name2
+  );
+}
 function isInside(parent, child, platform = path) {
-  const way = platform.relative(parent, child);
+  const way = platform.relative(composed(parent), composed(child));
   return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
 }
 function isInsideAny(parents, child) {
@@ -700,10 +728,10 @@ function realPath(target) {
   }
 }
 function relativePath(from, to) {
-  return path.relative(from, to).split(path.sep).join("/") || ".";
+  return path.relative(composed(from), composed(to)).split(path.sep).join("/") || ".";
 }
 function relocated(target, from, to) {
-  return isInside(from, target) ? path.join(to, path.relative(from, target)) : target;
+  return isInside(from, target) ? path.join(to, relativePath(from, target)) : target;
 }
 function ancestors(folder) {
   const parent = path.dirname(folder);
@@ -872,26 +900,32 @@ function statOf(pid) {
   const stat2 = readFileSync2(`/proc/${pid}/stat`, "latin1");
   return stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
 }
+function ps(...args) {
+  const env = { LC_ALL: "C", TZ: "UTC" };
+  const options = {
+    env,
+    encoding: "utf8",
+    windowsHide: true,
+    maxBuffer: Number.POSITIVE_INFINITY
+  };
+  const { error, signal, stdout, stderr } = spawnSync("/bin/ps", args, options);
+  return error || signal || stderr && !stdout ? void 0 : stdout;
+}
 function startTime(pid) {
   if (process.platform === "win32") return void 0;
   if (process.platform !== "linux") {
-    const env = { LC_ALL: "C", TZ: "UTC" };
-    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
-      env,
-      encoding: "utf8",
-      windowsHide: true
-    });
-    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
+    const line = ps("-o", "state=,lstart=", "-p", String(pid));
+    return line === void 0 ? void 0 : /^\s*[^Z\s]\S*\s+(.+)/.exec(line)?.[1]?.trim() ?? null;
   }
   try {
     const fields = statOf(pid);
-    return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
-  } catch {
-    return void 0;
+    return fields[0] === "Z" || fields[0] === "X" ? null : fields[19];
+  } catch (error) {
+    return ["ENOENT", "ESRCH"].includes(errorCode(error) ?? "") ? null : void 0;
   }
 }
 function identify(pid) {
-  return { pid, started: startTime(pid) };
+  return { pid, started: startTime(pid) ?? void 0 };
 }
 var self;
 function thisProcess(pipe) {
@@ -904,13 +938,28 @@ function isSameProcess({ pid, started, pipe }) {
   if (pipe !== void 0) return pipe === self?.pipe || isPipeHeld(pipe);
   return started !== void 0 && startTime(pid) === started;
 }
-function isAlive(id) {
-  if (id.started !== void 0 || id.pipe !== void 0) return isSameProcess(id);
+function exists(pid) {
   try {
-    return process.kill(id.pid, 0);
+    return process.kill(pid, 0);
   } catch (error) {
     return errorCode(error) === "EPERM";
   }
+}
+var PROOF_KEPT_MS = process.platform === "linux" ? 0 : 5e3;
+var provenUntil = /* @__PURE__ */ new Map();
+function isAlive(id) {
+  const { pid, started, pipe } = id;
+  if (pipe !== void 0) return isSameProcess(id);
+  if (!exists(pid)) return false;
+  if (started === void 0) return true;
+  const now = performance.now();
+  for (const [key2, until] of provenUntil) if (until <= now) provenUntil.delete(key2);
+  const key = `${pid} ${started}`;
+  if (provenUntil.has(key)) return true;
+  const found = startTime(pid);
+  if (found !== void 0 && found !== started) return false;
+  provenUntil.set(key, now + PROOF_KEPT_MS);
+  return true;
 }
 function taskkillCommand(pid, env) {
   return { file: systemProgram("taskkill.exe", env), args: ["/PID", String(pid), "/T", "/F"] };
@@ -930,7 +979,14 @@ function killTree(pid, signal) {
 }
 var TASK_TAG = "CODEX_BRIDGE_TASK";
 function killTagged(taskId2, endedChildren) {
-  if (process.platform !== "linux") return;
+  if (process.platform === "win32") return;
+  if (process.platform !== "linux") {
+    const lines2 = ps("axeww", "-o", "pid=,command=")?.split("\n") ?? [];
+    const tagged = lines2.filter((line) => `${line} `.includes(` ${TASK_TAG}=${taskId2} `));
+    for (const pid of tagged.map((line) => Number.parseInt(line, 10)))
+      if (pid > 0 && pid !== process.pid) signalQuietly(pid, "SIGKILL");
+    return;
+  }
   const tag = `${TASK_TAG}=${taskId2}\0`;
   const isTasks = (pid) => endedChildren.includes(Number(statOf(pid)[3])) || readFileSync2(`/proc/${pid}/environ`).includes(tag);
   for (const pid of readdirSync2("/proc").map(Number)) {
@@ -1376,6 +1432,17 @@ async function run(command2, options) {
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
 }
 var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+function jsonIn({ stdout }) {
+  const text3 = stdout.toString();
+  const ends2 = Array.from(text3.matchAll(/(?<=[\]}])\r?$/gm), ({ index }) => index).slice(-5);
+  for (const { index: start2 } of text3.matchAll(/^[[{]/gm)) {
+    for (const end of ends2.toReversed()) {
+      const json4 = parseOrUndefined(text3.slice(start2, end));
+      if (json4 !== void 0) return json4;
+    }
+  }
+  return void 0;
+}
 
 // src/git/faults.ts
 var OLDEST_GIT = "2.31";
@@ -2323,7 +2390,7 @@ import { dirname as dirname8, join as join10, resolve as resolve6 } from "node:p
 
 // src/access/protected.ts
 import { readdirSync as readdirSync4 } from "node:fs";
-import { basename as basename3, dirname as dirname7, join as join9, resolve as resolve5 } from "node:path";
+import { basename as basename4, dirname as dirname7, join as join9, resolve as resolve5 } from "node:path";
 
 // src/base/tree.ts
 import {
@@ -2336,7 +2403,7 @@ import {
   readlinkSync as readlinkSync2,
   utimesSync as utimesSync2
 } from "node:fs";
-import { join as join8, posix as posix3, sep as sep3 } from "node:path";
+import { basename as basename3, join as join8, posix as posix3, sep as sep3 } from "node:path";
 
 // src/base/spelling.ts
 import { basename as basename2, dirname as dirname6, join as join7 } from "node:path";
@@ -2404,6 +2471,14 @@ var Tree = class {
     }
     return answer2;
   }
+  /** The path of an entry that a listing of `folder` has, in the form that git gives it. */
+  entryOf(folder, name2) {
+    const isComposed = name2 === name2.normalize();
+    return posix3.join(
+      folder,
+      isComposed ? name2 : basename3(composed(join8(this.absolute(folder), name2)))
+    );
+  }
   /** Null where no file or link is there. */
   info(path2) {
     const file = this.absolute(path2);
@@ -2440,7 +2515,7 @@ var Tree = class {
       for (const entry2 of ifReadable(
         () => readdirSync3(this.absolute(next), { withFileTypes: true })
       ) ?? []) {
-        const path2 = posix3.join(next, entry2.name);
+        const path2 = this.entryOf(next, entry2.name);
         if (!entry2.isDirectory()) found.files.push(path2);
         else if (skips(path2)) found.skipped.push(path2);
         else queue.push(path2);
@@ -2494,7 +2569,7 @@ function storageOf(folder) {
   const own = named4 && resolve5(folder, named4);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve5(own, readText(join9(own, "commondir"))?.trim() ?? "."));
-  return basename3(common) === ".git" ? [common, dirname7(common)] : [common];
+  return basename4(common) === ".git" ? [common, dirname7(common)] : [common];
 }
 function mainCheckoutOf(folder) {
   return storageOf(folder)[1];
@@ -2974,7 +3049,8 @@ function sandboxFor({ network }, scratch, closed, secretFiles, allowRead) {
     // The sandbox follows edit rules too, but skips any that has an escape in it.
     filesystem: { allowWrite: scratch, denyWrite: closed, denyRead: secretFiles, allowRead },
     credentials: { envVars: CLAUDE_SECRETS.map((name2) => ({ name: name2, mode: "deny" })) },
-    network: { allowedDomains: network ? ["*"] : [] }
+    // On Linux its commands have a loopback of their own anyway.
+    network: { allowedDomains: network ? ["*"] : [], allowLocalBinding: true }
   };
 }
 function confine({ access, projectRoot, toolRules }, hasShell, user, settingsFile) {
@@ -3037,6 +3113,26 @@ function rateLimited(message, resetsAt) {
     { resetsAt }
   );
 }
+function contextFull(message) {
+  return new BridgeError(
+    "agent_error",
+    message,
+    "The thread is too long for the model, and continuing it will fail too. Start a new task with only what it needs, or split the work."
+  );
+}
+function modelRefused(message) {
+  return new BridgeError(
+    "agent_error",
+    message,
+    'Give a "model" that this login has, or leave it out.'
+  );
+}
+function blockedByProvider(message) {
+  return denied(
+    message,
+    advise`The model's provider has refused this request, and a retry will not change that. ${guideModel("Tell the user.")} Only they can decide whether to change the task.`
+  );
+}
 function agentError(message) {
   return new BridgeError(
     "agent_error",
@@ -3084,13 +3180,9 @@ function turnFailure({ text: text3, errorName, status, resetsAt, billing }) {
       advise`Do not retry now. The account needs credit. ${guideModel("Tell the user.")}`
     );
   }
-  if (errorName === "model_not_found") {
-    return new BridgeError(
-      "agent_error",
-      message,
-      'Give a "model" that this login has, or leave it out.'
-    );
-  }
+  if (errorName === "model_not_found") return modelRefused(message);
+  if (/prompt is too long|context (window|limit)/i.test(text3)) return contextFull(message);
+  if (/violate our Usage Policy/i.test(text3)) return blockedByProvider(message);
   if (/No conversation found/.test(text3)) {
     return new BridgeError(
       "not_found",
@@ -3317,8 +3409,8 @@ async function diagnoseClaude(settings, cwd, signal) {
   const login = await diagnose("Claude login", async () => {
     if (cli.status === "fail")
       return { status: "skip", detail: "Not checked, as Claude Code cannot be used." };
-    const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env, cwd);
-    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : { status: "fail", ...CLAUDE_LOGGED_OUT };
+    const { loggedIn: loggedIn2, billing } = await claudeLogin(locateClaude(settings, env).command, env, cwd);
+    return loggedIn2 ? ok(`Billing: ${billing}. No model call was made to try it.`) : { status: "fail", ...CLAUDE_LOGGED_OUT };
   });
   const sandbox = await diagnose("Claude sandbox", async () => {
     const obstacle = await sandboxObstacle(env, signal);
@@ -3333,11 +3425,11 @@ async function diagnoseClaude(settings, cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename5, dirname as dirname13, join as join18 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join18 } from "node:path";
 
 // src/base/package-folders.ts
 import { existsSync as existsSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname12, join as join17 } from "node:path";
+import { basename as basename5, dirname as dirname12, join as join17 } from "node:path";
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var PACKAGE_FOLDERS = ["node_modules", ".venv", "site-packages", "dist-packages"];
 var VENV_ENTRY = /^(bin|lib|lib64|include|share|etc|man|scripts|pyvenv\.cfg|cachedir\.tag|\..*)$/i;
@@ -3346,17 +3438,17 @@ function isVirtualEnv(folder) {
   return existsSync4(join17(folder, "pyvenv.cfg"));
 }
 function isOnlyPackages(folder, top) {
-  const name2 = basename4(folder);
+  const name2 = basename5(folder);
   if (name2 === "node_modules")
     return dirname12(folder) === top || existsSync4(join17(dirname12(folder), "package.json"));
   if (!isVirtualEnv(folder)) return PACKAGE_FOLDERS.includes(name2);
   return namesIn(folder).every((entry2) => VENV_ENTRY.test(entry2));
 }
 function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename4(folder)) || isVirtualEnv(folder);
+  return DEPENDENCY_FOLDERS.includes(basename5(folder)) || isVirtualEnv(folder);
 }
 function isPackageFolder(folder) {
-  const name2 = basename4(folder);
+  const name2 = basename5(folder);
   if (name2 === "vendor")
     return VENDOR_MANIFESTS.some((manifest) => existsSync4(join17(dirname12(folder), manifest)));
   return PACKAGE_FOLDERS.includes(name2) || isVirtualEnv(folder);
@@ -3511,7 +3603,7 @@ function moreToRead({ access, projectRoot }) {
   );
   const packages = linked.flatMap((folder) => {
     const originals = namesIn(folder).map((name2) => dirname13(realPath(join18(folder, name2))));
-    return originals.filter((original) => basename5(original) === basename5(folder));
+    return originals.filter((original) => basename6(original) === basename6(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
     (folder) => !isInside(access.cwd, folder)
@@ -3652,7 +3744,7 @@ async function removeTree(path2) {
 
 // src/checkout/placeholders.ts
 import { mkdirSync as mkdirSync4, utimesSync as utimesSync3, writeFileSync as writeFileSync4 } from "node:fs";
-import { basename as basename8, dirname as dirname16, join as join24 } from "node:path";
+import { basename as basename9, dirname as dirname16, join as join25 } from "node:path";
 
 // src/checkout/transaction.ts
 import { chmodSync as chmodSync4, mkdirSync as mkdirSync3, rmdirSync as rmdirSync3 } from "node:fs";
@@ -3668,11 +3760,12 @@ import {
   existsSync as existsSync5,
   mkdirSync,
   openSync as openSync3,
-  readFileSync as readFileSync4,
+  readFileSync as readFileSync5,
   readSync,
+  statSync as statSync4,
   writeFileSync as writeFileSync3
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join21 } from "node:path";
 
 // src/base/hash.ts
 import { createHash } from "node:crypto";
@@ -3680,10 +3773,45 @@ function hashOf(bytes) {
   return createHash("sha256").update(bytes).digest("hex");
 }
 
+// src/patch/blob-log.ts
+import { appendFileSync, readFileSync as readFileSync4 } from "node:fs";
+import { join as join20 } from "node:path";
+var ENDING = ".log";
+var HEADER2 = /^(\w{64}) (\d+)$/;
+var BlobLog = class {
+  bytes = 0;
+  file;
+  constructor(folder) {
+    this.file = join20(folder, randomHex(12) + ENDING);
+  }
+  add(hash, bytes) {
+    appendFileSync(this.file, Buffer.concat([Buffer.from(`${hash} ${bytes.length}
+`), bytes]), {
+      mode: 384
+    });
+    this.bytes += bytes.length;
+    flushLater(this.file);
+  }
+};
+function* loggedIn(folder) {
+  for (const name2 of namesIn(folder).filter((each) => each.endsWith(ENDING))) {
+    const log = readFileSync4(join20(folder, name2));
+    for (let at = 0, end = log.indexOf("\n"); end !== -1; end = log.indexOf("\n", at)) {
+      const [, hash, size] = HEADER2.exec(log.toString("latin1", at, end)) ?? [];
+      if (!hash) break;
+      at = end + 1 + Number(size);
+      yield [hash, log.subarray(end + 1, at)];
+    }
+  }
+}
+
 // src/patch/blobs.ts
 var MAX_COPY_BYTES = 32 * MIB;
 var NO_COPIES = -1;
 var CHUNK_BYTES = 64 * 1024;
+var FLUSHED_ALONE = 4;
+var MAX_LOGGED_BYTES = 256 * 1024;
+var MAX_LOG_BYTES = 16 * MIB;
 function isEmptyFile(state) {
   return state?.hash === hashOf(Buffer.alloc(0));
 }
@@ -3721,11 +3849,39 @@ var Blobs = class {
   folder;
   moreFolders;
   verified = /* @__PURE__ */ new Set();
+  stored = 0;
+  log;
+  wasMended = false;
   path(hash) {
-    const elsewhere = this.moreFolders.map((folder) => join20(folder, hash)).find(existsSync5);
-    return elsewhere ?? join20(this.folder, hash);
+    const elsewhere = this.moreFolders.map((folder) => join21(folder, hash)).find(existsSync5);
+    return elsewhere ?? join21(this.folder, hash);
   }
+  /** A missing or damaged one may still be in a log. */
   isIntact(hash) {
+    if (this.isWhole(hash)) return true;
+    if (this.wasMended) return false;
+    this.wasMended = true;
+    for (const folder of [this.folder, ...this.moreFolders]) {
+      for (const [logged, bytes] of loggedIn(folder)) {
+        const file = join21(folder, logged);
+        const isThere = ifReadable(() => hashOfFile(file)) === logged;
+        if (!isThere && hashOf(bytes) === logged) writeWhole(file, bytes);
+      }
+    }
+    return this.isWhole(hash);
+  }
+  /** Puts a finished file in its place. It will be on the disk before anything that names it. */
+  install(temporary, hash) {
+    if (++this.stored <= FLUSHED_ALONE || statSync4(temporary).size > MAX_LOGGED_BYTES)
+      flush(temporary);
+    else {
+      if (!this.log || this.log.bytes > MAX_LOG_BYTES) this.log = new BlobLog(this.folder);
+      this.log.add(hash, readFileSync5(temporary));
+    }
+    renameOver(temporary, this.path(hash));
+    flushLater(this.folder);
+  }
+  isWhole(hash) {
     if (this.verified.has(hash)) return true;
     if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
     this.verified.add(hash);
@@ -3748,19 +3904,27 @@ var Blobs = class {
     return !!state?.hash && existsSync5(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
-    return readFileSync4(this.intactPath(hash));
+    return readFileSync5(this.intactPath(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
-    if (this.isIntact(hash)) return hash;
-    mkdirSync(this.folder, PRIVATE_FOLDER);
-    writeAtomic(this.path(hash), bytes);
+    if (this.isWhole(hash)) return hash;
+    const temporary = this.newTemporary();
+    try {
+      writeFileSync3(temporary, bytes, { mode: 384 });
+      this.install(temporary, hash);
+    } finally {
+      removeFile(temporary);
+    }
     return hash;
+  }
+  newTemporary() {
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    return join21(this.folder, `${randomHex(12)}.${process.pid}.tmp`);
   }
   /** Stores what `pour` writes, if `isWanted` says so of its hash. Gives the hash. */
   async receive(pour, isWanted) {
-    mkdirSync(this.folder, PRIVATE_FOLDER);
-    const temporary = join20(this.folder, `${randomHex(12)}.tmp`);
+    const temporary = this.newTemporary();
     const file = openSync3(temporary, "w", 384);
     const hasher = createHash2("sha256");
     try {
@@ -3769,9 +3933,7 @@ var Blobs = class {
         writeFileSync3(file, chunk);
       }).finally(() => closeSync3(file));
       const hash = hasher.digest("hex");
-      if (!isWanted(hash)) return hash;
-      flush(temporary);
-      renameOver(temporary, this.path(hash));
+      if (isWanted(hash) && !this.isWhole(hash)) this.install(temporary, hash);
       return hash;
     } finally {
       removeFile(temporary);
@@ -3791,8 +3953,7 @@ var Blobs = class {
     mkdirSync(this.folder, PRIVATE_FOLDER);
     copyFileSync3(file, temporary, constants3.COPYFILE_FICLONE);
     chmodSync2(temporary, 384);
-    flush(temporary);
-    renameOver(temporary, this.path(hash));
+    this.install(temporary, hash);
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
   capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
@@ -3804,7 +3965,7 @@ var Blobs = class {
       return { kind, mode, hash: bytes && this.put(bytes) };
     }
     const hash = hashOfPath(tree, path2);
-    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
+    if (hash && size <= maxBytes && !this.isWhole(hash)) this.copyIn(tree.absolute(path2), hash);
     return { kind, mode, hash };
   }
 };
@@ -3813,7 +3974,7 @@ function withCrlf(stored2) {
 }
 
 // src/patch/patch.ts
-import { join as join21 } from "node:path";
+import { join as join22 } from "node:path";
 var REASONS = [
   /** It lies outside the grant. */
   "violation",
@@ -3870,7 +4031,7 @@ function without2(patch, paths2) {
 }
 function rebase(patch, from, to) {
   if (from === to) return patch;
-  return patch.map((change) => ({ ...change, path: relativePath(to, join21(from, change.path)) }));
+  return patch.map((change) => ({ ...change, path: relativePath(to, join22(from, change.path)) }));
 }
 function kindOfChange({ before, after }) {
   if (!before) return "added";
@@ -3893,7 +4054,7 @@ function emptiedFolders(patch) {
 // src/checkout/copies.ts
 import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync2, renameSync as renameSync2, rmdirSync as rmdirSync2 } from "node:fs";
 import { cp } from "node:fs/promises";
-import { basename as basename6, dirname as dirname14, join as join22, resolve as resolve7 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join23, resolve as resolve7 } from "node:path";
 
 // src/base/links.ts
 import { constants as constants4, copyFileSync as copyFileSync4, symlinkSync } from "node:fs";
@@ -3927,14 +4088,14 @@ function linkOrCopy(target, path2, original) {
 
 // src/checkout/copies.ts
 function temporaryBeside(path2) {
-  return join22(
+  return join23(
     dirname14(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename6(path2))).slice(0, 12)}.tmp`
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join22(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join23(folder, name2));
   rmdirSync2(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
@@ -3997,7 +4158,7 @@ import { posix as posix5 } from "node:path";
 
 // src/base/tool-folders.ts
 import { existsSync as existsSync6 } from "node:fs";
-import { basename as basename7, dirname as dirname15, join as join23, sep as sep5 } from "node:path";
+import { basename as basename8, dirname as dirname15, join as join24, sep as sep5 } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -4031,39 +4192,39 @@ function foldersOf({ needed, optional: optional2 = [] }) {
   return [...needed, ...optional2];
 }
 function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync6(join23(folder, name2)));
+  return manifests.some((name2) => existsSync6(join24(folder, name2)));
 }
 function isPackage(folder) {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
 function cmakeProjectOf(path2) {
   const above = [dirname15(path2), dirname15(dirname15(path2)), dirname15(dirname15(dirname15(path2)))];
-  const project = above.find((folder) => existsSync6(join23(folder, "CMakeLists.txt")));
+  const project = above.find((folder) => existsSync6(join24(folder, "CMakeLists.txt")));
   const [top = ""] = project ? relativePath(project, path2).split("/") : [];
   return CMAKE_BUILD_NAME.test(top) ? project : void 0;
 }
 function isCMakeBuild(path2) {
-  return existsSync6(join23(path2, "CMakeCache.txt")) && !!cmakeProjectOf(path2);
+  return existsSync6(join24(path2, "CMakeCache.txt")) && !!cmakeProjectOf(path2);
 }
 function buildsAtOrBelow(folder, depth) {
   if (!linkStats(folder)?.isDirectory()) return [];
   if (isCMakeBuild(folder)) return [folder];
   if (depth === 0) return [];
-  return namesIn(folder).flatMap((name2) => buildsAtOrBelow(join23(folder, name2), depth - 1));
+  return namesIn(folder).flatMap((name2) => buildsAtOrBelow(join24(folder, name2), depth - 1));
 }
 function cmakeBuildsIn(folder) {
-  if (!existsSync6(join23(folder, "CMakeLists.txt"))) return [];
+  if (!existsSync6(join24(folder, "CMakeLists.txt"))) return [];
   const names2 = namesIn(folder).filter((name2) => CMAKE_BUILD_NAME.test(name2));
-  return names2.flatMap((name2) => buildsAtOrBelow(join23(folder, name2), 2));
+  return names2.flatMap((name2) => buildsAtOrBelow(join24(folder, name2), 2));
 }
 function hasKnownName(path2) {
   if (isCMakeBuild(path2)) return true;
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep5 + join23(name2))) && (!toolchain.needsManifest || isUsedIn(dirname15(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep5 + join24(name2))) && (!toolchain.needsManifest || isUsedIn(dirname15(path2), toolchain))
   );
 }
 function isBuildFolder(path2) {
-  return ["build", "dist", "out"].includes(basename7(path2)) || hasKnownName(path2);
+  return ["build", "dist", "out"].includes(basename8(path2)) || hasKnownName(path2);
 }
 function candidatesIn(folder, withMissing) {
   const all = Object.values(TOOLCHAINS);
@@ -4076,17 +4237,17 @@ function candidatesIn(folder, withMissing) {
   ]);
   names2.delete("__pycache__");
   return [...names2].flatMap((name2) => {
-    const path2 = join23(folder, name2);
+    const path2 = join24(folder, name2);
     const stats = linkStats(path2);
     const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname15(path2));
     return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
   });
 }
 function marksItself(folder) {
-  if (basename7(folder) === "__pycache__" || basename7(dirname15(folder)) === "node_modules")
+  if (basename8(folder) === "__pycache__" || basename8(dirname15(folder)) === "node_modules")
     return true;
-  if (existsSync6(join23(folder, "CACHEDIR.TAG"))) return true;
-  return hasKnownName(folder) && /^\*\r?$/m.test(readText(join23(folder, ".gitignore")) ?? "");
+  if (existsSync6(join24(folder, "CACHEDIR.TAG"))) return true;
+  return hasKnownName(folder) && /^\*\r?$/m.test(readText(join24(folder, ".gitignore")) ?? "");
 }
 
 // src/checkout/walking.ts
@@ -4183,6 +4344,7 @@ async function runSteps(root, steps, blobs, saveIn) {
     open2.push({ path: path2, before, after, mark });
   }
   open2.sort((one2, other) => Number(!!one2.after) - Number(!!other.after));
+  flushPending();
   const done = [];
   try {
     for await (const step of paced(open2)) {
@@ -4236,25 +4398,25 @@ function changeFolders(root, folders) {
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename9(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join24(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join25(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join24(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join25(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join24(folder, name2))
+    (folder) => names2.map((name2) => join25(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join24(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join25(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync4(isFile ? dirname16(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -4264,7 +4426,7 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
+    if (basename9(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
     if (!stats || realPath(dirname16(path2)) !== dirname16(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
@@ -4278,7 +4440,7 @@ function makePlaceholderFolders(paths2) {
     if (!linkStats(path2) && isFolder(dirname16(path2))) mkdirSync4(path2, { recursive: true });
 }
 function isLeftOpen(path2) {
-  return process.platform === "linux" && basename8(path2) === ".mcp.json" && !linkStats(path2);
+  return process.platform === "linux" && basename9(path2) === ".mcp.json" && !linkStats(path2);
 }
 
 // src/rpc/lines.ts
@@ -4599,7 +4761,7 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { readFileSync as readFileSync5 } from "node:fs";
+import { readFileSync as readFileSync6 } from "node:fs";
 
 // src/images/files.ts
 import { extname } from "node:path";
@@ -4928,7 +5090,7 @@ var FIRST_LINE = "Another agent hands you the task below. Nobody can answer ques
 function userMessage(turn) {
   const before = paragraphs([FIRST_LINE, turn.notes]);
   const images = turn.images.map((path2) => {
-    const bytes = readFileSync5(path2);
+    const bytes = readFileSync6(path2);
     return {
       type: "image",
       source: {
@@ -4952,7 +5114,7 @@ function steerMessage(steer) {
 }
 
 // src/agents/claude/terminal.ts
-import { join as join25, resolve as resolve9 } from "node:path";
+import { join as join26, resolve as resolve9 } from "node:path";
 function claudeProgram(settings) {
   const home = setValue(process.env.CLAUDE_CONFIG_DIR);
   const found = settings && unlessThrows(() => locateClaude(settings, process.env));
@@ -4963,9 +5125,9 @@ function claudeProgram(settings) {
   };
 }
 function refuseIfOpen(threadId, env) {
-  const folder = join25(claudeHome(env), "sessions");
+  const folder = join26(claudeHome(env), "sessions");
   for (const name2 of namesIn(folder).filter((each) => /^\d+\.json$/.test(each))) {
-    const live = unlessThrows(() => JSON.parse(readText(join25(folder, name2)) ?? ""));
+    const live = unlessThrows(() => JSON.parse(readText(join26(folder, name2)) ?? ""));
     if (live?.sessionId !== threadId) continue;
     const started = process.platform === "linux" ? live.procStart : void 0;
     if (!isAlive({ pid: live.pid, started })) continue;
@@ -5101,12 +5263,12 @@ async function locate(settings, signal) {
 }
 async function loginState(settings) {
   const env = claudeEnv();
-  const { loggedIn } = await claudeLogin(
+  const { loggedIn: loggedIn2 } = await claudeLogin(
     locateClaude(settings, env).command,
     env,
     projectFolder(settings)
   );
-  return loggedIn ? "ready" : "logged out";
+  return loggedIn2 ? "ready" : "logged out";
 }
 var claudeAgent = {
   label: "Claude",
@@ -5122,7 +5284,7 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join26(homedir8(), ".claude"), resolve10(claudeHome(process.env))],
+  homes: () => [join27(homedir8(), ".claude"), resolve10(claudeHome(process.env))],
   denyRules: (_settings, folders) => claudeDenyRules(folders),
   hasSandbox: () => true,
   vet(_access, tuning) {
@@ -5203,6 +5365,7 @@ var RPC = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
+  invalidParams: -32602,
   internal: -32603
 };
 var RpcError = class extends Error {
@@ -5216,6 +5379,15 @@ var NO_REPLY = /* @__PURE__ */ Symbol("no reply");
 function isId(value) {
   return typeof value === "string" || typeof value === "number";
 }
+function errorReply(id, error) {
+  return {
+    id,
+    error: {
+      code: error instanceof RpcError ? error.code : RPC.internal,
+      message: messageOf(error)
+    }
+  };
+}
 var Peer = class {
   constructor(input2, output, handlers, maxLineBytes) {
     this.output = output;
@@ -5223,7 +5395,7 @@ var Peer = class {
     this.maxLineBytes = maxLineBytes;
     const lines2 = new LineReader(
       maxLineBytes,
-      (line) => this.receive(line),
+      (line) => void this.receive(line),
       (line) => this.refuseOversized(line)
     );
     const end = () => handlers.end?.();
@@ -5260,43 +5432,43 @@ var Peer = class {
   notify(method, params) {
     this.send({ method, params });
   }
-  sendError(id, error) {
-    this.send({
-      id,
-      error: {
-        code: error instanceof RpcError ? error.code : RPC.internal,
-        message: messageOf(error)
-      }
-    });
-  }
   /** Rejects every pending request, and every later one. */
   close(reason) {
     this.closedBy ??= reason;
     for (const { reject: reject2 } of this.pending.values()) reject2(this.closedBy);
   }
   send(message) {
-    trace("send", message.method ?? "reply", message.id ?? "");
-    if (this.output.writable)
-      this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...wellFormed(message) })}
+    if (!message) return;
+    const framed2 = [message].flat().map((each) => {
+      trace("send", each.method ?? "reply", each.id ?? "");
+      return { jsonrpc: "2.0", ...wellFormed(each) };
+    });
+    if (this.output.writable && framed2.length > 0)
+      this.output.write(`${JSON.stringify(Array.isArray(message) ? framed2 : framed2[0])}
 `);
   }
-  receive(line) {
+  async receive(line) {
     let message;
     try {
       message = JSON.parse(line);
     } catch {
-      const error2 = new RpcError(
+      const error = new RpcError(
         RPC.parseError,
         "The line is not valid JSON. Send one JSON-RPC message a line."
       );
-      this.handlers.malformed?.(error2, null, false);
-      return;
+      return this.send(this.handlers.malformed?.(error, null, false));
     }
+    if (!Array.isArray(message) || message.length === 0 || !this.handlers.takesBatches?.())
+      return this.send(await this.replyTo(message));
+    const replies = await Promise.all(message.map((each) => this.replyTo(each)));
+    this.send(replies.filter((reply2) => reply2 !== void 0));
+  }
+  async replyTo(message) {
     const { id, method, params, result, error } = isObject(message) ? message : {};
     trace("receive", typeof method === "string" ? method : "reply", isId(id) ? id : "");
     const fields = isObject(params) ? params : {};
-    if (typeof method === "string" && isId(id)) void this.answer(id, method, fields);
-    else if (typeof method === "string") this.deliver(method, fields);
+    if (typeof method === "string" && isId(id)) return this.answer(id, method, fields);
+    if (typeof method === "string") this.deliver(method, fields);
     else if (isObject(error)) {
       this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
     } else if (result !== void 0) this.pending.get(id)?.resolve(result);
@@ -5305,8 +5477,9 @@ var Peer = class {
         RPC.invalidRequest,
         'The line is not a JSON-RPC message: send one object with a "method".'
       );
-      this.handlers.malformed?.(refusal2, isId(id) ? id : null, false);
+      return this.handlers.malformed?.(refusal2, isId(id) ? id : null, false);
     }
+    return void 0;
   }
   deliver(method, params) {
     try {
@@ -5320,9 +5493,9 @@ var Peer = class {
       const result = await this.handlers.request?.(method, params, id);
       if (result === void 0)
         throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
-      if (result !== NO_REPLY) this.send({ id, result });
+      return result === NO_REPLY ? void 0 : { id, result };
     } catch (error) {
-      this.sendError(id, error);
+      return errorReply(id, error);
     }
   }
   refuseOversized({ bytes, head, tail }) {
@@ -5331,7 +5504,7 @@ var Peer = class {
     const number2 = written ? Number(written) : null;
     const id = written.startsWith('"') ? written.slice(1, -1) : number2;
     const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
-    this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
+    this.send(this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true));
   }
 };
 function messageText(value) {
@@ -5340,14 +5513,14 @@ function messageText(value) {
 
 // src/agents/codex/first-start.ts
 import { existsSync as existsSync9 } from "node:fs";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync6 } from "node:fs";
 
 // src/tasks/migrate.ts
 import { existsSync as existsSync7 } from "node:fs";
-import { join as join27 } from "node:path";
+import { join as join28 } from "node:path";
 var FORMAT = 2;
 function withReasons(changes) {
   return listOf(changes).map((change) => {
@@ -5377,8 +5550,8 @@ function migrateChanges({ cwd, worktreeId, result }, usersRoot) {
   return (old) => {
     const reach = typeof old.root === "string" ? old.root : void 0;
     const root = reach && worktreeId ? usersRoot() : reach ?? cwd;
-    const violations = new Set(result.violations?.map(({ path: path2 }) => join27(cwd, path2)));
-    const withViolation = (change) => violations.has(join27(root, String(change.path))) ? { reason: "violation", ...change } : change;
+    const violations = new Set(result.violations?.map(({ path: path2 }) => join28(cwd, path2)));
+    const withViolation = (change) => violations.has(join28(root, String(change.path))) ? { reason: "violation", ...change } : change;
     const changes = Array.isArray(old.changes) ? old.changes.map(withViolation) : void 0;
     const folders = listOf(old.newFolders).map((path2) => ({ path: path2, before: null, after: 493 }));
     const touched = listOf(old.blindSpots).filter(
@@ -5399,7 +5572,7 @@ var migrateJournal = ({ isolation, ...old }) => ({
   isWorktreeTorn: !!isolation && !!old.isCarriedOut
 });
 function formerBlobFolders(taskFolders) {
-  return taskFolders.map((folder) => join27(folder, "blobs")).filter(existsSync7);
+  return taskFolders.map((folder) => join28(folder, "blobs")).filter(existsSync7);
 }
 function formerThreadFile(threadFile) {
   return threadFile.replace(/\.json$/, "");
@@ -5522,7 +5695,7 @@ import {
   renameSync as renameSync3,
   writeFileSync as writeFileSync6
 } from "node:fs";
-import { join as join28, resolve as resolve12 } from "node:path";
+import { join as join29, resolve as resolve12 } from "node:path";
 var TASK_FILES = {
   record: "record.json",
   /** What the caller asked for, masked, for a later review. */
@@ -5599,25 +5772,25 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join28(this.home, "caches");
-    this.claimsFolder = join28(this.home, "claims");
-    this.gateFolder = join28(this.home, "gate");
-    this.noticesFolder = join28(this.home, "notices");
-    this.packsHome = join28(this.home, "packs");
-    this.sparesHome = join28(this.home, "spares");
-    this.threadsFolder = join28(this.home, "threads");
-    this.worktreesFolder = join28(this.home, "worktrees");
-    this.pruneMarker = join28(this.home, "last-pruned");
+    this.cachesFolder = join29(this.home, "caches");
+    this.claimsFolder = join29(this.home, "claims");
+    this.gateFolder = join29(this.home, "gate");
+    this.noticesFolder = join29(this.home, "notices");
+    this.packsHome = join29(this.home, "packs");
+    this.sparesHome = join29(this.home, "spares");
+    this.threadsFolder = join29(this.home, "threads");
+    this.worktreesFolder = join29(this.home, "worktrees");
+    this.pruneMarker = join29(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join28(this.home, "tasks", taskId2);
+    return join29(this.home, "tasks", taskId2);
   }
   /** A new folder for what is laid out for a moment. Its maker removes it. */
   makeWorkFolder(taskId2) {
-    return mkdtempSync(join28(this.taskFolder(taskId2), "diff-"));
+    return mkdtempSync(join29(this.taskFolder(taskId2), "diff-"));
   }
   taskFile(taskId2, name2) {
-    return join28(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join29(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   /** The files of an ended task, beside its record, that may name folders of the project. */
   stateFiles(taskId2) {
@@ -5628,16 +5801,16 @@ var Store = class {
     ];
   }
   scratchFolder(taskId2) {
-    return join28(this.home, "scratch", taskId2);
+    return join29(this.home, "scratch", taskId2);
   }
   scratchFile(taskId2, name2) {
-    return join28(this.scratchFolder(taskId2), SCRATCH_FILES[name2]);
+    return join29(this.scratchFolder(taskId2), SCRATCH_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join28(this.worktreesFolder, worktreeId);
+    return join29(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join28(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join29(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** The real path. Once the worktree's folder is gone, another task may be working there. */
   worktreeRoot(worktreeId) {
@@ -5646,50 +5819,50 @@ var Store = class {
   }
   /** The settled checkouts of a project that later worktrees start from. */
   sparesFolder(source) {
-    return join28(this.sparesHome, nameFor(source));
+    return join29(this.sparesHome, nameFor(source));
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join28(this.home, "saved", taskId2, reason ?? "");
+    return join29(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
-    return join28(this.cachesFolder, nameFor(projectRoot));
+    return join29(this.cachesFolder, nameFor(projectRoot));
   }
   /** Copies of a project's files that git does not hold, for its next baseline. No task can write them. */
   packsFolder(projectRoot) {
-    return join28(this.packsHome, nameFor(projectRoot));
+    return join29(this.packsHome, nameFor(projectRoot));
   }
   checkMemoryFile(projectRoot) {
-    return join28(this.packsFolder(projectRoot), "checks.json");
+    return join29(this.packsFolder(projectRoot), "checks.json");
   }
   /** The turn that the review gate follows in a host's session. */
   gateFile(sessionId) {
-    return join28(this.gateFolder, `${nameFor(sessionId)}.json`);
+    return join29(this.gateFolder, `${nameFor(sessionId)}.json`);
   }
   claimFile(taskId2, nonce) {
-    return join28(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join29(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join28(this.claimsFolder, name2));
+    return names2.map((name2) => join29(this.claimsFolder, name2));
   }
   noticeFolder(taskId2) {
-    return join28(this.noticesFolder, taskId2);
+    return join29(this.noticesFolder, taskId2);
   }
   noticeFile(taskId2, name2) {
-    return join28(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+    return join29(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
   }
   threadFile(threadId) {
     const name2 = Buffer.from(threadId).toString("hex").slice(0, 200);
-    return join28(this.threadsFolder, `${name2}.json`);
+    return join29(this.threadsFolder, `${name2}.json`);
   }
   ids() {
-    return namesIn(join28(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join29(this.home, "tasks")).filter(isTaskId);
   }
   /** The ids under which anything is kept, with a record or without. */
   allIds() {
-    const names2 = [this.worktreesFolder, join28(this.home, "saved")].flatMap(namesIn);
+    const names2 = [this.worktreesFolder, join29(this.home, "saved")].flatMap(namesIn);
     return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
@@ -5764,8 +5937,8 @@ function readState(path2, schema, migration) {
   const stored2 = parseOrUndefined(readText(path2) ?? "");
   return unlessThrows(() => schema.parse(upToDate(stored2, migration), ""));
 }
-function writeState(path2, state) {
-  writeAtomic(path2, JSON.stringify({ ...state, format: FORMAT }));
+function writeState(path2, state, write = writeAtomic) {
+  write(path2, JSON.stringify({ ...state, format: FORMAT }));
 }
 function userStore() {
   return new Store(bridgeHome(process.env));
@@ -5794,7 +5967,7 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
     release: () => removeFile(file),
-    handTo: (owner) => writeState(file, { ...claim, owner })
+    handTo: (owner) => writeState(file, { ...claim, owner }, writeWhole)
   };
   const giveUpAt = performance.now() + waitMs;
   for (; ; ) {
@@ -5812,7 +5985,7 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
 
 // src/agents/codex/first-start.ts
 async function aloneIfFirst({ home, codexHome }, signal, start2) {
-  const marker = join29(codexHome, "skills", ".system", ".codex-system-skills.marker");
+  const marker = join30(codexHome, "skills", ".system", ".codex-system-skills.marker");
   if (existsSync9(marker)) return start2();
   const otherStart = (live) => existsSync9(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
   const wanted = { purpose: "start", taskId: randomHex(12) };
@@ -5847,7 +6020,10 @@ var Connection = class _Connection {
     const handlers = {
       request: (...message) => this.listener.request?.(...message),
       notification: (...message) => this.listener.notification?.(...message),
-      malformed: (error, _id, isOversized) => isOversized && this.lose(agentError(`Codex sent too much at once. ${error.message}`)),
+      malformed: (error, _id, isOversized) => {
+        if (isOversized) this.lose(agentError(`Codex sent too much at once. ${error.message}`));
+        return void 0;
+      },
       // A Codex that has closed its output can never finish.
       end: () => void this.child.stop(EXIT_GRACE_MS2 / 3)
     };
@@ -5986,6 +6162,13 @@ function turnFailure2(rawMessage, info) {
   const message = `Codex failed: ${readable(rawMessage)}`;
   if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
     return notLoggedIn(message);
+  if (/usagenotincluded/.test(code) || /to use Codex with your ChatGPT plan/i.test(rawMessage)) {
+    const next = advise`This ChatGPT plan has no Codex, so waiting will not help. ${ASK_USER} upgrade it, or run "codex login" with another account or an API key.`;
+    return new BridgeError("auth", message, next);
+  }
+  if (/(cyber|bio|misalignment)policy/.test(code)) return blockedByProvider(message);
+  if (/contextwindowexceeded/.test(code)) return contextFull(message);
+  if (/modelnotfound/.test(code)) return modelRefused(message);
   if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
     return rateLimited(message, resetTime(rawMessage));
   if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
@@ -6033,10 +6216,10 @@ function stoppedByHook(event, reason) {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
-import { delimiter, join as join30 } from "node:path";
+import { delimiter, join as join31 } from "node:path";
 
 // src/agents/codex/installs.ts
-var MAC_APPS = ["Codex.app", "ChatGPT.app"];
+var MAC_APPS = ["ChatGPT.app", "Codex.app"];
 var MAC_BINARIES = [
   "codex",
   "codex-cli/bin/codex",
@@ -6056,22 +6239,23 @@ function preferNative(command2, machine = THIS_MACHINE) {
 }
 function macPaths(env, machine) {
   const home = homeFolder(env, machine);
-  return ["/Applications", ...home ? [`${home}/Applications`] : []].flatMap(
-    (folder) => MAC_APPS.flatMap(
-      (app) => MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`)
+  const folders = ["/Applications", ...home ? [`${home}/Applications`] : []];
+  return MAC_APPS.flatMap(
+    (app) => folders.flatMap(
+      (folder) => MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`)
     )
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join121 } = pathFunctionsOf(machine);
+  const { join: join122 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join121(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join122(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join121(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join121(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join121(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join122(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join122(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join122(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -6089,9 +6273,12 @@ var NPX_TIMEOUT_MS = 3e5;
 var npxLaunchers = /* @__PURE__ */ new Map();
 var npxQueue = Promise.resolve();
 var OLDEST_MINOR = 134;
-function refuseIfTooOld(version) {
+function isTooOld(version) {
   const [major, minor = 0] = version.split(".").map(Number);
-  if (major !== 0 || minor === 0 || minor >= OLDEST_MINOR) return;
+  return major === 0 && minor > 0 && minor < OLDEST_MINOR;
+}
+function refuseIfTooOld(version) {
+  if (!isTooOld(version)) return;
   throw new BridgeError(
     "agent_unavailable",
     `Codex ${version} is too old: the bridge needs 0.${OLDEST_MINOR} or later.`,
@@ -6108,7 +6295,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync7(join30(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync7(join31(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -6117,7 +6304,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter)[0];
-  const launcher = result.code === 0 && folder && join30(folder, "codex");
+  const launcher = result.code === 0 && folder && join31(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -6138,26 +6325,31 @@ async function locateCodex(settings, env, signal) {
   };
   if (settings.codexCommand)
     return verify(configuredCommand(CODEX, settings.codexCommand, env), "setting");
+  let tooOld2;
   const attempts = [
     ...[...commandsOnPath("codex", env)].map((command2) => () => verify(command2, "PATH")),
     ...desktopCommands(env).map((command2) => () => verify(command2, "Codex Desktop")),
-    ...settings.disableNpx ? [] : [async () => verify(await fromNpx(settings.home, env, signal), "npx")]
+    ...settings.disableNpx ? [] : [async () => tooOld2 ?? verify(await fromNpx(settings.home, env, signal), "npx")]
   ];
   const faults = ["No working Codex CLI was found on PATH or in Codex Desktop."];
   for (const attempt3 of attempts) {
     try {
-      return await attempt3();
+      const found = await attempt3();
+      if (!isTooOld(found.version)) return found;
+      tooOld2 ??= found;
     } catch (error) {
       if (signal?.aborted || !(error instanceof BridgeError)) throw error;
       faults.push(error.message);
     }
   }
+  if (tooOld2) return tooOld2;
   throw unavailable(CODEX, faults.join("\n"));
 }
 
 // src/agents/codex/profile.ts
+import { spawnSync as spawnSync2 } from "node:child_process";
 import { tmpdir } from "node:os";
-import { basename as basename9, isAbsolute as isAbsolute3, join as join31 } from "node:path";
+import { basename as basename10, isAbsolute as isAbsolute3, join as join32 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -6344,8 +6536,8 @@ var writing = (names2) => Object.fromEntries([".", ...names2].map((name2) => [na
 var UNGUARDED = writing(GUARDED_BELOW);
 var MAX_PATHS = 64;
 function hasAllowRules(codexHome) {
-  const folder = join31(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join31(folder, name2)) ?? "");
+  const folder = join32(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join32(folder, name2)) ?? "");
   return namesIn(folder).some(allows);
 }
 function vetGrant(writable, codexHome) {
@@ -6355,7 +6547,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join31(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join32(path2, name2)));
   const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link) {
     throw invalid(
@@ -6364,7 +6556,7 @@ function vetGrant(writable, codexHome) {
     );
   }
   if (writable.length === 0 || !hasAllowRules(codexHome)) return [];
-  const folder = join31(codexHome, "rules");
+  const folder = join32(codexHome, "rules");
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
 }
@@ -6389,9 +6581,22 @@ function carveOuts(access, temps) {
 function scratchEntry({ reach, cwd, readOnly }, folder) {
   if (!isInside(reach ?? cwd, folder)) return writing([]);
   const isFree2 = (path2) => !linkStats(path2) && !readOnly.includes(path2);
-  return writing(GUARDED_BELOW.filter((name2) => isFree2(join31(folder, name2))));
+  return writing(GUARDED_BELOW.filter((name2) => isFree2(join32(folder, name2))));
+}
+var macsTemp;
+function usersTempFolders() {
+  macsTemp ??= spawnSync2("/usr/bin/getconf", ["DARWIN_USER_TEMP_DIR"], {
+    encoding: "utf8",
+    env: {}
+  }).stdout?.trim() ?? "";
+  return [tmpdir(), macsTemp].filter(isAbsolute3).map(realPath);
 }
 function sharedTempFolders({ readOnly }) {
+  if (process.platform === "darwin")
+    return {
+      ...Object.fromEntries(usersTempFolders().map((path2) => [path2, path2])),
+      ":slash_tmp": "/tmp"
+    };
   if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
   const temp = realPath(tmpdir());
   return readOnly.some((closed) => isInside(temp, closed)) ? {} : { ":tmpdir": temp };
@@ -6403,12 +6608,12 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   for (const [token, folder] of Object.entries(tempFolders)) {
     const real = realPath(folder);
     if (access.readOnly.some((closed) => isInside(closed, real))) continue;
-    filesystem[token] = "write";
+    filesystem[token] = isAbsolute3(token) ? { ".": "write" } : "write";
     temps.push(real);
   }
   for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
   for (const { path: path2, isFile } of access.writable)
-    filesystem[path2] = isFile ? UNGUARDED : { ".": "write" };
+    filesystem[path2] = isFile && process.platform !== "darwin" ? UNGUARDED : { ".": "write" };
   for (const path2 of [...scratchBeyondGrant(access), ...access.pinned ?? []])
     filesystem[path2] = scratchEntry(access, path2);
   if (access.scratch) {
@@ -6432,7 +6637,7 @@ function profileArgs(...profiles) {
 }
 function makePlaceholders(access) {
   makePlaceholderFolders(
-    carveOuts(access, []).filter((path2) => !GUARDED_BELOW.includes(basename9(path2)))
+    carveOuts(access, []).filter((path2) => !GUARDED_BELOW.includes(basename10(path2)))
   );
 }
 
@@ -6662,12 +6867,12 @@ function codexConversation({ meta }) {
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync10 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join33, parse as parse4, sep as sep6 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join34, parse as parse4, sep as sep6 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join32, resolve as resolve13 } from "node:path";
+import { join as join33, resolve as resolve13 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join32(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join33(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -6682,7 +6887,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join32(codexHome, ".env");
+  return join33(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -6700,14 +6905,14 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join33(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join34(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function readLayers(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   return {
     managed,
     own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
-    ofProject: folders.map((folder) => readUserConfig(join33(folder, ".codex")))
+    ofProject: folders.map((folder) => readUserConfig(join34(folder, ".codex")))
   };
 }
 function profilesOf(layer) {
@@ -6766,7 +6971,7 @@ function codexReadOnlyPaths(codexHome, folders) {
   );
 }
 function faultsIn(codexHome, { own }) {
-  const file = join33(codexHome, "config.toml");
+  const file = join34(codexHome, "config.toml");
   try {
     const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
@@ -6814,7 +7019,7 @@ function allowanceIn({
 
 // src/agents/codex/hiding.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename10, dirname as dirname18 } from "node:path";
+import { basename as basename11, dirname as dirname18 } from "node:path";
 var MAX_HIDDEN = 500;
 var MAX_HIDDEN_BYTES = process.platform === "win32" ? 4e3 : 8e4;
 var BYTES_AROUND_PATH = 20;
@@ -6846,7 +7051,7 @@ function withOneFile(access, denied2) {
 function foldersToPin(access) {
   if (process.platform !== "linux") return [];
   const closed = access.readOnly.filter(
-    (path2) => basename10(path2) === ".git" || ruleAgainst("edit", path2, access.rules)
+    (path2) => basename11(path2) === ".git" || ruleAgainst("edit", path2, access.rules)
   );
   const guarded = [...uncommittedParts(access.denied), ...closed, ...access.unsaved ?? []].filter(
     existsSync11
@@ -6911,7 +7116,7 @@ var NO_SCRATCH = {
   code: "scratch_narrowed",
   message: "This Codex's Windows sandbox cannot open the task's own folders"
 };
-var WINDOWS_PROBE_MS = 12e4;
+var PROBE_MS = 12e4;
 function candidatesFor({ taskId: taskId2, access: wanted }, isOldCodex) {
   return hidingsOf(wanted, isOldCodex).map(({ access, exposed: exposed2 }, index) => {
     const id = index === 0 ? taskId2 : `${taskId2}-${index}`;
@@ -6943,12 +7148,21 @@ function builtIn({ access, needsImageTool }, refusal2, why, { emit }) {
   const gap = { ...gapOf(exposed2, `${why.message}.`), cure: "Use Claude for this task." };
   return { profile: { name: READ_ONLY }, exposed: exposed2, gap };
 }
-async function provedOnWindows(codex, turn, chosen, control) {
-  control.enterPhase("snapshot");
+async function ownFault(codex, turn, { profile }, control) {
   await codex.whileOpen(control.ready);
-  control.enterPhase("thread", WINDOWS_PROBE_MS);
-  const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
-  return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
+  if (process.platform === "win32") control.enterPhase("thread", PROBE_MS);
+  return sandboxFault(codex, turn.access.cwd, profile.name);
+}
+async function proved(codex, turn, chosen, control) {
+  const fault = await ownFault(codex, turn, chosen, control);
+  if (!fault) return chosen;
+  if (process.platform === "win32") return builtIn(turn, grantRefused(fault), NO_SCRATCH, control);
+  if (turn.needsImageTool) return chosen;
+  throw new BridgeError(
+    "agent_unavailable",
+    `Codex's sandbox cannot enforce this grant, so no turn was started: ${fault}`,
+    advise`Grant the folders above those paths in ${option("writablePaths")}, or update Codex.`
+  );
 }
 async function isSandboxManaged(codex) {
   const requirements = (await codex.ask("configRequirements/read", void 0))?.requirements;
@@ -6958,8 +7172,8 @@ async function chooseSandbox(codex, turn, candidates, isManaged, control) {
   const { cwd, isSandboxed } = turn.access;
   const widest = candidates[0];
   if (!isSandboxed) return widest.profile;
-  const probe = !isManaged && process.platform !== "win32" && widest.exposed.length === 0 && widest.probe;
-  if (probe && !await sandboxFault(codex, cwd, probe.name)) return widest.profile;
+  const isUsual = !isManaged && process.platform !== "win32" && widest.exposed.length === 0;
+  if (isUsual && !await ownFault(codex, turn, widest, control)) return widest.profile;
   const fault = await sandboxFault(codex, cwd);
   if (fault) {
     const error = sandboxUnavailable2(fault);
@@ -6973,22 +7187,24 @@ async function chooseSandbox(codex, turn, candidates, isManaged, control) {
   let chosen;
   try {
     chosen = fault ? widest : await firstThatStarts(codex, turn, candidates, control);
-    if (isManaged)
-      await codex.whileOpen(control.ready).then(() => sandboxFault(codex, cwd, chosen.profile.name));
+    if (isManaged) await ownFault(codex, turn, chosen, control);
   } catch (error) {
     if (!isManaged || !hasKind(error, "policy_denied")) throw error;
     chosen = builtIn(turn, error, MANAGED, control);
   }
-  if (process.platform === "win32" && !fault)
-    chosen = await provedOnWindows(codex, turn, chosen, control);
+  if (!fault) chosen = await proved(codex, turn, chosen, control);
   if (chosen.exposed.length > 0)
     await control.acceptUnenforced(chosen.gap ?? gapOf(chosen.exposed));
   return chosen.profile;
 }
 
 // src/agents/codex/diagnose.ts
-var LINUX_SANDBOX_FIX = "On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor).";
-var SANDBOX_FIX = `${process.platform === "win32" ? WINDOWS_SANDBOX_FIX : LINUX_SANDBOX_FIX} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+var SANDBOX_FIXES = {
+  win32: WINDOWS_SANDBOX_FIX,
+  darwin: "On macOS, one sandbox cannot start inside another. Start the bridge outside any sandbox, and update Codex.",
+  linux: "On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor)."
+};
+var SANDBOX_FIX = `${SANDBOX_FIXES[process.platform] ?? "Codex has no sandbox for this system."} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
 var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
 async function describeSandbox(codex, cwd, isBridgesChoice) {
   if (process.platform !== "win32") return "A command ran inside it.";
@@ -7635,6 +7851,8 @@ async function preflight(codex, turn, emit) {
     "features.unbounded_connection_retries": false,
     // Else Codex takes 2 s to exit wherever it has an MCP server.
     "features.mcp_connection_sharing": false,
+    // A thread with a goal starts a turn of its own when it is resumed, in a read-only sandbox.
+    "features.goals": false,
     "tools.update_plan.enabled": true,
     // A thread of mcp-server heeds no argument of its process, and would have no sandbox.
     ...config.windows?.sandbox && { "windows.sandbox": config.windows.sandbox },
@@ -7645,7 +7863,7 @@ async function preflight(codex, turn, emit) {
 }
 
 // src/agents/codex/reporter.ts
-import { readFileSync as readFileSync6 } from "node:fs";
+import { readFileSync as readFileSync7 } from "node:fs";
 import { resolve as resolve15 } from "node:path";
 var HOOK_NEWS_MS = 30;
 var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
@@ -7810,7 +8028,7 @@ var Reporter = class {
   generated(callId, outcome) {
     const { status, result, savedPath, revisedPrompt, failure: failure2 } = outcome;
     this.emit({ type: "image_call", callId, isRunning: false });
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync7(savedPath));
     if (status !== "failed" && bytes) {
       this.imagesMade++;
       this.emit({
@@ -8000,7 +8218,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir11 } from "node:os";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -8009,7 +8227,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join34(homedir11(), ".codex");
+  const isOwnHome = home && home !== join35(homedir11(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -8255,13 +8473,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 var POLL_MS5 = 200;
 function findThreadFile(codexHome, threadId) {
-  const folder = join35(codexHome, "sessions");
+  const folder = join36(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join35(folder, name2);
+  return name2 && join36(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -8615,7 +8833,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -8661,7 +8879,7 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 
 // src/plan/policy.ts
 import { existsSync as existsSync14 } from "node:fs";
-import { basename as basename11, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
+import { basename as basename12, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
 import { resolve as resolve16 } from "node:path";
@@ -8737,7 +8955,7 @@ function chainOfThread(threadIds, stores) {
   return parseChain(files.map((file) => readText(file)).find(Boolean));
 }
 function saveChain(store, { taskId: taskId2, chain }) {
-  writeAtomic(store.taskFile(taskId2, "chain"), chain.CODEX_BRIDGE_CHAIN ?? "");
+  writeWhole(store.taskFile(taskId2, "chain"), chain.CODEX_BRIDGE_CHAIN ?? "");
 }
 function ccBridgeLimit(projectRoot) {
   const text3 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
@@ -8905,7 +9123,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename11(path2)) && !existsSync14(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync14(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -9032,7 +9250,7 @@ var Authority = class {
 };
 
 // src/tasks/event-log.ts
-import { appendFileSync, createReadStream as createReadStream2 } from "node:fs";
+import { appendFileSync as appendFileSync2, createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 
@@ -9249,7 +9467,7 @@ var EventLog = class {
   }
   write(line) {
     try {
-      appendFileSync(this.file, `${this.mayBeTorn ? "\n" : ""}${line}
+      appendFileSync2(this.file, `${this.mayBeTorn ? "\n" : ""}${line}
 `, { mode: 384 });
       this.bytes += Buffer.byteLength(line) + 1;
       this.mayBeTorn = false;
@@ -9428,7 +9646,7 @@ function amend(store, record, ...events) {
 
 // src/tasks/remove.ts
 import { stat } from "node:fs/promises";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 var DAY_MS = 864e5;
 var gateTurnSchema = stored({
   hasEnded: optional(flag()),
@@ -9450,18 +9668,18 @@ function removeHalfWritten(store, taskId2, deadPid) {
   const folder = store.taskFolder(taskId2);
   for (const name2 of namesIn(folder)) {
     const pid = writerOf(name2);
-    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join36(folder, name2));
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join37(folder, name2));
   }
 }
 async function removeOlder(folder, days, kept2 = []) {
-  for (const path2 of namesIn(folder).map((name2) => join36(folder, name2)))
+  for (const path2 of namesIn(folder).map((name2) => join37(folder, name2)))
     if (!kept2.includes(path2) && await ageMs(path2) > days * DAY_MS) await removeTree(path2);
 }
 async function pruneGateTurns({ gateFolder }) {
   const files = namesIn(gateFolder).filter((name2) => name2.endsWith(".json"));
   const open2 = files.flatMap((name2) => {
-    const turn = readState(join36(gateFolder, name2), gateTurnSchema);
-    return turn && !turn.hasEnded ? [join36(gateFolder, name2), turn.baseline.folder] : [];
+    const turn = readState(join37(gateFolder, name2), gateTurnSchema);
+    return turn && !turn.hasEnded ? [join37(gateFolder, name2), turn.baseline.folder] : [];
   });
   await removeOlder(gateFolder, 1, open2);
   await removeOlder(gateFolder, LIMITS.recordDays);
@@ -9663,11 +9881,11 @@ var baselineSchema = stored({
 
 // src/checkout/branch.ts
 import { existsSync as existsSync15, renameSync as renameSync4 } from "node:fs";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
-import { join as join37, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
+import { join as join38, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -9694,7 +9912,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join37(root, folder)) || isDependencyFolder(join37(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join38(root, folder)) || isDependencyFolder(join38(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -9702,7 +9920,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join37(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join38(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -9779,11 +9997,11 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
-  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
+  const nameOf6 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep7) ? "/" : ""}`;
+  const input2 = paths2.map((path2) => `${nameOf6(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
+  return paths2.filter((path2) => ignored.has(nameOf6(path2)));
 }
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root).catch(() => void 0);
@@ -9799,7 +10017,7 @@ var BRIDGE_EMAIL = "codex-bridge@localhost";
 var UNREGISTER_TRIES = 5;
 var UNREGISTER_PAUSE_MS = 100;
 function isSharedWithJujutsu(source) {
-  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join38(folder, ".jj")));
+  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join39(folder, ".jj")));
 }
 function unsharedRefOf(branch) {
   return `refs/${branch}`;
@@ -9915,11 +10133,11 @@ import {
   lstatSync as lstatSync4,
   mkdirSync as mkdirSync9,
   readdirSync as readdirSync7,
-  readFileSync as readFileSync7,
+  readFileSync as readFileSync8,
   readlinkSync as readlinkSync4,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { basename as basename12, dirname as dirname20, join as join39, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
+import { basename as basename13, dirname as dirname20, join as join40, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -9937,7 +10155,7 @@ var Dependencies = class {
     this.folder = folder;
     this.form = form;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join39(source, folder));
+    this.isVenv = isVirtualEnv(join40(source, folder));
   }
   source;
   copy;
@@ -9948,25 +10166,25 @@ var Dependencies = class {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix8.dirname(this.folder))) return;
-    await removeTree(join39(this.copy, this.folder));
+    await removeTree(join40(this.copy, this.folder));
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join39(this.folder, inner);
-    mkdirSync9(join39(this.copy, here), { recursive: true });
-    const entries = readdirSync7(join39(this.source, here), { withFileTypes: true });
+    const here = join40(this.folder, inner);
+    mkdirSync9(join40(this.copy, here), { recursive: true });
+    const entries = readdirSync7(join40(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
       const path2 = posix8.join(inner, entry2.name);
-      const original = join39(this.source, here, entry2.name);
-      const target = join39(this.copy, here, entry2.name);
+      const original = join40(this.source, here, entry2.name);
+      const target = join40(this.copy, here, entry2.name);
       if (entry2.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
     }
   }
   async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename12(dirname20(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync16(join39(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (hasKnownName(original) && basename13(dirname20(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync16(join40(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
@@ -9975,7 +10193,7 @@ var Dependencies = class {
     const { size, mode } = lstatSync4(original);
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync7(target, this.repointed(readFileSync7(original)), { mode });
+      writeFileSync7(target, this.repointed(readFileSync8(original)), { mode });
     } else if (isCopy || !path2.includes("/")) copyAsNew(original, target);
     else linkOrCopy(original, target, original);
   }
@@ -9991,15 +10209,15 @@ var Dependencies = class {
   targetOfLink(original) {
     const written = readlinkSync4(original);
     const next = resolve20(dirname20(original), written);
-    const staysInFolder = isInside(join39(this.source, this.folder), next);
+    const staysInFolder = isInside(join40(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync16(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync16(join39(this.copy, path2));
-    return isCopied ? join39(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync16(join40(this.copy, path2));
+    return isCopied ? join40(this.copy, path2) : original;
   }
 };
 function replacePath(text3, from, to) {
@@ -10012,18 +10230,18 @@ function rebaseLink(target, from, to) {
 
 // src/work/spares.ts
 import { mkdirSync as mkdirSync11, renameSync as renameSync5, utimesSync as utimesSync5 } from "node:fs";
-import { basename as basename13, join as join42 } from "node:path";
+import { basename as basename14, join as join43 } from "node:path";
 
 // src/checkout/frame.ts
 import { mkdirSync as mkdirSync10, readdirSync as readdirSync8, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname21, join as join40, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
+import { dirname as dirname21, join as join41, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
 var FOUND_BY_WALKING_UP = [".cargo", ".config", ".mise"];
 var OWN_FILES = ".codex-bridge-frame";
 function wayTo(source) {
   return relative2(parse6(source).root, source);
 }
 function rootInFrame(frame, source) {
-  return join40(frame, wayTo(source));
+  return join41(frame, wayTo(source));
 }
 function frameOf({ source, root }) {
   const tail = sep9 + wayTo(source);
@@ -10035,7 +10253,7 @@ function surroundingsOfCopy(mirrored) {
 }
 function besideCopy(mirrored, name2) {
   const frame = frameOf(mirrored);
-  return frame && join40(frame, OWN_FILES, name2);
+  return frame && join41(frame, OWN_FILES, name2);
 }
 async function buildFrame(mirrored, home) {
   const { source, root } = mirrored;
@@ -10049,18 +10267,18 @@ async function buildFrame(mirrored, home) {
     const entries = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
     for await (const entry2 of paced(entries)) {
       const { name: name2 } = entry2;
-      const original = join40(folder, name2);
+      const original = join41(folder, name2);
       if (name2 === step || original === home || isClosedName(name2)) continue;
       if (isAboveBoth && FOUND_BY_WALKING_UP.includes(name2)) continue;
       const type = entry2.isFile() ? "file" : "junction";
-      unlessThrows(() => symlinkSync2(original, join40(inFrame, name2), type));
+      unlessThrows(() => symlinkSync2(original, join41(inFrame, name2), type));
     }
   }
 }
 
 // src/checkout/reuse.ts
 import { chmodSync as chmodSync5, readdirSync as readdirSync9, rmdirSync as rmdirSync4, utimesSync as utimesSync4 } from "node:fs";
-import { join as join41, posix as posix9 } from "node:path";
+import { join as join42, posix as posix9 } from "node:path";
 var SAME_TIME_MS = 5;
 var CARGO_CACHES = [".fingerprint", "deps", "build", "incremental"];
 function wasMoved(folder) {
@@ -10079,7 +10297,7 @@ async function keepOnly(root, { stamps, caches }) {
     if (modeOfFolder(tree, folder) !== plainMode) chmodSync5(here, plainMode);
     let holdsAny = false;
     for await (const entry2 of paced(readdirSync9(here, { withFileTypes: true }))) {
-      const path2 = posix9.join(folder, entry2.name);
+      const path2 = tree.entryOf(folder, entry2.name);
       if (path2 === ".git") continue;
       const stays = entry2.isDirectory() ? await keepsFolder(path2) : keepsFile(path2);
       if (stays) holdsAny = true;
@@ -10098,9 +10316,9 @@ async function keepOnly(root, { stamps, caches }) {
   return kept2;
 }
 async function keepCargoCaches(folder) {
-  const isProfile = isFolder(join41(folder, ".fingerprint"));
+  const isProfile = isFolder(join42(folder, ".fingerprint"));
   for (const entry2 of readdirSync9(folder, { withFileTypes: true })) {
-    const path2 = join41(folder, entry2.name);
+    const path2 = join42(folder, entry2.name);
     if (!entry2.isDirectory()) {
       if (entry2.name !== ".rustc_info.json") removeFile(path2);
     } else if (!isProfile) await keepCargoCaches(path2);
@@ -10140,10 +10358,10 @@ var aboutSchema = stored({
 var stampsSchema = stored({ stamps: many(pair(innerPath, pair(anyText, anyText))) });
 function partsOf(spare) {
   return {
-    tree: join42(spare, "tree"),
-    index: join42(spare, "index"),
-    stamps: join42(spare, "stamps.json"),
-    about: join42(spare, "about.json")
+    tree: join43(spare, "tree"),
+    index: join43(spare, "index"),
+    stamps: join43(spare, "stamps.json"),
+    about: join43(spare, "about.json")
   };
 }
 function newestFirst2(folders) {
@@ -10151,13 +10369,13 @@ function newestFirst2(folders) {
   return folders.toSorted((one2, other) => timeOf2(other) - timeOf2(one2));
 }
 function foldersIn(folder) {
-  return namesIn(folder).map((name2) => join42(folder, name2));
+  return namesIn(folder).map((name2) => join43(folder, name2));
 }
 function placeWorktree(store, { id, source }) {
   mkdirSync11(store.worktreeFolder(id), PRIVATE_FOLDER);
-  const isTaken = (spare2) => FRAME_NAME.test(basename13(spare2)) && !!unlessThrows(() => renameSync5(spare2, store.worktreeFile(id, "spare")) ?? true);
+  const isTaken = (spare2) => FRAME_NAME.test(basename14(spare2)) && !!unlessThrows(() => renameSync5(spare2, store.worktreeFile(id, "spare")) ?? true);
   const spare = newestFirst2(foldersIn(store.sparesFolder(source))).find(isTaken);
-  const frame = join42(store.worktreesFolder, spare ? basename13(spare) : `at-${randomHex(8)}`);
+  const frame = join43(store.worktreesFolder, spare ? basename14(spare) : `at-${randomHex(8)}`);
   makeLink(rootInFrame(frame, source), store.worktreeFile(id, "tree"), source);
   return store.worktreeRoot(id);
 }
@@ -10175,11 +10393,11 @@ async function noteOrigin(store, id, stamps, indexFile) {
   await removeTree(spare);
   mkdirSync11(spare, PRIVATE_FOLDER);
   if (indexFile) copyIndex(indexFile, partsOf(spare).index);
-  writeState(partsOf(spare).stamps, { stamps: [...stamps] });
+  writeState(partsOf(spare).stamps, { stamps: [...stamps] }, writeWhole);
 }
 function frameOfWorktree(store, id) {
   const [name2 = ""] = relativePath(store.worktreesFolder, store.worktreeRoot(id)).split("/");
-  return FRAME_NAME.test(name2) ? join42(store.worktreesFolder, name2) : void 0;
+  return FRAME_NAME.test(name2) ? join43(store.worktreesFolder, name2) : void 0;
 }
 async function turnIntoSpare(store, work) {
   const { id, root, source, scratch = [], withheld = [] } = work;
@@ -10187,7 +10405,7 @@ async function turnIntoSpare(store, work) {
   const { stamps } = readState(parts.stamps, stampsSchema) ?? {};
   if (!stamps || !linkStats(root)?.isDirectory() || isInside(store.home, source)) return false;
   renameSync5(root, parts.tree);
-  await removeTree(join42(parts.tree, ".git"));
+  await removeTree(join43(parts.tree, ".git"));
   const sizes = /* @__PURE__ */ new Map();
   for (const folder of scratch) {
     const size = await trimCache(new Tree(parts.tree), folder);
@@ -10196,7 +10414,7 @@ async function turnIntoSpare(store, work) {
   const caches = [...sizes.keys()];
   const kept2 = await keepOnly(parts.tree, { stamps: new Map(stamps), caches });
   const bytes = [...sizes.values(), ...kept2.values()].reduce((sum, size) => sum + size, 0);
-  writeState(parts.about, { bytes, caches, withheld });
+  writeState(parts.about, { bytes, caches, withheld }, writeWhole);
   return bytes > 0;
 }
 async function offerSpare(store, { id, source }, frame) {
@@ -10204,18 +10422,18 @@ async function offerSpare(store, { id, source }, frame) {
   const now = /* @__PURE__ */ new Date();
   mkdirSync11(store.sparesFolder(source), PRIVATE_FOLDER);
   utimesSync5(spare, now, now);
-  renameSync5(spare, join42(store.sparesFolder(source), basename13(frame)));
+  renameSync5(spare, join43(store.sparesFolder(source), basename14(frame)));
   await pruneSpares(store);
 }
 async function removeSpare(store, spare) {
-  const leaving = join42(store.sparesHome, `removed-${randomHex(8)}`);
+  const leaving = join43(store.sparesHome, `removed-${randomHex(8)}`);
   unlessMissing(() => renameSync5(spare, leaving));
   await removeTree(leaving);
 }
 async function pruneSpares(store, keepsAny = true) {
   const { perProject, bytes, days } = LIMITS.spares;
   const projects = foldersIn(store.sparesHome);
-  const isLeaving = (folder) => basename13(folder).startsWith("removed-");
+  const isLeaving = (folder) => basename14(folder).startsWith("removed-");
   const byProject = projects.filter((folder) => !isLeaving(folder)).map((folder) => newestFirst2(foldersIn(folder)));
   const surplus = new Set(byProject.flatMap((spares) => spares.slice(perProject)));
   let room = keepsAny ? bytes : 0;
@@ -10342,10 +10560,10 @@ function mendFromJournal(work, journal) {
 }
 
 // src/work/conflicts.ts
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 
 // src/work/other-turns.ts
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/work/work.ts
 import { existsSync as existsSync18 } from "node:fs";
@@ -10381,7 +10599,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/work/measured-turn.ts
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 var measuredTurnSchema = stored({
   root: anyText,
   changes: patchSchema,
@@ -10391,7 +10609,7 @@ var measuredTurnSchema = stored({
   isBeyondCwd: optional(flag())
 });
 function rebaseTurn(turn, root) {
-  const moved = (path2) => relativePath(root, join43(turn.root, path2));
+  const moved = (path2) => relativePath(root, join44(turn.root, path2));
   return {
     ...turn,
     root,
@@ -10403,11 +10621,11 @@ function rebaseTurn(turn, root) {
 }
 
 // src/work/worktree-content.ts
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 
 // src/checkout/baseline.ts
-import { mkdirSync as mkdirSync13, statSync as statSync5, writeFileSync as writeFileSync9 } from "node:fs";
-import { join as join45 } from "node:path";
+import { mkdirSync as mkdirSync13, statSync as statSync6, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join46 } from "node:path";
 
 // src/checkout/grant-walk.ts
 import { readdirSync as readdirSync10 } from "node:fs";
@@ -10449,7 +10667,7 @@ var GrantWalk = class {
     const load = { path: folder, files: 0, bytes: 0, parts: [] };
     const closedBefore = this.closed.length;
     for await (const entry2 of paced(entries)) {
-      const path2 = posix10.join(folder, entry2.name);
+      const path2 = tree.entryOf(folder, entry2.name);
       if (this.budget && entry2.name.includes("�") && !linkStats(tree.absolute(path2))) {
         const flaw = `holds a name that is not UTF-8, "${entry2.name}"`;
         return this.close(folder, isGranted2, flaw, "Rename that. Or else: ");
@@ -10526,12 +10744,12 @@ import {
   linkSync,
   mkdirSync as mkdirSync12,
   openSync as openSync4,
-  statSync as statSync4,
+  statSync as statSync5,
   utimesSync as utimesSync6,
   writeFileSync as writeFileSync8
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import { basename as basename14, join as join44 } from "node:path";
+import { basename as basename15, join as join45 } from "node:path";
 
 // src/base/periods.ts
 var periodSchema = stored({ from: number(), to: optional(number()) });
@@ -10570,7 +10788,7 @@ var indexSchema = stored({
   )
 });
 function packOf({ folder }, { pack = OWN_PACK }) {
-  return join44(folder, pack);
+  return join45(folder, pack);
 }
 function markOf2(pack) {
   const stats = linkStats(pack);
@@ -10591,21 +10809,21 @@ var SharedPacks = class {
     this.tree = tree;
     for (const name2 of namesIn(folder).filter((each) => !each.includes("."))) {
       const index = readState(this.indexFile(name2), indexSchema);
-      this.indexes.set(name2, index?.mark === markOf2(join44(folder, name2)) ? index : void 0);
+      this.indexes.set(name2, index?.mark === markOf2(join45(folder, name2)) ? index : void 0);
     }
   }
   folder;
   tree;
   indexes = /* @__PURE__ */ new Map();
   indexFile(pack) {
-    return join44(this.folder, `${pack}.json`);
+    return join45(this.folder, `${pack}.json`);
   }
   /** Links the packs that hold some of `entries` into `storage`. Gives the other entries. */
   lend(entries, storage) {
     const wanted = new Map(entries.map((entry2) => [this.tree.absolute(entry2[0]), entry2]));
     for (const [pack, index] of this.indexes) {
       const held = index?.files.filter(({ path: path2, stamp: stamp2 }) => wanted.get(path2)?.[1].stamp === stamp2);
-      if (!held?.length || !tryLinking(join44(this.folder, pack), join44(storage, pack))) continue;
+      if (!held?.length || !tryLinking(join45(this.folder, pack), join45(storage, pack))) continue;
       for (const { path: path2, offset, hash } of held) {
         Object.assign(wanted.get(path2)?.[1] ?? {}, { pack, offset, hash });
         wanted.delete(path2);
@@ -10615,7 +10833,7 @@ var SharedPacks = class {
     return [...wanted.values()];
   }
   share(pack, entries) {
-    const shared = join44(this.folder, basename14(pack));
+    const shared = join45(this.folder, basename15(pack));
     const files = entries.map(([path2, { stamp: stamp2, size, offset, hash }]) => ({
       path: this.tree.absolute(path2),
       stamp: stamp2,
@@ -10625,7 +10843,7 @@ var SharedPacks = class {
     }));
     mkdirSync12(this.folder, PRIVATE_FOLDER);
     if (tryLinking(pack, shared))
-      writeState(this.indexFile(basename14(pack)), { mark: markOf2(shared), files });
+      writeState(this.indexFile(basename15(pack)), { mark: markOf2(shared), files });
   }
   /** Removes each pack of which most has changed since. */
   async dropStale() {
@@ -10634,10 +10852,10 @@ var SharedPacks = class {
         const stats = unlessThrows(() => linkStats(path2));
         return !!stats && stampOf(stats) === stamp2;
       });
-      const size = linkStats(join44(this.folder, pack))?.size ?? 0;
+      const size = linkStats(join45(this.folder, pack))?.size ?? 0;
       if (current.length > 0 && 2 * bytesOf(current) >= size) continue;
       removeFile(this.indexFile(pack));
-      removeFile(join44(this.folder, pack));
+      removeFile(join45(this.folder, pack));
     }
   }
 };
@@ -10650,7 +10868,7 @@ async function packTogether(tree, entries, pack) {
       if (!bytes) continue;
       writeFileSync8(output, bytes);
       Object.assign(file, {
-        pack: basename14(pack),
+        pack: basename15(pack),
         offset,
         size: bytes.length,
         hash: hashOf(bytes)
@@ -10670,9 +10888,9 @@ async function packAlone(tree, [path2, file], pack) {
   const hash = createHash4("sha256");
   for await (const chunk of paced(chunksOf(pack))) hash.update(chunk);
   Object.assign(file, {
-    pack: basename14(pack),
+    pack: basename15(pack),
     offset: 0,
-    size: statSync4(pack).size,
+    size: statSync5(pack).size,
     hash: hash.digest("hex")
   });
 }
@@ -10689,7 +10907,7 @@ async function packFiles(tree, entries, { folder, takenAt }, sharedFolder) {
   for (const group of groups) {
     const [first] = group;
     if (!first) continue;
-    const pack = join44(folder, `${OWN_PACK}-${randomHex(12)}`);
+    const pack = join45(folder, `${OWN_PACK}-${randomHex(12)}`);
     await (isLarge(first) ? packAlone(tree, first, pack) : packTogether(tree, group, pack));
     const settled = group.filter(isSettled);
     if (isWorthSharing(settled)) shared?.share(pack, settled);
@@ -10707,7 +10925,10 @@ function pathMapper(tree, repository, folder) {
   const to = asPrefix(folder);
   return {
     scope,
-    map: (path2) => path2.startsWith(from) ? to + path2.slice(from.length) : void 0
+    map(given2) {
+      const path2 = given2 === given2.normalize() ? given2 : relativePath(repository.root, join46(repository.root, given2));
+      return path2.startsWith(from) ? to + path2.slice(from.length) : void 0;
+    }
   };
 }
 var Survey = class {
@@ -10742,7 +10963,7 @@ var Survey = class {
     const { scope, map } = pathMapper(this.tree, repository, folder);
     const { repositories, unsearched, takenAt } = this.baseline;
     const isForWriting = !this.options.copiesNothing;
-    const index = join45(this.baseline.folder, `index-${randomHex(6)}`);
+    const index = join46(this.baseline.folder, `index-${randomHex(6)}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
     if (stats && isForWriting) flush(index);
@@ -10839,14 +11060,14 @@ var Survey = class {
 async function takeBaseline(root, folder, options) {
   const below2 = (paths2 = []) => pathsBelow(root, paths2);
   mkdirSync13(folder, PRIVATE_FOLDER);
-  const marker = join45(folder, "taken");
+  const marker = join46(folder, "taken");
   writeFileSync9(marker, "");
   const granted = options.granted?.some((path2) => isInside(path2, root)) ? ["."] : below2(options.granted);
   const excluded = below2(options.excluded);
   const baseline = {
     root,
     folder,
-    takenAt: statSync5(marker).mtimeMs,
+    takenAt: statSync6(marker).mtimeMs,
     known: [],
     repositories: [],
     plainFolders: [],
@@ -10867,7 +11088,7 @@ async function takeBaseline(root, folder, options) {
 }
 
 // src/checkout/earlier-bytes.ts
-import { statSync as statSync6 } from "node:fs";
+import { statSync as statSync7 } from "node:fs";
 var BATCH_BYTES = 16 * MIB;
 function bytesOnDisk(stored2, size) {
   if (size === stored2.length || Number.isNaN(size)) return stored2;
@@ -10879,7 +11100,7 @@ async function fromPack(baseline, { file, isKept }, blobs) {
   const pack = packOf(baseline, file);
   if (offset === void 0 || !linkStats(pack)) return false;
   if (hash && !isKept(hash)) return true;
-  const isWhole = (found2) => hash ? found2 === hash : offset + size <= statSync6(pack).size;
+  const isWhole = (found2) => hash ? found2 === hash : offset + size <= statSync7(pack).size;
   const found = await blobs.receive(
     async (write) => {
       for await (const chunk of paced(chunksOf(pack, offset, size))) write(chunk);
@@ -11163,7 +11384,7 @@ async function readWorktree(store, id, blobs, turns) {
     if (!(error instanceof BridgeError)) throw error;
     throw unreadable(`The worktree cannot be read. ${error.message}`);
   });
-  const withheld = (state.withheld ?? []).map((path2) => join46(root, path2));
+  const withheld = (state.withheld ?? []).map((path2) => join47(root, path2));
   const grant = {
     cwd: root,
     writable: state.granted,
@@ -11172,12 +11393,12 @@ async function readWorktree(store, id, blobs, turns) {
   };
   const byHand = await editsOffBranch(state);
   const present = byHand ? only(changes, byHand) : changes;
-  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join46(root, path2)));
+  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join47(root, path2)));
   const away = byHand ? without2(turns.sum(), pathsOf(wanted)) : [];
   const all = [...away, ...outOfWorktree(state, blobs, wanted)];
   const tree = new Tree(root);
   const above = new Set(pathsOf(present).flatMap(foldersAbove));
-  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join46(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
+  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join47(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
   return {
     changes: all,
     oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
@@ -11356,10 +11577,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join47(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join48(other.cwd, path2))))
       continue;
     const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join47(work.root, path2)));
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join48(work.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -11459,7 +11680,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join48(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join49(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -11476,7 +11697,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/work/journal.ts
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -11517,7 +11738,7 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
     throw error;
   }
   for (const path2 of settlement.removedFolders ?? [])
-    await moveToSaved(store.savedFolder(id, action), path2, join49(root, path2));
+    await moveToSaved(store.savedFolder(id, action), path2, join50(root, path2));
   removeEmptyFolders(root, settlement.oldFolders);
   changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
@@ -11688,10 +11909,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join50, posix as posix11 } from "node:path";
+import { join as join51, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -11700,7 +11921,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join50(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join51(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -11747,7 +11968,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -11756,7 +11977,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join51(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join52(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -11810,7 +12031,7 @@ function partsOf2({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join52(work.root, path2));
+  return relativePath(root, join53(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -12000,14 +12221,14 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 
 // src/judges/checks/file-roles.ts
 import { posix as posix12 } from "node:path";
 
 // src/access/secret-files.ts
 import { readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename15, join as join53 } from "node:path";
+import { basename as basename16, join as join54 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -12019,7 +12240,7 @@ function isCodeFile(path2) {
   return CODE_FILE.test(path2);
 }
 function isFileOfSecrets(path2) {
-  const name2 = basename15(path2);
+  const name2 = basename16(path2);
   return (ENV_FILE.test(name2) || KEY_FILE.test(name2)) && !TEMPLATE.test(name2) && !isCodeFile(name2);
 }
 async function filesBelow(top, home, isWanted) {
@@ -12030,9 +12251,9 @@ async function filesBelow(top, home, isWanted) {
     if (performance.now() > deadline) break;
     for (const entry2 of unlessThrows(() => readdirSync11(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join53(folder, entry2.name);
+        const path2 = join54(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join53(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join54(folder, entry2.name));
     }
   }
   return files;
@@ -12392,7 +12613,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join54(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join55(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -12500,7 +12721,7 @@ import { existsSync as existsSync22 } from "node:fs";
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync as appendFileSync2 } from "node:fs";
+import { appendFileSync as appendFileSync3 } from "node:fs";
 function startDetached(store, file, args) {
   const env = { ...process.env, [TASK_TAG]: void 0 };
   const child = spawn2(file, args, {
@@ -12541,7 +12762,7 @@ function startGuardian(store, taskId2) {
 }
 function noteChild(store, taskId2, pid) {
   try {
-    appendFileSync2(store.taskFile(taskId2, "children"), `${JSON.stringify(identify(pid))}
+    appendFileSync3(store.taskFile(taskId2, "children"), `${JSON.stringify(identify(pid))}
 `);
   } catch {
   }
@@ -12571,7 +12792,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname22, join as join55 } from "node:path";
+import { dirname as dirname22, join as join56 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -12609,10 +12830,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join55(dirname22(repository.root), "found-"));
+  const folder = mkdtempSync2(join56(dirname22(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join55(folder, path2), before, blobs);
+      if (before) writeOut(join56(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -12653,7 +12874,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join56, sep as sep10 } from "node:path";
+import { join as join57, sep as sep10 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -12682,7 +12903,7 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join56(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join57(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -12695,11 +12916,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join56(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join56(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join57(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join57(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join56(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join56(root, folder, name2))
+    const isIntact = namesIn(join57(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join57(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -12717,7 +12938,7 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join56(root, path2);
+    const folder = join57(root, path2);
     const isNamed = writablePathsOf(access).some((named4) => isInside(folder, named4));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
@@ -12729,12 +12950,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join56(folder, "blobs"));
+  const blobs = new Blobs(join57(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join56(folder, "displaced"));
+  await runSteps(root, steps, blobs, join57(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -12749,7 +12970,7 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname23, join as join62, posix as posix13 } from "node:path";
+import { dirname as dirname23, join as join63, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync7 } from "node:fs";
@@ -12776,18 +12997,20 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
   const products = await buildProductsAmong(root, all);
   const isWork = new Set(work);
   const now = /* @__PURE__ */ new Date();
+  const earlier = new Date(now.getTime() - 1);
   for await (const path2 of paced(all)) {
     const file = tree.absolute(path2);
     const isPostdated = (linkStats(file)?.mtimeMs ?? 0) > now.getTime();
     const isAged = isWork.has(path2) || isPostdated;
-    if (!products.has(path2)) unlessThrows(() => utimesSync7(file, now, now));
+    const time = isWork.has(path2) ? now : earlier;
+    if (!products.has(path2)) unlessThrows(() => utimesSync7(file, time, time));
     else if (isAged) unlessThrows(() => utimesSync7(file, BEFORE_ANY_SOURCE, BEFORE_ANY_SOURCE));
   }
 }
 
 // src/checkout/user-git-activity.ts
-import { readFileSync as readFileSync8 } from "node:fs";
-import { join as join57 } from "node:path";
+import { readFileSync as readFileSync9 } from "node:fs";
+import { join as join58 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -12847,14 +13070,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join57(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join58(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
-    return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync8(file))) : void 0];
+    return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join57(repository.root, path2);
+    const file = join58(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -12884,8 +13107,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join57(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join57(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join58(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join58(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -12907,21 +13130,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join58(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join59(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join58(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join59(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -12949,9 +13172,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join59(folder, "edits.json");
+var logOf = ({ folder }) => join60(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join59(folder, "edits"));
+  return new Blobs(join60(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -13209,7 +13432,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -13257,7 +13480,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join60(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join61(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -13304,7 +13527,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -13317,7 +13540,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join61(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join62(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -13405,7 +13628,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join62(baseline.root, path2)) || saved.has(join62(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join63(baseline.root, path2)) || saved.has(join63(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -13417,7 +13640,12 @@ async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes)
 }
 async function attribute(store, taskId2, recoveryState, baseline, reported) {
   const { access } = recoveryState;
-  const authorship = { ...reported, edited: new Set([...reported.edited].map(behindLinks)) };
+  const spelled = (path2) => relocated(path2, baseline.root, baseline.root);
+  const authorship = {
+    ...reported,
+    edited: new Set([...reported.edited].map(behindLinks).map(spelled)),
+    saved: new Set([...reported.saved].map(spelled))
+  };
   const { edited, saved, endedAt } = authorship;
   const blobs = blobsOf(store, taskId2, recoveryState);
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
@@ -13550,7 +13778,9 @@ var McpServer = class {
           }
           if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
         },
-        malformed: (error, id) => this.peer.sendError(id, error),
+        // Earlier revisions follow JSON-RPC, where an unknown id is null.
+        malformed: (error, id) => errorReply(id ?? (this.revision === "2025-11-25" ? void 0 : null), error),
+        takesBatches: () => this.revision === "2025-03-26",
         end: onEnd
       },
       LIMITS.hostLineBytes
@@ -13560,6 +13790,7 @@ var McpServer = class {
   peer;
   calls = /* @__PURE__ */ new Map();
   capabilities = {};
+  revision;
   knownRoots;
   /** Aborts the calls in flight and waits for them to wind up. */
   async close() {
@@ -13572,8 +13803,9 @@ var McpServer = class {
     switch (method) {
       case "initialize":
         this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
+        this.revision = REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0];
         return {
-          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
+          protocolVersion: this.revision,
           // With the experimental entry, Codex sends its own sandbox along with each call.
           capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
           serverInfo: { name: NAME, version: VERSION },
@@ -13886,10 +14118,10 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync18 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename16, dirname as dirname25, join as join64 } from "node:path";
+import { basename as basename17, dirname as dirname25, join as join65 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix14 } from "node:path";
@@ -13958,7 +14190,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname24, join as join63 } from "node:path";
+import { dirname as dirname24, join as join64 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -13969,7 +14201,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join63(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join64(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -13982,7 +14214,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join63(root, path2);
+    const blank = join64(root, path2);
     mkdirSync14(dirname24(blank), { recursive: true });
     if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync10(blank, "", { mode: 0, flag: "wx" });
@@ -13997,7 +14229,7 @@ var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-outpu
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename16(path2) !== "node_modules" || isCMakeBuild(tree.absolute(path2));
+    const skips = (path2) => isUsuallyIgnored(path2) && basename17(path2) !== "node_modules" || isCMakeBuild(tree.absolute(path2));
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -14020,7 +14252,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join64(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join65(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -14083,7 +14315,7 @@ async function listContents(source, options) {
 
 // src/checkout/worktree.ts
 import { existsSync as existsSync20, renameSync as renameSync6, rmdirSync as rmdirSync5 } from "node:fs";
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -14118,12 +14350,12 @@ var RepositoryLookup = class {
 
 // src/checkout/git-in-copy.ts
 import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join67, resolve as resolve22 } from "node:path";
+import { join as join68, resolve as resolve22 } from "node:path";
 
 // src/git/index-times.ts
 import { createHash as createHash6 } from "node:crypto";
-import { lstatSync as lstatSync6, readFileSync as readFileSync9 } from "node:fs";
-import { join as join65 } from "node:path";
+import { lstatSync as lstatSync6, readFileSync as readFileSync10 } from "node:fs";
+import { join as join66 } from "node:path";
 var HEADER_BYTES = 12;
 var STAT_BYTES = 40;
 var MODE_FIELD = 6;
@@ -14143,7 +14375,7 @@ async function noteAsClean(repository, paths2) {
   const algorithm = await repository.text(["rev-parse", "--show-object-format"]);
   const hash = createHash6(algorithm);
   const idBytes = hash.copy().digest().length;
-  const index = readFileSync9(repository.indexFile);
+  const index = readFileSync10(repository.indexFile);
   const wanted = new Set(paths2);
   let at = HEADER_BYTES;
   for (let left = index.readUInt32BE(8); left > 0; left--) {
@@ -14151,20 +14383,20 @@ async function noteAsClean(repository, paths2) {
     const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
     const end = index.indexOf(0, nameAt);
     const path2 = index.toString("utf8", nameAt, end);
-    const fields = wanted.has(path2) ? fieldsOf2(join65(repository.root, path2)) : [];
+    const fields = wanted.has(path2) ? fieldsOf2(join66(repository.root, path2)) : [];
     for (const [place, value] of fields.entries())
       if (place !== MODE_FIELD)
         index.writeUInt32BE(Number(BigInt.asUintN(32, value)), at + 4 * place);
     at += end - at + 8 & ~7;
   }
   const body = index.subarray(0, -idBytes);
-  writeAtomic(repository.indexFile, Buffer.concat([body, hash.update(body).digest()]));
+  writeWhole(repository.indexFile, Buffer.concat([body, hash.update(body).digest()]));
 }
 
 // src/git/lfs.ts
 import { createHash as createHash7 } from "node:crypto";
 import { createReadStream as createReadStream3 } from "node:fs";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 import { pipeline } from "node:stream/promises";
 var POINTER = /^version https:\/\/git-lfs\..*\noid sha256:(\w{64})\nsize (\d+)\n$/;
 async function unchangedInLfs(repository, files) {
@@ -14175,7 +14407,7 @@ async function unchangedInLfs(repository, files) {
   const stored2 = await repository.objects(candidates.map(({ id }) => id));
   for (const { path: path2, id } of candidates) {
     const [, oid, size] = POINTER.exec(stored2.get(id)?.toString() ?? "") ?? [];
-    const file = join66(repository.root, path2);
+    const file = join67(repository.root, path2);
     const stats = linkStats(file);
     if (!stats?.isFile() || stats.size !== Number(size)) continue;
     const hash = createHash7("sha256");
@@ -14232,27 +14464,27 @@ async function fillIndex(user, copy2, copied) {
 async function lendNestedHistories(mirrored, folders) {
   for (const [index, folder] of folders.entries()) {
     const storage = besideCopy(mirrored, `git-${index}`);
-    const user = await Repository.open(join67(mirrored.source, folder));
+    const user = await Repository.open(join68(mirrored.source, folder));
     const head = await user?.commit("HEAD");
-    const top = join67(mirrored.root, folder);
+    const top = join68(mirrored.root, folder);
     if (!storage || !user || !head || !new Tree(mirrored.root).isFolder(folder)) continue;
     const shared = resolve22(user.root, await user.text(["rev-parse", "--git-common-dir"]));
     mkdirSync15(storage, { recursive: true });
-    writeFileSync11(join67(storage, "commondir"), `${shared}
+    writeFileSync11(join68(storage, "commondir"), `${shared}
 `);
-    writeFileSync11(join67(storage, "HEAD"), `${head}
+    writeFileSync11(join68(storage, "HEAD"), `${head}
 `);
-    writeFileSync11(join67(top, ".git"), `gitdir: ${storage}
+    writeFileSync11(join68(top, ".git"), `gitdir: ${storage}
 `);
     const copy2 = await Repository.open(top);
     if (copy2?.root === top && await copy2.commit("HEAD")) await fillIndex(user, copy2);
-    else removeFile(join67(top, ".git"));
+    else removeFile(join68(top, ".git"));
   }
 }
 
 // src/checkout/open.ts
 import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
-import { dirname as dirname26, join as join68 } from "node:path";
+import { dirname as dirname26, join as join69 } from "node:path";
 function hasSettled(info, now) {
   const at = changedAt(info);
   return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
@@ -14264,7 +14496,7 @@ async function copyFiles(from, to, paths2) {
     const now = Date.now();
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join68(to, path2);
+    const copy2 = join69(to, path2);
     if (!info) continue;
     if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
     made.add(dirname26(copy2));
@@ -14280,9 +14512,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join68(root, folder))?.isDirectory() === false) removeFile(join68(root, folder));
+    if (linkStats(join69(root, folder))?.isDirectory() === false) removeFile(join69(root, folder));
   }
-  removeTreeSync(join68(root, path2));
+  removeTreeSync(join69(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -14291,7 +14523,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join68(root, path2), after, blobs);
+    writeOut(join69(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -14332,11 +14564,11 @@ async function openCheckout(base, root, { leftovers, ...options }, patches = [])
     );
     for (const path2 of copied) {
       const noted = stamps.get(path2);
-      if (noted) noted[1] = stampOf(lstatSync7(join68(root, path2)));
+      if (noted) noted[1] = stampOf(lstatSync7(join69(root, path2)));
     }
   }
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync16(join68(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join69(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -14369,7 +14601,7 @@ async function isolatableRepository(git) {
   return repository;
 }
 function moveIn(root, { tree }) {
-  renameSync6(join69(root, ".git"), join69(tree, ".git"));
+  renameSync6(join70(root, ".git"), join70(tree, ".git"));
   rmdirSync5(root);
   renameSync6(tree, root);
 }
@@ -14396,7 +14628,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 
 // src/judges/checks/site.ts
 import { existsSync as existsSync21, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename17, dirname as dirname27, join as join70, relative as relative3 } from "node:path";
+import { basename as basename18, dirname as dirname27, join as join71, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14404,7 +14636,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join70(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join71(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14429,11 +14661,11 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join70(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join71(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname27(path2)} (without ${basename17(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname27(path2)} (without ${basename18(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overlay) {
@@ -14444,7 +14676,7 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
   const mirrored = { source, root };
   await removeTree(frame);
   await buildFrame(mirrored, store.home);
-  const cwd = join70(root, relative3(source, access.cwd));
+  const cwd = join71(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   const options = {
     excluded: store.home,
@@ -14463,17 +14695,17 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
 }
 function runsOwnMakefile([program = "", ...args]) {
   const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
-  return /^g?make$/.test(basename17(program)) && !goesElsewhere;
+  return /^g?make$/.test(basename18(program)) && !goesElsewhere;
 }
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync21(join70(cwd, name2))
+    (name2) => existsSync21(join71(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join70(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join71(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14490,7 +14722,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join71(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join72(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -14545,10 +14777,10 @@ async function enterWorktree(store, isolation, taskId2, access, { snapshot, inst
   await noteOrigin(store, id, made.stamps, made.indexFile);
   mkdirSync18(access.cwd, { recursive: true });
   await prepare();
-  const linked = made.linked.map((folder) => join71(root, folder));
+  const linked = made.linked.map((folder) => join72(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
-    excluded: [...linked, ...made.caches.map((folder) => join71(root, folder))],
+    excluded: [...linked, ...made.caches.map((folder) => join72(root, folder))],
     sharedPacks: store.worktreeFile(id, "packs")
   });
   const work = {
@@ -14729,7 +14961,7 @@ function inPlace(message) {
 }
 function asInWorktree(root, granted) {
   const real = realPath(granted.path);
-  if (real !== granted.path) {
+  if (composed(real) !== composed(granted.path)) {
     const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
     throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
   }
@@ -14817,13 +15049,13 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename18, dirname as dirname28, isAbsolute as isAbsolute6, join as join72, relative as relative4 } from "node:path";
+import { basename as basename19, dirname as dirname28, isAbsolute as isAbsolute6, join as join73, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative4(folder, old));
-  return tails2.map((tail) => join72(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join73(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename18(from) === basename18(to) && !isFolder(dirname28(from));
+  const movedToo = basename19(from) === basename19(to) && !isFolder(dirname28(from));
   return movedToo ? widen({ from: dirname28(from), to: dirname28(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
@@ -15002,7 +15234,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename19, join as join73 } from "node:path";
+import { basename as basename20, join as join74 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -15010,7 +15242,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join73(folder, basename19(repository.index))
+    index: join74(folder, basename20(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -15081,7 +15313,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles } = settlement;
   const worktree = store.worktreeRoot(work.id);
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join74(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join75(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const answer2 = closes && store.readAnswer(turn.taskId);
@@ -15160,9 +15392,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join74(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join75(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join74(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join75(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -15186,12 +15418,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync25, mkdirSync as mkdirSync20, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { join as join76 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname30, join as join77 } from "node:path";
 
 // src/access/scratch/gradle.ts
 import { existsSync as existsSync24, mkdirSync as mkdirSync19, writeFileSync as writeFileSync12 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname29, join as join75 } from "node:path";
+import { dirname as dirname29, join as join76 } from "node:path";
 var SCRIPTS = [
   "settings.gradle",
   "settings.gradle.kts",
@@ -15201,18 +15433,18 @@ var SCRIPTS = [
 ];
 var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
 function usersHome() {
-  return process.env.GRADLE_USER_HOME || join75(homedir13(), ".gradle");
+  return process.env.GRADLE_USER_HOME || join76(homedir13(), ".gradle");
 }
 function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync24(join75(folder, name2)));
+  return SCRIPTS.some((name2) => existsSync24(join76(folder, name2)));
 }
 function gradleVariables(caches) {
-  const downloads = join75(usersHome(), "caches");
+  const downloads = join76(usersHome(), "caches");
   return {
-    GRADLE_USER_HOME: join75(caches, "gradle"),
+    GRADLE_USER_HOME: join76(caches, "gradle"),
     // A daemon would be ended with each command anyway.
     GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
-    ...isFolder(join75(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+    ...isFolder(join76(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
   };
 }
 function usesGradle(cwd) {
@@ -15220,28 +15452,28 @@ function usesGradle(cwd) {
 }
 function downloadedPrograms() {
   const below2 = (folder) => {
-    const path2 = join75(usersHome(), folder);
-    return isFolder(path2) ? namesIn(path2).map((name2) => join75(folder, name2)) : [];
+    const path2 = join76(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join76(folder, name2)) : [];
   };
-  const versions2 = below2(join75("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  const versions2 = below2(join76("wrapper", "dists")).flatMap(below2).flatMap(below2);
   return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
 }
 function shareGradleHome(caches, isOffline) {
-  const home = join75(caches, "gradle");
+  const home = join76(caches, "gradle");
   const isReal = (folder) => realPath(folder) === folder;
   if (!isReal(home)) return;
-  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join75(home, name2));
-  mkdirSync19(join75(home, "init.d"), PRIVATE_FOLDER);
-  const scripts = namesIn(join75(usersHome(), "init.d")).map((name2) => join75("init.d", name2));
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join76(home, name2));
+  mkdirSync19(join76(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join76(usersHome(), "init.d")).map((name2) => join76("init.d", name2));
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
-    const original = join75(usersHome(), name2);
-    const link = join75(home, name2);
+    const original = join76(usersHome(), name2);
+    const link = join76(home, name2);
     if (!existsSync24(original) || linkStats(link) || !isReal(dirname29(link))) continue;
     mkdirSync19(dirname29(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
   if (isOffline)
-    writeFileSync12(join75(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+    writeFileSync12(join76(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
       flag: "wx"
     });
 }
@@ -15261,14 +15493,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join76(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join77(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join76(caches, "maven");
+  const maven = join77(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -15276,19 +15508,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join76(caches, "pnpm");
+  const store = join77(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join76(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join77(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync25(join76(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync25(join77(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join76(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join77(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync25(join76(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join76(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync25(join77(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join77(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -15298,16 +15530,46 @@ function forPython(access, temp) {
 }
 function forLfs(cwd, temp) {
   const usesLfs = ancestors(cwd).some(
-    (folder) => unlessThrows(() => readText(join76(folder, ".gitattributes")))?.includes("filter=lfs")
+    (folder) => unlessThrows(() => readText(join77(folder, ".gitattributes")))?.includes("filter=lfs")
   );
-  const setting = `lfs.storage=${join76(temp, "lfs")}`.replaceAll("'", "'\\''");
+  const setting = `lfs.storage=${join77(temp, "lfs")}`.replaceAll("'", "'\\''");
   return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
+}
+function forTemp(temp) {
+  if (process.platform === "win32") return { TEMP: temp, TMP: temp };
+  return {
+    TMPDIR: temp,
+    // zsh's here-documents.
+    TMPPREFIX: join77(temp, "zsh"),
+    // The cache of Apple's git, make and cc.
+    ...process.platform === "darwin" && { xcrun_db: join77(temp, "xcrun_db") }
+  };
+}
+function watchmanStopIn({ scratch, isSandboxed }) {
+  const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
+  return isNeeded ? join77(scratch.temp, "no-watchman", "watchman") : void 0;
+}
+function withoutWatchman(access, variables) {
+  const stop = watchmanStopIn(access);
+  if (!stop) return variables;
+  return {
+    ...variables,
+    PATH: [dirname30(stop), variables.PATH ?? process.env.PATH].join(delimiter2)
+  };
+}
+function stopWatchman(access) {
+  const stop = watchmanStopIn(access);
+  if (!stop || linkStats(dirname30(stop))) return;
+  mkdirSync20(dirname30(stop));
+  writeFileSync13(stop, '#!/bin/sh\necho "Watchman cannot run in this sandbox." >&2\nexit 127\n', {
+    mode: 493
+  });
 }
 function scratchVariables(access) {
   if (!access.scratch || !access.isSandboxed) return {};
   const { temp, caches } = access.scratch;
   return {
-    ...process.platform === "win32" ? { TEMP: temp, TMP: temp } : { TMPDIR: temp },
+    ...forTemp(temp),
     // nyc would make a folder with a random name in the user's home.
     SPAWN_WRAP_SHIM_ROOT: temp,
     ...below(caches, CACHES),
@@ -15324,13 +15586,14 @@ function createScratch(access) {
   for (const folder of [temp, caches]) mkdirSync20(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
   if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
-  if (access.network) shareCargoConfig(join76(caches, DOWNLOADS.CARGO_HOME));
+  stopWatchman(access);
+  if (access.network) shareCargoConfig(join77(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join76(process.env.CARGO_HOME ?? join76(homedir14(), ".cargo"), "config.toml");
+  const original = join77(process.env.CARGO_HOME ?? join77(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join76(cargoHome, "config.toml");
+  const copy2 = join77(cargoHome, "config.toml");
   mkdirSync20(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync13(copy2, text3, { flag: "wx" }));
@@ -15338,17 +15601,17 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync27 } from "node:fs";
-import { delimiter as delimiter3, dirname as dirname31, isAbsolute as isAbsolute7, join as join78, relative as relative5 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname32, isAbsolute as isAbsolute7, join as join79, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync21, readFileSync as readFileSync10 } from "node:fs";
+import { existsSync as existsSync26, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename20, delimiter as delimiter2, dirname as dirname30, join as join77 } from "node:path";
+import { basename as basename21, delimiter as delimiter3, dirname as dirname31, join as join78 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
 var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
 var MAX_FILES_OF_MISE = 200;
 function folderOf2(own, shared, usual, tool) {
-  return process.env[own] || join77(process.env[shared] || join77(homedir15(), usual), tool);
+  return process.env[own] || join78(process.env[shared] || join78(homedir15(), usual), tool);
 }
 function settingsIn(file) {
   return unlessThrows(() => parseToml(readText(file) ?? "")) ?? {};
@@ -15361,12 +15624,12 @@ function unchangedCopyOf(mirrored, file) {
   const { source, root } = mirrored;
   const frame = frameOf(mirrored);
   const copy2 = isInside(source, file) ? relocated(file, source, root) : frame && rootInFrame(frame, file);
-  return copy2 && unlessThrows(() => readFileSync10(file).equals(readFileSync10(copy2))) ? [copy2] : [];
+  return copy2 && unlessThrows(() => readFileSync11(file).equals(readFileSync11(copy2))) ? [copy2] : [];
 }
 function miseFilesIn(folder) {
   const tree = new Tree(folder);
-  const plain = [folder, join77(folder, ".config")].flatMap(
-    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join77(each, name2) : [])
+  const plain = [folder, join78(folder, ".config")].flatMap(
+    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join78(each, name2) : [])
   );
   const nested = MISE_FOLDERS.flatMap(
     (name2) => tree.walk(name2, MAX_FILES_OF_MISE, isUsuallyIgnored).files
@@ -15375,14 +15638,14 @@ function miseFilesIn(folder) {
 }
 function trustOfMise(mirrored) {
   const { source, root } = mirrored;
-  const marks = join77(
+  const marks = join78(
     folderOf2("MISE_STATE_DIR", "XDG_STATE_HOME", ".local/state", "mise"),
     "trusted-configs"
   );
-  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join77(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
-  const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter2).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
+  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join78(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
+  const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter3).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
   const marked2 = namesIn(marks).flatMap(
-    (name2) => unlessThrows(() => realPath(join77(marks, name2))) ?? []
+    (name2) => unlessThrows(() => realPath(join78(marks, name2))) ?? []
   );
   const folders = [
     ...marked2.filter((folder) => overlaps(folder, source)),
@@ -15394,38 +15657,38 @@ function trustOfMise(mirrored) {
     ...prefixes.filter((prefix) => overlaps(prefix, source)).map((prefix) => isInside(prefix, source) ? root : relocated(prefix, source, root))
   ];
   if (lent.length === 0) return {};
-  return { MISE_TRUSTED_CONFIG_PATHS: [.../* @__PURE__ */ new Set([...prefixes, ...lent])].join(delimiter2) };
+  return { MISE_TRUSTED_CONFIG_PATHS: [.../* @__PURE__ */ new Set([...prefixes, ...lent])].join(delimiter3) };
 }
 function trustOfDirenv(mirrored) {
   const own = besideCopy(mirrored, "direnv");
   const config = folderOf2("DIRENV_CONFIG", "XDG_CONFIG_HOME", ".config", "direnv");
-  const marks = join77(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
-  const settings = settingsIn(join77(config, "direnv.toml"));
+  const marks = join78(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
+  const settings = settingsIn(join78(config, "direnv.toml"));
   const exact = listIn(settings.whitelist, "exact");
   const prefix = listIn(settings.whitelist, "prefix");
   const isAllowed = (file, mark) => !!unlessThrows(
     () => hashOf(Buffer.concat([Buffer.from(`${file}
-`), readFileSync10(file)])) === mark
+`), readFileSync11(file)])) === mark
   );
   const allowed = namesIn(marks).flatMap((mark) => {
-    const file = readText(join77(marks, mark))?.trim() ?? "";
-    return overlaps(dirname30(file), mirrored.source) && isAllowed(file, mark) ? file : [];
+    const file = readText(join78(marks, mark))?.trim() ?? "";
+    return overlaps(dirname31(file), mirrored.source) && isAllowed(file, mark) ? file : [];
   });
-  const listed2 = ancestors(mirrored.source).map((folder) => join77(folder, ".envrc")).filter(
-    (file) => exact.includes(file) || exact.includes(dirname30(file)) || prefix.some((each) => file.startsWith(each))
+  const listed2 = ancestors(mirrored.source).map((folder) => join78(folder, ".envrc")).filter(
+    (file) => exact.includes(file) || exact.includes(dirname31(file)) || prefix.some((each) => file.startsWith(each))
   );
   const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
   if (!own || lent.length === 0) return {};
   mkdirSync21(own, { recursive: true });
-  for (const original of namesIn(config).map((name2) => join77(config, name2))) {
-    const link = join77(own, basename20(original));
+  for (const original of namesIn(config).map((name2) => join78(config, name2))) {
+    const link = join78(own, basename21(original));
     if (!link.endsWith(".toml") && !existsSync26(link))
       unlessThrows(() => makeLink(original, link, original));
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
   const lines2 = Object.entries(tables).map(([name2, table3]) => `${name2} = ${formatToml(table3)}
 `);
-  writeAtomic(join77(own, "direnv.toml"), lines2.join(""));
+  writeWhole(join78(own, "direnv.toml"), lines2.join(""));
   return { DIRENV_CONFIG: own };
 }
 function lendTrust(mirrored) {
@@ -15435,20 +15698,20 @@ function lendTrust(mirrored) {
 // src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join78(root, relative5(source, path2));
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join79(root, relative5(source, path2));
   return copy2 && existsSync27(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join78(environment, "lib")).map((name2) => join78("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join78(environment, folder, "site-packages"));
+  const versions2 = namesIn(join79(environment, "lib")).map((name2) => join79("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join79(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join78(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join79(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join78(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join79(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname31(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname32(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -15456,7 +15719,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join78(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join79(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -15468,10 +15731,10 @@ function mirrorVariables(mirrored, environments = []) {
     ...lendTrust(mirrored)
   };
   for (const name2 of PATH_LISTS) {
-    const entries = process.env[name2]?.split(delimiter3) ?? [];
+    const entries = process.env[name2]?.split(delimiter4) ?? [];
     const first = name2 === "PYTHONPATH" ? pythonPathFor(mirrored, environments) : [];
-    const value = [...first, ...entries.map((entry2) => inMirror(mirrored, entry2))].join(delimiter3);
-    if (value !== entries.join(delimiter3)) variables[name2] = value;
+    const value = [...first, ...entries.map((entry2) => inMirror(mirrored, entry2))].join(delimiter4);
+    if (value !== entries.join(delimiter4)) variables[name2] = value;
   }
   return variables;
 }
@@ -15530,8 +15793,8 @@ ${bullets(commands)}`
 }
 
 // src/plan/shape.ts
-function commandEnvOf(access, mirrored) {
-  return { ...scratchVariables(access), ...mirrored && mirrorVariables(mirrored) };
+function commandEnvOf(access, inCopy = {}) {
+  return withoutWatchman(access, { ...scratchVariables(access), ...inCopy });
 }
 function termsOf({ terms, inherited: inherited2, isolation }, access = terms.access) {
   const self2 = { home: realPath(terms.settings.home), taskId: terms.taskId };
@@ -15541,7 +15804,7 @@ function termsOf({ terms, inherited: inherited2, isolation }, access = terms.acc
     scratchNote(access),
     terms.notes
   ]);
-  const commandEnv = commandEnvOf(access, isolation);
+  const commandEnv = commandEnvOf(access, isolation && mirrorVariables(isolation));
   return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited2, self2, access) };
 }
 function grantOf(access) {
@@ -15680,31 +15943,31 @@ function checkEnv({ chain, taskId: taskId2 }) {
 
 // src/judges/checks/cmake.ts
 import { mkdirSync as mkdirSync22, writeFileSync as writeFileSync14 } from "node:fs";
-import { basename as basename21, join as join79, sep as sep11 } from "node:path";
+import { basename as basename22, join as join80, sep as sep11 } from "node:path";
 var CACHE = "CMakeCache.txt";
 function fetchedSources(build) {
-  return namesIn(join79(build, "_deps")).flatMap((name2) => {
+  return namesIn(join80(build, "_deps")).flatMap((name2) => {
     const [, content] = /^(.+)-src$/.exec(name2) ?? [];
-    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join79(build, "_deps", name2)}` : [];
+    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join80(build, "_deps", name2)}` : [];
   });
 }
 function usersBuilds({ source, root }, cwd, commands) {
   const all = [...new Set([relocated(cwd, root, source), source].flatMap(cmakeBuildsIn))];
   const words3 = commands.flat().flatMap((word2) => word2.split(/[^\w.-]+/));
-  const named4 = all.filter((build) => words3.includes(basename21(build)));
+  const named4 = all.filter((build) => words3.includes(basename22(build)));
   return named4.length > 0 ? named4 : all;
 }
 function seedBuildFolders(mirrored, access, checks) {
   const { source, root } = mirrored;
   return usersBuilds(mirrored, access.cwd, checks).flatMap((build) => {
-    const original = join79(build, CACHE);
+    const original = join80(build, CACHE);
     const copy2 = relocated(build, source, root);
     const isDenied = isInsideAny(pathsOf(access.denied ?? []), original);
     const text3 = isDenied || realPath(copy2) !== copy2 ? void 0 : unlessThrows(() => readText(original));
     if (!text3 || !unlessThrows(() => mkdirSync22(copy2, { recursive: true }) ?? true)) return [];
     const withSlashes = (path2) => path2.replaceAll(sep11, "/");
-    removeTreeSync(join79(copy2, CACHE));
-    writeFileSync14(join79(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
+    removeTreeSync(join80(copy2, CACHE));
+    writeFileSync14(join80(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
       flag: "wx"
     });
     return [["cmake", ...fetchedSources(build), copy2]];
@@ -15713,11 +15976,11 @@ function seedBuildFolders(mirrored, access, checks) {
 function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
   if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
     return;
-  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join79(root, path2));
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join80(root, path2));
   const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
-  const caches = [...added, ...scratch.map((folder) => join79(folder, CACHE))];
+  const caches = [...added, ...scratch.map((folder) => join80(folder, CACHE))];
   for (const cache of caches)
-    if (basename21(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
+    if (basename22(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
       removeFile(cache);
 }
 
@@ -15725,7 +15988,7 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 import { parse as parse7 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname32, join as join80, sep as sep12 } from "node:path";
+import { dirname as dirname33, join as join81, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -15736,14 +15999,14 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join80(repository.root, path2);
+  const absolute = (path2) => join81(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
   return (path2) => path2 === folder || path2.startsWith(folder + sep12);
 }
 async function withUncommittedParts(denied2, top) {
-  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname32(path2)) : void 0;
+  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname33(path2)) : void 0;
   const listings = /* @__PURE__ */ new Map();
   for (const root of new Set(denied2.map(({ path: path2 }) => rootOf(path2)))) {
     const repository = root && await Repository.open(root).catch(() => void 0);
@@ -15826,7 +16089,7 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join84 } from "node:path";
+import { join as join85 } from "node:path";
 
 // src/plan/checks.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
@@ -15912,12 +16175,12 @@ function setupRefused(reason) {
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join81, posix as posix15 } from "node:path";
+import { join as join82, posix as posix15 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join81(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join82(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -15942,7 +16205,7 @@ var CopyWatch = class {
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
     for (const folder of this.scratch) mkdirSync23(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join81(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join82(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -15983,7 +16246,7 @@ var CopyWatch = class {
 
 // src/judges/checks/memory.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { dirname as dirname33 } from "node:path";
+import { dirname as dirname34 } from "node:path";
 
 // src/judges/checks/counts.ts
 var countsSchema = stored({
@@ -16066,8 +16329,12 @@ var CheckMemory = class {
   remember(entry2) {
     const others = this.entries().filter(([key]) => key !== this.key);
     unlessThrows(() => {
-      mkdirSync24(dirname33(this.file), PRIVATE_FOLDER);
-      writeState(this.file, { entries: [...others.slice(-MAX_ENTRIES2), [this.key, entry2]] });
+      mkdirSync24(dirname34(this.file), PRIVATE_FOLDER);
+      writeState(
+        this.file,
+        { entries: [...others.slice(-MAX_ENTRIES2), [this.key, entry2]] },
+        writeWhole
+      );
     });
   }
 };
@@ -16088,7 +16355,7 @@ function refusalsOf({ outcomes }) {
 
 // src/plan/check-program.ts
 import { existsSync as existsSync28 } from "node:fs";
-import { delimiter as delimiter4, join as join82, resolve as resolve23, win32 as win324 } from "node:path";
+import { delimiter as delimiter5, join as join83, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -16135,7 +16402,7 @@ function batchCommand(path2, script, args, env) {
 // src/plan/check-program.ts
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
-  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter4) ?? [];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter5) ?? [];
   return folders.map((folder) => resolve23(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
@@ -16162,7 +16429,7 @@ function commandOf(argv2, env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync28(place));
   const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync28(join82(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync28(join83(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -16294,7 +16561,14 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { join as join83, resolve as resolve24, sep as sep13 } from "node:path";
+import { join as join84, resolve as resolve24, sep as sep13 } from "node:path";
+var CANNOT_START = {
+  Watchman: /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
+  Chromium: /MachPortRendezvousServer|bootstrap_check_in.*Permission denied \(1100\)/,
+  "a second sandbox": /sandbox_apply: Operation not permitted/,
+  ps: /\b(ps: Operation not permitted|not permitted: '?(\/bin\/)?ps\b|spawn(Sync)? (\/bin\/)?ps EPERM)/i
+};
+var REFUSED_CONNECTION = /\bconnect EPERM [\da-f.:]+:\d+|\b(dial (tcp|udp)|failed to (connect|establish a new connection)|urlopen error|tcp connect error|SocketException)\b.*not permitted/i;
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
@@ -16307,7 +16581,7 @@ function isClosedTo(access, path2, act) {
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named4, act }) => {
-    if (!named4 || /warn/i.test(line)) return [];
+    if (!named4 || /warn|xcrun_db/i.test(line)) return [];
     const path2 = resolve24(access.cwd, named4);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
@@ -16318,7 +16592,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
-  const isWhole = folder && existsSync29(join83(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync29(join84(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -16329,6 +16603,11 @@ function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: "hidden", path: hidden }];
   if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
+  const program = Object.keys(CANNOT_START).find(
+    (name2) => isReported(CANNOT_START[name2])
+  );
+  if (program) return [{ what: "program", program }];
+  if (!access.network && isReported(REFUSED_CONNECTION)) return [{ what: "network" }];
   if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
   if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
   const writes = refusedWrites(lines2, access);
@@ -16381,10 +16660,7 @@ async function openSandbox({ id, checks, settings, env, hasSharedTemp, control }
       onSpawn: control.onSpawn,
       acceptUnenforced: control.acceptUnenforced,
       env,
-      commandEnv: {
-        ...commandEnvOf({ ...site.access, isSandboxed: true }),
-        ...siteVariables(checks, site)
-      },
+      commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, siteVariables(checks, site)),
       withTemp: hasSharedTemp
     };
     const access = { ...site.access, denied: deniedToChecks(site.access.denied) };
@@ -16607,7 +16883,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join84(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join85(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -16701,7 +16977,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute8, join as join86 } from "node:path";
+import { isAbsolute as isAbsolute8, join as join87 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -16784,8 +17060,8 @@ function withOriginalTests(path2, before, after) {
 }
 
 // src/judges/checks/suspects.ts
-import { statSync as statSync7 } from "node:fs";
-import { join as join85, posix as posix18 } from "node:path";
+import { statSync as statSync8 } from "node:fs";
+import { join as join86, posix as posix18 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
 import { posix as posix17 } from "node:path";
@@ -16943,7 +17219,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join85(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join86(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -16980,18 +17256,18 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join85(this.work.root, path2));
+    return relativePath(this.cwd, join86(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
     const { blobs } = this.work;
     if (state?.kind !== "file" || !state.hash || !blobs.canRestore(state)) return void 0;
-    return statSync7(blobs.intactPath(state.hash)).size > MAX_TEXT_BYTES ? void 0 : blobs.read(state.hash).toString("latin1");
+    return statSync8(blobs.intactPath(state.hash)).size > MAX_TEXT_BYTES ? void 0 : blobs.read(state.hash).toString("latin1");
   }
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join85(this.cwd, name2);
+    const file = join86(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -17111,7 +17387,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join86(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join87(work.root, path2)));
   const fromCwd = (word2) => isAbsolute8(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -17167,18 +17443,18 @@ async function tryOriginals(run2, work, round, rerun) {
 // src/judges/checks/write-advice.ts
 import { existsSync as existsSync30 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
-import { basename as basename22, dirname as dirname34 } from "node:path";
+import { basename as basename23, dirname as dirname35 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename22(path2)) && !existsSync30(path2);
+  return RANDOM_NAME.test(basename23(path2)) && !existsSync30(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname34(random), isFolder: true };
+  if (random) return { path: dirname35(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname34(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname34(path2), isFolder: true };
+  if (act === "write" && dirname35(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname35(path2), isFolder: true };
 }
 function quoted2(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -17233,6 +17509,14 @@ function explain(round, access) {
       return {
         reason: `It reads ${first.path} in the user's own folder, which is hidden from it, and so cannot test the work in the worktree.`,
         next: advise`Make it use paths relative to its folder, or run the task without ${option("isolate")}.`
+      };
+    case "program":
+      return {
+        reason: `It starts ${first.program}, which cannot run in the sandbox.`,
+        next: inTurn(
+          first.program === "Watchman" && 'For jest, add "--watchman=false".',
+          WITHOUT_SANDBOX
+        )
       };
     case "socket":
       return { reason: "The sandbox refused it a Unix socket.", next: WITHOUT_SANDBOX };
@@ -17292,7 +17576,7 @@ function checkFailure(round, run2) {
   );
   const usual = inTurn(
     afterFailedCheck(run2),
-    needsService && !access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
+    needsService && process.platform === "linux" && !access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
   );
   const explained = suspectDenials(round, usual) ?? explain(round, access) ?? suspectHiding(round, usual);
   const message = `Failed: ${listSome(names2, 5)}. ${explained?.reason ?? ""}`.trim();
@@ -17545,7 +17829,7 @@ async function checkAndRepair(plan, run2, judged) {
 }
 
 // src/jobs/run/execute.ts
-import { join as join97 } from "node:path";
+import { join as join98 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -17645,7 +17929,7 @@ async function finalResult(store, recorder, finish) {
 
 // src/judges/review/kind.ts
 import { mkdirSync as mkdirSync25 } from "node:fs";
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
 
 // src/kinds/structured.ts
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
@@ -17690,7 +17974,7 @@ function isPattern(value) {
 function isByPattern(value) {
   return isObject(value) && Object.keys(value).every(isPattern);
 }
-function ownFault(root, schema) {
+function ownFault2(root, schema) {
   const unchecked = UNCHECKED.find((name2) => name2 in schema);
   if (unchecked) return `the keyword "${unchecked}" is not supported`;
   if ("$ref" in schema && follow(root, schema.$ref) === void 0) {
@@ -17722,7 +18006,7 @@ function schemaFault(root) {
   for (const schema of schemas) {
     if (typeof schema === "boolean") continue;
     if (!isObject(schema)) return `${JSON.stringify(schema)} is not a schema`;
-    const fault = ownFault(root, schema);
+    const fault = ownFault2(root, schema);
     if (fault) return fault;
     for (const inner of subschemas(root, schema)) schemas.add(inner);
   }
@@ -17895,8 +18179,8 @@ var structuredKind = {
 import { isAbsolute as isAbsolute9, resolve as resolve25, win32 as win325 } from "node:path";
 
 // src/judges/review/lines.ts
-import { readFileSync as readFileSync11 } from "node:fs";
-import { dirname as dirname35 } from "node:path";
+import { readFileSync as readFileSync12 } from "node:fs";
+import { dirname as dirname36 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -17909,7 +18193,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname35(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname36(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -17920,7 +18204,7 @@ async function readInProject(path2, root) {
   if (!isInside(root, realPath(path2))) return void 0;
   const stats = targetStats(path2);
   if (!stats) return readSparse(path2);
-  return stats.isFile() && stats.size <= MAX_FILE_BYTES2 ? readFileSync11(path2) : void 0;
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES2 ? readFileSync12(path2) : void 0;
 }
 async function readLines(path2, root, commits) {
   const bytes = await (commits.length > 0 ? readInCommit(path2, commits) : readInProject(path2, root));
@@ -17980,7 +18264,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/judges/review/given-change.ts
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -18060,8 +18344,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join87(root, move.path);
-  const movedFrom = move.movedFrom && join87(root, move.movedFrom);
+  const path2 = join88(root, move.path);
+  const movedFrom = move.movedFrom && join88(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -18166,12 +18450,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join91 } from "node:path";
+import { join as join92 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync32, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join88 } from "node:path";
+import { join as join89 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -18215,9 +18499,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join88(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join89(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join88(folder, "index");
+    const indexFile = join89(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -18258,7 +18542,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join89 } from "node:path";
+import { join as join90 } from "node:path";
 var ESCAPES3 = {
   a: "\x07",
   b: "\b",
@@ -18306,8 +18590,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join89(root, names2.from);
-  const path2 = join89(root, names2.to);
+  const from = join90(root, names2.from);
+  const path2 = join90(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -18326,7 +18610,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join90 } from "node:path";
+import { join as join91 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -18335,7 +18619,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join90(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join91(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -18362,7 +18646,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename23, dirname as dirname36, resolve as resolve26 } from "node:path";
+import { basename as basename24, dirname as dirname37, resolve as resolve26 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -18410,7 +18694,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn2(path2, cwd);
-  return wholeFile(new Tree(dirname36(path2)), basename23(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname37(path2)), basename24(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -18440,7 +18724,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join91(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join92(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -18475,7 +18759,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join91(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join92(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -18655,8 +18939,8 @@ function promptFor({ subject, description, text: text3, excerpts }, occasion) {
 // src/judges/review/kind.ts
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join92(root, path2))).map(
-    (change) => ruleAgainst("read", join92(root, change.path), rules) ? { ...change, after: null } : change
+  const allowed = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join93(root, path2))).map(
+    (change) => ruleAgainst("read", join93(root, change.path), rules) ? { ...change, after: null } : change
   );
   return {
     ...elsewhere,
@@ -18740,7 +19024,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync26, writeFileSync as writeFileSync15 } from "node:fs";
-import { dirname as dirname37, join as join93, parse as parse8, resolve as resolve27 } from "node:path";
+import { dirname as dirname38, join as join94, parse as parse8, resolve as resolve27 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -18748,7 +19032,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse8(path2);
-  return join93(dir, `${name2}-${count2}${ext}`);
+  return join94(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve27(authority.cwd, name2));
@@ -18791,8 +19075,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname37(path2)) !== dirname37(path2)) return "failed";
-      mkdirSync26(dirname37(path2), { recursive: true });
+      if (realPath(dirname38(path2)) !== dirname38(path2)) return "failed";
+      mkdirSync26(dirname38(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -18819,7 +19103,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname37(path2)) !== dirname37(path2))
+      if (realPath(dirname38(path2)) !== dirname38(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -18894,7 +19178,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join95, resolve as resolve28 } from "node:path";
+import { join as join96, resolve as resolve28 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { parse as parse9 } from "node:path";
@@ -19078,7 +19362,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync27 } from "node:fs";
-import { basename as basename24, dirname as dirname38, join as join94 } from "node:path";
+import { basename as basename25, dirname as dirname39, join as join95 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -19092,7 +19376,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join94(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join95(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -19101,8 +19385,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename24(dirname38(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join94(dirname38(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename25(dirname39(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join95(dirname39(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -19115,7 +19399,7 @@ var ImageSaver = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join94("original", basename24(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join95("original", basename25(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -19124,10 +19408,10 @@ var ImageSaver = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join94(store.savedFolder(taskId2), name2);
+    const wanted = join95(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync27(dirname38(path2), PRIVATE_FOLDER);
+    mkdirSync27(dirname39(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -19376,7 +19660,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join95(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join96(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -19429,7 +19713,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync28, renameSync as renameSync7, writeFileSync as writeFileSync16 } from "node:fs";
-import { join as join96 } from "node:path";
+import { join as join97 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync28(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -19437,7 +19721,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join96(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join97(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync16(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -19449,8 +19733,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join96(folder, name2)) ?? "";
-    removeFile(join96(folder, name2));
+    const text3 = readText(join97(folder, name2)) ?? "";
+    removeFile(join97(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -20007,7 +20291,7 @@ var Execution = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join97(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join98(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
@@ -20409,16 +20693,16 @@ async function runAsWorker(job, host) {
 import { resolve as resolve29 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join99, sep as sep14 } from "node:path";
+import { join as join100, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync12 } from "node:fs";
-import { join as join98, parse as parse10 } from "node:path";
+import { join as join99, parse as parse10 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join98(folder, name2));
+    const real = realPath(join99(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -20429,7 +20713,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join98(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join99(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -20578,7 +20862,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join99(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join100(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20822,14 +21106,14 @@ function asRequested({ cwd, writable }) {
 }
 
 // src/plan/inputs.ts
-import { readFileSync as readFileSync13 } from "node:fs";
+import { readFileSync as readFileSync14 } from "node:fs";
 import { resolve as resolve32 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join100 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join101 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20837,7 +21121,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join100(folder, ".mcp.json"));
+      const declared = readUserJson(join101(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20951,10 +21235,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join103 } from "node:path";
+import { join as join104 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync13, realpathSync as realpathSync3, statSync as statSync8 } from "node:fs";
+import { readdirSync as readdirSync13, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -20989,17 +21273,17 @@ var DiskPass = class {
   }
 };
 function statsOf(path2) {
-  return unlessThrows(() => statSync8(path2, { throwIfNoEntry: false }));
+  return unlessThrows(() => statSync9(path2, { throwIfNoEntry: false }));
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname39, join as join102, sep as sep15 } from "node:path";
+import { dirname as dirname40, join as join103, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename25, join as join101, resolve as resolve30 } from "node:path";
+import { basename as basename26, join as join102, resolve as resolve30 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join101(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join102(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -21008,7 +21292,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename25(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename26(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve30(folder, entry2))
   };
 }
@@ -21022,14 +21306,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join101(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join101(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join102(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join102(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join101(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join102(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -21039,17 +21323,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join102(folder, ".git"));
-    return statsOf(join102(folder, ".git"));
+    disk.folders.add(join103(folder, ".git"));
+    return statsOf(join103(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join102(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join103(folder, name2, "skills"));
   return [
-    ...from("system", [join102(codexHome, "skills", ".system")]),
-    ...from("user", [join102(codexHome, "skills"), join102(userHome, ".agents", "skills")]),
+    ...from("system", [join103(codexHome, "skills", ".system")]),
+    ...from("user", [join103(codexHome, "skills"), join103(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -21067,7 +21351,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname39(folder);
+      const parent = dirname40(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -21123,14 +21407,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join103(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join103(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join104(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join104(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
-import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename26, dirname as dirname40, join as join105 } from "node:path";
+import { readFileSync as readFileSync13 } from "node:fs";
+import { basename as basename27, dirname as dirname41, join as join106 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -21418,7 +21702,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join104, resolve as resolve31 } from "node:path";
+import { join as join105, resolve as resolve31 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -21426,7 +21710,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join104(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join105(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -21458,14 +21742,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join105(options.codexHome, "config.toml"),
+    join106(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync12(path2), basename26(dirname40(path2)))
+      () => readFrontMatter(readFileSync13(path2), basename27(dirname41(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -21890,7 +22174,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename27, dirname as dirname41 } from "node:path";
+import { basename as basename28, dirname as dirname42 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -22056,7 +22340,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename27(dirname41(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename28(dirname42(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -22114,7 +22398,7 @@ function checkImage(path2, cwd) {
       "Scale it down."
     );
   }
-  if (!imageTypeOf(readFileSync13(path2))) {
+  if (!imageTypeOf(readFileSync14(path2))) {
     throw invalid(
       `${path2} is not a ${IMAGE_FORMATS} image.`,
       "Convert it, or name it in the task instead."
@@ -22169,7 +22453,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname42, join as join106 } from "node:path";
+import { dirname as dirname43, join as join107 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -22183,7 +22467,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn3(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join106(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join107(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -22194,7 +22478,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname42(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname43(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -22247,7 +22531,7 @@ import { resolve as resolve33 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { dirname as dirname43, join as join107, sep as sep16 } from "node:path";
+import { dirname as dirname44, join as join108, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -22258,7 +22542,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync14(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join107(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join108(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -22274,7 +22558,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname43(join107(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname44(join108(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22736,7 +23020,7 @@ async function start({ plan, approvals }, caller) {
 }
 
 // src/base/config-text.ts
-import { delimiter as delimiter5 } from "node:path";
+import { delimiter as delimiter6 } from "node:path";
 var VARIABLES = {
   codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
   codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
@@ -22769,7 +23053,7 @@ function fromText(type, name2, text3) {
   }
   const trimmed = text3.trim();
   if (type === "array") {
-    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter5);
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter6);
     return parts.map((part) => part.trim()).filter(Boolean);
   }
   if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
@@ -23296,7 +23580,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename28, resolve as resolve34, win32 as win326 } from "node:path";
+import { basename as basename29, resolve as resolve34, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -23341,7 +23625,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename28(path2);
+  const name2 = basename29(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve34(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -23372,7 +23656,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat-settings/safe-agent.ts
-import { basename as basename29, resolve as resolve35 } from "node:path";
+import { basename as basename30, resolve as resolve35 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -23437,7 +23721,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename29(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename30(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -24511,14 +24795,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join108 } from "node:path";
+import { join as join109 } from "node:path";
 async function sizeOf2(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf2(join108(path2, name2), until);
+    bytes += await sizeOf2(join109(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -24691,7 +24975,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join109 } from "node:path";
+import { join as join110 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -24714,7 +24998,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join109(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join110(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -24730,7 +25014,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join109(baseline.root, path2);
+      const absolute = join110(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -25124,10 +25408,10 @@ import { existsSync as existsSync34 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync31, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join110 } from "node:path";
+import { join as join111 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync31(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join110(gateFolder, "turn-"));
+  return mkdtempSync4(join111(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -25136,13 +25420,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join113 } from "node:path";
+import { join as join114 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join112 } from "node:path";
+import { join as join113 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join111 } from "node:path";
+import { join as join112 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -25150,7 +25434,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join111(repository.root, ".git"));
+  const link = repository && linkStats(join112(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -25160,7 +25444,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join112(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join113(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -25169,14 +25453,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join112(root, path2);
+  const fileOf = ({ path: path2 }) => join113(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join112(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join113(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -25185,8 +25469,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join112(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join112(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join113(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join113(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -25195,7 +25479,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join112(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join113(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -25218,9 +25502,11 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
 function withoutUsersEdits({ root, takenAt }, changes, activity) {
   if (!activity) return changes;
   const tree = new Tree(root);
-  const edited = new Set(activity.edited.map((path2) => unlessThrows(() => realPath(path2))));
+  const edited = new Set(
+    activity.edited.map((path2) => unlessThrows(() => composed(realPath(path2))))
+  );
   return changes.filter(
-    ({ path: path2 }) => edited.has(tree.absolute(path2)) || overlapsAny(activity.busy, changeTimeOf(tree, path2, takenAt))
+    ({ path: path2 }) => edited.has(composed(tree.absolute(path2))) || overlapsAny(activity.busy, changeTimeOf(tree, path2, takenAt))
   );
 }
 
@@ -25264,7 +25550,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join113(baseline.folder, "blobs"));
+  const blobs = new Blobs(join114(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -25407,14 +25693,14 @@ function callerFor(given2, host) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join116, sep as sep17 } from "node:path";
+import { join as join117, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join114 } from "node:path";
+import { join as join115 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join114(settings.codexHome, "config.toml");
+  return join115(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -25521,7 +25807,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync32 } from "node:fs";
-import { basename as basename30, dirname as dirname44, join as join115 } from "node:path";
+import { basename as basename31, dirname as dirname45, join as join116 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -25537,16 +25823,16 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname44(target), dirname44(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname45(target), dirname45(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname44(path2)).filter((name2) => name2.startsWith(`${basename30(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join115(dirname44(path2), name2));
+  return namesIn(dirname45(path2)).filter((name2) => name2.startsWith(`${basename31(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join116(dirname45(path2), name2));
 }
-function replaceFile(path2, text3) {
+function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
   if (text3 === "" && !beganEmpty() && !linkStats(path2)?.isSymbolicLink()) {
     removeFile(path2);
@@ -25554,7 +25840,7 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync32(dirname44(target), PRIVATE_FOLDER);
+  mkdirSync32(dirname45(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync7(target, mode);
 }
@@ -25569,7 +25855,7 @@ function saveWithBackup(path2, text3, say = console.log) {
     copyFileSync6(path2, backup, constants9.COPYFILE_EXCL);
     say(`Backup: ${backup}`);
   }
-  replaceFile(path2, text3);
+  replaceFile2(path2, text3);
 }
 function lineEndingOf(text3) {
   return text3.includes("\r\n") ? "\r\n" : "\n";
@@ -25593,7 +25879,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join116(codexHome, "hooks.json");
+  return join117(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -25693,8 +25979,8 @@ var GATE_TOOL = defineTool({
 });
 
 // src/tasks/audit.ts
-import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync33 } from "node:fs";
-import { dirname as dirname45 } from "node:path";
+import { appendFileSync as appendFileSync4, mkdirSync as mkdirSync33 } from "node:fs";
+import { dirname as dirname46 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -25711,8 +25997,8 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync33(dirname45(file), PRIVATE_FOLDER);
-    appendFileSync3(file, `${JSON.stringify(line)}
+    mkdirSync33(dirname46(file), PRIVATE_FOLDER);
+    appendFileSync4(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
   } catch (error) {
@@ -25867,7 +26153,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename31 } from "node:path";
+import { basename as basename32 } from "node:path";
 
 // src/images/thumbnail.ts
 var SHRINK_MARGIN = 0.95;
@@ -25911,7 +26197,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename31(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename32(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -26054,6 +26340,9 @@ function shorten(outcome, maxChars) {
 // src/tools/dispatch.ts
 var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "resume", "answer", "diff", "output", "events"]);
 var SPARE_BYTES = 3e4;
+function nameOf3(calledName) {
+  return definedName(oneLine(redact(typeof calledName === "string" ? calledName : ""), 100));
+}
 function notServed(name2, selection) {
   const named4 = ALL_TOOLS.filter((tool) => tool.name === name2);
   const known = named4.find(({ toolset }) => selection.tools.includes(toolset)) ?? named4[0];
@@ -26105,7 +26394,7 @@ function release(raw, name2, args, settings) {
   return warning ? withWarning(outcome, warning) : outcome;
 }
 async function dispatch(calledName, rawArgs, flags, host, voice, tools = ALL_TOOLS) {
-  const name2 = definedName(oneLine(redact(typeof calledName === "string" ? calledName : ""), 100));
+  const name2 = nameOf3(calledName);
   const selection = selectionFor(flags);
   const tool = served(tools, selection).find((each) => each.name === name2);
   let settings;
@@ -26144,6 +26433,8 @@ async function callTool(name2, args, flags, host) {
   const call = followCall(host);
   const { outcome, toShow, reply: reply2 } = await dispatch(name2, args, flags, call.host);
   call.end(outcome);
+  if (!ALL_TOOLS.some((tool) => tool.name === nameOf3(name2)))
+    throw new RpcError(RPC.invalidParams, `${outcome.failure?.message} ${outcome.next}`);
   const bare = mcpResult(reply2());
   if (toShow.length === 0) return bare;
   const room = LIMITS.resultBytes - SPARE_BYTES - Buffer.byteLength(JSON.stringify(bare));
@@ -26210,7 +26501,7 @@ function quoted3(value) {
 function inWords2(next) {
   return modelVoice(selectionFor({}).tools.includes("core"))(next);
 }
-function nameOf3({ record }) {
+function nameOf4({ record }) {
   return quoted3(oneLine(record.result.label ?? record.title, MOST.shortText));
 }
 function changesOf({ changedFiles, diffStat, branch, settled }) {
@@ -26260,7 +26551,7 @@ function headline({ record: { taskId: taskId2, result } }) {
 }
 function wordEnd(task) {
   const { result } = task.record;
-  const sentences = [headline(task), `It was ${nameOf3(task)}.`, ...factsOf2(result)];
+  const sentences = [headline(task), `It was ${nameOf4(task)}.`, ...factsOf2(result)];
   const facts2 = sentences.filter(Boolean).join(" ");
   return [facts2, ...agentsWords(task), inWords2(adviceOn3(result))].join("\n");
 }
@@ -26268,7 +26559,7 @@ function wordRunning(task) {
   const { taskId: taskId2, result } = task.record;
   const state = result.questions?.length ? "has a question" : "is still running";
   const follow3 = inWords2(advise`Follow it with ${{ action: "wait", taskId: taskId2 }}.`);
-  return `Bridge task ${taskId2}, ${nameOf3(task)}, ${state}. ${follow3}`;
+  return `Bridge task ${taskId2}, ${nameOf4(task)}, ${state}. ${follow3}`;
 }
 function wordEnds(ended, running) {
   const sorted = ended.toSorted((one2, other) => newestFirst(one2.record, other.record));
@@ -26287,7 +26578,7 @@ function wordQuestion(task) {
   }));
   const answer2 = advise`Answer with ${{ action: "steer", taskId: taskId2 }}. If the choice is the user's, ask them first.`;
   return [
-    `Bridge task ${taskId2}, ${nameOf3(task)}, asks ${counted(open2.length, "question")}.`,
+    `Bridge task ${taskId2}, ${nameOf4(task)}, asks ${counted(open2.length, "question")}.`,
     MATERIAL,
     quoted3(questions),
     inWords2(advise`${answer2} The whole text: ${{ action: "wait", taskId: taskId2 }}.`)
@@ -26452,7 +26743,7 @@ var gateStop = async (event, args) => {
 };
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter6, dirname as dirname46 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname47 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/setup/arguments.ts
@@ -26505,7 +26796,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/stored-settings.ts
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname46(file), "--audit-log", env);
+  existingFolder(dirname47(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -26514,7 +26805,7 @@ function configWith(flags, home, env) {
   config.tools = [.../* @__PURE__ */ new Set([...config.tools ?? [], "core", "cc-bridge"])];
   const { "allowed-roots": roots2, "audit-log": auditLog, "codex-sandbox": sandbox } = flags;
   if (roots2) {
-    const entries = roots2.split(delimiter6).filter((root) => root.trim());
+    const entries = roots2.split(delimiter7).filter((root) => root.trim());
     config.allowedRoots = entries.map(
       (root) => existingFolder(root.trim(), "--allowed-roots", env)
     );
@@ -26938,15 +27229,15 @@ async function hookMain([name2 = "", ...args]) {
 
 // src/setup/commands.ts
 import { existsSync as existsSync38 } from "node:fs";
-import { delimiter as delimiter9 } from "node:path";
+import { delimiter as delimiter10 } from "node:path";
 
 // src/setup/agent-paths.ts
 import { existsSync as existsSync36 } from "node:fs";
 import { isAbsolute as isAbsolute13 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync35, mkdirSync as mkdirSync35, readdirSync as readdirSync15, readFileSync as readFileSync14, statSync as statSync9 } from "node:fs";
-import { basename as basename32, delimiter as delimiter7, dirname as dirname47, isAbsolute as isAbsolute12, join as join117 } from "node:path";
+import { existsSync as existsSync35, mkdirSync as mkdirSync35, readdirSync as readdirSync15, readFileSync as readFileSync15, statSync as statSync10 } from "node:fs";
+import { basename as basename33, delimiter as delimiter8, dirname as dirname48, isAbsolute as isAbsolute12, join as join118 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -26964,45 +27255,45 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join117(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join118(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
-  if (statSync9(from).isDirectory()) {
-    for (const name2 of readdirSync15(from)) copy(join117(from, name2), join117(to, name2));
+  if (statSync10(from).isDirectory()) {
+    for (const name2 of readdirSync15(from)) copy(join118(from, name2), join118(to, name2));
     return;
   }
-  mkdirSync35(dirname47(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync14(from));
+  mkdirSync35(dirname48(to), PRIVATE_FOLDER);
+  writeAtomic(to, readFileSync15(from));
 }
 function lastingRoot(home) {
-  const root = dirname47(dirname47(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join117(root, "plugins", NAME) && existsSync35(join117(root, MARKETPLACE_FILE));
+  const root = dirname48(dirname48(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join118(root, "plugins", NAME) && existsSync35(join118(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join117(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync35(join117(PLUGIN_DIR, name2)))) {
-    copy(join117(PLUGIN_DIR, part), join117(kept2, "plugins", NAME, part));
+  const kept2 = join118(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync35(join118(PLUGIN_DIR, name2)))) {
+    copy(join118(PLUGIN_DIR, part), join118(kept2, "plugins", NAME, part));
   }
-  mkdirSync35(dirname47(join117(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join117(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync35(dirname48(join118(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join118(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join117(root, "plugins", NAME, "server.mjs");
+  return join118(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
-  const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter7);
+  const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter8);
   return [...new Set(folders)].filter(
     (folder) => isAbsolute12(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename32(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join117(folder, name2)), program];
+function lastingPath(program, env, name2 = basename33(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join118(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -27047,16 +27338,12 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync37, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join118 } from "node:path";
+import { join as join119 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
 var ABSENT_CODES = ["not_installed", "not_installed_at_scope", "not_configured"];
 var ABSENT_WORDS = /not found in installed plugins|is installed in \w+ scope, not|is not installed in \w+ scope|Marketplace '[^']+' (?:not found|is not declared)/;
-function jsonIn({ stdout }) {
-  const text3 = stdout.toString();
-  return parseOrUndefined(text3.slice(Math.max(text3.search(/^[[{]/m), 0)));
-}
 function replyIn(result) {
   return jsonIn(result) ?? {};
 }
@@ -27117,7 +27404,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join118(claudeHome(env), ...path2));
+  return readUserJson(join119(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -27129,7 +27416,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join118(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join119(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -27159,7 +27446,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join118(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join119(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync37(source)) {
       console.log(
@@ -27268,7 +27555,8 @@ function mentionsBridge(text3) {
 async function askCodex2(codex, settings, env) {
   const options = { cwd: settings.codexHome, env: { ...env, CODEX_HOME: settings.codexHome } };
   const result = await run(withArgs(codex, "mcp", "get", CODEX_SERVER, "--json"), options);
-  if (result.code === 0) return JSON.parse(result.stdout.toString());
+  const entry2 = result.code === 0 && jsonIn(result);
+  if (entry2) return entry2;
   if (result.stderr.includes("No MCP server named")) return void 0;
   const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, "").replace(/\s+/g, " ");
   const isAboutConfig = /config\.toml|configuration/i.test(reason);
@@ -27306,7 +27594,7 @@ async function register(path2, entry2, names2, ask) {
       `See what "codex mcp get ${CODEX_SERVER}" says, and whether another config of Codex's has ${TABLE.join(".")}.`
     );
   } catch (error) {
-    replaceFile(path2, before);
+    replaceFile2(path2, before);
     throw error;
   }
 }
@@ -27375,7 +27663,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter8, dirname as dirname48, parse as parse11, resolve as resolve37 } from "node:path";
+import { delimiter as delimiter9, dirname as dirname49, parse as parse11, resolve as resolve37 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir19 } from "node:os";
@@ -27399,11 +27687,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname49, join: join121 } = pathFunctionsOf(machine);
+  const { dirname: dirname50, join: join122 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname49(folder)).includes("Claude")
+    (folder) => machine.list(dirname50(folder)).includes("Claude")
   );
-  return folders.map((folder) => join121(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join122(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -27448,9 +27736,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join119 } from "node:path";
+import { join as join120 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join119(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join120(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -27471,11 +27759,11 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname48(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname49(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
-    ...process.platform !== "win32" && { PATH: [...folders].join(delimiter8) }
+    ...process.platform !== "win32" && { PATH: [...folders].join(delimiter9) }
   };
 }
 async function setupDesktop(path2, projectDir2, settings, env) {
@@ -27529,7 +27817,7 @@ var HELP = `Usage:
       Registers the bridge in Codex, which can then ask Claude.
   codex-bridge setup desktop --project-dir DIR [--config-file FILE]
       Registers the bridge in Claude Desktop, to work in DIR.
-  codex-bridge install [--allowed-roots DIR${delimiter9}DIR] [--codex-sandbox read-only|workspace-write] [--audit-log FILE]
+  codex-bridge install [--allowed-roots DIR${delimiter10}DIR] [--codex-sandbox read-only|workspace-write] [--audit-log FILE]
       Sets up every host that is found, with the toolsets core and cc-bridge, and stores these settings.
   codex-bridge uninstall [claude|codex|desktop] [the flags of its setup]
       Removes the bridge from that host, or from all three. "setup --uninstall" does the same for one host.
@@ -28051,7 +28339,7 @@ function describeTask(task) {
 
 // src/cli/race-view.ts
 var HEADINGS = ["ATTEMPT", "ID", "STATE", "CHECKS", "LINES", "TIME"];
-var nameOf4 = ({ number: number2, agent }) => `#${number2} ${agent}`;
+var nameOf5 = ({ number: number2, agent }) => `#${number2} ${agent}`;
 var Lanes = class {
   attempts = [];
   activities = /* @__PURE__ */ new Map();
@@ -28068,7 +28356,7 @@ var Lanes = class {
   rows() {
     return this.attempts.map((attempt3) => {
       const { number: number2, status } = attempt3;
-      const name2 = nameOf4(attempt3);
+      const name2 = nameOf5(attempt3);
       if (status === "running") return { text: this.activities.get(number2) ?? `${name2}: Starting` };
       const text3 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
       return { text: text3, colour: STATE_COLOURS[status] };
@@ -28078,7 +28366,7 @@ var Lanes = class {
 function cellsOf2(attempt3, winner) {
   const { taskId: taskId2, status, settled, diffStat, durationMs } = attempt3;
   return [
-    nameOf4(attempt3),
+    nameOf5(attempt3),
     taskId2,
     settled ?? (taskId2 === winner ? "winner" : status),
     checksOf(attempt3),
@@ -28915,7 +29203,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync40 } from "node:fs";
-import { isAbsolute as isAbsolute15, join as join120 } from "node:path";
+import { isAbsolute as isAbsolute15, join as join121 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute15(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -28935,7 +29223,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join120(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join121(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -29915,12 +30203,12 @@ async function uiCommand(args) {
 }
 
 // src/cli/watch.ts
-import { statSync as statSync10 } from "node:fs";
+import { statSync as statSync11 } from "node:fs";
 var POLL_MS10 = 50;
 var QUIET_MS2 = 3e3;
 function logSize(taskId2) {
   const log = userStore().taskFile(taskId2, "events");
-  return statSync10(log, { throwIfNoEntry: false })?.size;
+  return statSync11(log, { throwIfNoEntry: false })?.size;
 }
 async function waitForNews(taskId2, size, signal) {
   const giveUpAt = performance.now() + QUIET_MS2;

@@ -227,8 +227,8 @@ describe('other platforms', () => {
 
   test("macOS: Codex Desktop's CLI in either Applications folder", () => {
     const files = {
-      '/Applications/Codex.app/Contents/Resources/codex': '',
       '/Users/a/Applications/ChatGPT.app/Contents/Resources/codex-cli/bin/codex': '',
+      '/Applications/Codex.app/Contents/Resources/codex': '',
     };
     assert.deepEqual(
       filesOf(desktopCommands({ HOME: '/Users/a' }, fakeMachine('darwin', files))),

@@ -52,10 +52,10 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
 
   await t.test('lines that are no messages', async () => {
     for (const [line, id, code] of [
-      ['{"id":1,"method":', null, -32700],
-      [Buffer.of(0xff, 0xfe, 0), null, -32700],
-      ['[]', null, -32600],
-      ['null', null, -32600],
+      ['{"id":1,"method":', undefined, -32700],
+      [Buffer.of(0xff, 0xfe, 0), undefined, -32700],
+      ['[]', undefined, -32600],
+      ['null', undefined, -32600],
       ['{"id":"x","method":5}', 'x', -32600],
     ]) {
       const [reply, ...more] = await repliesTo(line);
@@ -116,7 +116,10 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
       );
       assert.match(`${result.failure.message} ${result.next}`, message);
     }
-    assert.match((await bridge.call('draw')).next, /search_codex_capabilities/);
+    await assert.rejects(bridge.call('draw'), {
+      code: -32602,
+      message: /search_codex_capabilities/,
+    });
     assert.deepEqual(w.codexModel.requests, []);
   });
 
@@ -133,6 +136,20 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
     w.write(path, '\ufeff{\r\n"timeoutMs": 5000\r\n}\r\n');
     assert.equal((await bridge.call(SEARCH, { query: 'imagegen' })).matches[0].id, 'imagegen');
   });
+});
+
+test('on revision 2025-03-26, a batch gets one reply, and an unknown id is null', async (t) => {
+  const w = await createWorld(t);
+  const bridge = await w.bridge({ protocolVersion: '2025-03-26' });
+  const notice = { jsonrpc: '2.0', method: 'notifications/initialized' };
+  bridge.sendRaw(`${JSON.stringify([notice])}\n`);
+  bridge.sendRaw(`${JSON.stringify([{ jsonrpc: '2.0', id: 'a', method: 'ping' }, notice, 5])}\n`);
+  const [pong, refusal, ...more] = await until(() => bridge.messages.find(Array.isArray));
+  assert.deepEqual(pong, { jsonrpc: '2.0', id: 'a', result: {} });
+  assert.deepEqual(
+    { id: refusal.id, code: refusal.error.code, more },
+    { id: null, code: -32600, more: [] },
+  );
 });
 
 test("the host's roots count, are asked for once, and follow a change", async (t) => {

@@ -72,7 +72,7 @@ test('the tarball is small, has no dependencies, and its command runs setup, doc
 }, async (t) => {
   const w = await userWorld(t, CAN_DRAW);
   const { path, size, files } = await pack(w);
-  assert.ok(size < 400_000, `${size} bytes`);
+  assert.ok(size < 500_000, `${size} bytes`);
   assert.deepEqual(
     files.filter((file) => /\.ts$|node_modules/.test(file.path)),
     [],

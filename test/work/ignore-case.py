@@ -1,6 +1,7 @@
-"""A FUSE mount that keeps the case of names but ignores it, as macOS does: ignore-case.py BACKING MOUNT."""
+"""A FUSE mount that keeps the case and Unicode form of names but ignores both, as macOS does: ignore-case.py BACKING MOUNT."""
 import os
 import sys
+import unicodedata
 
 from fusepy import FUSE, Operations
 
@@ -8,11 +9,15 @@ BACKING, MOUNT = sys.argv[1:]
 STAT = ("st_ino", "st_mode", "st_nlink", "st_uid", "st_gid", "st_size")
 
 
+def folded(name):
+    return unicodedata.normalize("NFC", name).lower()
+
+
 def real(path):
     found = BACKING
     for name in filter(None, path.split("/")):
         names = os.listdir(found)
-        found = os.path.join(found, next((n for n in names if n.lower() == name.lower()), name))
+        found = os.path.join(found, next((n for n in names if folded(n) == folded(name)), name))
     return found
 
 

@@ -115,7 +115,7 @@ test('apply warns of each turn that no passing check has followed', POSIX, async
   const checks = [['grep', 'good', 'a']];
   const failed = await delegate('echo bad > a', { ...ISOLATED, checks });
   const { threadId } = failed;
-  const unchecked = await delegate('echo new > lib/b; echo c > c', { threadId });
+  const unchecked = await delegate('echo new > lib/b; echo c > c', { threadId, checks: [] });
   const some = settle(failed, 'apply', 'c');
   assert.match(warningOf(some, 'task_had_failed'), new RegExp(failed.taskId));
   assert.match(warningOf(some, 'unchecked_work'), new RegExp(unchecked.taskId));

@@ -59,6 +59,7 @@ test(
   async (t) => {
     const { w, delegate, settle, lastOutput } = await litteredWorld(t);
     w.write('dist/same.js', 'mine\n');
+    w.write('src/a.o', 'mine\0\n');
     const rebuild = 'rm dist/same.js; echo mine > dist/same.js';
     const look = 'cat NOTES.md .env dist/main.js src/a.o; ls . node_modules; stat -c %Y src/a.o';
     await delegate(look, { isolate: true });

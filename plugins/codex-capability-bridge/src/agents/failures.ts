@@ -1,4 +1,4 @@
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, denied } from '../base/errors.ts';
 import { advise, DOCTOR, guideModel } from '../base/next.ts';
 import { describeExit, type Exit } from '../base/process.ts';
 import { redact } from '../base/redact.ts';
@@ -11,6 +11,29 @@ export function rateLimited(message: string, resetsAt?: string): BridgeError {
     message,
     advise`Do not retry now. ${guideModel('Tell the user.')} The thread can be continued ${when}.`,
     { resetsAt },
+  );
+}
+
+export function contextFull(message: string): BridgeError {
+  return new BridgeError(
+    'agent_error',
+    message,
+    'The thread is too long for the model, and continuing it will fail too. Start a new task with only what it needs, or split the work.',
+  );
+}
+
+export function modelRefused(message: string): BridgeError {
+  return new BridgeError(
+    'agent_error',
+    message,
+    'Give a "model" that this login has, or leave it out.',
+  );
+}
+
+export function blockedByProvider(message: string): BridgeError {
+  return denied(
+    message,
+    advise`The model's provider has refused this request, and a retry will not change that. ${guideModel('Tell the user.')} Only they can decide whether to change the task.`,
   );
 }
 

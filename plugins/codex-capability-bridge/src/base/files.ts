@@ -164,17 +164,48 @@ export function writerOf(name: string): number | undefined {
   return pid ? Number(pid) : undefined;
 }
 
-/** Readers see the old content or the new, never a part, also after a loss of power. */
-export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): void {
+const unflushed = new Set<string>();
+
+/** Leaves the flush of a file or folder to the next `flushPending`, so that many writes share one. */
+export function flushLater(path: string): void {
+  unflushed.add(path);
+}
+
+/** Runs before anything is stored or overwritten that may rely on those writes. */
+export function flushPending(): void {
+  for (const path of unflushed) {
+    unflushed.delete(path);
+    // Windows cannot open a folder.
+    if (process.platform !== 'win32' || !isFolder(path)) unlessMissing(() => flush(path));
+  }
+}
+
+function replaceFile(
+  path: string,
+  data: string | Uint8Array,
+  mode: number,
+  beforeRename?: (file: string) => void,
+): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
-    flush(temporary);
+    beforeRename?.(temporary);
     renameOver(temporary, path);
   } catch (error) {
     unlessThrows(() => unlinkSync(temporary));
     throw error;
   }
+}
+
+/** Readers see the old content or the new, never a part. It is for what a loss of power may take. */
+export function writeWhole(path: string, data: string | Uint8Array): void {
+  replaceFile(path, data, 0o600);
+}
+
+/** As `writeWhole`, and it survives a loss of power. */
+export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): void {
+  flushPending();
+  replaceFile(path, data, mode, flush);
   // Windows cannot open a folder.
   unlessThrows(() => flush(dirname(path)));
 }

@@ -1,10 +1,27 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import path, { type PlatformPath } from 'node:path';
-import { errorCode } from './errors.ts';
+import { errorCode, unlessThrows } from './errors.ts';
+
+/**
+ * A Mac finds "é" by either of its Unicode forms, lists the one that was typed, and its git prints the
+ * composed one. This gives that form of each name, wherever the disk takes it for the same.
+ */
+export function composed(target: string): string {
+  if (target === target.normalize() || !path.isAbsolute(target)) return target;
+  const folder = composed(path.dirname(target));
+  const name = path.basename(target);
+  const inodeOf = (each: string): number | undefined =>
+    unlessThrows(() => lstatSync(path.join(folder, each)).ino);
+  const inode = inodeOf(name);
+  return path.join(
+    folder,
+    inode !== undefined && inode === inodeOf(name.normalize()) ? name.normalize() : name,
+  );
+}
 
 /** Whether `child` is `parent` or lies below it. Windows paths compare without case. */
 export function isInside(parent: string, child: string, platform: PlatformPath = path): boolean {
-  const way = platform.relative(parent, child);
+  const way = platform.relative(composed(parent), composed(child));
   return way !== '..' && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
 }
 
@@ -34,12 +51,12 @@ export function realPath(target: string): string {
 
 /** A path as results show it: relative, with forward slashes, and `.` for the folder itself. */
 export function relativePath(from: string, to: string): string {
-  return path.relative(from, to).split(path.sep).join('/') || '.';
+  return path.relative(composed(from), composed(to)).split(path.sep).join('/') || '.';
 }
 
 /** Where `target` lies once the folder `from` is at `to`. A path elsewhere stays as it is. */
 export function relocated(target: string, from: string, to: string): string {
-  return isInside(from, target) ? path.join(to, path.relative(from, target)) : target;
+  return isInside(from, target) ? path.join(to, relativePath(from, target)) : target;
 }
 
 /** `folder` and each folder above it, nearest first. */

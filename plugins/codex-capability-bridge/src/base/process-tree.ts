@@ -19,27 +19,38 @@ function statOf(pid: number): string[] {
   return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 }
 
-function startTime(pid: number): string | undefined {
+/** Undefined where it could not start, as at the limit of processes. */
+function ps(...args: string[]): string | undefined {
+  const env = { LC_ALL: 'C', TZ: 'UTC' };
+  const options = {
+    env,
+    encoding: 'utf8',
+    windowsHide: true,
+    maxBuffer: Number.POSITIVE_INFINITY,
+  } as const;
+  const { error, signal, stdout, stderr } = spawnSync('/bin/ps', args, options);
+  return error || signal || (stderr && !stdout) ? undefined : stdout;
+}
+
+/** Null for a process that has ended, and undefined where that cannot be told. */
+function startTime(pid: number): string | null | undefined {
   if (process.platform === 'win32') return undefined;
   if (process.platform !== 'linux') {
-    const env = { LC_ALL: 'C', TZ: 'UTC' };
-    const { stdout } = spawnSync('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], {
-      env,
-      encoding: 'utf8',
-      windowsHide: true,
-    });
-    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? '')?.[1]?.trim();
+    const line = ps('-o', 'state=,lstart=', '-p', String(pid));
+    return line === undefined
+      ? undefined
+      : (/^\s*[^Z\s]\S*\s+(.+)/.exec(line)?.[1]?.trim() ?? null);
   }
   try {
     const fields = statOf(pid);
-    return fields[0] === 'Z' || fields[0] === 'X' ? undefined : fields[19];
-  } catch {
-    return undefined;
+    return fields[0] === 'Z' || fields[0] === 'X' ? null : fields[19];
+  } catch (error) {
+    return ['ENOENT', 'ESRCH'].includes(errorCode(error) ?? '') ? null : undefined;
   }
 }
 
 export function identify(pid: number): ProcessId {
-  return { pid, started: startTime(pid) };
+  return { pid, started: startTime(pid) ?? undefined };
 }
 
 let self: ProcessId | undefined;
@@ -58,13 +69,32 @@ export function isSameProcess({ pid, started, pipe }: ProcessId): boolean {
   return started !== undefined && startTime(pid) === started;
 }
 
-export function isAlive(id: ProcessId): boolean {
-  if (id.started !== undefined || id.pipe !== undefined) return isSameProcess(id);
+function exists(pid: number): boolean {
   try {
-    return process.kill(id.pid, 0);
+    return process.kill(pid, 0);
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }
+}
+
+/** Outside Linux a proof starts a program. No pid is reused this soon. */
+const PROOF_KEPT_MS = process.platform === 'linux' ? 0 : 5000;
+const provenUntil = new Map<string, number>();
+
+/** A process of which nothing can be learned counts as alive, for as long as its pid is in use. */
+export function isAlive(id: ProcessId): boolean {
+  const { pid, started, pipe } = id;
+  if (pipe !== undefined) return isSameProcess(id);
+  if (!exists(pid)) return false;
+  if (started === undefined) return true;
+  const now = performance.now();
+  for (const [key, until] of provenUntil) if (until <= now) provenUntil.delete(key);
+  const key = `${pid} ${started}`;
+  if (provenUntil.has(key)) return true;
+  const found = startTime(pid);
+  if (found !== undefined && found !== started) return false;
+  provenUntil.set(key, now + PROOF_KEPT_MS);
+  return true;
 }
 
 /** By absolute path and with no shell: Git Bash would rewrite the switches as paths. */
@@ -94,11 +124,19 @@ export function killTree(pid: number, signal: NodeJS.Signals): void {
 export const TASK_TAG = 'CODEX_BRIDGE_TASK';
 
 /**
- * Ends the task's processes that left their group, as daemons do. Only Linux can find them.
+ * Ends the task's processes that left their group, as daemons do. On Windows, its job object does.
  * One that cleared its variables, as a sandbox's helper does, is still in the session of an `endedChildren`.
  */
 export function killTagged(taskId: string, endedChildren: number[]): void {
-  if (process.platform !== 'linux') return;
+  if (process.platform === 'win32') return;
+  if (process.platform !== 'linux') {
+    // Without a dash, "e" adds each process's variables to its command.
+    const lines = ps('axeww', '-o', 'pid=,command=')?.split('\n') ?? [];
+    const tagged = lines.filter((line) => `${line} `.includes(` ${TASK_TAG}=${taskId} `));
+    for (const pid of tagged.map((line) => Number.parseInt(line, 10)))
+      if (pid > 0 && pid !== process.pid) signalQuietly(pid, 'SIGKILL');
+    return;
+  }
   const tag = `${TASK_TAG}=${taskId}\0`;
   const isTasks = (pid: number): boolean =>
     endedChildren.includes(Number(statOf(pid)[3])) ||

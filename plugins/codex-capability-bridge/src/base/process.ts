@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Env } from './config.ts';
 import { killTree } from './process-tree.ts';
 import { LONGEST_SECRET, redact } from './redact.ts';
+import { parseOrUndefined } from './schema.ts';
 import { sliceWhole } from './text.ts';
 import { deferred, settlesWithin, whenAborted } from './time.ts';
 import { trace } from './trace.ts';
@@ -171,3 +172,16 @@ export async function run(command: Command, options: RunOptions): Promise<RunRes
 }
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** The JSON that a CLI has printed. A version manager's wrapper may print lines before and after it. */
+export function jsonIn({ stdout }: Pick<RunResult, 'stdout'>): unknown {
+  const text = stdout.toString();
+  const ends = Array.from(text.matchAll(/(?<=[\]}])\r?$/gm), ({ index }) => index).slice(-5);
+  for (const { index: start } of text.matchAll(/^[[{]/gm)) {
+    for (const end of ends.toReversed()) {
+      const json = parseOrUndefined(text.slice(start, end));
+      if (json !== undefined) return json;
+    }
+  }
+  return undefined;
+}

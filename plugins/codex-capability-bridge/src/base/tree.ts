@@ -8,10 +8,11 @@ import {
   readlinkSync,
   utimesSync,
 } from 'node:fs';
-import { join, posix, sep } from 'node:path';
+import { basename, join, posix, sep } from 'node:path';
 import { errorCode } from './errors.ts';
 import { linkStats, stampOf } from './files.ts';
 import { paced } from './pace.ts';
+import { composed } from './paths.ts';
 import { Spellings } from './spelling.ts';
 
 export interface FileInfo {
@@ -65,6 +66,15 @@ export class Tree {
       this.folders.set(path, answer);
     }
     return answer;
+  }
+
+  /** The path of an entry that a listing of `folder` has, in the form that git gives it. */
+  entryOf(folder: string, name: string): string {
+    const isComposed = name === name.normalize();
+    return posix.join(
+      folder,
+      isComposed ? name : basename(composed(join(this.absolute(folder), name))),
+    );
   }
 
   /** Null where no file or link is there. */
@@ -123,7 +133,7 @@ export class Tree {
       for (const entry of ifReadable(() =>
         readdirSync(this.absolute(next), { withFileTypes: true }),
       ) ?? []) {
-        const path = posix.join(next, entry.name);
+        const path = this.entryOf(next, entry.name);
         if (!entry.isDirectory()) found.files.push(path);
         else if (skips(path)) found.skipped.push(path);
         else queue.push(path);

@@ -56,7 +56,13 @@ export function pathMapper(
   const to = asPrefix(folder);
   return {
     scope,
-    map: (path) => (path.startsWith(from) ? to + path.slice(from.length) : undefined),
+    map(given) {
+      const path =
+        given === given.normalize()
+          ? given
+          : relativePath(repository.root, join(repository.root, given));
+      return path.startsWith(from) ? to + path.slice(from.length) : undefined;
+    },
   };
 }
 

@@ -52,11 +52,14 @@ export async function freshenTimes(
   const products = await buildProductsAmong(root, all);
   const isWork = new Set(work);
   const now = new Date();
+  // An ignored file that was put back may be made from the work, and must not look up to date.
+  const earlier = new Date(now.getTime() - 1);
   for await (const path of paced(all)) {
     const file = tree.absolute(path);
     const isPostdated = (linkStats(file)?.mtimeMs ?? 0) > now.getTime();
     const isAged = isWork.has(path) || isPostdated;
-    if (!products.has(path)) unlessThrows(() => utimesSync(file, now, now));
+    const time = isWork.has(path) ? now : earlier;
+    if (!products.has(path)) unlessThrows(() => utimesSync(file, time, time));
     else if (isAged) unlessThrows(() => utimesSync(file, BEFORE_ANY_SOURCE, BEFORE_ANY_SOURCE));
   }
 }

@@ -68,7 +68,7 @@ export class GrantWalk {
     const load: Load = { path: folder, files: 0, bytes: 0, parts: [] };
     const closedBefore = this.closed.length;
     for await (const entry of paced(entries)) {
-      const path = posix.join(folder, entry.name);
+      const path = tree.entryOf(folder, entry.name);
       if (this.budget && entry.name.includes('\uFFFD') && !linkStats(tree.absolute(path))) {
         const flaw = `holds a name that is not UTF-8, "${entry.name}"`;
         return this.close(folder, isGranted, flaw, 'Rename that. Or else: ');

@@ -47,7 +47,7 @@ export async function keepOnly(
     if (modeOfFolder(tree, folder) !== plainMode) chmodSync(here, plainMode);
     let holdsAny = false;
     for await (const entry of paced(readdirSync(here, { withFileTypes: true }))) {
-      const path = posix.join(folder, entry.name);
+      const path = tree.entryOf(folder, entry.name);
       if (path === '.git') continue;
       const stays = entry.isDirectory() ? await keepsFolder(path) : keepsFile(path);
       if (stays) holdsAny = true;

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, rmdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
-import { linkStats } from '../base/files.ts';
+import { flushPending, linkStats } from '../base/files.ts';
 import { paced, pacedFilter } from '../base/pace.ts';
 import { removeFile } from '../base/removal.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
@@ -85,6 +85,7 @@ export async function runSteps(
   // Removals come first, since a file may give way to a folder of its name, or the reverse.
   open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
 
+  flushPending();
   const done: Change[] = [];
   try {
     for await (const step of paced(open)) {

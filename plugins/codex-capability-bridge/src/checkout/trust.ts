@@ -6,7 +6,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { expandHome } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
-import { isFolder, namesIn, readText, writeAtomic } from '../base/files.ts';
+import { isFolder, namesIn, readText, writeWhole } from '../base/files.ts';
 import { hashOf } from '../base/hash.ts';
 import { makeLink } from '../base/links.ts';
 import { ancestors, isInside, isInsideAny, overlaps, realPath, relocated } from '../base/paths.ts';
@@ -120,7 +120,7 @@ function trustOfDirenv(mirrored: Mirrored): Variables {
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
   const lines = Object.entries(tables).map(([name, table]) => `${name} = ${formatToml(table)}\n`);
-  writeAtomic(join(own, 'direnv.toml'), lines.join(''));
+  writeWhole(join(own, 'direnv.toml'), lines.join(''));
   return { DIRENV_CONFIG: own };
 }
 

@@ -4,7 +4,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomic } from '../base/files.ts';
+import { writeWhole } from '../base/files.ts';
 import type { Repository } from './repository.ts';
 
 const HEADER_BYTES = 12;
@@ -46,5 +46,5 @@ export async function noteAsClean(repository: Repository, paths: string[]): Prom
     at += (end - at + 8) & ~7;
   }
   const body = index.subarray(0, -idBytes);
-  writeAtomic(repository.indexFile, Buffer.concat([body, hash.update(body).digest()]));
+  writeWhole(repository.indexFile, Buffer.concat([body, hash.update(body).digest()]));
 }

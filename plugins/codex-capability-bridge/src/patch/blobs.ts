@@ -9,16 +9,18 @@ import {
   openSync,
   readFileSync,
   readSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
-import { flush, PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
+import { flush, flushLater, PRIVATE_FOLDER, renameOver, writeWhole } from '../base/files.ts';
 import { hashOf } from '../base/hash.ts';
 import { randomHex } from '../base/ids.ts';
 import { MIB } from '../base/limits.ts';
 import { removeFile } from '../base/removal.ts';
 import { ifReadable, type Tree } from '../base/tree.ts';
+import { BlobLog, loggedIn } from './blob-log.ts';
 import type { FileState } from './patch.ts';
 
 /** A larger file is never held in memory. It is copied only where it is known to be work. */
@@ -28,6 +30,10 @@ export const MAX_COPY_BYTES = 32 * MIB;
 export const NO_COPIES = -1;
 
 const CHUNK_BYTES = 64 * 1024;
+/** Past this many, a small blob is logged, and not flushed by itself. */
+const FLUSHED_ALONE = 4;
+const MAX_LOGGED_BYTES = 256 * 1024;
+const MAX_LOG_BYTES = 16 * MIB;
 
 export function isEmptyFile(state: FileState | null): boolean {
   return state?.hash === hashOf(Buffer.alloc(0));
@@ -66,6 +72,9 @@ export function hashOfPath(tree: Tree, path: string): string | undefined {
 /** File contents by their hash, in a task's folder. Each is checked against its hash before use. */
 export class Blobs {
   private readonly verified = new Set<string>();
+  private stored = 0;
+  private log?: BlobLog;
+  private wasMended = false;
 
   /** New bytes go into `folder`. */
   constructor(
@@ -78,7 +87,34 @@ export class Blobs {
     return elsewhere ?? join(this.folder, hash);
   }
 
+  /** A missing or damaged one may still be in a log. */
   private isIntact(hash: string): boolean {
+    if (this.isWhole(hash)) return true;
+    if (this.wasMended) return false;
+    this.wasMended = true;
+    for (const folder of [this.folder, ...this.moreFolders]) {
+      for (const [logged, bytes] of loggedIn(folder)) {
+        const file = join(folder, logged);
+        const isThere = ifReadable(() => hashOfFile(file)) === logged;
+        if (!isThere && hashOf(bytes) === logged) writeWhole(file, bytes);
+      }
+    }
+    return this.isWhole(hash);
+  }
+
+  /** Puts a finished file in its place. It will be on the disk before anything that names it. */
+  private install(temporary: string, hash: string): void {
+    if (++this.stored <= FLUSHED_ALONE || statSync(temporary).size > MAX_LOGGED_BYTES)
+      flush(temporary);
+    else {
+      if (!this.log || this.log.bytes > MAX_LOG_BYTES) this.log = new BlobLog(this.folder);
+      this.log.add(hash, readFileSync(temporary));
+    }
+    renameOver(temporary, this.path(hash));
+    flushLater(this.folder);
+  }
+
+  private isWhole(hash: string): boolean {
     if (this.verified.has(hash)) return true;
     if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
     this.verified.add(hash);
@@ -110,10 +146,20 @@ export class Blobs {
 
   put(bytes: Buffer): string {
     const hash = hashOf(bytes);
-    if (this.isIntact(hash)) return hash;
-    mkdirSync(this.folder, PRIVATE_FOLDER);
-    writeAtomic(this.path(hash), bytes);
+    if (this.isWhole(hash)) return hash;
+    const temporary = this.newTemporary();
+    try {
+      writeFileSync(temporary, bytes, { mode: 0o600 });
+      this.install(temporary, hash);
+    } finally {
+      removeFile(temporary);
+    }
     return hash;
+  }
+
+  private newTemporary(): string {
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    return join(this.folder, `${randomHex(12)}.${process.pid}.tmp`);
   }
 
   /** Stores what `pour` writes, if `isWanted` says so of its hash. Gives the hash. */
@@ -121,8 +167,7 @@ export class Blobs {
     pour: (write: (chunk: Buffer) => void) => Promise<void>,
     isWanted: (hash: string) => boolean,
   ): Promise<string> {
-    mkdirSync(this.folder, PRIVATE_FOLDER);
-    const temporary = join(this.folder, `${randomHex(12)}.tmp`);
+    const temporary = this.newTemporary();
     const file = openSync(temporary, 'w', 0o600);
     const hasher = createHash('sha256');
     try {
@@ -131,9 +176,7 @@ export class Blobs {
         writeFileSync(file, chunk);
       }).finally(() => closeSync(file));
       const hash = hasher.digest('hex');
-      if (!isWanted(hash)) return hash;
-      flush(temporary);
-      renameOver(temporary, this.path(hash));
+      if (isWanted(hash) && !this.isWhole(hash)) this.install(temporary, hash);
       return hash;
     } finally {
       removeFile(temporary);
@@ -156,8 +199,7 @@ export class Blobs {
     mkdirSync(this.folder, PRIVATE_FOLDER);
     copyFileSync(file, temporary, constants.COPYFILE_FICLONE);
     chmodSync(temporary, 0o600);
-    flush(temporary);
-    renameOver(temporary, this.path(hash));
+    this.install(temporary, hash);
   }
 
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
@@ -170,7 +212,7 @@ export class Blobs {
       return { kind, mode, hash: bytes && this.put(bytes) };
     }
     const hash = hashOfPath(tree, path);
-    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path), hash);
+    if (hash && size <= maxBytes && !this.isWhole(hash)) this.copyIn(tree.absolute(path), hash);
     return { kind, mode, hash };
   }
 }

@@ -12,7 +12,7 @@ import {
 import type { Terms } from '../agents/agent.ts';
 import { callersIn } from '../agents/registry.ts';
 import { type Env, setValue } from '../base/config.ts';
-import { readText, writeAtomic } from '../base/files.ts';
+import { readText, writeWhole } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
 import { flag, type Infer, type JsonObject, list, number, object, word } from '../base/schema.ts';
 import { Store } from '../tasks/store.ts';
@@ -55,7 +55,7 @@ function chainOfThread(threadIds: string[], stores: Store[]): Chain | undefined 
 
 /** Leaves the chain where `chainOfThread` finds it, for as long as the task runs. */
 export function saveChain(store: Store, { taskId, chain }: Terms): void {
-  writeAtomic(store.taskFile(taskId, 'chain'), chain.CODEX_BRIDGE_CHAIN ?? '');
+  writeWhole(store.taskFile(taskId, 'chain'), chain.CODEX_BRIDGE_CHAIN ?? '');
 }
 
 function ccBridgeLimit(projectRoot: string): Limit | undefined {

@@ -8,6 +8,7 @@ import { denied, invalid, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { advise, option, settling } from '../base/next.ts';
 import {
+  composed,
   isInside,
   isInsideAny,
   realPath,
@@ -54,7 +55,7 @@ function inPlace(message?: string): PlannedIsolation {
 /** An earlier turn may have made a granted path a folder, or a link that leads out. */
 function asInWorktree(root: string, granted: WritablePath): WritablePath {
   const real = realPath(granted.path);
-  if (real !== granted.path) {
+  if (composed(real) !== composed(granted.path)) {
     const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
     throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
   }

@@ -1,5 +1,5 @@
 import type { Access } from '../access/access.ts';
-import { scratchVariables } from '../access/scratch/variables.ts';
+import { scratchVariables, withoutWatchman } from '../access/scratch/variables.ts';
 import type { Terms, TurnInput } from '../agents/agent.ts';
 import type { Warning } from '../base/errors.ts';
 import { Masker } from '../base/masker.ts';
@@ -68,9 +68,12 @@ export interface Plan {
   checkQueue?: string;
 }
 
-/** The variables for commands under `access`, in the user's tree or in a copy of it. */
-export function commandEnvOf(access: Access, mirrored?: Mirrored): Record<string, string> {
-  return { ...scratchVariables(access), ...(mirrored && mirrorVariables(mirrored)) };
+/** The variables for commands under `access`, with those that lead into a copy of the user's tree. */
+export function commandEnvOf(
+  access: Access,
+  inCopy: Record<string, string> = {},
+): Record<string, string> {
+  return withoutWatchman(access, { ...scratchVariables(access), ...inCopy });
 }
 
 /** The terms as the agent gets them, under the access that the task really has. */
@@ -85,7 +88,7 @@ export function termsOf(
     scratchNote(access),
     terms.notes,
   ]);
-  const commandEnv = commandEnvOf(access, isolation);
+  const commandEnv = commandEnvOf(access, isolation && mirrorVariables(isolation));
   return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited, self, access) };
 }
 

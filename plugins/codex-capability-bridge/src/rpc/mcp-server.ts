@@ -5,7 +5,7 @@ import { LIMITS } from '../base/limits.ts';
 import { NAME, VERSION } from '../base/product.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
 import { waits } from '../base/waits.ts';
-import { NO_REPLY, Peer, type RequestId } from './peer.ts';
+import { errorReply, NO_REPLY, Peer, type RequestId } from './peer.ts';
 
 const REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
 const ROOTS_TIMEOUT_MS = 3000;
@@ -60,6 +60,7 @@ export class McpServer {
     { controller: AbortController; done: Promise<unknown> }
   >();
   private capabilities: JsonObject = {};
+  private revision?: string;
   private knownRoots?: Promise<string[]>;
 
   constructor(
@@ -79,7 +80,10 @@ export class McpServer {
           }
           if (method === 'notifications/roots/list_changed') this.knownRoots = undefined;
         },
-        malformed: (error, id) => this.peer.sendError(id, error),
+        // Earlier revisions follow JSON-RPC, where an unknown id is null.
+        malformed: (error, id) =>
+          errorReply(id ?? (this.revision === '2025-11-25' ? undefined : null), error),
+        takesBatches: () => this.revision === '2025-03-26',
         end: onEnd,
       },
       LIMITS.hostLineBytes,
@@ -98,9 +102,10 @@ export class McpServer {
     switch (method) {
       case 'initialize':
         this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
+        this.revision =
+          REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0];
         return {
-          protocolVersion:
-            REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
+          protocolVersion: this.revision,
           // With the experimental entry, Codex sends its own sandbox along with each call.
           capabilities: { tools: {}, experimental: { 'codex/sandbox-state-meta': {} } },
           serverInfo: { name: NAME, version: VERSION },

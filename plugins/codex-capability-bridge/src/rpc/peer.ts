@@ -9,11 +9,11 @@ import { LineReader, type OversizedLine } from './lines.ts';
 
 export type RequestId = string | number;
 
-const RPC = {
+export const RPC = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
-
+  invalidParams: -32602,
   internal: -32603,
 } as const;
 
@@ -32,8 +32,10 @@ export const NO_REPLY = Symbol('no reply');
 export interface Handlers {
   request?(method: string, params: JsonObject, id: RequestId): unknown;
   notification?(method: string, params: JsonObject): void;
-  /** A line that is no JSON-RPC message. Without this handler it is skipped. */
-  malformed?(error: RpcError, id: RequestId | null, isOversized: boolean): void;
+  /** A line that is no JSON-RPC message. Gives the reply to it, if there is to be one. */
+  malformed?(error: RpcError, id: RequestId | null, isOversized: boolean): JsonObject | undefined;
+  /** Whether a line may hold a list of messages. */
+  takesBatches?(): boolean;
   end?(): void;
 }
 
@@ -44,6 +46,16 @@ interface Pending {
 
 function isId(value: unknown): value is RequestId {
   return typeof value === 'string' || typeof value === 'number';
+}
+
+export function errorReply(id: RequestId | null | undefined, error: unknown): JsonObject {
+  return {
+    id,
+    error: {
+      code: error instanceof RpcError ? error.code : RPC.internal,
+      message: messageOf(error),
+    },
+  };
 }
 
 /** One end of a two-way JSON-RPC connection, one message a line. */
@@ -60,7 +72,7 @@ export class Peer {
   ) {
     const lines = new LineReader(
       maxLineBytes,
-      (line) => this.receive(line),
+      (line) => void this.receive(line),
       (line) => this.refuseOversized(line),
     );
     const end = (): void => handlers.end?.();
@@ -94,29 +106,23 @@ export class Peer {
     this.send({ method, params });
   }
 
-  sendError(id: RequestId | null, error: unknown): void {
-    this.send({
-      id,
-      error: {
-        code: error instanceof RpcError ? error.code : RPC.internal,
-        message: messageOf(error),
-      },
-    });
-  }
-
   /** Rejects every pending request, and every later one. */
   close(reason: Error): void {
     this.closedBy ??= reason;
     for (const { reject } of this.pending.values()) reject(this.closedBy);
   }
 
-  private send(message: JsonObject): void {
-    trace('send', message.method ?? 'reply', message.id ?? '');
-    if (this.output.writable)
-      this.output.write(`${JSON.stringify({ jsonrpc: '2.0', ...wellFormed(message) })}\n`);
+  private send(message: JsonObject | JsonObject[] | undefined): void {
+    if (!message) return;
+    const framed = [message].flat().map((each) => {
+      trace('send', each.method ?? 'reply', each.id ?? '');
+      return { jsonrpc: '2.0', ...wellFormed(each) };
+    });
+    if (this.output.writable && framed.length > 0)
+      this.output.write(`${JSON.stringify(Array.isArray(message) ? framed : framed[0])}\n`);
   }
 
-  private receive(line: string): void {
+  private async receive(line: string): Promise<void> {
     let message: unknown;
     try {
       message = JSON.parse(line);
@@ -125,14 +131,20 @@ export class Peer {
         RPC.parseError,
         'The line is not valid JSON. Send one JSON-RPC message a line.',
       );
-      this.handlers.malformed?.(error, null, false);
-      return;
+      return this.send(this.handlers.malformed?.(error, null, false));
     }
+    if (!Array.isArray(message) || message.length === 0 || !this.handlers.takesBatches?.())
+      return this.send(await this.replyTo(message));
+    const replies = await Promise.all(message.map((each) => this.replyTo(each)));
+    this.send(replies.filter((reply) => reply !== undefined));
+  }
+
+  private async replyTo(message: unknown): Promise<JsonObject | undefined> {
     const { id, method, params, result, error } = isObject(message) ? message : ({} as JsonObject);
     trace('receive', typeof method === 'string' ? method : 'reply', isId(id) ? id : '');
     const fields = isObject(params) ? params : {};
-    if (typeof method === 'string' && isId(id)) void this.answer(id, method, fields);
-    else if (typeof method === 'string') this.deliver(method, fields);
+    if (typeof method === 'string' && isId(id)) return this.answer(id, method, fields);
+    if (typeof method === 'string') this.deliver(method, fields);
     else if (isObject(error)) {
       this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
     } else if (result !== undefined) this.pending.get(id)?.resolve(result);
@@ -141,8 +153,9 @@ export class Peer {
         RPC.invalidRequest,
         'The line is not a JSON-RPC message: send one object with a "method".',
       );
-      this.handlers.malformed?.(refusal, isId(id) ? id : null, false);
+      return this.handlers.malformed?.(refusal, isId(id) ? id : null, false);
     }
+    return undefined;
   }
 
   private deliver(method: string, params: JsonObject): void {
@@ -154,14 +167,18 @@ export class Peer {
     }
   }
 
-  private async answer(id: RequestId, method: string, params: JsonObject): Promise<void> {
+  private async answer(
+    id: RequestId,
+    method: string,
+    params: JsonObject,
+  ): Promise<JsonObject | undefined> {
     try {
       const result = await this.handlers.request?.(method, params, id);
       if (result === undefined)
         throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
-      if (result !== NO_REPLY) this.send({ id, result });
+      return result === NO_REPLY ? undefined : { id, result };
     } catch (error) {
-      this.sendError(id, error);
+      return errorReply(id, error);
     }
   }
 
@@ -174,7 +191,7 @@ export class Peer {
     const number = written ? Number(written) : null;
     const id = written.startsWith('"') ? written.slice(1, -1) : number;
     const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
-    this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
+    this.send(this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true));
   }
 }
 

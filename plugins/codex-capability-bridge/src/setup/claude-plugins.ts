@@ -2,8 +2,14 @@
 
 import type { Env } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
-import { type Command, describeExit, type RunResult, run, withArgs } from '../base/process.ts';
-import { parseOrUndefined } from '../base/schema.ts';
+import {
+  type Command,
+  describeExit,
+  jsonIn,
+  type RunResult,
+  run,
+  withArgs,
+} from '../base/process.ts';
 
 /** Long enough for Claude Code to clone a marketplace. */
 const COMMAND_MS = 180_000;
@@ -26,11 +32,6 @@ interface Reply {
   message?: string;
   failureCode?: string;
   replacedNotice?: string;
-}
-
-function jsonIn({ stdout }: RunResult): unknown {
-  const text = stdout.toString();
-  return parseOrUndefined(text.slice(Math.max(text.search(/^[[{]/m), 0)));
 }
 
 function replyIn(result: RunResult): Reply {

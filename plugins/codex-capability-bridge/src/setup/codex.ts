@@ -5,7 +5,7 @@ import { type Env, isGateOn, parseFrom, type Settings } from '../base/config.ts'
 import { VARIABLES } from '../base/config-text.ts';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
-import { type Command, describeExit, run, withArgs } from '../base/process.ts';
+import { type Command, describeExit, jsonIn, run, withArgs } from '../base/process.ts';
 import { statementsIn } from '../base/toml.ts';
 import { CC_BRIDGE_VARIABLES } from '../tools/compat-settings/cc-bridge.ts';
 import { COMMAND_VARIABLES, findOrNote, withAgentPath } from './agent-paths.ts';
@@ -67,7 +67,8 @@ async function askCodex(
 ): Promise<Registered | undefined> {
   const options = { cwd: settings.codexHome, env: { ...env, CODEX_HOME: settings.codexHome } };
   const result = await run(withArgs(codex, 'mcp', 'get', CODEX_SERVER, '--json'), options);
-  if (result.code === 0) return JSON.parse(result.stdout.toString());
+  const entry = result.code === 0 && jsonIn(result);
+  if (entry) return entry as Registered;
   if (result.stderr.includes('No MCP server named')) return undefined;
   // Codex quotes the faulty line, and that line may hold a secret.
   const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, '').replace(/\s+/g, ' ');

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { PRIVATE_FOLDER } from '../base/files.ts';
+import { PRIVATE_FOLDER, writeWhole } from '../base/files.ts';
 import { randomHex } from '../base/ids.ts';
 import { isAlive, type ProcessId, thisProcess } from '../base/process-tree.ts';
 import { removeFile } from '../base/removal.ts';
@@ -66,7 +66,7 @@ export async function acquire(
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held: HeldClaim = {
     release: () => removeFile(file),
-    handTo: (owner) => writeState(file, { ...claim, owner }),
+    handTo: (owner) => writeState(file, { ...claim, owner }, writeWhole),
   };
   const giveUpAt = performance.now() + waitMs;
   for (;;) {

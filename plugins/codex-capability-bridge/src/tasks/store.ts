@@ -10,7 +10,14 @@ import {
 import { join, resolve } from 'node:path';
 import { bridgeHome } from '../base/config.ts';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
-import { linkStats, namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
+import {
+  linkStats,
+  namesIn,
+  PRIVATE_FOLDER,
+  readText,
+  writeAtomic,
+  type writeWhole,
+} from '../base/files.ts';
 import { advise, LIST_TASKS, type SettleAction } from '../base/next.ts';
 import { realPath } from '../base/paths.ts';
 import { removeTree } from '../base/removal.ts';
@@ -320,8 +327,12 @@ export function readState<T>(
   return unlessThrows(() => schema.parse(upToDate(stored, migration), ''));
 }
 
-export function writeState(path: string, state: object): void {
-  writeAtomic(path, JSON.stringify({ ...state, format: FORMAT }));
+export function writeState(
+  path: string,
+  state: object,
+  write: typeof writeWhole = writeAtomic,
+): void {
+  write(path, JSON.stringify({ ...state, format: FORMAT }));
 }
 
 /** The store that the variables name. It needs no setting to be readable. */

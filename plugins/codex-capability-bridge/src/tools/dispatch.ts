@@ -7,6 +7,7 @@ import { oneLine } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
 import { type Caller, callerFor } from '../kinds/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
+import { RPC, RpcError } from '../rpc/peer.ts';
 import { appendAudit } from '../tasks/audit.ts';
 import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
 import { followCall } from './follow-call.ts';
@@ -31,6 +32,10 @@ interface Answered {
   /** The artifacts that a model should see. */
   toShow: Artifact[];
   reply(moreWarnings?: Warning[]): Reply;
+}
+
+function nameOf(calledName: unknown): string {
+  return definedName(oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100));
 }
 
 function notServed(name: string, selection: Selection): BridgeError {
@@ -100,7 +105,7 @@ export async function dispatch(
   voice?: Voice,
   tools = ALL_TOOLS,
 ): Promise<Answered> {
-  const name = definedName(oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100));
+  const name = nameOf(calledName);
   const selection = selectionFor(flags);
   const tool = served(tools, selection).find((each) => each.name === name);
   let settings: Settings | undefined;
@@ -149,6 +154,9 @@ export async function callTool(
   const call = followCall(host);
   const { outcome, toShow, reply } = await dispatch(name, args, flags, call.host);
   call.end(outcome);
+  // A tool that is only switched off is an ordinary failure, which the model gets to read.
+  if (!ALL_TOOLS.some((tool) => tool.name === nameOf(name)))
+    throw new RpcError(RPC.invalidParams, `${outcome.failure?.message} ${outcome.next}`);
   const bare = mcpResult(reply());
   if (toShow.length === 0) return bare;
   const room = LIMITS.resultBytes - SPARE_BYTES - Buffer.byteLength(JSON.stringify(bare));

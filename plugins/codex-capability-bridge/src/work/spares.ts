@@ -4,7 +4,7 @@
 import { mkdirSync, renameSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
-import { linkStats, namesIn, PRIVATE_FOLDER, unlessMissing } from '../base/files.ts';
+import { linkStats, namesIn, PRIVATE_FOLDER, unlessMissing, writeWhole } from '../base/files.ts';
 import { randomHex } from '../base/ids.ts';
 import { LIMITS } from '../base/limits.ts';
 import { makeLink } from '../base/links.ts';
@@ -88,7 +88,7 @@ export async function noteOrigin(
   await removeTree(spare);
   mkdirSync(spare, PRIVATE_FOLDER);
   if (indexFile) copyIndex(indexFile, partsOf(spare).index);
-  writeState(partsOf(spare).stamps, { stamps: [...stamps] });
+  writeState(partsOf(spare).stamps, { stamps: [...stamps] }, writeWhole);
 }
 
 /** The folder in `worktrees/` that holds the worktree, unless that is its own. */
@@ -113,7 +113,7 @@ export async function turnIntoSpare(store: Store, work: IsolatedWork): Promise<b
   const caches = [...sizes.keys()];
   const kept = await keepOnly(parts.tree, { stamps: new Map(stamps), caches });
   const bytes = [...sizes.values(), ...kept.values()].reduce((sum, size) => sum + size, 0);
-  writeState(parts.about, { bytes, caches, withheld });
+  writeState(parts.about, { bytes, caches, withheld }, writeWhole);
   return bytes > 0;
 }
 

@@ -3,9 +3,10 @@
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { unlessThrows } from '../../base/errors.ts';
-import { PRIVATE_FOLDER, readText } from '../../base/files.ts';
+import { findCommand } from '../../base/executables.ts';
+import { linkStats, PRIVATE_FOLDER, readText } from '../../base/files.ts';
 import { ancestors, realPath } from '../../base/paths.ts';
 import { removeTreeSync } from '../../base/removal.ts';
 import { type Access, isOpenTo, scratchBeyondGrant } from '../access.ts';
@@ -81,12 +82,48 @@ function forLfs(cwd: string, temp: string): Variables {
   return usesLfs ? withOption('GIT_CONFIG_PARAMETERS', `'${setting}'`) : {};
 }
 
+function forTemp(temp: string): Variables {
+  if (process.platform === 'win32') return { TEMP: temp, TMP: temp };
+  return {
+    TMPDIR: temp,
+    // zsh's here-documents.
+    TMPPREFIX: join(temp, 'zsh'),
+    // The cache of Apple's git, make and cc.
+    ...(process.platform === 'darwin' && { xcrun_db: join(temp, 'xcrun_db') }),
+  };
+}
+
+function watchmanStopIn({ scratch, isSandboxed }: Access): string | undefined {
+  const isNeeded =
+    scratch && isSandboxed && process.platform !== 'win32' && findCommand('watchman', process.env);
+  return isNeeded ? join(scratch.temp, 'no-watchman', 'watchman') : undefined;
+}
+
+/** Watchman cannot start in a sandbox. Where it does not even tell its version, jest does without. */
+export function withoutWatchman(access: Access, variables: Variables): Variables {
+  const stop = watchmanStopIn(access);
+  if (!stop) return variables;
+  return {
+    ...variables,
+    PATH: [dirname(stop), variables.PATH ?? process.env.PATH].join(delimiter),
+  };
+}
+
+function stopWatchman(access: Access): void {
+  const stop = watchmanStopIn(access);
+  if (!stop || linkStats(dirname(stop))) return;
+  mkdirSync(dirname(stop));
+  writeFileSync(stop, '#!/bin/sh\necho "Watchman cannot run in this sandbox." >&2\nexit 127\n', {
+    mode: 0o755,
+  });
+}
+
 /** The variables for commands that run in a sandbox under `access`. */
 export function scratchVariables(access: Access): Variables {
   if (!access.scratch || !access.isSandboxed) return {};
   const { temp, caches } = access.scratch;
   return {
-    ...(process.platform === 'win32' ? { TEMP: temp, TMP: temp } : { TMPDIR: temp }),
+    ...forTemp(temp),
     // nyc would make a folder with a random name in the user's home.
     SPAWN_WRAP_SHIM_ROOT: temp,
     ...below(caches, CACHES),
@@ -106,6 +143,7 @@ export function createScratch(access: Access): void {
   for (const folder of scratchBeyondGrant(access)) mkdirSync(folder, { recursive: true });
   // Another task of the project may be doing the same.
   if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
+  stopWatchman(access);
   if (access.network) shareCargoConfig(join(caches, DOWNLOADS.CARGO_HOME));
 }
 

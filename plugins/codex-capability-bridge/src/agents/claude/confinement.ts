@@ -89,7 +89,8 @@ function sandboxFor(
     // The sandbox follows edit rules too, but skips any that has an escape in it.
     filesystem: { allowWrite: scratch, denyWrite: closed, denyRead: secretFiles, allowRead },
     credentials: { envVars: CLAUDE_SECRETS.map((name) => ({ name, mode: 'deny' })) },
-    network: { allowedDomains: network ? ['*'] : [] },
+    // On Linux its commands have a loopback of their own anyway.
+    network: { allowedDomains: network ? ['*'] : [], allowLocalBinding: true },
   };
 }
 

@@ -3,7 +3,14 @@ import { ASK_USER, advise, guideModel, type Next } from '../../base/next.ts';
 import type { Exit } from '../../base/process.ts';
 import { oneLine } from '../../base/text.ts';
 import type { Billing } from '../../tasks/result.ts';
-import { agentError, crashed, rateLimited } from '../failures.ts';
+import {
+  agentError,
+  blockedByProvider,
+  contextFull,
+  crashed,
+  modelRefused,
+  rateLimited,
+} from '../failures.ts';
 
 export const UPDATE_CLAUDE =
   'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
@@ -42,13 +49,9 @@ export function turnFailure({ text, errorName, status, resetsAt, billing }: Symp
       advise`Do not retry now. The account needs credit. ${guideModel('Tell the user.')}`,
     );
   }
-  if (errorName === 'model_not_found') {
-    return new BridgeError(
-      'agent_error',
-      message,
-      'Give a "model" that this login has, or leave it out.',
-    );
-  }
+  if (errorName === 'model_not_found') return modelRefused(message);
+  if (/prompt is too long|context (window|limit)/i.test(text)) return contextFull(message);
+  if (/violate our Usage Policy/i.test(text)) return blockedByProvider(message);
   if (/No conversation found/.test(text)) {
     return new BridgeError(
       'not_found',

@@ -38,8 +38,10 @@ export class Connection {
     const handlers: Handlers = {
       request: (...message) => this.listener.request?.(...message),
       notification: (...message) => this.listener.notification?.(...message),
-      malformed: (error, _id, isOversized) =>
-        isOversized && this.lose(agentError(`Codex sent too much at once. ${error.message}`)),
+      malformed: (error, _id, isOversized) => {
+        if (isOversized) this.lose(agentError(`Codex sent too much at once. ${error.message}`));
+        return undefined;
+      },
       // A Codex that has closed its output can never finish.
       end: () => void this.child.stop(EXIT_GRACE_MS / 3),
     };

@@ -26,9 +26,14 @@ import { isSandboxManaged } from './sandbox-choice.ts';
 import { missingProviderKey, providerKeyFix } from './user-config.ts';
 import { WINDOWS_SANDBOX_FIX, windowsSandboxIn } from './windows-sandbox.ts';
 
-const LINUX_SANDBOX_FIX =
-  'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor).';
-const SANDBOX_FIX = `${process.platform === 'win32' ? WINDOWS_SANDBOX_FIX : LINUX_SANDBOX_FIX} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+const SANDBOX_FIXES: Partial<Record<NodeJS.Platform, string>> = {
+  win32: WINDOWS_SANDBOX_FIX,
+  darwin:
+    'On macOS, one sandbox cannot start inside another. Start the bridge outside any sandbox, and update Codex.',
+  linux:
+    'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor).',
+};
+const SANDBOX_FIX = `${SANDBOX_FIXES[process.platform] ?? 'Codex has no sandbox for this system.'} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
 
 const START_FIX =
   'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';

@@ -1,6 +1,13 @@
 import { BridgeError, denied } from '../../base/errors.ts';
 import { ASK_USER, advise, DOCTOR } from '../../base/next.ts';
-import { agentError, isoTime, rateLimited } from '../failures.ts';
+import {
+  agentError,
+  blockedByProvider,
+  contextFull,
+  isoTime,
+  modelRefused,
+  rateLimited,
+} from '../failures.ts';
 
 export const CODEX_LOGGED_OUT = { detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
 
@@ -49,6 +56,14 @@ export function turnFailure(rawMessage: string, info: unknown): BridgeError {
   const message = `Codex failed: ${readable(rawMessage)}`;
   if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
     return notLoggedIn(message);
+  // Codex gives this the code of a usage limit.
+  if (/usagenotincluded/.test(code) || /to use Codex with your ChatGPT plan/i.test(rawMessage)) {
+    const next = advise`This ChatGPT plan has no Codex, so waiting will not help. ${ASK_USER} upgrade it, or run "codex login" with another account or an API key.`;
+    return new BridgeError('auth', message, next);
+  }
+  if (/(cyber|bio|misalignment)policy/.test(code)) return blockedByProvider(message);
+  if (/contextwindowexceeded/.test(code)) return contextFull(message);
+  if (/modelnotfound/.test(code)) return modelRefused(message);
   if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
     return rateLimited(message, resetTime(rawMessage));
   if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))

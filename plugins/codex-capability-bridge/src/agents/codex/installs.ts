@@ -9,7 +9,7 @@ import {
 } from '../../base/machine.ts';
 import type { Command } from '../../base/process.ts';
 
-const MAC_APPS = ['Codex.app', 'ChatGPT.app'];
+const MAC_APPS = ['ChatGPT.app', 'Codex.app'];
 const MAC_BINARIES = [
   'codex',
   'codex-cli/bin/codex',
@@ -37,8 +37,9 @@ export function preferNative(command: Command, machine: Machine = THIS_MACHINE):
 
 function macPaths(env: Env, machine: Machine): string[] {
   const home = homeFolder(env, machine);
-  return ['/Applications', ...(home ? [`${home}/Applications`] : [])].flatMap((folder) =>
-    MAC_APPS.flatMap((app) =>
+  const folders = ['/Applications', ...(home ? [`${home}/Applications`] : [])];
+  return MAC_APPS.flatMap((app) =>
+    folders.flatMap((folder) =>
       MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`),
     ),
   );

@@ -40,9 +40,13 @@ let npxQueue: Promise<unknown> = Promise.resolve();
 const OLDEST_MINOR = 134;
 
 /** An older Codex has no permission profiles, which enforce every grant. */
-export function refuseIfTooOld(version: string): void {
+function isTooOld(version: string): boolean {
   const [major, minor = 0] = version.split('.').map(Number);
-  if (major !== 0 || minor === 0 || minor >= OLDEST_MINOR) return;
+  return major === 0 && minor > 0 && minor < OLDEST_MINOR;
+}
+
+export function refuseIfTooOld(version: string): void {
+  if (!isTooOld(version)) return;
   throw new BridgeError(
     'agent_unavailable',
     `Codex ${version} is too old: the bridge needs 0.${OLDEST_MINOR} or later.`,
@@ -86,7 +90,7 @@ function fromNpx(home: string, env: Env, signal?: AbortSignal): Promise<Command>
   return signal ? orAbort(installing, signal) : installing;
 }
 
-/** The first Codex that really starts. Its command includes `codexArgs`, and works from any folder. */
+/** The first Codex that really starts and is new enough, or else an older one. Its command includes `codexArgs`, and works from any folder. */
 export async function locateCodex(
   settings: Settings,
   env: Env,
@@ -100,21 +104,25 @@ export async function locateCodex(
   if (settings.codexCommand)
     return verify(configuredCommand(CODEX, settings.codexCommand, env), 'setting');
 
+  let tooOld: LocatedCodex | undefined;
   const attempts = [
     ...[...commandsOnPath('codex', env)].map((command) => () => verify(command, 'PATH')),
     ...desktopCommands(env).map((command) => () => verify(command, 'Codex Desktop')),
     ...(settings.disableNpx
       ? []
-      : [async () => verify(await fromNpx(settings.home, env, signal), 'npx')]),
+      : [async () => tooOld ?? verify(await fromNpx(settings.home, env, signal), 'npx')]),
   ];
   const faults = ['No working Codex CLI was found on PATH or in Codex Desktop.'];
   for (const attempt of attempts) {
     try {
-      return await attempt();
+      const found = await attempt();
+      if (!isTooOld(found.version)) return found;
+      tooOld ??= found;
     } catch (error) {
       if (signal?.aborted || !(error instanceof BridgeError)) throw error;
       faults.push(error.message);
     }
   }
+  if (tooOld) return tooOld;
   throw unavailable(CODEX, faults.join('\n'));
 }

@@ -48,6 +48,8 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
     'features.unbounded_connection_retries': false,
     // Else Codex takes 2 s to exit wherever it has an MCP server.
     'features.mcp_connection_sharing': false,
+    // A thread with a goal starts a turn of its own when it is resumed, in a read-only sandbox.
+    'features.goals': false,
     'tools.update_plan.enabled': true,
     // A thread of mcp-server heeds no argument of its process, and would have no sandbox.
     ...(config.windows?.sandbox && { 'windows.sandbox': config.windows.sandbox }),

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import {
@@ -104,7 +105,25 @@ function scratchEntry({ reach, cwd, readOnly }: Access, folder: string): JsonObj
   return writing(GUARDED_BELOW.filter((name) => isFree(join(folder, name))));
 }
 
+let macsTemp: string | undefined;
+
+/** On macOS, Java, xcrun and a bare `mktemp` ask the system for the folder, whatever TMPDIR says. */
+function usersTempFolders(): string[] {
+  macsTemp ??=
+    spawnSync('/usr/bin/getconf', ['DARWIN_USER_TEMP_DIR'], {
+      encoding: 'utf8',
+      env: {},
+    }).stdout?.trim() ?? '';
+  return [tmpdir(), macsTemp].filter(isAbsolute).map(realPath);
+}
+
 function sharedTempFolders({ readOnly }: Access): Record<string, string> {
+  // To Codex, ":tmpdir" is the command's TMPDIR, which is the task's own.
+  if (process.platform === 'darwin')
+    return {
+      ...Object.fromEntries(usersTempFolders().map((path) => [path, path])),
+      ':slash_tmp': '/tmp',
+    };
   if (process.platform !== 'win32') return { ':tmpdir': tmpdir(), ':slash_tmp': '/tmp' };
   // Windows' sandboxes cannot open a grant below a folder that they have closed in an open one.
   const temp = realPath(tmpdir());
@@ -127,13 +146,14 @@ export function profileFor(
     const real = realPath(folder);
     // A temp folder inside the project would open a part of it.
     if (access.readOnly.some((closed) => isInside(closed, real))) continue;
-    filesystem[token] = 'write';
+    filesystem[token] = isAbsolute(token) ? { '.': 'write' } : 'write';
     temps.push(real);
   }
   // Codex reads a path that has a plain value as a glob, and one that has a table as it is written.
   for (const path of carveOuts(access, temps)) filesystem[path] = { '.': 'read' };
+  // Seatbelt fails every command for a writable path below a file.
   for (const { path, isFile } of access.writable)
-    filesystem[path] = isFile ? UNGUARDED : { '.': 'write' };
+    filesystem[path] = isFile && process.platform !== 'darwin' ? UNGUARDED : { '.': 'write' };
   for (const path of [...scratchBeyondGrant(access), ...(access.pinned ?? [])])
     filesystem[path] = scratchEntry(access, path);
   if (access.scratch) {

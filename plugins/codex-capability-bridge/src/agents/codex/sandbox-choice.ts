@@ -2,7 +2,8 @@
 
 import { onlyReading } from '../../access/access.ts';
 import type { DenialGap, DeniedPath } from '../../access/denials/rules.ts';
-import { hasKind, type Warning } from '../../base/errors.ts';
+import { BridgeError, hasKind, type Warning } from '../../base/errors.ts';
+import { advise, option } from '../../base/next.ts';
 import type { Turn, TurnControl } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
@@ -30,8 +31,8 @@ const NO_SCRATCH: Warning = {
   message: "This Codex's Windows sandbox cannot open the task's own folders",
 };
 
-/** The first command under a grant sets the permissions of all that it opens. */
-const WINDOWS_PROBE_MS = 120_000;
+/** On Windows, the first command under a grant sets the permissions of all that it opens. */
+const PROBE_MS = 120_000;
 
 export function candidatesFor({ taskId, access: wanted }: Turn, isOldCodex: boolean): Candidate[] {
   return hidingsOf(wanted, isOldCodex).map(({ access, exposed }, index) => {
@@ -82,18 +83,34 @@ function builtIn(
   return { profile: { name: READ_ONLY }, exposed, gap };
 }
 
-/** A Windows sandbox that starts may still refuse a grant, and with it every command of the turn. */
-async function provedOnWindows(
+/** A profile that can write is tried only after the snapshot. */
+async function ownFault(
+  codex: Connection,
+  turn: Turn,
+  { profile }: Candidate,
+  control: TurnControl,
+): Promise<string | undefined> {
+  await codex.whileOpen(control.ready);
+  if (process.platform === 'win32') control.enterPhase('thread', PROBE_MS);
+  return sandboxFault(codex, turn.access.cwd, profile.name);
+}
+
+/** A sandbox that starts may still refuse a grant, and with it every command of the turn. */
+async function proved(
   codex: Connection,
   turn: Turn,
   chosen: Candidate,
   control: TurnControl,
 ): Promise<Candidate> {
-  control.enterPhase('snapshot');
-  await codex.whileOpen(control.ready);
-  control.enterPhase('thread', WINDOWS_PROBE_MS);
-  const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
-  return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
+  const fault = await ownFault(codex, turn, chosen, control);
+  if (!fault) return chosen;
+  if (process.platform === 'win32') return builtIn(turn, grantRefused(fault), NO_SCRATCH, control);
+  if (turn.needsImageTool) return chosen;
+  throw new BridgeError(
+    'agent_unavailable',
+    `Codex's sandbox cannot enforce this grant, so no turn was started: ${fault}`,
+    advise`Grant the folders above those paths in ${option('writablePaths')}, or update Codex.`,
+  );
 }
 
 export async function isSandboxManaged(codex: Connection): Promise<boolean> {
@@ -113,9 +130,8 @@ export async function chooseSandbox(
   const widest = candidates[0] as Candidate;
   if (!isSandboxed) return widest.profile;
   // The usual case takes one command to prove.
-  const probe =
-    !isManaged && process.platform !== 'win32' && widest.exposed.length === 0 && widest.probe;
-  if (probe && !(await sandboxFault(codex, cwd, probe.name))) return widest.profile;
+  const isUsual = !isManaged && process.platform !== 'win32' && widest.exposed.length === 0;
+  if (isUsual && !(await ownFault(codex, turn, widest, control))) return widest.profile;
   const fault = await sandboxFault(codex, cwd);
   if (fault) {
     const error = sandboxUnavailable(fault);
@@ -129,17 +145,12 @@ export async function chooseSandbox(
   let chosen: Candidate;
   try {
     chosen = fault ? widest : await firstThatStarts(codex, turn, candidates, control);
-    // A profile that can write may be tried only after the snapshot.
-    if (isManaged)
-      await codex
-        .whileOpen(control.ready)
-        .then(() => sandboxFault(codex, cwd, chosen.profile.name));
+    if (isManaged) await ownFault(codex, turn, chosen, control);
   } catch (error) {
     if (!isManaged || !hasKind(error, 'policy_denied')) throw error;
     chosen = builtIn(turn, error, MANAGED, control);
   }
-  if (process.platform === 'win32' && !fault)
-    chosen = await provedOnWindows(codex, turn, chosen, control);
+  if (!fault) chosen = await proved(codex, turn, chosen, control);
   if (chosen.exposed.length > 0)
     await control.acceptUnenforced(chosen.gap ?? gapOf(chosen.exposed));
   return chosen.profile;

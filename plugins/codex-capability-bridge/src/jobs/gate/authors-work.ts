@@ -3,7 +3,14 @@
 import { join } from 'node:path';
 import type { HostActivity } from '../../agents/agent.ts';
 import { unlessThrows } from '../../base/errors.ts';
-import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../../base/paths.ts';
+import {
+  ancestors,
+  composed,
+  isInside,
+  isInsideAny,
+  realPath,
+  relativePath,
+} from '../../base/paths.ts';
 import { overlapsAny } from '../../base/periods.ts';
 import { Tree } from '../../base/tree.ts';
 import type { Baseline } from '../../checkout/baseline-shape.ts';
@@ -104,10 +111,12 @@ export function withoutUsersEdits(
 ): Patch {
   if (!activity) return changes;
   const tree = new Tree(root);
-  const edited = new Set(activity.edited.map((path) => unlessThrows(() => realPath(path))));
+  const edited = new Set(
+    activity.edited.map((path) => unlessThrows(() => composed(realPath(path)))),
+  );
   return changes.filter(
     ({ path }) =>
-      edited.has(tree.absolute(path)) ||
+      edited.has(composed(tree.absolute(path))) ||
       overlapsAny(activity.busy, changeTimeOf(tree, path, takenAt)),
   );
 }

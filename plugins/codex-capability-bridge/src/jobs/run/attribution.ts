@@ -6,7 +6,7 @@ import { type Access, isGranted } from '../../access/access.ts';
 import { ruleAgainst } from '../../access/denials/matcher.ts';
 import type { Warning } from '../../base/errors.ts';
 import { paced } from '../../base/pace.ts';
-import { isInside, realPath, relativePath } from '../../base/paths.ts';
+import { isInside, realPath, relativePath, relocated } from '../../base/paths.ts';
 import { foldersAbove, Tree } from '../../base/tree.ts';
 import type { Baseline } from '../../checkout/baseline-shape.ts';
 import { type Measured, measureChanges } from '../../checkout/changes.ts';
@@ -142,7 +142,12 @@ export async function attribute(
   reported: Authorship,
 ): Promise<Attribution> {
   const { access } = recoveryState;
-  const authorship = { ...reported, edited: new Set([...reported.edited].map(behindLinks)) };
+  const spelled = (path: string): string => relocated(path, baseline.root, baseline.root);
+  const authorship = {
+    ...reported,
+    edited: new Set([...reported.edited].map(behindLinks).map(spelled)),
+    saved: new Set([...reported.saved].map(spelled)),
+  };
   const { edited, saved, endedAt } = authorship;
   const blobs = blobsOf(store, taskId, recoveryState);
   const couldWrite =

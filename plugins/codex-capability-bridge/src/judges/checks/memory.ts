@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { unlessThrows } from '../../base/errors.ts';
-import { PRIVATE_FOLDER } from '../../base/files.ts';
+import { PRIVATE_FOLDER, writeWhole } from '../../base/files.ts';
 import { hashOf } from '../../base/hash.ts';
 import { relativePath } from '../../base/paths.ts';
 import { flag, type Infer, optional } from '../../base/schema.ts';
@@ -51,7 +51,11 @@ export class CheckMemory {
     const others = this.entries().filter(([key]) => key !== this.key);
     unlessThrows(() => {
       mkdirSync(dirname(this.file), PRIVATE_FOLDER);
-      writeState(this.file, { entries: [...others.slice(-MAX_ENTRIES), [this.key, entry]] });
+      writeState(
+        this.file,
+        { entries: [...others.slice(-MAX_ENTRIES), [this.key, entry]] },
+        writeWhole,
+      );
     });
   }
 }

@@ -17,8 +17,20 @@ export interface RefusedWrite {
 export type Refusal =
   | RefusedWrite
   | { what: 'hidden'; path: string }
+  | { what: 'program'; program: keyof typeof CANNOT_START }
   | { what: 'socket' | 'network' | 'loopback' | 'pipes' };
 
+/** What each prints where a sandbox does not let it start. */
+const CANNOT_START = {
+  Watchman:
+    /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
+  Chromium: /MachPortRendezvousServer|bootstrap_check_in.*Permission denied \(1100\)/,
+  'a second sandbox': /sandbox_apply: Operation not permitted/,
+  ps: /\b(ps: Operation not permitted|not permitted: '?(\/bin\/)?ps\b|spawn(Sync)? (\/bin\/)?ps EPERM)/i,
+};
+/** On macOS, a connection to another machine fails with EPERM. */
+const REFUSED_CONNECTION =
+  /\bconnect EPERM [\da-f.:]+:\d+|\b(dial (tcp|udp)|failed to (connect|establish a new connection)|urlopen error|tcp connect error|SocketException)\b.*not permitted/i;
 const UNIX_SOCKET =
   /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 const NO_NETWORK =
@@ -40,7 +52,8 @@ function isClosedTo(access: Access, path: string, act: Complaint['act']): boolea
 
 function refusedWrites(lines: string[], access: Access): RefusedWrite[] {
   return complaintsIn(lines).flatMap(({ line, path: named, act }): RefusedWrite[] => {
-    if (!named || /warn/i.test(line)) return [];
+    // Apple's tools go on without that cache.
+    if (!named || /warn|xcrun_db/i.test(line)) return [];
     const path = resolve(access.cwd, named);
     return isClosedTo(access, path, act) ? [{ what: 'write', path, act }] : [];
   });
@@ -71,6 +84,11 @@ export function refusalsIn(
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: 'hidden', path: hidden }];
   if (lines.some((line) => FAULT_IN_CODE.test(line))) return [];
+  const program = (Object.keys(CANNOT_START) as (keyof typeof CANNOT_START)[]).find((name) =>
+    isReported(CANNOT_START[name]),
+  );
+  if (program) return [{ what: 'program', program }];
+  if (!access.network && isReported(REFUSED_CONNECTION)) return [{ what: 'network' }];
   if (blocksPipes && isReported(NO_PIPES)) return [{ what: 'pipes' }];
   if (isReported(UNIX_SOCKET)) return [{ what: 'socket' }];
   const writes = refusedWrites(lines, access);

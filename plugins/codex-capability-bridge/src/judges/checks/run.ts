@@ -113,10 +113,7 @@ async function openSandbox(
       onSpawn: control.onSpawn,
       acceptUnenforced: control.acceptUnenforced,
       env,
-      commandEnv: {
-        ...commandEnvOf({ ...site.access, isSandboxed: true }),
-        ...siteVariables(checks, site),
-      },
+      commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, siteVariables(checks, site)),
       withTemp: hasSharedTemp,
     };
     const access = { ...site.access, denied: deniedToChecks(site.access.denied) };

@@ -32,6 +32,14 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
         reason: `It reads ${first.path} in the user's own folder, which is hidden from it, and so cannot test the work in the worktree.`,
         next: advise`Make it use paths relative to its folder, or run the task without ${option('isolate')}.`,
       };
+    case 'program':
+      return {
+        reason: `It starts ${first.program}, which cannot run in the sandbox.`,
+        next: inTurn(
+          first.program === 'Watchman' && 'For jest, add "--watchman=false".',
+          WITHOUT_SANDBOX,
+        ),
+      };
     case 'socket':
       return { reason: 'The sandbox refused it a Unix socket.', next: WITHOUT_SANDBOX };
     case 'pipes':
@@ -100,6 +108,7 @@ export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | un
   const usual = inTurn(
     afterFailedCheck(run),
     needsService &&
+      process.platform === 'linux' &&
       !access.network &&
       `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`,
   );
