@@ -53,6 +53,10 @@ export interface Terms {
   toolRules: string[];
   /** The thread to go on with. */
   threadId?: string;
+  /** For a new one, in the agent's own list of threads. */
+  threadName?: string;
+  /** Its thread is kept nowhere, so that it stays out of that list. */
+  isEphemeral?: boolean;
   model?: string;
   effort?: string;
   serviceTier?: string;
@@ -165,6 +169,12 @@ export interface CallingAgent {
 /** The files of a folder in which a project keeps its rules for an agent. */
 export interface RuleFiles {
   names: string[];
+  /** Those that are one user's own, and go to no other agent. */
+  personal?: string[];
+  /** A folder in which each Markdown file counts too. */
+  folder?: string;
+  /** Absolute files and folders that hold the user's rules for every project. */
+  global?: string[];
   /** Else only the first that exists counts. */
   readsAll: boolean;
   /** Whether it reads them by itself, from the repository's top down to its working folder. */

@@ -22,3 +22,9 @@ export function codexEnv(): Env {
 export function claudeEnv(): Env {
   return without(CODEX_KEYS, HOST_SESSION);
 }
+
+/** For the project's own code, which gets no agent's keys. */
+export function keylessEnv(): Env {
+  const forClaude = claudeEnv();
+  return Object.fromEntries(Object.entries(codexEnv()).filter(([name]) => name in forClaude));
+}

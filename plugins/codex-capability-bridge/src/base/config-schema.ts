@@ -43,7 +43,7 @@ export const policySchema = object({
 export const configSchema = object({
   agents: optional(
     list(choice(...AGENT_NAMES), { min: 1 }),
-    'Whom the bridge can call. Default: `codex`.',
+    'Whom the bridge can call. Default: the tools are those of `codex`, and Claude can race and review.',
   ),
   tools: optional(
     list(choice('core', 'cc-bridge', 'safe-agent'), { min: 1 }),
@@ -112,6 +112,12 @@ export const configSchema = object({
     choice('off', ...SEVERITIES),
     'The lowest severity at which the [review gate](reviews.md#the-gate) sends the author back. Default: `off`.',
   ),
+  planGate: optional(
+    choice('off', ...SEVERITIES),
+    'The same for the [plan gate](reviews.md#the-plan-gate) of Claude Code. Default: `off`.',
+  ),
+  gateModel: optional(word({ max: 200 }), "The model of both gates' reviewer. Default: its own."),
+  gateEffort: optional(word({ max: 200 }), 'Its reasoning effort. Default: its own.'),
   policy: optional(policySchema),
 });
 

@@ -3,6 +3,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { type Config, configSchema, type PolicyLayer } from './config-schema.ts';
 import { BridgeError, denied, invalid, type Warning } from './errors.ts';
 import { readUserJson } from './files.ts';
+import { AGENT_NAMES, type AgentName } from './product.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -24,6 +25,8 @@ type Defaulted =
 export interface Settings
   extends Omit<Config, 'policy' | Defaulted>,
     Required<Pick<Config, Defaulted>> {
+  /** Those that may be named as an attempt or a reviewer. Where `agents` is unset, that is all. */
+  allowedAgents: AgentName[];
   home: string;
   codexHome: string;
   /** `projectDir` of config.json. All hosts share it, so it ranks below the folder that a host starts in. */
@@ -119,6 +122,7 @@ export function resolveSettings(
     checks: {},
     maxBackgroundTasks: 16,
     ...merged,
+    allowedAgents: merged.agents ?? [...AGENT_NAMES],
     home,
     codexHome: settingPath(env.CODEX_HOME) ?? join(homedir(), '.codex'),
     codexCommand: expanded(merged.codexCommand),

@@ -14,6 +14,7 @@ export type FailureKind =
   | 'crashed'
   | 'agent_error'
   | 'check_failed'
+  | 'review_failed'
   | 'scope_violation'
   | 'artifact_invalid'
   | 'conflict';

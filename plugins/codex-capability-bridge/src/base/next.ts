@@ -9,6 +9,8 @@ export type OptionName =
   | 'base'
   | 'changesTests'
   | 'setup'
+  | 'questionId'
+  | 'review'
   | 'checkIds'
   | 'commit'
   | 'conversation'

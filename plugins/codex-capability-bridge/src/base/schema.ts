@@ -197,3 +197,12 @@ export function object<S extends Shape>(shape: S): Schema<Fields<S>> {
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+/** An optional object that null can take back. */
+export function droppable<T>(schema: Schema<T | undefined>): Schema<T | null | undefined> {
+  return {
+    ...schema,
+    json: { ...schema.json, type: ['object', 'null'] },
+    parse: (value, at) => (value === null ? null : schema.parse(value, at)),
+  };
+}

@@ -64,16 +64,26 @@ export async function fillIndex(
 }
 
 /**
- * Gives each nested repository in the copy a HEAD and an index of its own, and the user's history.
- * Their own repositories are not told.
+ * Gives each of these repositories in the copy a HEAD and an index of its own, and the history of the one in
+ * `base`, which is not told. `commit` is for the one at the top.
  */
-export async function lendNestedHistories(mirrored: Mirrored, folders: string[]): Promise<void> {
+export async function lendHistories(
+  mirrored: Mirrored,
+  folders: string[],
+  { base = mirrored.source, commit }: { base?: string; commit?: string } = {},
+): Promise<void> {
   for (const [index, folder] of folders.entries()) {
     const storage = besideCopy(mirrored, `git-${index}`);
-    const user = await Repository.open(join(mirrored.source, folder));
-    const head = await user?.commit('HEAD');
+    const user = await Repository.open(join(base, folder));
+    const head = (folder === '.' && commit) || (await user?.commit('HEAD'));
     const top = join(mirrored.root, folder);
-    if (!storage || !user || !head || !new Tree(mirrored.root).isFolder(folder)) continue;
+    if (
+      !storage ||
+      user?.root !== join(base, folder) ||
+      !head ||
+      !new Tree(mirrored.root).isFolder(folder)
+    )
+      continue;
     const shared = resolve(user.root, await user.text(['rev-parse', '--git-common-dir']));
     mkdirSync(storage, { recursive: true });
     writeFileSync(join(storage, 'commondir'), `${shared}\n`);

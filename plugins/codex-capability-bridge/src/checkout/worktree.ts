@@ -13,7 +13,7 @@ import {
 } from './branch.ts';
 import type { CheckoutOptions } from './contents.ts';
 import { buildFrame } from './frame.ts';
-import { fillIndex, lendNestedHistories } from './git-in-copy.ts';
+import { fillIndex, lendHistories } from './git-in-copy.ts';
 import { type Opened, openCheckout, type Snapshot } from './open.ts';
 import type { Leftovers } from './reuse.ts';
 
@@ -81,7 +81,7 @@ export async function createWorktree(
   const hasIndex = !!used && existsSync(used.index) && !user.isSparse;
   if (hasIndex) copyIndex(used.index, own.indexFile);
   await fillIndex(user, own, hasIndex ? opened.copied : undefined);
-  await lendNestedHistories(worktree, opened.repositories);
+  await lendHistories(worktree, opened.repositories);
   // The marks of a sparse checkout would outlast its patterns.
   return { ...opened, indexFile: user.isSparse ? undefined : own.indexFile };
 }

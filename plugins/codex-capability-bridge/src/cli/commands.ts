@@ -4,7 +4,16 @@ import { anyObject, type JsonObject } from '../base/schema.ts';
 import { checkWords } from './check-words.ts';
 import { type CliCommand, numeric } from './command.ts';
 import { failingSeverity, reviewExitCode } from './fail-on.ts';
-import { AGENT_FLAGS, CONTRACT_FLAGS, many, one, seeHelp, toggle, type Values } from './flags.ts';
+import {
+  AGENT_FLAGS,
+  CONTRACT_FLAGS,
+  many,
+  one,
+  REVIEW_FLAGS,
+  seeHelp,
+  toggle,
+  type Values,
+} from './flags.ts';
 import { raceCommand } from './race-command.ts';
 import { readStandardInput } from './standard-input.ts';
 import { TASK_COMMANDS } from './task-commands.ts';
@@ -36,6 +45,19 @@ function fromFile<T>(path: Values[string], read: (path: string) => T | undefined
   return content;
 }
 
+function reviewOf(values: Values): JsonObject | null | undefined {
+  const terms = given({
+    by: values['review-by'],
+    failOn: values['fail-on'],
+    rounds: numeric(values['review-rounds']),
+  });
+  const isWanted = values.review || Object.keys(terms).length > 0;
+  if (isWanted && values['no-review'])
+    throw invalid('--no-review contradicts the other review flags.', 'Keep one of them.');
+  if (values['no-review']) return null;
+  return isWanted ? terms : undefined;
+}
+
 export const COMMANDS: Record<string, CliCommand> = {
   run: {
     usage: 'TASK',
@@ -55,6 +77,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         'The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.',
       ),
       size: one('512x512', 'The exact size of each image.'),
+      ...REVIEW_FLAGS,
       ...AGENT_FLAGS,
     },
     async toCall(values, words, agent) {
@@ -81,6 +104,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         repairRounds: numeric(values.repair),
         isolate: values.isolate,
         network: values.network,
+        review: reviewOf(values),
       });
       const args = {
         ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'),
@@ -112,6 +136,8 @@ export const COMMANDS: Record<string, CliCommand> = {
       task: one('ID', "Review a task's changes, isolated or not."),
       plan: one('FILE', 'Review a plan, or any other text.'),
       focus: one('TEXT', 'What to look at most.'),
+      by: many('AGENT', 'A reviewer. Name both for one merged review.'),
+      check: many('"npm test"', 'A command whose result the reviewer gets.'),
       reviewer: one('native', "Use Codex's own review mode."),
       'fail-on': one(
         'SEVERITY',
@@ -130,7 +156,18 @@ export const COMMANDS: Record<string, CliCommand> = {
       const paths = words.length > 0 ? words : undefined;
       return [
         `review_with_${agent}`,
-        given({ ...runOptions(values), base, commit, taskId, paths, focus, text, reviewer }),
+        given({
+          ...runOptions(values),
+          base,
+          commit,
+          taskId,
+          paths,
+          focus,
+          text,
+          reviewer,
+          by: values.by,
+          checks: (values.check as string[] | undefined)?.map(checkWords),
+        }),
       ];
     },
   },

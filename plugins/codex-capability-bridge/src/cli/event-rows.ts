@@ -1,7 +1,8 @@
 // How a task's events read in a terminal.
+
 import { isAbsolute } from 'node:path';
 import { isInside, relativePath } from '../base/paths.ts';
-import { oneLine } from '../base/text.ts';
+import { counted, oneLine } from '../base/text.ts';
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
 import { withoutShell, withoutWorktree } from '../tools/wording/facts.ts';
 import type { Colour, Look } from '../tools/wording/printable.ts';
@@ -22,8 +23,10 @@ export interface Row {
 
 function nearby(path: string): string {
   const here = process.cwd();
-  if (isAbsolute(path) && isInside(here, path)) return relativePath(here, path);
-  return withoutWorktree(path);
+  const usersPath = withoutWorktree(path);
+  return isAbsolute(usersPath) && isInside(here, usersPath)
+    ? relativePath(here, usersPath)
+    : usersPath;
 }
 
 function lastLines(output: string): Row[] {
@@ -35,6 +38,16 @@ function commandRows({ command, exitCode, output }: TaskEvent & { type: 'command
   const text = `$ ${withoutShell(command)}`;
   if (!exitCode) return [{ text }];
   return [{ text }, ...lastLines(output), { text: `  exit code ${exitCode}`, colour: 'red' }];
+}
+
+function reviewRows({ review, findings, of }: TaskEvent & { type: 'review' }): Row[] {
+  const text = `Review: ${review.verdict}, after ${review.rounds} of at most ${counted(of, 'round')}`;
+  return [
+    { text, colour: review.verdict === 'clean' ? 'green' : 'yellow' },
+    ...findings.map(
+      ({ id, state, title }): Row => ({ text: `  ${id} ${state}: ${title}`, colour: 'dim' }),
+    ),
+  ];
 }
 
 export function planRows(steps: PlanStep[]): Row[] {
@@ -73,7 +86,10 @@ export function rowsOf(event: TaskEvent): Row[] {
       return [{ text: 'The agent has the message.', colour: 'dim' }];
     case 'sent_on':
       return [{ text: `A hook sent it on: ${event.reason}` }];
+    case 'review':
+      return reviewRows(event);
     case 'turn':
+      if (event.reviewRound) return [{ text: `Review round ${event.reviewRound}`, colour: 'bold' }];
       return event.repair > 0 ? [{ text: `Repair round ${event.repair}`, colour: 'bold' }] : [];
     case 'checks':
       return event.checks.map(({ passed, command }) => ({

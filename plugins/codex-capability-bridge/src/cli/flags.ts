@@ -45,6 +45,14 @@ export const AGENT_FLAGS = {
   preview: toggle('Show what would start, and start nothing.'),
 };
 
+export const REVIEW_FLAGS = {
+  review: toggle('Have the work reviewed, and the findings fixed.'),
+  'review-by': many('AGENT', 'A reviewer. Default: the other agent.'),
+  'review-rounds': one('N', 'Send findings back up to N times (0 to 3). Default: 2.'),
+  'fail-on': one('SEVERITY', 'The lowest that fails the review. Default: high.'),
+  'no-review': toggle("Drop a thread's review."),
+};
+
 export const CONTRACT_FLAGS = {
   write: many('PATH', 'What it may write; "." is all.'),
   check: many('"npm test"', 'A command that must pass afterwards.'),

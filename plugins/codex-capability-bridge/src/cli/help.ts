@@ -22,10 +22,10 @@ export const DOCTOR = {
 } satisfies Manual;
 
 export const GATE = {
-  usage: '[on|off|SEVERITY]',
-  summary: 'Have the other agent review each turn.',
+  usage: '[plans] [on|off|SEVERITY]',
+  summary: 'Have the other agent review each turn, or plan.',
   notes:
-    'A finding of SEVERITY or above sends the author back: critical, high (which "on" means), medium or low. With no word, it shows the setting.',
+    'A finding of SEVERITY or above sends the author back: critical, high (which "on" means), medium or low. "plans" switches the gate for the plans of Claude Code. With no word, it shows both.',
   options: {},
 } satisfies Manual;
 

@@ -79,11 +79,15 @@ function matchLine({ id, description, reason }: Match, { columns, paint }: Look)
 }
 
 function findingLine(finding: Finding, { columns, paint }: Look): string {
-  const { severity, title, file, line, located, detail, code } = finding;
+  const { severity, title, file, line, located, detail, code, state = 'open', by = [] } = finding;
+  const notes = [state !== 'open' && state, by.length > 1 && 'from both'].filter(Boolean);
   const place = file
     ? ` (${file}${line ? `:${line}` : ''})${located ? '' : ', which does not exist'}`
     : '';
-  const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
+  const heading = wrap(
+    `[${severity}] ${title}${place}${notes.map((note) => `, ${note}`).join('')}`,
+    columns - 4,
+  );
   const quoted = code?.trim() ? `> ${code.trim()}\n` : '';
   return `${paint(SEVERITY_COLOURS[severity], heading)}\n${quoted}${wrap(detail, columns - 4)}`;
 }

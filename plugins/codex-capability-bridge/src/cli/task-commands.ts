@@ -73,13 +73,13 @@ export const TASK_COMMANDS: Record<string, CliCommand> = {
     usage: '[ID] MESSAGE',
     summary: 'Correct a running task, or answer it.',
     notes: `It waits until the agent has the message, and exits with 1 if the task ends first. "-" reads the message from stdin. ${LATEST_RUNNING}`,
-    options: {},
+    options: { question: one('ID', 'The one question that this answers.') },
     exitCode: ({ delivered }) => Number(!delivered),
-    async toCall(_values, words, _agent, session) {
+    async toCall({ question }, words, _agent, session) {
       const { id, message } = idAndMessage(words);
       const taskId = await findTaskId(session, id, RUNNING);
       const text = message === '-' ? await readStandardInput() : message;
-      return ['steer_bridge_task', { taskId, message: text }];
+      return ['steer_bridge_task', { taskId, message: text, questionId: question }];
     },
   },
   show: {

@@ -1,5 +1,5 @@
 // The verdict, the warnings and the next step, for stderr.
-import { oneLine } from '../base/text.ts';
+import { counted, oneLine } from '../base/text.ts';
 import type { Allowance, Question } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { describeSent } from '../tools/wording/conversation-words.ts';
@@ -66,9 +66,9 @@ function factLines(outcome: Outcome, { isTerminal }: Look): Line[] {
   return isTerminal ? terminalFacts(outcome) : plainFacts(outcome);
 }
 
-function questionLine({ question, options }: Question): Line {
+function questionLine({ id, question, options }: Question): Line {
   const text = options?.length ? `${question} (${options.join(' / ')})` : question;
-  return { lead: 'Question: ', text, colour: 'yellow' };
+  return { lead: 'Question: ', text: id ? `${text} [${id}]` : text, colour: 'yellow' };
 }
 
 /** Once the task has ended, a warning names each message that it never got. */
@@ -100,10 +100,23 @@ export function renderWarnings(outcome: Outcome, look: Look): string {
 }
 
 export function renderVerdict(outcome: Outcome, look: Look): string {
-  const { label, questions = [], lastActivity, failure, next, conversation, resume } = outcome;
+  const {
+    label,
+    questions = [],
+    lastActivity,
+    failure,
+    next,
+    conversation,
+    resume,
+    review,
+  } = outcome;
   const lines: Line[] = [
     ...warningLines(outcome),
     ...factLines(outcome, look),
+    {
+      lead: 'Review: ',
+      text: review && `${review.verdict}, after ${counted(review.rounds, 'round')}`,
+    },
     { lead: 'Label: ', text: label, colour: 'dim' },
     { lead: 'Conversation: ', text: conversation && describeSent(conversation), colour: 'dim' },
     // Scripts rely on a plain task's verdict being its last line.

@@ -71,7 +71,10 @@ export async function watchTask(
     for (const event of events) view.add(event);
     const lastExchange = events.findLast(({ type }) => type === 'question' || type === 'steer');
     if (!isRunning || lastExchange?.type !== 'question') return;
-    view.note({ text: `Answer with "codex-bridge steer ${taskId} MESSAGE".`, colour: 'yellow' });
+    view.note({
+      text: `Answer with "codex-bridge steer ${taskId} MESSAGE --question ${lastExchange.id}".`,
+      colour: 'yellow',
+    });
   });
   return result();
 }

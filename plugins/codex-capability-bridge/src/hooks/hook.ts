@@ -14,6 +14,7 @@ export interface HookEvent {
   source?: string;
   tool_name?: string;
   tool_use_id?: string;
+  tool_input?: JsonObject;
   tool_response?: unknown;
   /** Of UserPromptExpansion: the slash command that the user typed. */
   command_name?: string;

@@ -10,6 +10,7 @@ import type { Hook, HookEvent } from './hook.ts';
 import { interrupted } from './interrupted.ts';
 import { inherited, missed } from './missed.ts';
 import { pictures } from './pictures.ts';
+import { planGate } from './plan-gate.ts';
 import { asks, ends } from './wake.ts';
 
 const HOOKS = new Map<string, Hook>(
@@ -25,6 +26,7 @@ const HOOKS = new Map<string, Hook>(
     interrupted,
     missed,
     pictures,
+    'plan-gate': planGate,
   }),
 );
 

@@ -112,7 +112,8 @@ export function wordEnds(ended: PendingNotice[], running: PendingNotice[]): stri
 function wordQuestion(task: PendingNotice): string {
   const { taskId, result } = task.record;
   const open = result.questions ?? [];
-  const questions = open.slice(0, MOST.questions).map(({ question, options }) => ({
+  const questions = open.slice(0, MOST.questions).map(({ id, question, options }) => ({
+    questionId: id,
     question: oneLine(question, MOST.longText),
     options: options?.slice(0, MOST.options).map((option) => oneLine(option, MOST.shortText)),
   }));

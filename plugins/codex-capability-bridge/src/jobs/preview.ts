@@ -4,9 +4,26 @@ import type { Caller } from '../kinds/request.ts';
 import { type Plan, plannedFields, termsOf } from '../plan/shape.ts';
 import type { TaskResult } from '../tasks/result.ts';
 
+/** Of all agents together, if nobody steers. */
+function mostTurnsOf({ repairRounds, review, coReviews = [] }: Plan): number {
+  const reviews = review ? review.reviewers.length * (review.rounds + 1) : coReviews.length;
+  return 1 + repairRounds + (review?.rounds ?? 0) + reviews;
+}
+
 /** The plan, printed. It spends no usage. */
 export async function preview(plan: Plan, { host }: Caller): Promise<TaskResult> {
-  const { timeoutMs, checks, repairRounds, outputPath, isolation, terms, input } = plan;
+  const {
+    timeoutMs,
+    checks,
+    repairRounds,
+    outputPath,
+    isolation,
+    terms,
+    input,
+    review,
+    coReviews,
+  } = plan;
+  const reviewers = review?.reviewers ?? (coReviews && [plan, ...coReviews]);
   // A new worktree does not exist yet, so the agent is asked about the user's own folder.
   const asked = { ...termsOf(plan), ...input, projectRoot: plan.cwd };
   const { command, transport, model, billing, warnings } = await AGENTS[plan.agent].describe(
@@ -35,6 +52,9 @@ export async function preview(plan: Plan, { host }: Caller): Promise<TaskResult>
       outputPath,
       checks: checks.map((check) => check.command),
       repairRounds,
+      reviewers: reviewers?.map(({ agent }) => agent),
+      review: review && { failOn: review.failOn, rounds: review.rounds },
+      mostTurns: mostTurnsOf(plan),
       promptCharacters: asked.notes.length + asked.task.length + (input.conversation?.length ?? 0),
     },
     next: advise`Nothing was started. To run it, do the same without ${option('preview')}.`,

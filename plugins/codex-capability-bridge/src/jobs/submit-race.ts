@@ -5,7 +5,7 @@ import { grantOf, type Plan } from '../plan/shape.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import { planRequest } from './planning.ts';
 import { preview } from './preview.ts';
-import { planRace, type RaceRequest, type SettingsOf } from './race/plan.ts';
+import { planRace, type RaceRequest } from './race/plan.ts';
 import { start } from './submit.ts';
 
 async function previewRace({ group, ...own }: Plan, caller: Caller): Promise<TaskResult> {
@@ -29,11 +29,7 @@ async function previewRace({ group, ...own }: Plan, caller: Caller): Promise<Tas
   };
 }
 
-export async function submitRace(
-  request: RaceRequest,
-  caller: Caller,
-  settingsOf: SettingsOf,
-): Promise<TaskResult> {
-  const planned = await planRace(request, caller, settingsOf, planRequest);
+export async function submitRace(request: RaceRequest, caller: Caller): Promise<TaskResult> {
+  const planned = await planRace(request, caller, planRequest);
   return request.preview ? previewRace(planned.plan, caller) : start(planned, caller);
 }

@@ -8,6 +8,8 @@ import type { JsonObject } from '../base/schema.ts';
 import type { Blobs } from '../patch/blobs.ts';
 import type { Patch } from '../patch/patch.ts';
 import type { Host } from '../rpc/mcp-server.ts';
+import type { ReviewTerms } from '../tasks/record.ts';
+import type { Finding } from '../tasks/result.ts';
 import { Store } from '../tasks/store.ts';
 
 /** Who asks, and under which settings. */
@@ -17,6 +19,8 @@ export interface Caller {
   store: Store;
   roots: Roots;
   calledAt: number;
+  /** The user's settings can hold one agent to less than the other. */
+  settingsOf?(agent: AgentName): Settings;
 }
 
 /** One server of a plugin's serves every project, so the folder that a call names counts as the project. */
@@ -44,6 +48,16 @@ export interface GivenChange {
   blobs: Blobs;
   /** Where the user's folder does not hold the work: the top of their tree, and the tree that has all other files. */
   elsewhere?: { source: string; base: string };
+  /** Of a round in a review loop. */
+  earlier?: EarlierReview;
+}
+
+/** What has happened since the last round. In the first, nothing. */
+export interface EarlierReview {
+  findings: Finding[];
+  /** The author's answer to them. */
+  reply: string;
+  since: Patch;
 }
 
 /** With none of these, the uncommitted work. */
@@ -67,6 +81,14 @@ export interface TaskRequest {
   notes?: string;
   capability?: string;
   review?: ReviewTarget;
+  /** Of a review: all who are to do it. */
+  by?: AgentName[];
+  /** Null drops a thread's. */
+  reviewOfWork?: ReviewTerms | null;
+  /** The task that this review is a part of. */
+  reviewOf?: string;
+  /** The bridge has started it by itself, so its thread is not kept. */
+  isAutomatic?: boolean;
   /** Only for an agent that has a review mode of its own. */
   reviewer?: 'bridge' | 'native';
   threadId?: string;

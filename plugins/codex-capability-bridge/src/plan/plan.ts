@@ -6,6 +6,7 @@ import { randomHex } from '../base/ids.ts';
 import { Masker } from '../base/masker.ts';
 import { isInside } from '../base/paths.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
+import { rootInFrame } from '../checkout/frame.ts';
 import { RepositoryLookup } from '../git/repository-lookup.ts';
 import type { Deliverables, Planning, Prepared } from '../kinds/kind.ts';
 import type { Caller, TaskRequest } from '../kinds/request.ts';
@@ -22,6 +23,7 @@ import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoCopy, intoWorktree, planIsolation } from './isolation.ts';
 import { Authority, surroundingsOf } from './policy.ts';
 import { projectRules } from './project-rules.ts';
+import { planReview, reviewNote } from './review.ts';
 import { planScratch } from './scratch.ts';
 import type { Plan } from './shape.ts';
 import { followUpOf } from './thread.ts';
@@ -116,12 +118,23 @@ export async function planTask(
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
   const limited = await applyDenials(denials, { ...grant.access, scratch }, place, store);
   const access = isolated.confine(limited.access);
+  const reviewTerms =
+    request.reviewOfWork === undefined
+      ? followUp?.latest.thread.review
+      : (request.reviewOfWork ?? undefined);
+  const review = await planReview(reviewTerms, request, {
+    caller,
+    writes: granted.length > 0 || !!request.fullAccess,
+    earlier: followUp?.latest.result,
+  });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
     scratchPaths,
     staysIsolated: (isolation && granted.length === 0) || undefined,
-    ...checkTerms,
+    // A review's checks are for what it was shown, and not for its follow-ups.
+    ...(!request.review && checkTerms),
+    review: reviewTerms,
     setup: request.setup ?? followUp?.latest.thread.setup,
     changedTests: request.changesTests,
     model: request.model ?? defaults?.model,
@@ -150,7 +163,12 @@ export async function planTask(
     request.notes,
     wanted.notes,
     denialNotes(limited.access, denials.commands),
-    contractNotes(request.acceptanceCriteria ?? [], checks, request.changesTests),
+    contractNotes(
+      request.acceptanceCriteria ?? [],
+      request.review ? [] : checks,
+      request.changesTests,
+    ),
+    review && reviewNote(review),
   ]);
   checkPromptSize(notes, task);
   const rules = request.threadId
@@ -161,10 +179,18 @@ export async function planTask(
         limited.access,
         projectRoot,
         notes.length + task.length,
+        denials,
       );
   const source = wanted.worksInCopyOf;
-  const copy = source && { source, root: store.scratchFile(taskId, 'reviewCopy') };
+  const copy = source && {
+    source,
+    root: rootInFrame(store.scratchFile(taskId, 'reviewCopy'), source),
+  };
   const asked = paragraphs([request.task, contractNotes(request.acceptanceCriteria ?? [], [])]);
+  const title = oneLine(masker.text(wanted.title ?? task), TITLE_CHARS);
+  const label = request.label
+    ? oneLine(masker.text(request.label), TITLE_CHARS)
+    : followUp?.latest.result.label;
   const plan: Plan = {
     agent: request.agent,
     terms: {
@@ -177,6 +203,8 @@ export async function planTask(
       notes,
       toolRules: denials.ofOtherTools,
       threadId: request.threadId,
+      threadName: label ?? title,
+      isEphemeral: request.isAutomatic,
       model: thread.model,
       effort: thread.effort,
       serviceTier: thread.serviceTier,
@@ -193,12 +221,10 @@ export async function planTask(
       skill,
       isNativeReview: wanted.isNativeReview,
     },
-    title: oneLine(masker.text(wanted.title ?? task), TITLE_CHARS),
+    title,
     turn: (followUp?.latest.turn ?? 0) + 1,
     taskText: masker.text(asked),
-    label: request.label
-      ? oneLine(masker.text(request.label), TITLE_CHARS)
-      : followUp?.latest.result.label,
+    label,
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),
@@ -208,6 +234,9 @@ export async function planTask(
     setup: resolveSetup(request, followUp?.latest.thread, { isolation, taskId }, settings),
     checks,
     repairRounds: checkTerms.repairRounds ?? 0,
+    checksComeFirst: !!request.review,
+    review,
+    reviewOf: request.reviewOf,
     kinds: wanted.kinds,
     outputPath: wanted.outputPath,
     hasFullAccess: !!request.fullAccess,

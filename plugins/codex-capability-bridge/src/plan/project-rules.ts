@@ -2,54 +2,60 @@
 
 import { dirname, join } from 'node:path';
 import { type Access, unreadablePathsOf } from '../access/access.ts';
+import { ruleAgainst } from '../access/denials/matcher.ts';
+import type { DenySettings } from '../access/denials/rules.ts';
+import { isFileOfSecrets } from '../access/secret-files.ts';
 import type { RuleFiles } from '../agents/agent.ts';
 import { AGENTS } from '../agents/registry.ts';
 import type { Settings } from '../base/config.ts';
-import { unlessThrows, type Warning, warningIf } from '../base/errors.ts';
-import { readText, targetStats } from '../base/files.ts';
-import { LIMITS, MIB } from '../base/limits.ts';
+import { type Warning, warningIf } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import type { AgentName } from '../base/product.ts';
 import { listSome, paragraphs } from '../base/text.ts';
 import { isRepositoryRoot, repositoryAround } from '../git/repository.ts';
+import {
+  type Allows,
+  BUDGET_BYTES,
+  type RuleFile,
+  readAllRules,
+  readRules,
+  withImports,
+  withoutMentions,
+} from './rule-files.ts';
 
-/** For all the quoted files together. */
-const BUDGET_BYTES = MIB / 4;
 /** Room in a prompt for the bridge's own words around the task. */
 const SPARE_CHARS = 20_000;
 
-/** How one agent's file takes in the other's. */
-const IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
-
-interface RuleFile {
-  path: string;
-  /** Absent where the file is too long to be read. */
-  text?: string;
+function filesIn(
+  folder: string,
+  { names, readsAll, folder: more }: RuleFiles,
+  allows: Allows,
+): RuleFile[] {
+  const found = names.flatMap((name) => readRules(join(folder, name), allows));
+  return readsAll
+    ? [...found, ...(more ? readAllRules(join(folder, more), allows) : [])]
+    : found.slice(0, 1);
 }
 
-/** A file that is blank or cannot be read holds no rules. One that links out of the project stays out. */
-function readRules(path: string, top: string): RuleFile | undefined {
-  return unlessThrows(() => {
-    const stats = targetStats(path);
-    if (!stats?.isFile() || !isInside(top, realPath(path))) return undefined;
-    if (stats.size > BUDGET_BYTES) return { path };
-    const text = readText(path)?.replaceAll('\r\n', '\n').trim();
-    return text ? { path, text } : undefined;
-  });
+/** The agent's own files, or those of the others where it has none. */
+function rulesOf(folder: string, own: RuleFiles, others: RuleFiles[], allows: Allows): RuleFile[] {
+  const mine = filesIn(folder, own, allows);
+  const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn(folder, files, allows));
+  return [
+    ...shared,
+    ...(own.personal ?? []).flatMap((name) => readRules(join(folder, name), allows)),
+  ];
 }
 
-function filesIn(folder: string, { names, readsAll }: RuleFiles, top: string): RuleFile[] {
-  const found = names.flatMap((name) => readRules(join(folder, name), top) ?? []);
-  return readsAll ? found : found.slice(0, 1);
-}
-
-/** The agent's own files, and those of the others where it has none, or where its own import them. */
-function rulesOf(folder: string, own: RuleFiles, others: RuleFiles[], top: string): RuleFile[] {
-  const mine = filesIn(folder, own, top);
-  const theirs = others.flatMap((files) => filesIn(folder, files, top));
-  if (mine.length === 0) return theirs;
-  const isImported = mine.some(({ text }) => text?.match(IMPORT));
-  return isImported ? [...mine, ...theirs] : mine;
+/** The user's own rules: those for every project, and those in the folders above this one. */
+function usersRules(own: RuleFiles, top: string, allows: Allows): RuleFile[] {
+  if (!own.global) return [];
+  const above = ancestors(dirname(top)).reverse();
+  return [
+    ...own.global.flatMap((path) => readAllRules(path, allows)),
+    ...above.flatMap((folder) => rulesOf(folder, own, [], allows)),
+  ];
 }
 
 /** From the top of the project down to the working folder, and on to each granted path. */
@@ -63,22 +69,23 @@ function foldersOf({ cwd, writable }: Access, top: string): string[] {
 function loadedByAgent(cwd: string, own: RuleFiles, top: string): RuleFile[] {
   if (!own.isLoadedByAgent) return [];
   const folders = isRepositoryRoot(top) ? ancestors(cwd) : [cwd];
-  return folders.flatMap((folder) => filesIn(folder, own, top));
+  return folders.flatMap((folder) => filesIn(folder, own, (path) => isInside(top, path)));
 }
 
-function quote(files: RuleFile[], cwd: string, promptChars: number): Rules {
+function quote(files: RuleFile[], cwd: string, top: string, promptChars: number): Rules {
   let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
   const tooLong: string[] = [];
   const parts = files.map(({ path, text }) => {
-    const name = relativePath(cwd, path);
+    const isInProject = isInside(top, path);
+    const name = isInProject ? relativePath(cwd, path) : path;
+    const whose = isInProject ? "The project's" : "The user's";
     if (text === undefined || text.length > room) {
       tooLong.push(name);
-      return `The project's guide is too long to quote. Read what you need of ${name}.`;
+      return `${whose} guide is too long to quote. Read what you need of ${name}.`;
     }
     room -= text.length;
-    // Claude Code would attach a file that a prompt names with "@", and so have it twice.
-    const quoted = text.replace(IMPORT, '$1');
-    return `The project's guide, ${name}:\n<guide>\n${quoted}\n</guide>`;
+    const scope = /^---\n(.*\n)*?paths:/.test(text) ? ', for the paths that it lists' : '';
+    return `${whose} guide, ${name}${scope}:\n<guide>\n${withoutMentions(text, path)}\n</guide>`;
   });
   const message = `Too long to quote: ${listSome(tooLong)}. The agent was told to read these rules itself.`;
   return {
@@ -102,6 +109,7 @@ export function projectRules(
   access: Access,
   projectRoot: string,
   promptChars: number,
+  denials: DenySettings,
 ): Rules {
   const top = repositoryAround(projectRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
@@ -112,12 +120,22 @@ export function projectRules(
   const contentOf = ({ path, text }: RuleFile): string => text ?? realPath(path);
   const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf));
   const denied = unreadablePathsOf(access);
+  const isOpen: Allows = (path) =>
+    !isInsideAny(denied, path) &&
+    !isFileOfSecrets(path) &&
+    !ruleAgainst('read', path, denials.rules);
+  // A repository cannot have the user's other files sent, by an import or by a link.
+  const isOpenInProject: Allows = (path) => isInside(top, path) && isOpen(path);
+  const ofProject = foldersOf(access, top).flatMap((folder) =>
+    rulesOf(folder, own, others, isOpenInProject),
+  );
   const files: RuleFile[] = [];
-  for (const file of foldersOf(access, top).flatMap((folder) =>
-    rulesOf(folder, own, others, top),
-  )) {
-    if (!known.has(contentOf(file)) && !isInsideAny(denied, realPath(file.path))) files.push(file);
+  for (const file of [
+    ...withImports(usersRules(own, top, isOpen), isOpen),
+    ...withImports(ofProject, isOpenInProject),
+  ]) {
+    if (!known.has(contentOf(file))) files.push(file);
     known.add(contentOf(file));
   }
-  return quote(files, access.cwd, promptChars);
+  return quote(files, access.cwd, top, promptChars);
 }

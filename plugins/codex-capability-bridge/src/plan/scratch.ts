@@ -85,7 +85,8 @@ export async function planScratch(
   const { projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
-  const byName = named === undefined && (writes || isIsolated);
+  // A task that only reads must be able to run the tests too.
+  const byName = named === undefined && (writes || isIsolated || !settings.policy.readonly);
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, git, granted) : [];
   const asked = await resolveNamed(named ?? [], authority, git);
   const isAllowed = (path: string): boolean =>

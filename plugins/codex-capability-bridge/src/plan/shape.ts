@@ -17,6 +17,7 @@ import type { Isolation } from '../work/worktree-state.ts';
 import { scopeNote, scratchNote, shownScratch, shownUnsaved, unsavedNote } from './briefing.ts';
 import type { PlannedCheck } from './checks.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
+import type { PlannedReview } from './review.ts';
 
 /** An authorised task. It is plain JSON, so that a worker can be handed it. */
 export interface Plan {
@@ -46,6 +47,13 @@ export interface Plan {
   /** A copy that is gone when the task ends. What the agent says names the user's own files instead. */
   passingCopy?: Mirrored;
   repairRounds: number;
+  /** They run before the turn, and the agent is shown their results. */
+  checksComeFirst?: boolean;
+  review?: PlannedReview;
+  /** Of a review: the others that look at the same material, side by side with it. */
+  coReviews?: Plan[];
+  /** Of a review that another task has started: that task. */
+  reviewOf?: string;
   kinds: PlannedKind[];
   outputPath?: string;
   hasFullAccess: boolean;
@@ -110,7 +118,9 @@ export function plannedFields(plan: Plan): Partial<TaskResult> {
   const { agent, label, cwd, terms, warnings, group, groupId: raceId, conversation } = plan;
   const { threadId, model, access } = terms;
   const grant = grantOf(access);
-  if (!group) return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId };
+  const { reviewOf } = plan;
+  if (!group)
+    return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId, reviewOf };
   const attempts = group.members.map((attempt, index) => ({
     taskId: attempt.terms.taskId,
     number: index + 1,

@@ -17,6 +17,7 @@ const USUAL = 'high';
 
 interface GateState {
   reviewGate: (typeof LEVELS)[number];
+  planGate: (typeof LEVELS)[number];
   /** The files that were changed, and what is left for the user to do. */
   notes: string[];
 }
@@ -54,20 +55,28 @@ function prepareCodex(addsHooks: boolean): string[] {
 export function switchGate(words: string[]): GateState {
   const home = bridgeHome(process.env);
   const config = readConfigFile(home);
-  let reviewGate = config.reviewGate ?? 'off';
-  if (words.length > 0) {
+  const levels = { reviewGate: config.reviewGate ?? 'off', planGate: config.planGate ?? 'off' };
+  const isForPlans = words[0]?.toLowerCase() === 'plans';
+  const level = isForPlans ? words.slice(1) : words;
+  if (level.length > 0) {
     if (isDelegated(new Store(home)))
       throw denied('A delegated task cannot switch the gate.', 'Only the user can.');
-    reviewGate = levelOf(words, reviewGate);
-    storeConfig({ ...config, reviewGate }, home, () => {});
+    const gate = isForPlans ? 'planGate' : 'reviewGate';
+    levels[gate] = levelOf(level, levels[gate]);
+    storeConfig({ ...config, [gate]: levels[gate] }, home, () => {});
   }
-  return { reviewGate, notes: reviewGate === 'off' ? [] : prepareCodex(words.length > 0) };
+  const concernsCodex = levels.reviewGate !== 'off' && !isForPlans;
+  return { ...levels, notes: concernsCodex ? prepareCodex(level.length > 0) : [] };
 }
 
-export function describeGate({ reviewGate, notes }: GateState): string {
+export function describeGate({ reviewGate, planGate, notes }: GateState): string {
   const state =
     reviewGate === 'off'
       ? 'The review gate is off.'
       : `The review gate is on, in all your projects. When a turn changes files, the other agent reviews them, which spends its usage. A finding of ${reviewGate} or above sends the author back, at most ${MAX_SEND_BACKS} times for one prompt.`;
-  return paragraphs([state, notes.join('\n')]);
+  const ofPlans =
+    planGate === 'off'
+      ? 'The plan gate is off.'
+      : `The plan gate is on. Codex reviews each plan before Claude Code shows it. A finding of ${planGate} or above sends Claude back, at most ${MAX_SEND_BACKS} times.`;
+  return paragraphs([state, ofPlans, notes.join('\n')]);
 }

@@ -1,7 +1,18 @@
 // A task is a log of these events, and its result is a fold over them.
+
 import type { Failure, Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
-import type { Allowance, Artifact, Billing, CheckResult, Question, TaskResult } from './result.ts';
+import type { AgentName } from '../base/product.ts';
+import type {
+  Allowance,
+  Artifact,
+  Billing,
+  CheckResult,
+  Finding,
+  Question,
+  ReviewOutcome,
+  TaskResult,
+} from './result.ts';
 
 /** What the agent has told of its thread. Each event adds to the last. */
 export interface SessionFacts {
@@ -53,7 +64,7 @@ export type Report =
   /** Absolute paths that the agent's own editing tools wrote. */
   | { type: 'edit'; paths: string[] }
   | ImageFailure
-  | { type: 'usage'; inputTokens: number; outputTokens: number }
+  | { type: 'usage'; inputTokens: number; outputTokens: number; reviewer?: AgentName }
   /** The agent asked for more than its sandbox allows. */
   | { type: 'approval'; what: string; isApproved: boolean }
   | ({ type: 'warning' } & Warning);
@@ -73,8 +84,10 @@ export interface Ending {
 type BridgeEvent =
   | { type: 'grant'; grant: TaskResult['grant'] }
   /** `repair` counts from 0, which is the task's first turn. */
-  | { type: 'turn'; repair: number }
-  | { type: 'steer'; id: string; message: string }
+  | { type: 'turn'; repair: number; reviewRound?: number }
+  /** `of` is the most rounds that it may take. */
+  | { type: 'review'; review: ReviewOutcome; findings: Finding[]; of: number }
+  | { type: 'steer'; id: string; message: string; questionId?: string }
   | ({ type: 'checks'; checks: CheckResult[] } & Pick<
       TaskResult,
       'changedCheckInputs' | 'passedWithOriginals'

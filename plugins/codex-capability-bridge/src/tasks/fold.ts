@@ -1,7 +1,8 @@
 import { distinctWarnings, type Warning } from '../base/errors.ts';
+import type { AgentName } from '../base/product.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Message, SessionFacts, TaskEvent } from './events.ts';
-import type { Artifact, Question, TaskResult } from './result.ts';
+import type { Artifact, Question, TaskResult, Usage } from './result.ts';
 
 /** All that the agent addressed to its caller, in order. */
 export class Answers {
@@ -24,6 +25,21 @@ export class Answers {
   }
 }
 
+function sumOf(one?: Usage, other?: Usage): Usage {
+  return {
+    inputTokens: (one?.inputTokens ?? 0) + (other?.inputTokens ?? 0),
+    outputTokens: (one?.outputTokens ?? 0) + (other?.outputTokens ?? 0),
+  };
+}
+
+/** A message that names no question answers all that are open. */
+export function answeredBy(
+  { questionId }: { questionId?: string },
+  open: Question[] = [],
+): Question[] {
+  return open.filter(({ id }) => !questionId || id === questionId);
+}
+
 /** Folds a task's events, one at a time, into its result. */
 export class Fold {
   /** By the agent's own events. */
@@ -33,6 +49,8 @@ export class Fold {
   private readonly answers = new Answers();
   private readonly warnings: Warning[] = [];
   private readonly fields: Partial<TaskResult> = {};
+  private readonly reviewersUsage = new Map<AgentName, Usage>();
+  private ownUsage?: Usage;
   /** For each steer, the questions that it can answer. */
   private readonly askedBefore = new Map<string, Question[]>();
 
@@ -53,6 +71,8 @@ export class Fold {
       case 'turn':
         this.answers.beginTurn();
         if (event.repair > 0) fields.repairs = event.repair;
+        // The work is about to change, and the last review no longer speaks of it.
+        fields.review &&= { verdict: 'open', rounds: event.reviewRound ?? fields.review.rounds };
         break;
       case 'message':
         this.answers.add(event);
@@ -61,8 +81,8 @@ export class Fold {
         this.answers.beginTurn();
         break;
       case 'question': {
-        const { question, options } = event;
-        fields.questions = [...(fields.questions ?? []), { question, options }];
+        const { id, question, options } = event;
+        fields.questions = [...(fields.questions ?? []), { id, question, options }];
         break;
       }
       case 'steer':
@@ -70,7 +90,7 @@ export class Fold {
           ...(fields.steers ?? []),
           { id: event.id, message: event.message, delivered: false },
         ];
-        this.askedBefore.set(event.id, fields.questions ?? []);
+        this.askedBefore.set(event.id, answeredBy(event, fields.questions));
         break;
       case 'steered':
         this.noteDelivery(event.id);
@@ -82,10 +102,17 @@ export class Fold {
         this.saved.add(event.path);
         break;
       case 'usage':
-        fields.usage = {
-          inputTokens: (fields.usage?.inputTokens ?? 0) + event.inputTokens,
-          outputTokens: (fields.usage?.outputTokens ?? 0) + event.outputTokens,
-        };
+        fields.usage = sumOf(fields.usage, event);
+        if (event.reviewer)
+          this.reviewersUsage.set(
+            event.reviewer,
+            sumOf(this.reviewersUsage.get(event.reviewer), event),
+          );
+        else this.ownUsage = sumOf(this.ownUsage, event);
+        break;
+      case 'review':
+        fields.review = event.review;
+        fields.findings = event.findings;
         break;
       case 'approval': {
         const list = event.isApproved ? 'approved' : 'declined';
@@ -131,9 +158,16 @@ export class Fold {
     return {
       ...planned,
       ...this.fields,
+      ...this.usageByAgent(planned.agent),
       answer: this.fields.answer ?? paragraphs(this.answers.all),
       warnings: distinctWarnings(warnings),
     };
+  }
+
+  private usageByAgent(own?: AgentName): Pick<TaskResult, 'usageByAgent'> {
+    if (!own || this.reviewersUsage.size === 0) return {};
+    const ofReviewers = Object.fromEntries(this.reviewersUsage);
+    return { usageByAgent: { ...ofReviewers, [own]: sumOf(this.ownUsage, ofReviewers[own]) } };
   }
 
   private addFacts({ threadId, transport, model, billing, allowance }: SessionFacts): void {

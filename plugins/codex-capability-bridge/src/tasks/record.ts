@@ -1,6 +1,7 @@
 import { isPipeName } from '../base/life-sign.ts';
 import type { Next } from '../base/next.ts';
 import type { ProcessId } from '../base/process-tree.ts';
+import { AGENT_NAMES, type AgentName } from '../base/product.ts';
 import {
   anyObject,
   choice,
@@ -10,6 +11,7 @@ import {
   type Schema,
   withDefault,
 } from '../base/schema.ts';
+import { SEVERITIES, type Severity } from '../base/severity.ts';
 import type { Program } from '../base/shell-line.ts';
 import { anyText, many, matching, stored, texts } from '../base/stored.ts';
 import { type FORMAT, migrateRecord, upToDate } from './migrate.ts';
@@ -17,6 +19,13 @@ import { STATUSES, type TaskResult } from './result.ts';
 
 export function isTaskId(text: string): boolean {
   return /^[0-9a-f]{12}$/.test(text);
+}
+
+/** How a task's own work is to be reviewed. */
+export interface ReviewTerms {
+  by?: AgentName[];
+  failOn?: Severity;
+  rounds?: number;
 }
 
 /** What a follow-up takes over from the turn before it. */
@@ -31,6 +40,7 @@ export interface ThreadDefaults {
   checkIds?: string[];
   repairRounds?: number;
   setup?: string[][];
+  review?: ReviewTerms;
   /** Its changes to tests were meant. That holds for this turn alone. */
   changedTests?: boolean;
   model?: string;
@@ -91,6 +101,13 @@ export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
   checkIds: optional(texts),
   repairRounds: optional(number()),
   setup: optional(many(texts)),
+  review: optional(
+    stored({
+      by: optional(many(choice(...AGENT_NAMES))),
+      failOn: optional(choice(...SEVERITIES)),
+      rounds: optional(number()),
+    }),
+  ),
   changedTests: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),

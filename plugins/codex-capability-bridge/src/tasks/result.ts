@@ -60,6 +60,10 @@ export interface CheckResult {
 }
 
 export interface Finding {
+  /** It stays the same across rounds. These three are absent in format 1. */
+  id?: string;
+  by?: AgentName[];
+  state?: 'open' | 'fixed' | 'disputed';
   severity: Severity;
   title: string;
   file?: string;
@@ -70,6 +74,17 @@ export interface Finding {
   code?: string;
 }
 
+export interface ReviewOutcome {
+  verdict: 'clean' | 'open' | 'stalled' | 'unavailable';
+  /** How often the findings were sent back. */
+  rounds: number;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
 export interface Violation {
   path: string;
   reverted: boolean;
@@ -77,6 +92,8 @@ export interface Violation {
 }
 
 export interface Question {
+  /** Absent in format 1. */
+  id?: string;
   question: string;
   options?: string[];
 }
@@ -173,6 +190,9 @@ export interface TaskResult {
   /** The repair rounds that were used. */
   repairs?: number;
   findings?: Finding[];
+  review?: ReviewOutcome;
+  /** The task for which this one reviews. */
+  reviewOf?: string;
   /** Of a race, best first once it has ended. */
   attempts?: Attempt[];
   winner?: string;
@@ -188,7 +208,9 @@ export interface TaskResult {
   omitted?: Record<string, number>;
   lastActivity?: { at: string; what: string };
   plan?: JsonObject;
-  usage?: { inputTokens: number; outputTokens: number };
+  usage?: Usage;
+  /** Where reviewers have a share in `usage`. */
+  usageByAgent?: Partial<Record<AgentName, Usage>>;
   allowance?: Allowance;
   durationMs?: number;
   failure?: Failure;

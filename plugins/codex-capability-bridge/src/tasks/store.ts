@@ -117,6 +117,7 @@ export class Store {
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
   readonly pruneMarker: string;
+  readonly reviewMemoryFile: string;
 
   constructor(home: string) {
     this.home = realPath(home);
@@ -128,6 +129,7 @@ export class Store {
     this.sparesHome = join(this.home, 'spares');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
+    this.reviewMemoryFile = join(this.home, 'reviews', 'seen.json');
     this.pruneMarker = join(this.home, 'last-pruned');
   }
 

@@ -117,7 +117,7 @@ export async function dispatch(
     settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name, selection);
     args = tool.input.parse(rawArgs, '');
-    caller = callerFor(settings, host);
+    caller = { ...callerFor(settings, host), settingsOf: (agent) => loadSettings(flags, agent) };
     raw = await tool.run(args, caller, flags);
   } catch (error) {
     trace(name, error);

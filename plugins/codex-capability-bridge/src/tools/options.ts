@@ -1,17 +1,21 @@
 import { argv } from '../base/config-schema.ts';
 import { invalid } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
+import { AGENT_NAMES } from '../base/product.ts';
 import {
   anyObject,
+  choice,
   flag,
   list,
   number,
+  object,
   optional,
   type Schema,
   type Shape,
   text,
   word,
 } from '../base/schema.ts';
+import { SEVERITIES } from '../base/severity.ts';
 import { parseSize } from '../images/png/format.ts';
 
 export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
@@ -46,6 +50,21 @@ export const RUN_OPTIONS = {
   ),
   background: optional(flag(), 'Return a taskId at once. The task outlives this session.'),
   preview: optional(flag(), 'Show the plan and start nothing.'),
+};
+
+export const agentNames = list(choice(...AGENT_NAMES), { min: 1, max: 2 });
+
+const reviewTerms = object({
+  by: optional(agentNames),
+  failOn: optional(choice(...SEVERITIES)),
+  rounds: optional(number({ min: 0, max: 3, whole: true })),
+});
+
+export const REVIEW_OPTION = {
+  review: optional(
+    reviewTerms,
+    '{} has the other agent review the work, and sends findings back. Default: failOn high, 2 rounds. Spends usage.',
+  ),
 };
 
 export const CONTRACT_OPTIONS = {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { outermost, type WritablePath, writablePathSchema } from '../access/access.ts';
 import { type DenyRule, denyRuleSchema } from '../access/denials/rules.ts';
 import { BridgeError, unlessThrows, type Warning } from '../base/errors.ts';
+import { linkStats, stampOf } from '../base/files.ts';
 import { advise, settling } from '../base/next.ts';
 import { removeFile, removeTree } from '../base/removal.ts';
 import { choice, optional, type Schema } from '../base/schema.ts';
@@ -60,10 +61,20 @@ export function isolationAt(store: Store, id: string, source: string): Isolation
   return { id, source, root: store.worktreeRoot(id), branch: `${BRANCH_FOLDER}/${id}` };
 }
 
+/** It has an entry for each file of the project, and one call reads it many times. */
+let lastRead: { stamp: string; work: WeakRef<IsolatedWork> } | undefined;
+
+function stampOfState(file: string): string {
+  const stats = linkStats(file);
+  return stats ? `${file} ${stampOf(stats)}` : '';
+}
+
 /** A damaged file throws, since a worktree that passed for settled would be removed or bypassed. */
 export function readIsolatedWork(store: Store, id: string): IsolatedWork | undefined {
   const file = store.worktreeFile(id, 'state');
-  const work = readState(file, workSchema);
+  const stamp = stampOfState(file);
+  const work = (lastRead?.stamp === stamp && lastRead.work.deref()) || readState(file, workSchema);
+  if (work) lastRead = { stamp, work: new WeakRef(work) };
   if (work || !existsSync(file)) return work;
   throw new BridgeError(
     'not_found',
@@ -73,10 +84,10 @@ export function readIsolatedWork(store: Store, id: string): IsolatedWork | undef
 }
 
 export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: WritablePath[]): void {
-  writeState(store.worktreeFile(work.id, 'state'), {
-    ...work,
-    granted: outermost([...work.granted, ...granted]),
-  });
+  const file = store.worktreeFile(work.id, 'state');
+  const added = { ...work, granted: outermost([...work.granted, ...granted]) };
+  writeState(file, added);
+  lastRead = { stamp: stampOfState(file), work: new WeakRef(added) };
 }
 
 /** It can be repeated. What a later worktree can use is kept as a spare. */

@@ -57,6 +57,9 @@ export const claudeAgent: Agent = {
   // Under `--restricted` it loads none.
   ruleFiles: () => ({
     names: ['CLAUDE.md', '.claude/CLAUDE.md'],
+    personal: ['CLAUDE.local.md'],
+    folder: '.claude/rules',
+    global: ['CLAUDE.md', 'rules'].map((name) => resolve(claudeHome(process.env), name)),
     readsAll: true,
     isLoadedByAgent: false,
   }),

@@ -17,7 +17,10 @@ import type { UserSettings } from './user-settings.ts';
 import { CLAUDE_SECRETS } from './variables.ts';
 
 /** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */
-export const RESTRICTIONS = ['--restricted', '--strict-mcp-config', '--permission-mode=dontAsk'];
+export const RESTRICTIONS = ['--restricted', '--strict-mcp-config'];
+
+/** Where its commands run: in Codex's sandbox, in its own, or nowhere. */
+export type Shell = 'lent' | 'own' | 'none';
 
 /** They write nothing in the project, and give whoever watches Claude's plan. */
 const PLAN_TOOLS = ['TaskCreate', 'TaskUpdate'];
@@ -97,11 +100,13 @@ function sandboxFor(
 /** The tools and the settings that hold Claude to `access`. The settings will be stored in `settingsFile`. */
 export function confine(
   { access, projectRoot, toolRules }: Terms,
-  hasShell: boolean,
+  { shell, mayAsk }: { shell: Shell; mayAsk: boolean },
   user: UserSettings,
   settingsFile: string,
 ): Confinement {
   const { writable, readOnly, network } = access;
+  const hasShell = shell === 'own';
+  const lent = shell === 'lent' ? ['Bash'] : [];
   // Without a rule of its own, Bash is refused any command that Claude Code cannot parse, such as a loop.
   const unscoped = [...(hasShell ? ['Bash'] : []), ...(network ? ['WebFetch', 'WebSearch'] : [])];
   // A denial beats every grant, so the folders above one stay out. Others count wherever they lie: for a worktree,
@@ -123,7 +128,7 @@ export function confine(
       ...writable.map(({ path, isFile }) => pathRule('Edit', path, isFile ? '' : '/**')),
       ...unscoped,
     ],
-    ask: patternRules(access),
+    ask: [...patternRules(access), ...lent],
     deny: [
       ...user.refusals,
       ...toolRules,
@@ -151,6 +156,8 @@ export function confine(
       ...PLAN_TOOLS,
       ...(writable.length > 0 ? ['Edit', 'Write'] : []),
       ...unscoped,
+      ...lent,
+      ...(mayAsk ? ['AskUserQuestion'] : []),
     ],
     settings: { ...user.carried, showThinkingSummaries: true, permissions, sandbox },
   };

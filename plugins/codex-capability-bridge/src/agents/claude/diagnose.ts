@@ -5,6 +5,7 @@ import { type Diagnosis, diagnose, ok } from '../diagnosis.ts';
 import { claudeEnv } from '../environment.ts';
 import { RESTRICTIONS } from './confinement.ts';
 import { UPDATE_CLAUDE } from './failures.ts';
+import { findLender } from './lent-shell.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
 import { CLAUDE_LOGGED_OUT, claudeLogin } from './login.ts';
 import { sandboxObstacle } from './shell.ts';
@@ -21,7 +22,7 @@ export async function diagnoseClaude(
       claudeVersion(command, env, signal),
       run(withArgs(command, '--help'), { cwd: homedir(), env }),
     ]);
-    const lacking = RESTRICTIONS.flatMap((flag) => flag.split('=', 1)).find(
+    const lacking = [...RESTRICTIONS, '--permission-mode'].find(
       (flag) => !help.stdout.includes(flag),
     );
     return lacking
@@ -41,8 +42,11 @@ export async function diagnoseClaude(
       : { status: 'fail', ...CLAUDE_LOGGED_OUT };
   });
   const sandbox = await diagnose('Claude sandbox', async () => {
+    const lender = await findLender(settings, signal);
+    if (lender) return ok(`Claude's commands run in the sandbox of Codex ${lender}.`);
     const obstacle = await sandboxObstacle(env, signal);
-    if (!obstacle) return ok('Nothing was found that keeps Claude from a sandboxed shell.');
+    if (!obstacle)
+      return ok('Without Codex, Claude has a shell only where it may write the whole folder.');
     return {
       status: 'warn',
       detail: `Claude gets no shell: ${obstacle}.`,

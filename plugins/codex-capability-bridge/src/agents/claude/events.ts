@@ -69,12 +69,15 @@ export class ClaudeEvents {
   private resetsAt?: string;
   private billing?: Billing;
   private readonly tools: string[];
+  private readonly hasLentShell: boolean;
 
   constructor(
     cwd: string,
     launch: ClaudeLaunch,
     private readonly control: TurnControl,
+    private readonly ranLent: ReadonlySet<unknown>,
   ) {
+    this.hasLentShell = launch.hasLentShell;
     this.tools = launch.tools;
     this.uses = new ToolUses(cwd, launch.tools, control.emit);
     this.billing = launch.billing;
@@ -90,6 +93,12 @@ export class ClaudeEvents {
     else if (event.type === 'assistant') this.answered(event.message?.model, blocks, at);
     if (event.type === 'user') {
       this.received(event.uuid);
+      if (blocks.some((block) => this.wentPastShell(block)))
+        this.finish(
+          sandboxUnavailable(
+            'Claude Code ran a command without asking the bridge, so the task was stopped.',
+          ),
+        );
       for (const block of blocks) this.uses.returned(block, event.tool_use_result, at);
     }
     if (event.type === 'result') this.end(event);
@@ -114,7 +123,7 @@ export class ClaudeEvents {
     sandbox_enabled: isSandboxed,
   }: ClaudeEvent): void {
     // An organisation's managed settings win over ours. This event comes before the model is asked.
-    if (isSandboxed === false && this.tools.includes('Bash')) {
+    if (isSandboxed === false && this.tools.includes('Bash') && !this.hasLentShell) {
       this.finish(sandboxUnavailable('Claude Code has its sandbox switched off.'));
     }
     this.threadId = threadId;
@@ -124,6 +133,12 @@ export class ClaudeEvents {
     this.control.emit({ type: 'session', threadId, model, billing: this.billing });
     this.control.enterPhase('turn');
     this.activity('is thinking');
+  }
+
+  private wentPastShell({ tool_use_id: id, is_error: isError }: Block): boolean {
+    return (
+      this.hasLentShell && !isError && this.uses.nameOf(id) === 'Bash' && !this.ranLent.has(id)
+    );
   }
 
   private activity(what: string): void {

@@ -10,6 +10,7 @@ import { TASK_TAG } from '../../base/process-tree.ts';
 import type { Launch, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
 import { confine, RESTRICTIONS } from './confinement.ts';
+import { findLender } from './lent-shell.ts';
 import { locateClaude } from './locate.ts';
 import { billingOf } from './login.ts';
 import { shellObstacle } from './shell.ts';
@@ -29,6 +30,7 @@ export interface ClaudeLaunch extends Launch {
   claude: Command;
   env: Env;
   tools: string[];
+  hasLentShell: boolean;
   /** Passed as files, since they may hold a key or be too long for argv. */
   files: [path: string, text: string][];
 }
@@ -48,23 +50,35 @@ function moreToRead({ access, projectRoot }: Turn): string[] {
 }
 
 /** All that starts one `claude -p`. It writes nothing. */
-export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<ClaudeLaunch> {
+export async function planLaunch(
+  turn: Turn,
+  signal: AbortSignal,
+  { mayAsk = false, lendingFault }: { mayAsk?: boolean; lendingFault?: string } = {},
+): Promise<ClaudeLaunch> {
   const { tuning, access } = turn;
+  const hasLentShell =
+    !lendingFault &&
+    access.isSandboxed &&
+    !!access.scratch &&
+    !!(await findLender(turn.settings, signal));
   // Its sandbox has a temp folder of its own.
   const { TMPDIR: _temp, ...forCommands } = turn.commandEnv;
   const env = {
     ...DEFAULTS,
     ...claudeEnv(),
-    ...forCommands,
+    // With a lent shell, Claude Code itself has no sandbox, and must find no program of the task's.
+    ...(!hasLentShell && forCommands),
     ...tuning.env,
     ...turn.chain,
     [TASK_TAG]: turn.taskId,
   };
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = await readUserSettings(env, turn.usersProject);
-  const obstacle = await shellObstacle(access, env, signal);
+  const obstacle = hasLentShell ? undefined : await shellObstacle(access, env, signal);
+  const ownShell = obstacle ? 'none' : 'own';
+  const shell = hasLentShell ? 'lent' : ownShell;
   const settingsFile = join(turn.privateFolder, 'claude-settings.json');
-  const { tools, settings } = confine(turn, !obstacle, user, settingsFile);
+  const { tools, settings } = confine(turn, { shell, mayAsk }, user, settingsFile);
   const files: ClaudeLaunch['files'] = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name: string, text?: string): string | undefined => {
     if (text === undefined) return undefined;
@@ -75,6 +89,10 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
   const options = {
     'input-format': 'stream-json',
     'output-format': 'stream-json',
+    // In either mode, all that no rule allows is refused.
+    'permission-mode': hasLentShell ? 'manual' : 'dontAsk',
+    'permission-prompt-tool': hasLentShell || mayAsk ? 'stdio' : undefined,
+    name: turn.threadId ? undefined : turn.threadName,
     tools: tools.join(','),
     settings: settingsFile,
     resume: turn.threadId,
@@ -93,10 +111,15 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
   const siblings = access.writable.filter(
     ({ path, isFile }) => !isFile && !isInside(access.cwd, path),
   );
-  const added = obstacle ? moreToRead(turn) : writablePathsOf({ writable: siblings });
+  const added = shell === 'own' ? writablePathsOf({ writable: siblings }) : moreToRead(turn);
+  if (turn.isEphemeral) flags.push('--no-session-persistence');
   flags.push(...added.map((folder) => `--add-dir=${folder}`));
   const warnings = [
-    ...warningIf(obstacle, 'no_shell', `Claude had no shell, so it ran no command: ${obstacle}.`),
+    ...warningIf(
+      obstacle,
+      'no_shell',
+      `Claude had no shell, so it ran no command: ${obstacle}.${lendingFault ? ` ${lendingFault}` : ''}`,
+    ),
     ...warningIf(turn.serviceTier, 'tier_ignored', 'Only Codex has service tiers.'),
   ];
   return {
@@ -115,6 +138,7 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
     claude,
     env,
     tools,
+    hasLentShell,
     files,
   };
 }

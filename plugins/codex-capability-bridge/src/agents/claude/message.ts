@@ -7,12 +7,13 @@ import type { Turn } from '../agent.ts';
 import { steerText } from '../steers.ts';
 
 /** A prompt that starts with a slash would run as a local command, so the task never comes first. */
-const FIRST_LINE =
-  'Another agent hands you the task below. Nobody can answer questions while you work.';
+const FIRST_LINE = 'Another agent hands you the task below.';
+const MAY_ANSWER = 'Ask with AskUserQuestion only where a wrong guess would waste the work.';
+const NOBODY_ANSWERS = 'Nobody can answer questions while you work.';
 
 /** The turn as one line of Claude's stream-json input. */
-export function userMessage(turn: Turn): string {
-  const before = paragraphs([FIRST_LINE, turn.notes]);
+export function userMessage(turn: Turn, mayAsk: boolean): string {
+  const before = paragraphs([`${FIRST_LINE} ${mayAsk ? MAY_ANSWER : NOBODY_ANSWERS}`, turn.notes]);
   const images = turn.images.map((path): JsonObject => {
     const bytes = readFileSync(path);
     return {

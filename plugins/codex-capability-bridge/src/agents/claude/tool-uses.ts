@@ -69,6 +69,10 @@ export class ToolUses {
     this.tellActivity();
   }
 
+  nameOf(id: unknown): string | undefined {
+    return this.uses.get(id)?.name;
+  }
+
   deny(id: unknown): void {
     const use = this.uses.get(id);
     if (use && !this.denied.has(id))

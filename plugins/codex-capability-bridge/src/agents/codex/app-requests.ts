@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/schema.ts';
 import type { TurnControl } from '../agent.ts';
+import { questionEvent } from '../steers.ts';
 
 interface Asked {
   question: string;
@@ -56,7 +57,12 @@ export class AppRequests {
         const questions = params.questions as Asked[];
         decline(`ask the user: ${questions.map(({ question }) => question).join(' ')}`);
         for (const { question, options } of questions)
-          emit({ type: 'question', question, options: options?.map(({ label }) => label) });
+          emit(
+            questionEvent(
+              question,
+              options?.map(({ label }) => label),
+            ),
+          );
         return { answers: {} };
       }
       default:

@@ -85,7 +85,7 @@ async function openThread(
           threadId: turn.threadId,
           excludeTurns: true,
         })
-      : codex.request('thread/start', { ...settings, approvalPolicy });
+      : codex.request('thread/start', { ...settings, approvalPolicy, ephemeral: turn.isEphemeral });
   const { approvalPolicy = 'on-request' } = turn.tuning;
   if (approvalPolicy !== 'on-request' || control.canAsk || !turn.access.isSandboxed)
     return open(approvalPolicy);
@@ -133,6 +133,8 @@ export async function runOverAppServer(
   const early = isManaged || access.denied?.length ? await choosing : undefined;
   const [opened, profile] = await Promise.all([openThread(codex, turn, control, early), choosing]);
   const threadId = opened.thread.id;
+  if (turn.threadName && !turn.threadId && !turn.isEphemeral)
+    await codex.ask('thread/name/set', { threadId, name: turn.threadName });
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
 

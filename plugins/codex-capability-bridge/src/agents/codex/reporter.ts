@@ -6,6 +6,7 @@ import { counted } from '../../base/text.ts';
 import type { PlanStep } from '../../tasks/events.ts';
 import type { Emit, Turn } from '../agent.ts';
 import { isoTime } from '../failures.ts';
+import { questionEvent } from '../steers.ts';
 import { allowanceIn } from './allowance.ts';
 import { stoppedByHook } from './failures.ts';
 import type { RateLimits } from './protocol.ts';
@@ -89,7 +90,7 @@ export class Reporter {
   }
 
   asked(question: string, options?: string[]): void {
-    this.emit({ type: 'question', question, options });
+    this.emit(questionEvent(question, options));
   }
 
   /** The caller has spoken again, so what follows is for the caller. */

@@ -65,9 +65,9 @@ export async function routeFor(
   // A preview has no worktree yet.
   const cwd = isFolder(turn.access.cwd) ? turn.access.cwd : turn.projectRoot;
   const sandbox = turn.access.isSandboxed ? await sandboxArgs(turn.settings, cwd, signal) : [];
-  // Only app-server can be steered.
+  // Only app-server can be steered, or keep a thread out of the history.
   const prefersAppServer =
-    wanted === 'app-server' || (wanted !== 'mcp-server' && turn.isBackground);
+    wanted === 'app-server' || (wanted !== 'mcp-server' && (turn.isBackground || turn.isEphemeral));
   return {
     transport: prefersAppServer || obstacle ? 'app-server' : 'mcp-server',
     commands: {

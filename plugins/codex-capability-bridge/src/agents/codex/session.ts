@@ -55,7 +55,7 @@ export class CodexSession implements Session {
     for (let retry = 0; ; retry++) {
       try {
         // A review that failed leaves nothing to go on with, so it starts over.
-        const isAfresh = retry === 0 || input.isNativeReview;
+        const isAfresh = retry === 0 || input.isNativeReview || this.terms.isEphemeral;
         return await this.attempt(isAfresh ? input : { task: TRY_AGAIN, images: [] }, emit);
       } catch (error) {
         const delayMs = waits().retryMs * 2 ** retry;
@@ -83,7 +83,8 @@ export class CodexSession implements Session {
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS,
     ]);
     const access = withWayOut(this.terms, this.supervisor.canAsk);
-    const turn = { ...this.terms, ...input, access, notes, threadId: this.facts.threadId };
+    const threadId = this.terms.isEphemeral ? undefined : this.facts.threadId;
+    const turn = { ...this.terms, ...input, access, notes, threadId };
     const control: TurnControl = {
       ...this.supervisor,
       emit: (event) => {

@@ -4,9 +4,11 @@ import { AGENTS } from '../../agents/registry.ts';
 import type { AgentName } from '../../base/product.ts';
 import { removeTree } from '../../base/removal.ts';
 import { isAtLeast, type Severity } from '../../base/severity.ts';
-import { oneLine, paragraphs } from '../../base/text.ts';
+import { paragraphs } from '../../base/text.ts';
 import { judgeUntilDone } from '../../judges/loop.ts';
-import type { Caller, ReviewTarget } from '../../kinds/request.ts';
+import { filesOfChange, havePassed } from '../../judges/review/memory.ts';
+import { findingLine } from '../../judges/review/rounds.ts';
+import type { Caller, ReviewTarget, TaskRequest } from '../../kinds/request.ts';
 import { isDelegated } from '../../plan/inheritance.ts';
 import { takeTurn } from '../../tasks/gate-turns.ts';
 import { pruneGateTurns } from '../../tasks/remove.ts';
@@ -26,7 +28,6 @@ import { startOfNewWorktree } from './worktrees.ts';
 export const MAX_SEND_BACKS = 2;
 /** Well below the hooks' own timeout, after which a host ends the turn without a word. */
 const REVIEW_SECONDS = 600;
-const TITLE_CHARS = 200;
 
 interface HostTurn {
   sessionId: string;
@@ -63,13 +64,34 @@ export type GateResult = Partial<TaskResult> & {
   unseen?: string;
 };
 
-function lowestSeverity({ settings, host, store }: Caller): Severity | undefined {
-  const { reviewGate } = settings;
-  return reviewGate === 'off' || isDelegated(store, host.meta) ? undefined : reviewGate;
+export function lowestSeverity(
+  { settings, host, store }: Caller,
+  gate: 'reviewGate' | 'planGate' = 'reviewGate',
+): Severity | undefined {
+  const level = settings[gate];
+  return level === 'off' || isDelegated(store, host.meta) ? undefined : level;
+}
+
+/** A gate's review, with its verdict where it ran. */
+export async function reviewForGate(
+  request: TaskRequest,
+  lowest: Severity,
+  caller: Caller,
+): Promise<GateResult> {
+  const { gateModel: model, gateEffort: effort } = caller.settings;
+  const review = await submit(
+    { ...request, model, effort, isAutomatic: true, timeoutSeconds: REVIEW_SECONDS },
+    caller,
+  );
+  if (review.status !== 'completed' || !review.taskId) return review;
+  const blocking = (review.findings ?? []).filter(({ severity }) => isAtLeast(severity, lowest));
+  return blocking.length === 0
+    ? { ...review, verdict: 'passed' }
+    : { ...review, verdict: 'sent back', blocking };
 }
 
 /** A host may have moved into a linked worktree, or out of the project. */
-async function projectAt(cwd: string | undefined, { roots }: Caller): Promise<string> {
+export async function projectAt(cwd: string | undefined, { roots }: Caller): Promise<string> {
   const { projectRoot } = await roots.workingFolder(cwd).catch(() => roots.workingFolder());
   return projectRoot;
 }
@@ -95,12 +117,7 @@ export async function beginTurn(
   });
 }
 
-export function findingLine({ severity, title, file, line }: Finding): string {
-  const place = [file, line].filter((part) => part !== undefined).join(':');
-  return oneLine(`${severity}: ${title}${place && ` (${place})`}`, TITLE_CHARS);
-}
-
-function focusOf({ findings }: GateTurn): string {
+export function focusOf(findings: string[]): string {
   if (findings.length === 0) return '';
   return paragraphs([
     'the findings of the last review, which these changes answer. Read the files, and report again each that still holds.',
@@ -140,36 +157,35 @@ async function judge(
   const { taskId, sendBacks, findings } = turn;
   const unchanged: GateResult = { verdict: findings.length > 0 ? 'unfixed' : 'unchanged', taskId };
   if (!target) return unchanged;
+  if (target.change && havePassed(caller.store, filesOfChange(target.change), lowest))
+    return { verdict: 'unchanged', taskId };
   if (sendBacks >= MAX_SEND_BACKS) return { verdict: 'exhausted', taskId };
-  const review = await submit(
-    {
-      agent: reviewer,
-      task: focusOf(turn),
-      review: target,
-      label: 'Review gate',
-      cwd: root,
-      timeoutSeconds: REVIEW_SECONDS,
-    },
-    caller,
-  );
-  if (review.status !== 'completed') return review;
-  if (!review.taskId) return unchanged;
-  const blocking = (review.findings ?? []).filter(({ severity }) => isAtLeast(severity, lowest));
-  if (blocking.length === 0) return { ...review, verdict: 'passed' };
-  return { ...review, verdict: 'sent back', blocking };
+  const request = {
+    agent: reviewer,
+    task: focusOf(findings),
+    review: target,
+    label: 'Review gate',
+    cwd: root,
+  };
+  const review = await reviewForGate(request, lowest, caller);
+  return review.status === 'completed' && !review.taskId ? unchanged : review;
 }
 
 /** The author is the host, which goes on by itself once the hook has answered. So each stop is one round of the loop. */
-async function runOneRound(turn: GateTurn, review: () => Promise<GateResult>): Promise<GateResult> {
-  const { verdict, sendBacks } = await judgeUntilDone({
-    judge: async () => {
-      const result = await review();
-      return { result, objection: result.blocking?.map(findingLine).join('\n') };
+export async function runOneRound(
+  earlierSendBacks: number,
+  review: () => Promise<GateResult>,
+): Promise<GateResult> {
+  const { verdict, sendBacks } = await judgeUntilDone([
+    {
+      judge: async () => {
+        const result = await review();
+        return { result, objection: result.blocking?.map(findingLine).join('\n') };
+      },
+      sendBacks: earlierSendBacks,
+      maxSendBacks: MAX_SEND_BACKS,
     },
-    answer: async () => false,
-    sendBacks: turn.sendBacks,
-    maxSendBacks: MAX_SEND_BACKS,
-  });
+  ]);
   return verdict.objection ? { ...verdict.result, sendBacks } : verdict.result;
 }
 
@@ -206,7 +222,9 @@ export async function endTurn(
       return AGENTS[author].activityIn?.(transcript, since, cwd ?? here).catch(() => undefined);
     };
     const subject = await subjectOf(turn, here, readActivity);
-    const result = await runOneRound(turn, () => judge(turn, subject, reviewer, lowest, caller));
+    const result = await runOneRound(turn.sendBacks, () =>
+      judge(turn, subject, reviewer, lowest, caller),
+    );
     // A message that was typed during the review has opened a turn.
     const hasQueued = (await dropTurn(store, sessionId)) || turn.hasQueued;
     // An author who is sent back works where the findings are.

@@ -22,6 +22,7 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
     | 'questions'
     | 'raceId'
     | 'winner'
+    | 'review'
   > & {
     /** Absent where no check ran. */
     checksPassed?: boolean;
@@ -58,6 +59,7 @@ export function summaryOf({
     diffStat,
     raceId: result.raceId,
     winner: result.winner,
+    review: result.review,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : undefined,
     pictures: result.artifacts?.filter(isPicture).length || undefined,
@@ -77,7 +79,7 @@ export async function listTasks(
   for await (const taskId of paced(store.ids())) {
     const found = store.tryRead(taskId);
     if (!found && store.has(taskId, 'record')) damaged.push(taskId);
-    if (!found) continue;
+    if (!found || found.result.reviewOf) continue;
     const folder = `${found.folderId}:${found.cwd}`;
     if (!inPlace.has(folder)) inPlace.set(folder, isInPlace(found));
     const move = !inPlace.get(folder) && (await findMove(caller, found));

@@ -1,4 +1,6 @@
-import { advise, inTurn, type Next } from '../../base/next.ts';
+import { invalid } from '../../base/errors.ts';
+import { advise, inTurn, type Next, option } from '../../base/next.ts';
+import { listSome, oneLine } from '../../base/text.ts';
 import type { Caller } from '../../kinds/request.ts';
 import { post } from '../../tasks/inbox.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
@@ -20,11 +22,29 @@ function afterEnd({ result: { agent, threadId } }: TaskRecord): Next {
   return inTurn('The task ended before the agent got the message.', send);
 }
 
+function refuseUnknownQuestion({ taskId, result }: TaskRecord, questionId?: string): void {
+  const open = (result.questions ?? []).flatMap(({ id }) => id ?? []);
+  if (questionId === undefined || result.status !== 'running' || open.includes(questionId)) return;
+  throw invalid(
+    `Task ${taskId} has no open question "${oneLine(questionId, 80)}", so nothing was sent.`,
+    open.length > 0
+      ? `Name one of these: ${listSome(open)}.`
+      : advise`Leave ${option('questionId')} out to send a plain message.`,
+  );
+}
+
 /** Sends a message to a running task, and waits until the agent has it or the task has ended. */
-export async function steerTask(caller: Caller, taskId: string, message: string): Promise<Steered> {
+export async function steerTask(
+  caller: Caller,
+  taskId: string,
+  message: string,
+  questionId?: string,
+): Promise<Steered> {
   const { store, host, settings } = caller;
   const before = await openTask(caller, taskId);
-  const id = before.result.status === 'running' ? post(store, taskId, message) : undefined;
+  refuseUnknownQuestion(before, questionId);
+  const id =
+    before.result.status === 'running' ? post(store, taskId, message, questionId) : undefined;
   const isDelivered = ({ result }: TaskRecord): boolean =>
     !!result.steers?.some((steer) => steer.id === id && steer.delivered);
   // A host that cuts long calls would cut this one too.

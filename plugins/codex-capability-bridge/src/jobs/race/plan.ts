@@ -1,7 +1,6 @@
 // A race is planned as one ordinary isolated task for each attempt, and one for itself.
 
-import type { Settings } from '../../base/config.ts';
-import { denied, distinctWarnings, invalid } from '../../base/errors.ts';
+import { distinctWarnings, invalid } from '../../base/errors.ts';
 import { advise, option } from '../../base/next.ts';
 import type { AgentName } from '../../base/product.ts';
 import { paragraphs } from '../../base/text.ts';
@@ -9,6 +8,7 @@ import type { Caller, TaskRequest } from '../../kinds/request.ts';
 import type { ApprovalNeed } from '../../plan/approval.ts';
 import { quoteConversation, withQuote } from '../../plan/conversation/quote.ts';
 import type { Planned } from '../../plan/plan.ts';
+import { isAtHand, refuseIfSwitchedOff } from '../../plan/review.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
 
@@ -27,22 +27,21 @@ export interface RaceRequest extends Omit<TaskRequest, 'agent'> {
   firstToPass?: boolean;
 }
 
-/** The user's settings can hold one agent to less than the other. */
-export type SettingsOf = (agent: AgentName) => Settings;
-
 type Entrant = AttemptRequest & { agent: AgentName };
 
 /** Attempts that name no agent take the served ones in turn. */
-function entrantsOf({ attempts }: RaceRequest, { agents }: Settings): Entrant[] {
+async function entrantsOf({ attempts }: RaceRequest, caller: Caller): Promise<Entrant[]> {
+  const { settings } = caller;
+  const agents = [...settings.agents];
+  const needsChoice = !attempts || attempts.some(({ agent }) => !agent);
+  for (const agent of settings.allowedAgents)
+    if (needsChoice && !agents.includes(agent) && (await isAtHand(agent, caller)))
+      agents.push(agent);
   const usual = Array.from({ length: Math.max(agents.length, 2) }, (): AttemptRequest => ({}));
   return (attempts ?? usual).map((attempt, index) => {
-    const agent = attempt.agent ?? agents[index % agents.length];
-    if (agent && agents.includes(agent)) return { ...attempt, agent };
-    const wanted = [...agents, agent ?? 'codex'];
-    throw denied(
-      `Attempt ${index + 1} needs the agent "${wanted.at(-1)}", which is not switched on.`,
-      `The user can set "agents": ${JSON.stringify(wanted)} in the bridge's config.json, or start the bridge with --agents ${wanted.join(',')}.`,
-    );
+    const agent = attempt.agent ?? (agents[index % agents.length] as AgentName);
+    refuseIfSwitchedOff(agent, `Attempt ${index + 1}`, settings);
+    return { ...attempt, agent };
   });
 }
 
@@ -96,10 +95,9 @@ function approvalsFor(planned: Planned[], entrants: Entrant[]): ApprovalNeed[] {
 export async function planRace(
   request: RaceRequest,
   caller: Caller,
-  settingsOf: SettingsOf,
   planRequest: (request: TaskRequest, caller: Caller) => Promise<Planned>,
 ): Promise<Planned> {
-  const entrants = entrantsOf(request, caller.settings);
+  const entrants = await entrantsOf(request, caller);
   refuseUnfit(request, entrants);
   const { attempts: _attempts, firstToPass = false, conversation, ...shared } = request;
   const planOne = ({ agent, hint, model, effort }: Entrant, label?: string): Promise<Planned> =>
@@ -115,7 +113,7 @@ export async function planRace(
         writablePaths: shared.writablePaths ?? ['.'],
         isolate: true,
       },
-      { ...caller, settings: settingsOf(agent) },
+      { ...caller, settings: caller.settingsOf?.(agent) ?? caller.settings },
     );
   const labelOf = (index: number): string => `${shared.label ?? 'attempt'} #${index + 1}`;
   // The race's own plan gives it the terms under which it runs the checks itself.

@@ -11,8 +11,8 @@ export function nameOf({ result }: TaskRecord, index: number): string {
 
 export class Relay {
   /** For each steer that is under way, the id of each attempt's copy. */
-  private readonly copies = new Map<string, string[]>();
-  private asked = new Set<string>();
+  private readonly copies = new Map<string, Map<TaskRecord, string>>();
+  private asked = new Set<unknown>();
 
   /** `attempts` are the live records, which their tasks keep up to date. */
   constructor(
@@ -21,9 +21,14 @@ export class Relay {
     private readonly attempts: TaskRecord[],
   ) {}
 
-  readonly passDown = ({ id, text }: Steer): void => {
-    const ids = this.attempts.map(({ taskId }) => post(this.store, taskId, text));
-    this.copies.set(id, ids);
+  readonly passDown = ({ id, text, questionId }: Steer): void => {
+    const meant = this.attempts.filter(
+      ({ result }) => !questionId || result.questions?.some((each) => each.id === questionId),
+    );
+    this.copies.set(
+      id,
+      new Map(meant.map((record) => [record, post(this.store, record.taskId, text, questionId)])),
+    );
   };
 
   update(): void {
@@ -34,31 +39,33 @@ export class Relay {
   private passUpQuestions(): void {
     const { recorder } = this.race;
     const open = this.attempts.flatMap((record, index) =>
-      (record.result.questions ?? []).map(({ question, options }) => ({
+      (record.result.questions ?? []).map(({ id, question, options }) => ({
+        id,
         question: `${nameOf(record, index)}: ${question}`,
         options,
       })),
     );
     // Straight to the log, as a foreground attempt has put it to the user already.
     for (const each of open)
-      if (!this.asked.has(each.question)) recorder.append({ type: 'question', ...each });
-    this.asked = new Set(open.map(({ question }) => question));
+      if (!this.asked.has(each.id)) recorder.append({ type: 'question', ...each });
+    this.asked = new Set(open.map(({ id }) => id));
 
     // An attempt can be answered by itself, in a form or by its own id.
     const { attempts, questions: shown = [] } = recorder.result;
-    const questions = shown.filter(({ question }) => this.asked.has(question));
+    const questions = shown.filter(({ id }) => this.asked.has(id));
     if (questions.length < shown.length)
       recorder.append({ type: 'standings', attempts, questions });
   }
 
   /** A steer is delivered once some attempt has it, and none that runs still lacks it. */
-  private confirm(id: string, copyIds: string[]): void {
-    const lacking = this.attempts.filter(
-      ({ result }) => !result.steers?.some((each) => each.delivered && copyIds.includes(each.id)),
+  private confirm(id: string, copyIds: Map<TaskRecord, string>): void {
+    const lacking = [...copyIds.keys()].filter(
+      (record) =>
+        !record.result.steers?.some((each) => each.delivered && each.id === copyIds.get(record)),
     );
     if (lacking.some(({ result }) => result.status === 'running')) return;
     this.copies.delete(id);
-    if (lacking.length === this.attempts.length) return;
+    if (lacking.length === copyIds.size) return;
     this.race.steering.noteDelivery(id);
     for (const { taskId } of lacking)
       this.race.warn('steer_not_delivered', `Attempt ${taskId} had ended, and missed a message.`);

@@ -5,7 +5,7 @@ import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { removeTree } from '../../base/removal.ts';
 import { whenAborted } from '../../base/time.ts';
 import { buildFrame } from '../../checkout/frame.ts';
-import { lendNestedHistories } from '../../checkout/git-in-copy.ts';
+import { lendHistories } from '../../checkout/git-in-copy.ts';
 import { openCheckout, type Snapshot } from '../../checkout/open.ts';
 import type { Repository } from '../../git/repository.ts';
 import { failuresOf } from '../../judges/checks/outcome.ts';
@@ -34,7 +34,7 @@ async function layOut({ run, isolation, user, snapshot, setup }: Track): Promise
   mkdirSync(access.cwd, PRIVATE_FOLDER);
   const { repositories } = await openCheckout(snapshot, root, { excluded: store.home, access });
   user.linkFrom(root);
-  await lendNestedHistories(isolation, repositories);
+  await lendHistories(isolation, repositories);
   if (setup.length > 0) await prepareCopy(run, isolation, setup);
   return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
 }

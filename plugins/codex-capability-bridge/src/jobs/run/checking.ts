@@ -4,7 +4,7 @@ import type { Terms } from '../../agents/agent.ts';
 import { checkEnv } from '../../agents/check-sandbox.ts';
 import type { BridgeError } from '../../base/errors.ts';
 import { trace } from '../../base/trace.ts';
-import { judgeByChecks } from '../../judges/checks/judge.ts';
+import { type CheckVerdict, judgeByChecks } from '../../judges/checks/judge.ts';
 import type { CheckOutcome } from '../../judges/checks/outcome.ts';
 import type { CheckRun, Sweep } from '../../judges/checks/run.ts';
 import type { WorkSoFar } from '../../judges/checks/suspects.ts';
@@ -14,7 +14,7 @@ import {
   type Untouched,
   withFailedBefore,
 } from '../../judges/checks/untouched.ts';
-import { judgeUntilDone } from '../../judges/loop.ts';
+import type { Judge, Verdict } from '../../judges/loop.ts';
 import { compose, invert, type Patch } from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -61,65 +61,86 @@ function isSamePatch(one: Patch, other: Patch): boolean {
   return compose([invert(one), other]).length === 0;
 }
 
-/** Runs the checks, and sends failures back for as long as that can help. Gives the last failure. */
-export async function checkAndRepair(
-  plan: Plan,
-  run: CheckRun,
-  judged: Judged,
-): Promise<BridgeError | undefined> {
-  const { checkQueue, repairRounds } = plan;
-  const { task, turns, sweep, measure } = judged;
-  const canWrite = run.access.writable.length > 0 || !run.access.isSandboxed;
-  const inTurnAsWork = <T>(work: () => Promise<T>): Promise<T> => {
+export interface TaskVerdict extends Verdict {
+  failure?: BridgeError;
+}
+
+/** The checks, as one judge in a task's loop. */
+export class WorkChecks implements Judge<TaskVerdict> {
+  readonly maxSendBacks: number;
+  /** The work as the last repair round found it. */
+  private sentBack?: Patch;
+  private untouched?: Untouched;
+  private last?: CheckVerdict & { work: WorkSoFar };
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly run: CheckRun,
+    private readonly judged: Judged,
+  ) {
+    const canWrite = run.access.writable.length > 0 || !run.access.isSandboxed;
+    this.maxSendBacks = canWrite ? plan.repairRounds : 0;
+  }
+
+  private inTurnAsWork<T>(work: () => Promise<T>): Promise<T> {
+    const { checkQueue } = this.plan;
+    const { task, turns } = this.judged;
     if (checkQueue) task.enterPhase('queue');
     return inQueue(checkQueue, task.signal, () => turns.asWork(work));
-  };
-  /** The work as the last repair round found it. */
-  let sentBack: Patch | undefined;
-  let untouched: Untouched | undefined;
+  }
+
   /** It is asked once, and only for a failure that stands or that a worktree could be at fault for. */
-  const askUntouched = async (work: WorkSoFar, failed: CheckOutcome[]): Promise<void> => {
-    untouched ??= await tryUntouched(run, work, failed, sweep).catch((error) => {
+  private async askUntouched(work: WorkSoFar, failed: CheckOutcome[]): Promise<void> {
+    const { task, sweep } = this.judged;
+    this.untouched ??= await tryUntouched(this.run, work, failed, sweep).catch((error) => {
       task.signal.throwIfAborted();
       trace('untouched tree', error);
       return undefined;
     });
-  };
-  const { verdict } = await judgeUntilDone({
-    judge: () =>
-      inTurnAsWork(async () => {
-        task.enterPhase('checks');
-        const work = await measure();
-        const latest = await judgeByChecks(run, work, sweep);
-        const { results: checks, changedCheckInputs, passedWithOriginals } = latest;
-        task.append({
-          type: 'checks',
-          checks,
-          changedCheckInputs: changedCheckInputs?.length ? changedCheckInputs : undefined,
-          passedWithOriginals,
-        });
-        if (latest.failed && run.worktreeId === run.id) await askUntouched(work, latest.failed);
-        const ofCopy = untouched && failureOfCopy(run, checks, untouched);
-        if (ofCopy) return { ...latest, work, failure: ofCopy, objection: undefined };
-        const isInVain = sentBack && (latest.seemsBeyondRepair || isSamePatch(sentBack, work.own));
-        return { ...latest, work, objection: isInVain ? undefined : latest.objection };
-      }),
-    async answer(objection, repairs) {
-      if (!objection && !turns.isSteered) return false;
-      if (objection) {
-        task.enterPhase('repair');
-        task.report(`Sending the failed checks back (round ${repairs} of ${repairRounds})`);
-        sentBack = (await turns.asWork(measure)).own;
-      }
-      await turns.run({ task: objection ?? '', images: [] }, repairs);
-      return true;
-    },
-    sendBacks: 0,
-    maxSendBacks: canWrite ? repairRounds : 0,
-  });
-  const { results, work, failed, failure } = verdict;
-  if (!failed) return failure;
-  await inTurnAsWork(() => askUntouched(work, failed));
-  if (untouched) task.append({ type: 'checks', checks: withFailedBefore(results, untouched) });
-  return failure;
+  }
+
+  judge(): Promise<TaskVerdict> {
+    const { run } = this;
+    const { task, sweep, measure } = this.judged;
+    return this.inTurnAsWork(async () => {
+      task.enterPhase('checks');
+      const work = await measure();
+      const latest = await judgeByChecks(run, work, sweep);
+      this.last = { ...latest, work };
+      const { results: checks, failed, changedCheckInputs, passedWithOriginals } = latest;
+      task.append({
+        type: 'checks',
+        checks,
+        changedCheckInputs: changedCheckInputs?.length ? changedCheckInputs : undefined,
+        passedWithOriginals,
+      });
+      if (failed && run.worktreeId === run.id) await this.askUntouched(work, failed);
+      const ofCopy = this.untouched && failureOfCopy(run, checks, this.untouched);
+      if (ofCopy) return { failure: ofCopy };
+      const isInVain =
+        this.sentBack && (latest.seemsBeyondRepair || isSamePatch(this.sentBack, work.own));
+      if (!latest.failure) this.sentBack = undefined;
+      return isInVain ? { failure: latest.failure } : latest;
+    });
+  }
+
+  async sendBack(objection: string, repair: number): Promise<void> {
+    const { task, turns, measure } = this.judged;
+    task.enterPhase('repair');
+    task.report(`Sending the failed checks back (round ${repair} of ${this.maxSendBacks})`);
+    this.sentBack = (await turns.asWork(measure)).own;
+    await turns.run({ task: objection, images: [] }, { repair });
+  }
+
+  /** Once the loop has ended: says of each check that still fails whether it failed before. */
+  async conclude(): Promise<void> {
+    if (!this.last?.failed) return;
+    const { results, work, failed } = this.last;
+    await this.inTurnAsWork(() => this.askUntouched(work, failed));
+    if (this.untouched)
+      this.judged.task.append({
+        type: 'checks',
+        checks: withFailedBefore(results, this.untouched),
+      });
+  }
 }

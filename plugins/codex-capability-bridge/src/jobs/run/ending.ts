@@ -96,7 +96,7 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
 export function nextStepOf(store: Store, record: TaskRecord): Next {
   const { taskId, worktreeId, result } = record;
   if (result.status === 'running' && result.questions?.length)
-    return advise`It has asked something, and works on meanwhile. Answer with ${{ action: 'steer', taskId }}, if only to leave the choice to it. Until then, each wait returns at once.`;
+    return advise`It has asked something, and works on meanwhile. Answer each with ${{ action: 'steer', taskId }} and ${option('questionId')}, if only to leave the choice to it. Until then, each wait returns at once.`;
   if (result.status === 'running') return inTurn('It is still running.', waitOrCancel(taskId));
   if (!worktreeId || result.settled) return record.next ?? '';
   const folder = store.worktreeRoot(worktreeId);

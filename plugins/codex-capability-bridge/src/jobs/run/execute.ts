@@ -4,6 +4,7 @@ import { createScratch } from '../../access/scratch/variables.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { hasKind, unlessThrows } from '../../base/errors.ts';
 import { isInsideAny } from '../../base/paths.ts';
+import { paragraphs } from '../../base/text.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { measureChanges } from '../../checkout/changes.ts';
@@ -27,10 +28,11 @@ import { startGuardian } from '../../tasks/worker.ts';
 import { pruneOldTasks } from '../../work/removal.ts';
 import { placeWorktree } from '../../work/spares.ts';
 import type { IsolatedWork, Isolation } from '../../work/worktree-state.ts';
-import { checkAndRepair, checkRunOf } from './checking.ts';
+import { checkRunOf } from './checking.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { closingWarnings, endingOf } from './ending.ts';
 import { finalResult } from './final-result.ts';
+import { checksForReviewer, judgeWork } from './judging.ts';
 import { startKinds } from './kinds.ts';
 import { lock } from './lock.ts';
 import { clearPlaceholders } from './placeholders.ts';
@@ -41,6 +43,7 @@ import {
   takeRecoveryState,
 } from './recovery-state.ts';
 import { RunningTask } from './running-task.ts';
+import { withCoReviews } from './side-reviews.ts';
 import { stopStragglers } from './stragglers.ts';
 import { Turns } from './turn.ts';
 import { workSoFar } from './work-so-far.ts';
@@ -68,7 +71,7 @@ class Execution {
     private readonly plan: Plan,
     private readonly store: Store,
     record: TaskRecord,
-    host: Host,
+    private readonly host: Host,
   ) {
     this.task = new RunningTask(plan, store, record, host);
     this.taskId = record.taskId;
@@ -151,16 +154,25 @@ class Execution {
       await this.edits?.flush();
       return workSoFar(store, task.recorder, this.recoveryState);
     };
+    const judged = { task, turns, sweep, measure };
+    const sideline = { task, store, host: this.host, execute };
     try {
-      await turns.run(plan.input, 0);
-      const checkFailure =
-        plan.checks.length > 0 &&
-        (await checkAndRepair(plan, checkRun, { task, turns, sweep, measure }));
-      task.enterPhase('artifacts');
-      for (const collector of collectors)
-        await turns.asWork(() => collector.verify?.(turns.answers.all));
-      if (checkFailure) throw checkFailure;
-      for (const collector of collectors) await collector.interpret?.(turns.answers.all);
+      const hasChecksFirst = plan.checksComeFirst && plan.checks.length > 0;
+      const results =
+        hasChecksFirst && (await ready.then(() => checksForReviewer(checkRun, judged)));
+      const told = (each: Plan): Plan => ({
+        ...each,
+        input: { ...each.input, task: paragraphs([results, each.input.task]) },
+      });
+      await withCoReviews({ ...plan, coReviews: plan.coReviews?.map(told) }, sideline, async () => {
+        await turns.run(told(plan).input);
+        const failure = await judgeWork(plan, checkRun, judged, sideline);
+        task.enterPhase('artifacts');
+        for (const collector of collectors)
+          await turns.asWork(() => collector.verify?.(turns.answers.all));
+        if (failure) throw failure;
+        for (const collector of collectors) await collector.interpret?.(turns.answers.all);
+      });
     } finally {
       await session.close();
     }
@@ -278,7 +290,11 @@ class Execution {
     ];
     for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
     if (plan.isolation)
-      await clearIfEmpty(store, recorder, !!fault && !hasKind(fault, 'check_failed'));
+      await clearIfEmpty(
+        store,
+        recorder,
+        !!fault && !hasKind(fault, 'check_failed') && !hasKind(fault, 'review_failed'),
+      );
     const ending = endingOf(recorder.result, record.phase, fault);
     return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }

@@ -54,7 +54,12 @@ export class RunningTask {
   ) {
     this.signal = this.stopper.signal;
     this.recorder = new Recorder(store, record, maskerOf(plan));
-    this.steering = new Steering(store, record.taskId, this.append);
+    this.steering = new Steering(
+      store,
+      record.taskId,
+      this.append,
+      () => this.recorder.result.questions,
+    );
     this.deadline = new Countdown(plan.timeoutMs, () =>
       this.expire(
         `The task passed its deadline of ${plan.timeoutMs / 1000} s`,
@@ -102,7 +107,8 @@ export class RunningTask {
     const isAnswer = body.type === 'message' || body.type === 'interpreted';
     const told =
       passingCopy && isAnswer ? withPathMoved(body, passingCopy.root, passingCopy.source) : body;
-    const event = this.recorder.append(told);
+    const isUnkept = told.type === 'session' && this.plan.terms.isEphemeral;
+    const event = this.recorder.append(isUnkept ? { ...told, threadId: undefined } : told);
     this.host.watch?.(event);
     if (event.type === 'activity') this.host.progress(event.what);
     if (event.type === 'question')
@@ -156,11 +162,12 @@ export class RunningTask {
   }
 
   /** The agent works on meanwhile, and the task's end withdraws the question. */
-  private async putToUser({ question, options }: Question): Promise<void> {
-    if (this.signal.aborted) return;
+  private async putToUser({ id, question, options }: Question): Promise<void> {
+    const isOpen = this.recorder.result.questions?.some((open) => open.id === id);
+    if (this.signal.aborted || !isOpen) return;
     const text = `${AGENTS[this.plan.agent].label} asks: ${question}`;
     const answer = await this.host.askForText?.(text, options ?? [], this.signal);
-    if (answer) post(this.store, this.record.taskId, `The user answers "${question}": ${answer}`);
+    if (answer) post(this.store, this.record.taskId, answer, id);
   }
 
   private expire(message: string, next: Next): void {

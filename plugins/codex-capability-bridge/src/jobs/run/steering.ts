@@ -1,5 +1,7 @@
 import type { EventBody } from '../../tasks/events.ts';
+import { answeredBy } from '../../tasks/fold.ts';
 import { collect, type Steer } from '../../tasks/inbox.ts';
+import type { Question } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 
 /** The messages that a task has got, until its agent has them. What a turn misses goes into the next. */
@@ -11,13 +13,20 @@ export class Steering {
     private readonly store: Store,
     private readonly taskId: string,
     private readonly append: (event: EventBody) => void,
+    private readonly openQuestions: () => Question[] | undefined,
   ) {}
 
   /** All that the agent does not have yet, oldest first. */
   pending(): Steer[] {
-    for (const steer of collect(this.store, this.taskId)) {
+    for (const posted of collect(this.store, this.taskId)) {
+      const steer = { ...posted, questions: answeredBy(posted, this.openQuestions()) };
       this.undelivered.set(steer.id, steer);
-      this.append({ type: 'steer', id: steer.id, message: steer.text });
+      this.append({
+        type: 'steer',
+        id: steer.id,
+        message: steer.text,
+        questionId: steer.questionId,
+      });
       this.offer?.(steer);
     }
     return [...this.undelivered.values()];

@@ -3,7 +3,7 @@ import { steerText } from '../../agents/steers.ts';
 import { paragraphs } from '../../base/text.ts';
 import { asWork, type EditLog } from '../../checkout/edit-log.ts';
 import type { Collector } from '../../kinds/kind.ts';
-import type { ImageFailure } from '../../tasks/events.ts';
+import type { EventBody, ImageFailure } from '../../tasks/events.ts';
 import { Answers } from '../../tasks/fold.ts';
 import type { RunningTask } from './running-task.ts';
 
@@ -17,6 +17,9 @@ const SHOW_A_RESPONSE = [
   'plan',
   'image_call',
 ];
+
+/** Which round a turn is, where it is one. */
+type Round = Partial<Pick<Extract<EventBody, { type: 'turn' }>, 'repair' | 'reviewRound'>>;
 
 interface BetweenTurns {
   edits?: EditLog;
@@ -48,13 +51,13 @@ export class Turns {
     return asWork(this.tree.edits, work);
   }
 
-  /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
-  async run(input: TurnInput, repair: number): Promise<void> {
-    await this.runOne(input, repair);
-    while (this.isSteered) await this.runOne({ task: '', images: [] }, repair);
+  /** Runs a turn, and one more for as long as steers come too late for the last. */
+  async run(input: TurnInput, round: Round = {}): Promise<void> {
+    await this.runOne(input, round);
+    while (this.isSteered) await this.runOne({ task: '', images: [] }, round);
   }
 
-  private async runOne(given: TurnInput, repair: number): Promise<void> {
+  private async runOne(given: TurnInput, round: Round): Promise<void> {
     const { task, session } = this;
     const carried = task.steering.pending();
     const messages = carried.map(steerText);
@@ -76,7 +79,7 @@ export class Turns {
       else task.append(event);
     };
     this.answers.beginTurn();
-    task.append({ type: 'turn', repair });
+    task.append({ type: 'turn', repair: 0, ...round });
     try {
       task.signal.throwIfAborted();
       if (turnId > 0) await this.asWork(this.tree.reopen);

@@ -10,7 +10,7 @@ import { cmakeBuildsIn } from '../../base/tool-folders.ts';
 import { foldersAbove, Tree } from '../../base/tree.ts';
 import { measureChanges } from '../../checkout/changes.ts';
 import { buildFrame, type Mirrored, rootInFrame } from '../../checkout/frame.ts';
-import { lendNestedHistories } from '../../checkout/git-in-copy.ts';
+import { lendHistories } from '../../checkout/git-in-copy.ts';
 import { openCheckout, type PatchWithBlobs } from '../../checkout/open.ts';
 import { Repository, splitNul } from '../../git/repository.ts';
 import { ignoredAmong } from '../../git/status.ts';
@@ -118,7 +118,7 @@ export async function throwawaySite(
   };
   const { repositories } = await openCheckout(source, root, options, overlay ? [overlay] : []);
   user?.linkFrom(root);
-  await lendNestedHistories(mirrored, repositories);
+  await lendHistories(mirrored, repositories);
   const denials = denialsInCopy(access, (path) => relocated(path, source, root));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };

@@ -1,10 +1,12 @@
 import { isAbsolute, resolve, win32 } from 'node:path';
 import { closedObject } from '../../base/json-schema-parts.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
-import type { JsonObject } from '../../base/schema.ts';
+import type { AgentName } from '../../base/product.ts';
+import { fieldsOf, type JsonObject } from '../../base/schema.ts';
 import { SEVERITIES } from '../../base/severity.ts';
 import type { Finding } from '../../tasks/result.ts';
 import { codeAt, readLines } from './lines.ts';
+import { ranked } from './matching.ts';
 import type { ReviewedCommit } from './material.ts';
 
 const FINDING = closedObject({
@@ -19,16 +21,21 @@ function reviewOf(finding: JsonObject): JsonObject {
   return closedObject({ summary: { type: 'string' }, findings: { type: 'array', items: finding } });
 }
 
+const WITH_ID = closedObject({ id: { type: ['string', 'null'] }, ...fieldsOf(FINDING.properties) });
+
 export const REVIEW_SCHEMA = reviewOf(FINDING);
+/** For a reviewer who is shown earlier findings. */
+export const LATER_REVIEW_SCHEMA = reviewOf(WITH_ID);
 /** A review is not thrown away for leaving out its summary, or what it could have set to null. */
 export const ACCEPTED_REVIEW = {
-  ...reviewOf({ ...FINDING, required: ['severity', 'title', 'detail'] }),
+  ...reviewOf({ ...WITH_ID, required: ['severity', 'title', 'detail'] }),
   required: ['findings'],
 };
 
 interface Review {
   summary?: string;
-  findings: (Omit<Finding, 'file' | 'line' | 'located' | 'code'> & {
+  findings: (Omit<Finding, 'id' | 'file' | 'line' | 'located' | 'code'> & {
+    id?: string | null;
     file?: string | null;
     line?: number | null;
   })[];
@@ -39,13 +46,16 @@ interface Reviewed {
   cwd: string;
   root: string;
   commits: ReviewedCommit[];
+  reviewer: AgentName;
+  /** Of the earlier findings. Any other id is made up. */
+  knownIds: string[];
   isDenied(path: string): boolean;
 }
 
 /** Sorts a review's findings, and looks up each one's file and line. */
 export async function toFindings(
   output: unknown,
-  { cwd, root, commits, isDenied }: Reviewed,
+  { cwd, root, commits, reviewer, knownIds, isDenied }: Reviewed,
 ): Promise<{ summary: string; findings: Finding[] }> {
   const review = output as Review;
   const files = new Map<string, string[] | undefined>();
@@ -62,13 +72,21 @@ export async function toFindings(
     return { file, located: line >= 1 && line <= lines.length, code };
   };
   const findings: Finding[] = [];
-  for (const { file, line: given, ...rest } of review.findings) {
+  for (const { id, file, line: given, ...rest } of review.findings) {
     const line = given ?? undefined;
     const place = file ? await locate(file, line) : {};
-    findings.push({ ...rest, file: undefined, line, located: false, ...place });
+    findings.push({
+      id: knownIds.find((known) => known === id),
+      ...rest,
+      file: undefined,
+      line,
+      located: false,
+      ...place,
+      by: [reviewer],
+    });
   }
-  findings.sort(
-    (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity),
-  );
-  return { summary: review.summary || `Findings: ${findings.length || 'none'}.`, findings };
+  return {
+    summary: review.summary || `Findings: ${findings.length || 'none'}.`,
+    findings: ranked(findings),
+  };
 }

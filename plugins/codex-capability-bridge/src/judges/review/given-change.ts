@@ -3,7 +3,7 @@ import { relativePath } from '../../base/paths.ts';
 import type { GivenChange } from '../../kinds/request.ts';
 import { diffOfFile, hasCopies, isText, type Move } from '../../patch/diff.ts';
 import { withMoves } from '../../patch/moves.ts';
-import { sameBytes } from '../../patch/patch.ts';
+import { type Patch, sameBytes } from '../../patch/patch.ts';
 import type { Excerpt, Material } from './material.ts';
 import { narrowed, type Scope } from './scope.ts';
 
@@ -27,8 +27,13 @@ function excerptOf(move: Move, { root, blobs }: GivenChange, cwd: string): Excer
 /** Work that the bridge has measured. */
 export async function ofGivenChange(change: GivenChange, scope: Scope): Promise<Material> {
   const { subject, description, patch, blobs } = change;
-  const excerpts = (await withMoves(patch, blobs)).map((move) =>
-    excerptOf(move, change, scope.cwd),
+  const excerptsOf = async (part: Patch): Promise<Excerpt[]> =>
+    (await withMoves(part, blobs)).map((move) => excerptOf(move, change, scope.cwd));
+  const { findings = [], reply = '', since = [] } = change.earlier ?? {};
+  const earlier =
+    findings.length > 0 ? { findings, reply, excerpts: await excerptsOf(since) } : undefined;
+  return narrowed(
+    { subject, description, excerpts: await excerptsOf(patch), earlier, warnings: [] },
+    scope,
   );
-  return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }

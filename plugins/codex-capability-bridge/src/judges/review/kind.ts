@@ -1,71 +1,52 @@
 // A review: the bridge gathers the material, and checks the findings against the files.
 
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { ruleAgainst } from '../../access/denials/matcher.ts';
-import type { DenySettings } from '../../access/denials/rules.ts';
 import { isFileOfSecrets } from '../../access/secret-files.ts';
 import { invalid, unlessThrows } from '../../base/errors.ts';
 import { Masker } from '../../base/masker.ts';
 import { advise, option } from '../../base/next.ts';
-import { isInside, realPath, relocated } from '../../base/paths.ts';
+import { realPath } from '../../base/paths.ts';
+import type { AgentName } from '../../base/product.ts';
 import { paragraphs } from '../../base/text.ts';
-import { openCheckout } from '../../checkout/open.ts';
+import { Tree } from '../../base/tree.ts';
 import type { Kind, Workplace } from '../../kinds/kind.ts';
-import type { GivenChange } from '../../kinds/request.ts';
+import type { TaskRequest } from '../../kinds/request.ts';
 import { findOutput } from '../../kinds/structured.ts';
-import { Blobs } from '../../patch/blobs.ts';
-import { type Patch, rebase } from '../../patch/patch.ts';
-import { ACCEPTED_REVIEW, REVIEW_SCHEMA, toFindings } from './findings.ts';
+import { hashOfPath } from '../../patch/blobs.ts';
+import { pathsOf } from '../../patch/patch.ts';
+import { type Copy, copyFor, openCopy } from './copy.ts';
+import { ACCEPTED_REVIEW, LATER_REVIEW_SCHEMA, REVIEW_SCHEMA, toFindings } from './findings.ts';
 import { gatherMaterial } from './gather.ts';
-import type { ReviewedCommit } from './material.ts';
+import { carriedOver } from './matching.ts';
+import type { Material, ReviewedCommit } from './material.ts';
+import { filesOfChange, rememberReview, type SeenFiles } from './memory.ts';
 import { promptFor } from './prompt.ts';
 
-/** A throwaway copy of `base` with the patch in it, for work that the user's folder does not hold. */
-interface Copy {
-  source: string;
-  base: string;
-  /** By paths from `source`. */
-  patch: Patch;
-  blobFolders: [string, string[]];
-}
-
 interface Spec {
+  reviewer: AgentName;
+  /** In a review loop, which numbers the findings itself: the ids so far. */
+  knownIds?: string[];
+  /** What a pass would speak for. */
+  seen?: SeenFiles;
   commits: ReviewedCommit[];
   copy?: Copy;
   isNative: boolean;
 }
 
-/** The sandbox hides only denied files that the user's folder has, so the copy gets no others. */
-function copyFor(
-  { root, patch, blobs, elsewhere }: GivenChange,
-  { rules }: DenySettings,
-): Copy | undefined {
-  if (!elsewhere) return undefined;
-  const allowed = patch
-    .filter(({ path }) => isInside(elsewhere.source, join(root, path)))
-    .map((change) =>
-      ruleAgainst('read', join(root, change.path), rules) ? { ...change, after: null } : change,
-    );
-  return {
-    ...elsewhere,
-    patch: rebase(allowed, root, elsewhere.source),
-    blobFolders: [blobs.folder, blobs.moreFolders],
-  };
-}
-
-async function openCopy(
-  { source, base, patch, blobFolders }: Copy,
-  { store, taskId, access }: Workplace,
-): Promise<void> {
-  const root = store.scratchFile(taskId, 'reviewCopy');
-  const options = {
-    // A worktree lies in the bridge's home itself.
-    excluded: isInside(store.home, base) ? root : store.home,
-    denied: access.denied?.map(({ path, rule }) => ({ path: relocated(path, source, base), rule })),
-  };
-  await openCheckout(base, root, options, [{ patch, blobs: new Blobs(...blobFolders) }]);
-  mkdirSync(access.cwd, { recursive: true });
+/** A review that looks at one aspect, or at a commit, says nothing of the files as they are. */
+function seenBy(
+  { review = {}, task: focus, isAutomatic, reviewOf }: TaskRequest,
+  { excerpts }: Material,
+): SeenFiles | undefined {
+  if (focus || review.commit !== undefined || (isAutomatic && !reviewOf)) return undefined;
+  const shown = new Set(pathsOf(excerpts));
+  if (review.change && !review.paths) return filesOfChange(review.change);
+  if (review.change) return filesOfChange(review.change).filter(([path]) => shown.has(path));
+  return [...shown].map((path) => [
+    path,
+    hashOfPath(new Tree(dirname(path)), basename(path)) ?? '',
+  ]);
 }
 
 async function interpret(answers: string[], spec: Spec, workplace: Workplace): Promise<void> {
@@ -84,9 +65,16 @@ async function interpret(answers: string[], spec: Spec, workplace: Workplace): P
     cwd: access.cwd,
     root: projectRoot,
     commits: spec.commits,
+    reviewer: spec.reviewer,
+    knownIds: spec.knownIds ?? [],
     isDenied: (path) => [path, realPath(path)].some(isWithheld),
   });
-  record({ type: 'interpreted', answer: paragraphs(answers.with(found.index, summary)), findings });
+  record({
+    type: 'interpreted',
+    answer: paragraphs(answers.with(found.index, summary)),
+    findings: spec.knownIds ? findings : carriedOver([], findings),
+  });
+  if (spec.seen?.length) rememberReview(workplace.store, spec.seen, findings);
 }
 
 export const reviewKind: Kind<Spec> = {
@@ -100,8 +88,16 @@ export const reviewKind: Kind<Spec> = {
       throw invalid('A native review takes no images.', next);
     }
     const material = await gatherMaterial(review, { cwd, denials, git }, caller.roots);
-    const { subject, commits = [] } = material;
-    const copy = review.change && copyFor(review.change, denials);
+    const { subject, commits = [], earlier } = material;
+    const [top] = commits;
+    // The checks must run on the commit, and not on the folder as it is now.
+    const hasChecks = !!request.checks?.length || !!request.checkIds?.length;
+    const ofCommit =
+      top && hasChecks
+        ? { source: top.root, base: top.root, patch: [], commit: top.id }
+        : undefined;
+    const copy = review.change ? copyFor(review.change, denials) : ofCommit;
+    const knownIds = review.change?.earlier?.findings.flatMap(({ id }) => id ?? []);
     const { task, warnings } = promptFor(material, {
       focus,
       cwd,
@@ -118,10 +114,17 @@ export const reviewKind: Kind<Spec> = {
         : 'If you expected a change there, name another target.',
     };
     return {
-      spec: { commits, copy, isNative },
+      spec: {
+        reviewer: request.agent,
+        commits: ofCommit ? [] : commits,
+        copy,
+        isNative,
+        knownIds,
+        seen: seenBy(request, material),
+      },
       task,
       title: `Review ${subject}`,
-      outputSchema: REVIEW_SCHEMA,
+      outputSchema: earlier ? LATER_REVIEW_SCHEMA : REVIEW_SCHEMA,
       isNativeReview: isNative,
       worksInCopyOf: copy?.source,
       warnings: [...warnings, ...material.warnings],

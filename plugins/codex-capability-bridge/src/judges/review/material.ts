@@ -1,6 +1,7 @@
 // What every source of a review gives.
 
 import type { Warning } from '../../base/errors.ts';
+import type { Finding } from '../../tasks/result.ts';
 
 /** One file's part in a review. Its paths are absolute. */
 export interface Excerpt {
@@ -26,6 +27,8 @@ export interface Material {
   /** A text that is itself under review. */
   text?: string;
   excerpts: Excerpt[];
+  /** In a later round: the open findings, the author's answer to them, and what it has changed since. */
+  earlier?: { findings: Finding[]; reply: string; excerpts: Excerpt[] };
   /** Where the findings' lines are looked up, in place of the disk. */
   commits?: ReviewedCommit[];
   warnings: Warning[];

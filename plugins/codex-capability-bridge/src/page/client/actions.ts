@@ -99,13 +99,17 @@ export class Actions {
   }
 
   /** Whether the task has the message, or will get it. */
-  async steer(taskId: string, message: string): Promise<boolean> {
+  async steer(taskId: string, message: string, questionId?: string): Promise<boolean> {
     const isTaken = ({ delivered, taskStatus }: Outcome): boolean =>
       !!delivered || taskStatus === 'running';
-    const outcome = await this.run('steer_bridge_task', { taskId, message }, (steered) => {
-      if (steered.failure || isTaken(steered)) return failureOf(steered);
-      return notice('bad', sentence(steered.next ?? ''), message);
-    });
+    const outcome = await this.run(
+      'steer_bridge_task',
+      { taskId, message, questionId },
+      (steered) => {
+        if (steered.failure || isTaken(steered)) return failureOf(steered);
+        return notice('bad', sentence(steered.next ?? ''), message);
+      },
+    );
     return !!outcome && isTaken(outcome);
   }
 

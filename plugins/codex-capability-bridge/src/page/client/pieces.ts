@@ -2,7 +2,6 @@
 import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
-import { withoutWorktree } from '../../tools/wording/facts.ts';
 import { localTime, withLocalTimes } from '../../tools/wording/times.ts';
 import { type Child, el, taskLink, withProps } from './dom.ts';
 
@@ -33,7 +32,7 @@ export function nameOf({ label, title }: TaskSummary): string {
 
 export function pathFrom(cwd: string, path: string): string {
   const isBelow = path.startsWith(`${cwd}/`) || path.startsWith(`${cwd}\\`);
-  return isBelow && cwd ? path.slice(cwd.length + 1) : withoutWorktree(path);
+  return isBelow && cwd ? path.slice(cwd.length + 1) : path;
 }
 
 export function counted(count: number, noun: string): string {

@@ -25,23 +25,35 @@ export function steering(taskId: string, actions: Actions): Steering {
       void sendTyped();
     },
   });
-  async function sendTyped(): Promise<void> {
+  async function sendTyped(questionId?: string): Promise<void> {
     const message = box.value;
-    if (!message.trim() || !(await actions.steer(taskId, message))) return;
+    if (!message.trim() || !(await actions.steer(taskId, message, questionId))) return;
     // What was typed meanwhile stays.
     if (box.value.startsWith(message)) box.value = box.value.slice(message.length);
   }
-  const asked = ({ question, options = [] }: Question, isOpen: boolean): Child => {
+  const asked = (
+    { id, question, options = [] }: Question,
+    isOpen: boolean,
+    asks: Question[],
+  ): Child => {
     if (!isOpen) return notice('attention', `Nobody answered: ${question}`);
-    const choices = options.map((option) => button(option, () => actions.steer(taskId, option)));
-    const answers = choices.length > 0 && el('span', 'buttons', choices);
+    const choices = options.map((option) =>
+      button(option, () => actions.steer(taskId, option, id)),
+    );
+    const typed = asks.length > 1 && button('Send what I typed', () => sendTyped(id));
+    const answers = (choices.length > 0 || typed) && el('span', 'buttons', choices, typed);
     return notice('attention', el('strong', '', question), answers);
   };
   const questions = slot(({ questions = [], status }: Outcome) =>
-    questions.map((question) => asked(question, status === 'running')),
+    questions.map((question) => asked(question, status === 'running', questions)),
   );
   const receipts = slot(waiting);
-  const form = el('div', 'steer', box, button('Send', sendTyped));
+  const form = el(
+    'div',
+    'steer',
+    box,
+    button('Send', () => sendTyped()),
+  );
   form.hidden = true;
   return {
     element: el('div', 'slot', questions.element, form, receipts.element),

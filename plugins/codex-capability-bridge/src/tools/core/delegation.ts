@@ -1,8 +1,26 @@
 import { AGENTS } from '../../agents/registry.ts';
 import type { AgentName } from '../../base/product.ts';
-import { choice, described, list, object, optional, text, word } from '../../base/schema.ts';
+import {
+  choice,
+  described,
+  droppable,
+  list,
+  object,
+  optional,
+  text,
+  word,
+} from '../../base/schema.ts';
 import { submit } from '../../jobs/submit.ts';
-import { CONTRACT_OPTIONS, imageSize, RUN_OPTIONS, taskId, taskText, terse } from '../options.ts';
+import {
+  agentNames,
+  CONTRACT_OPTIONS,
+  imageSize,
+  REVIEW_OPTION,
+  RUN_OPTIONS,
+  taskId,
+  taskText,
+  terse,
+} from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export function delegationTools(agent: AgentName): Tool[] {
@@ -30,8 +48,10 @@ export function delegationTools(agent: AgentName): Tool[] {
         ),
         ...RUN_OPTIONS,
         ...CONTRACT_OPTIONS,
+        ...REVIEW_OPTION,
       }),
-      run: (args, caller) => submit({ agent, ...args }, caller),
+      run: ({ review, ...args }, caller) =>
+        submit({ agent, ...args, reviewOfWork: review }, caller),
     }),
     defineTool({
       name: `continue_${agent}_task`,
@@ -39,15 +59,17 @@ export function delegationTools(agent: AgentName): Tool[] {
       agent,
       effect: 'write',
       showsImages: true,
-      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant and checks unless others are given; checks: [] drops them. ${otherOptions}`,
+      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant, checks and review unless others are given; checks: [] and review: null drop them. ${otherOptions}`,
       input: object({
         threadId: described(word({ max: 100 }), 'From the earlier result.'),
         task: taskText,
         ...(makesImages && output),
         ...terse(RUN_OPTIONS),
         ...terse(CONTRACT_OPTIONS),
+        review: droppable(terse(REVIEW_OPTION).review),
       }),
-      run: (args, caller) => submit({ agent, ...args }, caller),
+      run: ({ review, ...args }, caller) =>
+        submit({ agent, ...args, reviewOfWork: review }, caller),
     }),
     defineTool({
       name: `review_with_${agent}`,
@@ -65,6 +87,8 @@ export function delegationTools(agent: AgentName): Tool[] {
         paths: optional(list(word(), { min: 1 }), 'Reviewed whole, or to narrow one of those.'),
         text: optional(taskText, 'A plan or design.'),
         focus: optional(text({ max: 20_000, allowBlank: true }), 'What to look at most.'),
+        by: optional(agentNames, 'Both agents give one merged review.'),
+        checks: described(CONTRACT_OPTIONS.checks, 'Run first, and shown to the reviewer.'),
         ...(hasNativeReview && native),
         ...terse(RUN_OPTIONS),
       }),

@@ -2,7 +2,6 @@ import { AGENT_NAMES } from '../../base/product.ts';
 import { choice, flag, list, object, optional, text } from '../../base/schema.ts';
 import { submitRace } from '../../jobs/submit-race.ts';
 import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
-import { loadSettings } from '../settings.ts';
 import { defineTool } from '../tool.ts';
 
 const { model, effort } = terse(RUN_OPTIONS);
@@ -29,5 +28,5 @@ export const RACE_TOOL = defineTool({
   description:
     'Only if the user asks: run 2-4 isolated attempts; checks (required) pick the winner. Each attempt spends usage.',
   input,
-  run: (args, caller, flags) => submitRace(args, caller, (agent) => loadSettings(flags, agent)),
+  run: (args, caller) => submitRace(args, caller),
 });

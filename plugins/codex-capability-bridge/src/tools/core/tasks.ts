@@ -55,9 +55,9 @@ export const TASK_TOOLS: Tool[] = [
     toolset: 'core',
     effect: 'write',
     description:
-      'Send a correction, or the answer to its questions, to a running task. "delivered" says whether the agent got it.',
-    input: object({ taskId, message: taskText }),
-    run: (args, caller) => steerTask(caller, args.taskId, args.message),
+      'Send a correction, or the answer to one questionId, to a running task. "delivered" says whether the agent got it.',
+    input: object({ taskId, message: taskText, questionId: optional(word({ max: 200 })) }),
+    run: (args, caller) => steerTask(caller, args.taskId, args.message, args.questionId),
   }),
   defineTool({
     name: 'cancel_bridge_task',

@@ -26,5 +26,8 @@ export function withoutShell(text: string): string {
 
 /** A worktree's own place tells a person nothing. */
 export function withoutWorktree(path: string): string {
-  return path.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, '');
+  return path.replace(
+    /^.*[\\/](worktrees[\\/]at-[0-9a-f]{8}(?=[\\/])|[0-9a-f]{12}[\\/]tree[\\/])/,
+    '',
+  );
 }

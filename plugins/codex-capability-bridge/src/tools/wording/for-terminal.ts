@@ -5,6 +5,8 @@ const FLAG_OF: Record<OptionName, string> = {
   base: '--base',
   changesTests: '--changes-tests',
   setup: '--setup',
+  questionId: '--question',
+  review: '--review',
   checkIds: '--check-id',
   commit: '--commit',
   conversation: '"conversation"',

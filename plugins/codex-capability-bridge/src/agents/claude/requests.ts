@@ -1,0 +1,87 @@
+// What Claude Code asks of the bridge in mid-turn, over its own input and output.
+
+import { messageOf } from '../../base/errors.ts';
+import { fieldsOf, type JsonObject, listOf } from '../../base/schema.ts';
+import type { ClaudeLaunch } from './launch.ts';
+import type { LentShell } from './lent-shell.ts';
+import type { Questions } from './questions.ts';
+
+export interface ControlRequest {
+  subtype: string;
+  /** Of a hook: the name of the tool that it was set for. */
+  callback_id?: string;
+  tool_name?: string;
+  tool_use_id?: string;
+  input?: JsonObject;
+}
+
+const QUESTION_TOOL = 'AskUserQuestion';
+const HOOK_SECONDS = 600;
+
+const asLine = (message: JsonObject): string => `${JSON.stringify(message)}\n`;
+
+function hookAnswer(fields: JsonObject): JsonObject {
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } };
+}
+
+export class Requests {
+  shell?: LentShell;
+  /** The calls of Bash that went through the lent shell. */
+  readonly ran = new Set<unknown>();
+
+  constructor(
+    private readonly launch: ClaudeLaunch,
+    private readonly questions: Questions,
+  ) {}
+
+  /** It goes before the prompt. */
+  get opening(): string {
+    const { tools, hasLentShell } = this.launch;
+    const hooked = tools.filter(
+      (tool) => tool === QUESTION_TOOL || (tool === 'Bash' && hasLentShell),
+    );
+    if (hooked.length === 0) return '';
+    const hooks = hooked.map((tool) => ({
+      matcher: tool,
+      hookCallbackIds: [tool],
+      timeout: HOOK_SECONDS,
+    }));
+    const request = { subtype: 'initialize', hooks: { PreToolUse: hooks } };
+    return asLine({ type: 'control_request', request_id: 'hooks', request });
+  }
+
+  /** Gives the line to send back. */
+  async answer(id: unknown, request: ControlRequest): Promise<string> {
+    const response = await this.decide(request).catch((error) => ({
+      behavior: 'deny',
+      message: messageOf(error),
+    }));
+    return asLine({
+      type: 'control_response',
+      response: { subtype: 'success', request_id: id, response },
+    });
+  }
+
+  private async decide(request: ControlRequest): Promise<JsonObject> {
+    const { subtype, callback_id: hook, tool_name: tool, input = {} } = request;
+    // Neither an organisation's allow rule nor Claude's own sandbox may let a command past the bridge.
+    if (hook === 'Bash') return hookAnswer({ permissionDecision: 'ask' });
+    if (hook === QUESTION_TOOL) {
+      const asked = fieldsOf(input.tool_input);
+      const answers = await this.questions.ask(
+        listOf(asked.questions) as Parameters<Questions['ask']>[0],
+      );
+      return hookAnswer({ permissionDecision: 'allow', updatedInput: { ...asked, answers } });
+    }
+    if (subtype !== 'can_use_tool' || tool !== 'Bash' || !this.shell)
+      return {
+        behavior: 'deny',
+        message: "That lies outside this task's grant, and nobody can allow it.",
+      };
+    const timeout =
+      typeof input.timeout === 'number' && input.timeout > 0 ? input.timeout : undefined;
+    const command = await this.shell.run(String(input.command), timeout);
+    this.ran.add(request.tool_use_id);
+    return { behavior: 'allow', updatedInput: { command } };
+  }
+}
