@@ -23,6 +23,8 @@ const MEANINGS = {
   firstToPass: 'Stop the other attempts once one has passed.',
   taskId: 'From a result, or from the list of tasks.',
   message: 'The correction or the answer.',
+  questionId: 'The one question that it answers. With none, it answers all that are open.',
+  review: 'As in a new task. `null` drops the review.',
   action: 'What to do with the work.',
 };
 
@@ -35,6 +37,7 @@ function table(head, rows) {
 }
 
 function typeOf(json) {
+  if (Array.isArray(json.type)) return json.type.join(' or ');
   if (json.enum) return json.enum.map(code).join(', ');
   return json.type === 'array' ? `list of ${typeOf(json.items)}` : json.type;
 }

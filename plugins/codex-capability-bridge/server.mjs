@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "VXrFgwOXodQ";
+var BUILD_ID = "o9PL68FMU4w";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3025,6 +3025,7 @@ var CLAUDE_LOGIN_VARIABLES = [
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config"];
 var PLAN_TOOLS = ["TaskCreate", "TaskUpdate"];
+var CANARY_TOOL = "TaskList";
 function patternRules({ rules = [], bridgeHome: bridgeHome2 }) {
   const hasExceptions = ({ negations = [], openings = [], patterns }) => negations.length > 0 || patterns.some(
     ({ base }) => openings.some((path2) => isInside(base, path2) && path2 !== bridgeHome2?.path)
@@ -3087,6 +3088,10 @@ function confine({ access, projectRoot, toolRules }, { shell, mayAsk }, user, se
     readOnly: [...readOnly, ...scratch]
   }).filter((path2) => isInside(projectRoot, path2));
   const folders = writable.filter(({ isFile }) => !isFile);
+  const hasUsersRules = [toolRules, user.refusals, access.denied, access.rules].some(
+    (rules) => rules?.length
+  );
+  const canary = hasUsersRules ? [CANARY_TOOL] : [];
   const permissions = {
     allow: [
       ...writable.map(({ path: path2, isFile }) => pathRule("Edit", path2, isFile ? "" : "/**")),
@@ -3094,6 +3099,7 @@ function confine({ access, projectRoot, toolRules }, { shell, mayAsk }, user, se
     ],
     ask: [...patternRules(access), ...lent],
     deny: [
+      ...canary,
       ...user.refusals,
       ...toolRules,
       ...[...unreadable, ...homeInProject].map((path2) => pathRule("Read", path2)),
@@ -3119,6 +3125,7 @@ function confine({ access, projectRoot, toolRules }, { shell, mayAsk }, user, se
       ...writable.length > 0 ? ["Edit", "Write"] : [],
       ...unscoped,
       ...lent,
+      ...canary,
       ...mayAsk ? ["AskUserQuestion"] : []
     ],
     settings: { ...user.carried, showThinkingSummaries: true, permissions, sandbox }
@@ -3186,8 +3193,15 @@ function loginFix(billing) {
   return advise`${ASK_USER} run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".`;
 }
 function sandboxUnavailable(message) {
-  const next = advise`${ASK_USER} correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.`;
+  const next = advise`${ASK_USER} correct that in Claude Code's settings.`;
   return new BridgeError("agent_unavailable", message, next);
+}
+function rulesIgnored() {
+  return new BridgeError(
+    "agent_unavailable",
+    "Claude Code has ignored the settings that hold the user's deny rules, so the task was stopped.",
+    advise`${ASK_USER} run "claude doctor", and correct the value that it names. If a managed policy allows only its own rules, use Codex.`
+  );
 }
 function turnFailure({ text: text3, errorName, status, resetsAt, billing }) {
   const message = `Claude failed: ${text3}`;
@@ -5832,8 +5846,9 @@ var LentShell = class _LentShell {
   /** One command at a time, as in one shell. */
   queue = Promise.resolve();
   /** Proves the sandbox. Throws a `BridgeError` where it cannot hold all of the task's limits. */
-  static async open(terms, supervisor) {
-    const { settings, taskId: taskId2, access, chain, commandEnv } = terms;
+  static async open(terms, supervisor, secretFiles) {
+    const { settings, taskId: taskId2, chain, commandEnv } = terms;
+    const access = { ...terms.access, hidden: secretFiles };
     const runner = await openSandboxRunner(
       withInstalledCodex(settings),
       `${taskId2}-shell`,
@@ -5847,6 +5862,10 @@ var LentShell = class _LentShell {
         withTemp: access.writable.length > 0
       }
     );
+    if (coversWholeFolder(access) && (runner.hidden?.length ?? 0) < secretFiles.length) {
+      await runner.close();
+      throw denied("This Codex cannot hide Claude's login.", "Update Codex.");
+    }
     const shell = new _LentShell(runner, terms, supervisor);
     removeFile(shell.folderNote);
     return shell;
@@ -6064,6 +6083,7 @@ async function diagnoseClaude(settings, cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
+import { existsSync as existsSync11 } from "node:fs";
 import { basename as basename12, dirname as dirname17, join as join31 } from "node:path";
 
 // src/base/json-schema-parts.ts
@@ -6254,7 +6274,6 @@ async function planLaunch(turn, signal, { mayAsk = false, lendingFault } = {}) {
     // In either mode, all that no rule allows is refused.
     "permission-mode": hasLentShell ? "manual" : "dontAsk",
     "permission-prompt-tool": hasLentShell || mayAsk ? "stdio" : void 0,
-    name: turn.threadId ? void 0 : turn.threadName,
     tools: tools.join(","),
     settings: settingsFile,
     resume: turn.threadId,
@@ -6299,6 +6318,8 @@ async function planLaunch(turn, signal, { mayAsk = false, lendingFault } = {}) {
     env,
     tools,
     hasLentShell,
+    secretFiles: user.secretFiles.filter(existsSync11).map(realPath),
+    threadName: turn.threadId || turn.isEphemeral ? void 0 : turn.threadName,
     files
   };
 }
@@ -6504,11 +6525,13 @@ var ClaudeEvents = class {
     session_id: threadId,
     model: model2,
     apiKeySource = "none",
-    sandbox_enabled: isSandboxed
+    sandbox_enabled: isSandboxed,
+    tools = []
   }) {
     if (isSandboxed === false && this.tools.includes("Bash") && !this.hasLentShell) {
       this.finish(sandboxUnavailable("Claude Code has its sandbox switched off."));
     }
+    if (tools.includes(CANARY_TOOL)) this.finish(rulesIgnored());
     this.threadId = threadId;
     this.model = model2;
     this.start.resolve();
@@ -7013,18 +7036,22 @@ var Requests = class {
   ran = /* @__PURE__ */ new Set();
   /** It goes before the prompt. */
   get opening() {
-    const { tools, hasLentShell } = this.launch;
+    const { tools, hasLentShell, threadName: title } = this.launch;
     const hooked = tools.filter(
       (tool) => tool === QUESTION_TOOL || tool === "Bash" && hasLentShell
     );
-    if (hooked.length === 0) return "";
     const hooks = hooked.map((tool) => ({
       matcher: tool,
       hookCallbackIds: [tool],
       timeout: HOOK_SECONDS
     }));
-    const request = { subtype: "initialize", hooks: { PreToolUse: hooks } };
-    return asLine({ type: "control_request", request_id: "hooks", request });
+    const requests = [
+      hooks.length > 0 && { subtype: "initialize", hooks: { PreToolUse: hooks } },
+      title && { subtype: "rename_session", title }
+    ];
+    return requests.map(
+      (request, index) => request ? asLine({ type: "control_request", request_id: String(index), request }) : ""
+    ).join("");
   }
   /** Gives the line to send back. */
   async answer(id, request) {
@@ -7139,9 +7166,9 @@ var ClaudeSession = class {
       return this.attempt(turn, emit);
     });
   }
-  async lendShell() {
+  async lendShell({ secretFiles }) {
     this.supervisor.enterPhase("handshake", waits().startupMs * 2);
-    return LentShell.open(this.terms, this.supervisor).catch((error) => {
+    return LentShell.open(this.terms, this.supervisor, secretFiles).catch((error) => {
       this.supervisor.signal.throwIfAborted();
       throw error instanceof BridgeError ? new NoLentShell(error.message) : error;
     });
@@ -7166,7 +7193,7 @@ var ClaudeSession = class {
     try {
       enterPhase("snapshot");
       await orAbort(Promise.race([ready, events.finished]), signal);
-      if (launch.hasLentShell) requests.shell = await this.lendShell();
+      if (launch.hasLentShell) requests.shell = await this.lendShell(launch);
       else if (launch.tools.includes("Bash")) makePlaceholderFolders(closedByShell(turn.access));
       enterPhase("handshake", waits().startupMs * 2);
       child.process.stdin.write(requests.opening + message);
@@ -7403,7 +7430,7 @@ function codexConversation({ meta }) {
 }
 
 // src/agents/codex/deny-rules.ts
-import { existsSync as existsSync11 } from "node:fs";
+import { existsSync as existsSync12 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
 import { isAbsolute as isAbsolute4, join as join35, parse as parse4, sep as sep6 } from "node:path";
 
@@ -7505,7 +7532,7 @@ function codexReadOnlyPaths(codexHome, folders) {
   const stacks = stacksOf(readLayers(codexHome, folders));
   const paths2 = plainPathsOf(stacks.flatMap((stack) => profileRules(stack, folders, ["read"])));
   return paths2.filter(
-    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync11(path2)
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync12(path2)
   );
 }
 function faultsIn(codexHome, { own }) {
@@ -9288,7 +9315,7 @@ function callersIn(meta) {
 import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 import { join as join76 } from "node:path";
 
 // src/plan/approval.ts
@@ -9334,14 +9361,14 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 }
 
 // src/plan/policy.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 import { basename as basename13, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
 import { resolve as resolve16 } from "node:path";
 
 // src/tasks/threads.ts
-import { existsSync as existsSync12, mkdirSync as mkdirSync8 } from "node:fs";
+import { existsSync as existsSync13, mkdirSync as mkdirSync8 } from "node:fs";
 var threadSchema = stored({
   threadId: anyText,
   agent: choice(...AGENT_NAMES),
@@ -9365,7 +9392,7 @@ function readThread(store, threadId) {
   const file = store.threadFile(threadId);
   const thread = readState(file, threadSchema);
   if (thread) return thread;
-  const wasKnown = existsSync12(file) || existsSync12(formerThreadFile(file));
+  const wasKnown = existsSync13(file) || existsSync13(formerThreadFile(file));
   return wasKnown ? rebuild(store, threadId) : void 0;
 }
 function tasksOfThread(store, record) {
@@ -9473,7 +9500,7 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 }
 
 // src/plan/path-names.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync14 } from "node:fs";
 import { resolve as resolve17 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
@@ -9497,7 +9524,7 @@ function refuseAmbiguous(name2, way) {
   throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
 }
 function refuseGlob(name2, path2, list2) {
-  if (!GLOB.test(name2) || existsSync13(path2)) return;
+  if (!GLOB.test(name2) || existsSync14(path2)) return;
   throw invalid(
     `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
     "Name the folder that holds those files."
@@ -9536,7 +9563,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync14)
+      ...homes.filter(existsSync15)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -9579,7 +9606,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename13(path2)) && !existsSync14(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename13(path2)) && !existsSync15(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -10206,7 +10233,7 @@ async function mergeChanges(root, changes, blobs, earlier) {
 }
 
 // src/work/worktree-state.ts
-import { existsSync as existsSync17 } from "node:fs";
+import { existsSync as existsSync18 } from "node:fs";
 
 // src/git/stashes.ts
 import { isDeepStrictEqual } from "node:util";
@@ -10361,7 +10388,7 @@ var baselineSchema = stored({
 });
 
 // src/checkout/branch.ts
-import { existsSync as existsSync15, renameSync as renameSync4 } from "node:fs";
+import { existsSync as existsSync16, renameSync as renameSync4 } from "node:fs";
 import { join as join40 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
@@ -10574,9 +10601,9 @@ async function removeWorktree(worktree) {
   const { source, root } = worktree;
   const removed = `${root}.removed`;
   await removeTree(removed);
-  if (existsSync15(root)) renameSync4(root, removed);
+  if (existsSync16(root)) renameSync4(root, removed);
   await removeTree(removed);
-  const user = existsSync15(source) ? await Repository.open(source) : void 0;
+  const user = existsSync16(source) ? await Repository.open(source) : void 0;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await unregister(user, root);
@@ -10610,7 +10637,7 @@ async function editsOffBranch(worktree) {
 
 // src/checkout/dependencies.ts
 import {
-  existsSync as existsSync16,
+  existsSync as existsSync17,
   lstatSync as lstatSync4,
   mkdirSync as mkdirSync9,
   readdirSync as readdirSync7,
@@ -10665,7 +10692,7 @@ var Dependencies = class {
   }
   async provideFolder(path2, original, target) {
     if (hasKnownName(original) && basename14(dirname20(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync16(join41(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync17(join41(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
@@ -10693,11 +10720,11 @@ var Dependencies = class {
     const staysInFolder = isInside(join41(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
-    const real = existsSync16(original) ? realPath(original) : next;
+    const real = existsSync17(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync16(join41(this.copy, path2));
+    const isCopied = isPackage2 ? this.isDeep : existsSync17(join41(this.copy, path2));
     return isCopied ? join41(this.copy, path2) : original;
   }
 };
@@ -10955,7 +10982,7 @@ function readIsolatedWork(store, id) {
   const stamp2 = stampOfState(file);
   const work = lastRead?.stamp === stamp2 && lastRead.work.deref() || readState(file, workSchema);
   if (work) lastRead = { stamp: stamp2, work: new WeakRef(work) };
-  if (work || !existsSync17(file)) return work;
+  if (work || !existsSync18(file)) return work;
   throw new BridgeError(
     "not_found",
     `What the bridge noted of the worktree is damaged: ${file}`,
@@ -11054,7 +11081,7 @@ import { join as join50 } from "node:path";
 import { join as join49 } from "node:path";
 
 // src/work/work.ts
-import { existsSync as existsSync18 } from "node:fs";
+import { existsSync as existsSync19 } from "node:fs";
 
 // src/work/ledger.ts
 var ledgerSchema = stored({
@@ -11924,7 +11951,7 @@ var Work = class {
   get state() {
     const { store, id } = this;
     if (!this.isIsolated) return "in place";
-    if (this.record.result.settled && !existsSync18(store.worktreeFolder(id))) return "closed";
+    if (this.record.result.settled && !existsSync19(store.worktreeFolder(id))) return "closed";
     return store.has(id, "work") && !isFolder(store.worktreeRoot(id)) ? "vacated" : "open";
   }
   /** Whether there is a worktree, or what is left of one, that has yet to be removed. */
@@ -13204,7 +13231,7 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/jobs/run/recovery.ts
-import { existsSync as existsSync22 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
@@ -13457,7 +13484,7 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/jobs/run/attribution.ts
-import { existsSync as existsSync19, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync20, lstatSync as lstatSync5 } from "node:fs";
 import { dirname as dirname23, join as join64, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
@@ -14072,7 +14099,7 @@ async function holdToGrant(context, { changes, folders }, measured) {
 
 // src/jobs/run/attribution.ts
 function behindLinks(path2) {
-  return existsSync19(dirname23(path2)) ? realPath(path2) : path2;
+  return existsSync20(dirname23(path2)) ? realPath(path2) : path2;
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -14802,7 +14829,7 @@ async function listContents(source, options) {
 }
 
 // src/checkout/worktree.ts
-import { existsSync as existsSync20, renameSync as renameSync6, rmdirSync as rmdirSync5 } from "node:fs";
+import { existsSync as existsSync21, renameSync as renameSync6, rmdirSync as rmdirSync5 } from "node:fs";
 import { join as join71 } from "node:path";
 
 // src/git/repository-lookup.ts
@@ -15108,7 +15135,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
     openCheckout(snapshot ?? source, root, { ...options, leftovers: used }),
     openWorktree(root)
   ]);
-  const hasIndex = !!used && existsSync20(used.index) && !user.isSparse;
+  const hasIndex = !!used && existsSync21(used.index) && !user.isSparse;
   if (hasIndex) copyIndex(used.index, own.indexFile);
   await fillIndex(user, own, hasIndex ? opened.copied : void 0);
   await lendHistories(worktree, opened.repositories);
@@ -15116,7 +15143,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 }
 
 // src/judges/checks/site.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync17 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync17 } from "node:fs";
 import { basename as basename19, dirname as dirname27, join as join72, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
@@ -15189,7 +15216,7 @@ function runsOwnMakefile([program = "", ...args]) {
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync21(join72(cwd, name2))
+    (name2) => existsSync22(join72(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
@@ -15339,7 +15366,7 @@ async function windUpTask(store, recorder, isPrompt = false) {
   if (recoveryState) await measureAndCommit(store, recorder, recoveryState);
   else if (store.has(taskId2, "recoveryState") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync22(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync23(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   await clearIfEmpty(store, recorder, true);
   if (recoveryState && !isPrompt && recorder.result.changedFiles?.length) {
@@ -15450,9 +15477,14 @@ function confined(copy2, access, store, existing) {
     readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
   };
 }
-function intoCopy(copy2, access, projectRoot, store) {
+function intoCopy({ base, ...copy2 }, access, projectRoot, store) {
   const top = isInside(copy2.source, projectRoot) ? projectRoot : copy2.source;
-  return { access: confined(copy2, access, store), projectRoot: intoWorktree(copy2, top) };
+  const inCopy = confined(copy2, access, store);
+  const readOnly = [
+    ...inCopy.readOnly,
+    ...base ? surroundingsOfCopy({ ...copy2, root: base }) : []
+  ];
+  return { access: { ...inCopy, readOnly }, projectRoot: intoWorktree(copy2, top) };
 }
 function withWorktreeAt(plan, planned, root) {
   const { terms, input: input2, kinds, outputPath, passingCopy } = plan;
@@ -15803,7 +15835,7 @@ function report(request, settlement) {
     next: inTurn(
       settlement.next ?? wayBack,
       leftOut.length > 0 && `The ${action} left out ${listSome(shownPaths(request, root, leftOut))}, as someone else has changed them.`,
-      existsSync23(saved) && `What was replaced, removed or left out is saved in ${saved}.`
+      existsSync24(saved) && `What was replaced, removed or left out is saved in ${saved}.`
     )
   };
 }
@@ -15873,12 +15905,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/access/scratch/variables.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
+import { existsSync as existsSync26, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
 import { delimiter as delimiter2, dirname as dirname30, join as join78 } from "node:path";
 
 // src/access/scratch/gradle.ts
-import { existsSync as existsSync24, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
+import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
 import { dirname as dirname29, join as join77 } from "node:path";
 var SCRIPTS = [
@@ -15893,7 +15925,7 @@ function usersHome() {
   return process.env.GRADLE_USER_HOME || join77(homedir13(), ".gradle");
 }
 function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync24(join77(folder, name2)));
+  return SCRIPTS.some((name2) => existsSync25(join77(folder, name2)));
 }
 function gradleVariables(caches) {
   const downloads = join77(usersHome(), "caches");
@@ -15925,7 +15957,7 @@ function shareGradleHome(caches, isOffline) {
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
     const original = join77(usersHome(), name2);
     const link = join77(home, name2);
-    if (!existsSync24(original) || linkStats(link) || !isReal(dirname29(link))) continue;
+    if (!existsSync25(original) || linkStats(link) || !isReal(dirname29(link))) continue;
     mkdirSync19(dirname29(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
@@ -15969,14 +16001,14 @@ function forPnpm(cwd, caches) {
   const states = ancestors(cwd).map(
     (folder) => unlessThrows(() => readText(join78(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync25(join78(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync26(join78(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
   const isOpen = (name2) => isOpenTo(access, join78(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync25(join78(folder, ".venv")));
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync26(join78(folder, ".venv")));
   const cacheFolder = JSON.stringify(`cache_dir=${join78(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
@@ -16057,11 +16089,11 @@ function shareCargoConfig(cargoHome) {
 }
 
 // src/checkout/variables.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 import { delimiter as delimiter4, dirname as dirname32, isAbsolute as isAbsolute7, join as join80, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
+import { existsSync as existsSync27, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 import { basename as basename22, delimiter as delimiter3, dirname as dirname31, join as join79 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
@@ -16139,7 +16171,7 @@ function trustOfDirenv(mirrored) {
   mkdirSync21(own, { recursive: true });
   for (const original of namesIn(config).map((name2) => join79(config, name2))) {
     const link = join79(own, basename22(original));
-    if (!link.endsWith(".toml") && !existsSync26(link))
+    if (!link.endsWith(".toml") && !existsSync27(link))
       unlessThrows(() => makeLink(original, link, original));
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
@@ -16156,7 +16188,7 @@ function lendTrust(mirrored) {
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
   const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join80(root, relative5(source, path2));
-  return copy2 && existsSync27(copy2) ? copy2 : path2;
+  return copy2 && existsSync28(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
   const versions2 = namesIn(join80(environment, "lib")).map((name2) => join80("lib", name2));
@@ -16713,7 +16745,7 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/plan/check-program.ts
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 import { delimiter as delimiter5, join as join84, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
@@ -16786,9 +16818,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync28(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync29(place));
   const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync28(join84(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync29(join84(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -16919,7 +16951,7 @@ ${tail}`;
 }
 
 // src/judges/checks/refusals.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 import { join as join85, resolve as resolve24, sep as sep13 } from "node:path";
 var CANNOT_START = {
   Watchman: /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
@@ -16951,7 +16983,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
-  const isWhole = folder && existsSync29(join85(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync30(join85(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -17800,13 +17832,13 @@ async function tryOriginals(run2, work, round, rerun) {
 }
 
 // src/judges/checks/write-advice.ts
-import { existsSync as existsSync30 } from "node:fs";
+import { existsSync as existsSync31 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
 import { basename as basename24, dirname as dirname35 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename24(path2)) && !existsSync30(path2);
+  return RANDOM_NAME.test(basename24(path2)) && !existsSync31(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -18221,7 +18253,7 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/work/removal.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 import { writeFile } from "node:fs/promises";
 function relatedTasks(taskIds, records) {
   const families = /* @__PURE__ */ new Map();
@@ -18245,7 +18277,7 @@ function replacedOnlyCopy(work, earlier) {
 function holdsOnlyCopy(store, related) {
   const written = /* @__PURE__ */ new Set();
   const records = related.flatMap((taskId2) => store.tryRead(taskId2) ?? []).sort(byTurn);
-  const isUnfinished = (taskId2) => existsSync31(store.worktreeFolder(taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured") || store.has(taskId2, "record") && !store.tryRead(taskId2);
+  const isUnfinished = (taskId2) => existsSync32(store.worktreeFolder(taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured") || store.has(taskId2, "record") && !store.tryRead(taskId2);
   if (related.some(isUnfinished)) return true;
   return records.some((record) => {
     const work = new Work(store, record);
@@ -18258,7 +18290,7 @@ function holdsOnlyCopy(store, related) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync31(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync32(store.home) || await ageMs(marker) < DAY_MS) return;
   const taskIds = store.ids();
   const records = /* @__PURE__ */ new Map();
   const recent = /* @__PURE__ */ new Set();
@@ -18274,7 +18306,7 @@ async function pruneOldTasks(store) {
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync31(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync32(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
   await prunePacks(store);
@@ -20800,7 +20832,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     notes.length + task.length,
     denials
   );
-  const source = wanted.worksInCopyOf;
+  const { source, base } = wanted.worksInCopyOf ?? {};
   const copy2 = source && {
     source,
     root: rootInFrame(store.scratchFile(taskId2, "reviewCopy"), source)
@@ -20815,7 +20847,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
       settings,
       access,
       projectRoot: whereItWorks(projectRoot),
-      ...copy2 && intoCopy(copy2, access, projectRoot, store),
+      ...copy2 && intoCopy({ ...copy2, base }, access, projectRoot, store),
       usersProject: projectRoot,
       notes,
       toolRules: denials.ofOtherTools,
@@ -21139,7 +21171,7 @@ import { mkdirSync as mkdirSync25 } from "node:fs";
 import { join as join101 } from "node:path";
 
 // src/judges/review/git-diff.ts
-import { existsSync as existsSync32, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { existsSync as existsSync33, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
 import { join as join100 } from "node:path";
 var DIFF = [
@@ -21201,7 +21233,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync32(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync33(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -21996,7 +22028,7 @@ var reviewKind = {
       title: `Review ${subject}`,
       outputSchema: earlier ? LATER_REVIEW_SCHEMA : REVIEW_SCHEMA,
       isNativeReview: isNative,
-      worksInCopyOf: copy2?.source,
+      worksInCopyOf: copy2 && { source: copy2.source, base: copy2.base },
       warnings: [...warnings, ...material.warnings],
       shortcut: task ? void 0 : nothingToReview
     };
@@ -25926,7 +25958,7 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync33, mkdirSync as mkdirSync31 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync34, mkdirSync as mkdirSync31 } from "node:fs";
 import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
@@ -25975,7 +26007,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir18();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync33(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync34(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -26550,7 +26582,7 @@ var approve = (event) => {
 };
 
 // src/hooks/gate.ts
-import { existsSync as existsSync34 } from "node:fs";
+import { existsSync as existsSync35 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
@@ -27946,7 +27978,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync34(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync35(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   const hasBackgroundTasks = !!event.background_tasks?.length;
   Object.assign(process.env, unlessThrows(author.variables));
@@ -28406,7 +28438,7 @@ var planGate = async (event) => {
   const result = outcome;
   const systemMessage = aboutPlan(result, REVIEWER);
   if (!systemMessage) return void 0;
-  const decision = result.blocking ? { permissionDecision: "deny", permissionDecisionReason: forAuthor(result, REVIEWER, "plan") } : { permissionDecision: "ask", permissionDecisionReason: systemMessage };
+  const decision = result.blocking ? { permissionDecision: "deny", permissionDecisionReason: forAuthor(result, REVIEWER, "plan") } : { permissionDecision: "ask", permissionDecisionReason: systemMessage, updatedInput: input2 };
   return {
     output: { systemMessage, hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } }
   };
@@ -28478,15 +28510,15 @@ async function hookMain([name2 = "", ...args]) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync38 } from "node:fs";
+import { existsSync as existsSync39 } from "node:fs";
 import { delimiter as delimiter10 } from "node:path";
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync36 } from "node:fs";
+import { existsSync as existsSync37 } from "node:fs";
 import { isAbsolute as isAbsolute13 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync35, mkdirSync as mkdirSync37, readdirSync as readdirSync15, readFileSync as readFileSync15, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync36, mkdirSync as mkdirSync37, readdirSync as readdirSync15, readFileSync as readFileSync15, statSync as statSync10 } from "node:fs";
 import { basename as basename35, delimiter as delimiter8, dirname as dirname51, isAbsolute as isAbsolute12, join as join121 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
@@ -28520,10 +28552,10 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname51(dirname51(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join121(root, "plugins", NAME) && existsSync35(join121(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join121(root, "plugins", NAME) && existsSync36(join121(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
   const kept2 = join121(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync35(join121(PLUGIN_DIR, name2)))) {
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync36(join121(PLUGIN_DIR, name2)))) {
     copy(join121(PLUGIN_DIR, part), join121(kept2, "plugins", NAME, part));
   }
   mkdirSync37(dirname51(join121(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
@@ -28581,12 +28613,12 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute13(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync36(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync37(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync37, mkdtempSync as mkdtempSync5 } from "node:fs";
+import { existsSync as existsSync38, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
 import { join as join122 } from "node:path";
 
@@ -28698,7 +28730,7 @@ async function setupClaude(claude, target, settings, env) {
     );
     const server = join122(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync37(source)) {
+    if (target.scope === "project" && existsSync38(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -29082,7 +29114,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync38(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync39(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -29230,7 +29262,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync38(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync39(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -29245,7 +29277,7 @@ async function callWhole(call, tool, args) {
 }
 
 // src/jobs/clean/holdings.ts
-import { existsSync as existsSync39 } from "node:fs";
+import { existsSync as existsSync40 } from "node:fs";
 function isUnsettled(store, taskIds) {
   const records = taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? []);
   const isUndoable = (record) => !record.result.settled && new Work(store, record).standing.length > 0;
@@ -29288,9 +29320,9 @@ async function listHoldings(store) {
       ...taskIds.map((id) => store.taskFolder(id))
     ].flat();
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync39))
+    if (own.some(existsSync40))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync39))
+    if (saved.some(existsSync40))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -30502,12 +30534,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync40 } from "node:fs";
+import { existsSync as existsSync41 } from "node:fs";
 import { isAbsolute as isAbsolute15, join as join124 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute15(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync40(path2));
+  const gone = absolute.find((path2) => !existsSync41(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -31957,7 +31989,8 @@ function badge(state) {
 function nameOf({ label, title }) {
   return label ?? title;
 }
-function pathFrom(cwd, path) {
+function pathFrom(cwd, given) {
+  const path = withoutWorktree(given);
   const isBelow = path.startsWith(`${cwd}/`) || path.startsWith(`${cwd}\\`);
   return isBelow && cwd ? path.slice(cwd.length + 1) : path;
 }

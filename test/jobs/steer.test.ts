@@ -163,7 +163,10 @@ test(
       [undefined, 'Codex asks: Which port?'],
     );
     const unanswered = assertCompleted(await ask([asks('Which host?'), { say: 'I chose.' }]));
-    assert.deepEqual(unanswered.questions, [{ question: 'Which host?' }]);
+    assert.deepEqual(
+      unanswered.questions.map(({ question }) => question),
+      ['Which host?'],
+    );
   },
 );
 

@@ -197,7 +197,7 @@ test("each attempt of a race gets it, and the race has its winner's resume", asy
     ['SHARED', 'SHARED'],
   );
   assert.equal(result.conversation.messages, 1);
-  assert.match(result.resume, new RegExp(`worktrees.${result.winner}.*thread-${result.winner}`));
+  assert.match(result.resume, new RegExp(`worktrees.*thread-${result.winner}`));
 });
 
 test('lines come whole across the pieces in which a file is read', async (t) => {

@@ -26,8 +26,8 @@ const POSIX_NAMES = ['s*r', 'q?', 'b\\s', 'a|b'];
 /** What those names would match if they were taken for patterns. */
 const LOOKALIKES = ['i', 'app', 'a', 'aab', 'star', 'qq', 'bs', 'no'];
 
-test('a read-only Claude has no writing tool, and its refused calls are listed', async (t) => {
-  const { w, ask } = await claudeWorld(t, { files: { 'a.txt': 'a\n' } });
+test('with no Codex, a read-only Claude has no writing tool, and its refused calls are listed', async (t) => {
+  const { w, ask } = await claudeWorld(t, { codex: false, files: { 'a.txt': 'a\n' } });
   const before = treeOf(w.project);
   const result = await ask([
     { calls: [write(w.path('b.txt')), bash('touch c.txt')] },
@@ -87,7 +87,7 @@ test('scoped grants', async (t) => {
   };
   const { w, ask } = await claudeWorld(t, { files, inTemp: true });
 
-  await t.test('a single file opens no other of that name, and there is no shell', async () => {
+  await t.test('a single file opens no other of that name', async () => {
     const read = (path) => ({ call: 'Read', input: { file_path: w.path(path) } });
     const edit = (path) => ({
       call: 'Edit',
@@ -107,8 +107,6 @@ test('scoped grants', async (t) => {
     const result = await ask(steps, { writablePaths: ['one.txt', 'new/file.txt', 'unused.txt'] });
     assert.deepEqual(pathsOf(result), ['new/file.txt', 'one.txt']);
     assert.deepEqual([w.read('lib/one.txt'), w.exists('unused.txt')], ['old\n', false]);
-    assert.ok(!result.requests[0].tools.includes('Bash'));
-    assert.match(result.warnings[0].message, /no shell.*whole folder/);
   });
 
   await t.test(

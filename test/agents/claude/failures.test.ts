@@ -83,7 +83,7 @@ test("a subscription's limit gives the reset time, and the thread goes on later"
 });
 
 test('a Claude Code whose sandbox is overruled is stopped at once', NEEDS_SHELL, async (t) => {
-  const w = await createWorld(t, { claude: false });
+  const w = await createWorld(t, { claude: false, codex: false });
   const init = JSON.stringify({
     type: 'system',
     subtype: 'init',

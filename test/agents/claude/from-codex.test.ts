@@ -54,7 +54,16 @@ for (const codex of CODEX_VERSIONS) {
       const result = await exec(['--sandbox', 'read-only'], 'review_with_claude', {}, steps);
       assert.deepEqual(
         result.findings,
-        [{ ...finding, located: true, code: 'export const sum = (a, b) => a - b;' }],
+        [
+          {
+            ...finding,
+            id: 'F1',
+            by: ['claude'],
+            state: 'open',
+            located: true,
+            code: 'export const sum = (a, b) => a - b;',
+          },
+        ],
         JSON.stringify(result),
       );
       assert.match(w.claudeModel.requests[0].text, /\+export const sum = \(a, b\) => a - b/);

@@ -92,12 +92,12 @@ test("the user's own settings", async (t) => {
     assert.equal(billing, 'api-key');
   });
 
-  await t.test('never leave a shell unconfined when they are damaged', NEEDS_SHELL, async () => {
-    save(JSON.stringify({ ...settings, model: 5 }));
+  await t.test('never lose their deny rules when they are damaged', NEEDS_SHELL, async () => {
+    save(JSON.stringify({ ...settings, model: 5, permissions: { deny: ['Bash(touch:*)'] } }));
     const invalid = await ask(['ok'], { writablePaths: ['.'] });
     assert.equal(invalid.failure.kind, 'agent_unavailable');
     assert.deepEqual(invalid.requests, []);
-    assert.match(invalid.failure.message, /model: Expected string/);
+    assert.match(invalid.failure.message, /ignored the settings/);
     save('{"model": "x",}');
     assert.match((await ask(['ok'])).failure.message, /settings\.json is not valid JSON at line 1/);
   });

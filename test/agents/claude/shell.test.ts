@@ -1,3 +1,4 @@
+// Claude's own sandbox, which serves where there is no Codex.
 import assert from 'node:assert/strict';
 import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -25,7 +26,11 @@ for (const options of [{ name: 'a [b] (c) *' }, { inTemp: true }]) {
     `the shell writes the folder, but no settings and nothing outside: ${JSON.stringify(options)}`,
     NEEDS_SHELL,
     async (t) => {
-      const { w, ask } = await claudeWorld(t, { ...options, files: { '.agents/kept': 'a\n' } });
+      const { w, ask } = await claudeWorld(t, {
+        codex: false,
+        ...options,
+        files: { '.agents/kept': 'a\n' },
+      });
       const steps = [
         tryWriting(...CLOSED, join(w.bridgeHome, 'config.json'), 'config/ok.txt'),
         bash('echo x > ../outside.txt', { dangerouslyDisableSandbox: true }),
@@ -53,7 +58,7 @@ test(
   'a protected path that is a link stays closed, and commands still run',
   NEEDS_SHELL,
   async (t) => {
-    const { w, ask } = await claudeWorld(t, { files: { 'shared/kept': 'a\n' } });
+    const { w, ask } = await claudeWorld(t, { codex: false, files: { 'shared/kept': 'a\n' } });
     symlinkSync('shared', w.path('.agents'));
     const result = await ask([tryWriting('.agents/x', 'shared/x', 'ok.txt')], WHOLE);
     assert.equal(result.seen[0].text, 'ok.txt');
@@ -69,7 +74,7 @@ test(
       '.gitignore': 'node_modules\n',
       'node_modules/dep/index.js': 'module.exports = 42;\n',
     };
-    const { w, ask } = await claudeWorld(t, { files });
+    const { w, ask } = await claudeWorld(t, { codex: false, files });
     const before = treeOf(w.project);
     const theirs = [
       w.path('a.txt'),
@@ -99,7 +104,7 @@ test(
   "in the user's own worktree, the shell leaves both checkouts alone",
   NEEDS_SHELL,
   async (t) => {
-    const { w } = await claudeWorld(t, { files: { 'src/a.txt': 'a\n' } });
+    const { w } = await claudeWorld(t, { codex: false, files: { 'src/a.txt': 'a\n' } });
     w.git('worktree', 'add', '--quiet', '../linked');
     const { ask } = await claudeBridge(w, { cwd: w.path('../linked') });
     const steps = [
@@ -118,7 +123,7 @@ test(
 );
 
 test("the shell cannot read Claude's login", NEEDS_SHELL, async (t) => {
-  const { w, ask } = await claudeWorld(t, { env: { PLAIN: 'plain-value' } });
+  const { w, ask } = await claudeWorld(t, { codex: false, env: { PLAIN: 'plain-value' } });
   const stored = w.write(
     join(w.home, '.claude/settings.json'),
     '{"env":{"ANTHROPIC_AUTH_TOKEN":"made-up-stored"}}',
@@ -160,7 +165,7 @@ test(
   'where the sandbox cannot start, Claude edits with no shell and says why',
   needsOnLinux('bwrap', 'socat'),
   async (t) => {
-    const { w, ask } = await claudeWorld(t);
+    const { w, ask } = await claudeWorld(t, { codex: false });
     rmSync(join(w.bin, 'bwrap'));
     w.write(join(w.bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces" >&2; exit 1\n', {
       mode: 0o755,
@@ -183,7 +188,7 @@ test(
   "a command that is cut short leaves none of the sandbox's stand-ins",
   NEEDS_SHELL,
   async (t) => {
-    const { w, bridge, ask } = await claudeWorld(t, { files: { 'a.txt': 'a\n' } });
+    const { w, bridge, ask } = await claudeWorld(t, { codex: false, files: { 'a.txt': 'a\n' } });
     async function startCommand(client, marker) {
       w.claudeModel.setScript([bash(`echo > ${marker}; sleep 600`)]);
       client.start('delegate_to_claude', { task: 'go', ...WHOLE });

@@ -46,7 +46,10 @@ for (const [codex, transport] of ROUTES) {
             ? /^Which port.*Halfway.*First part.*The end\.$/s
             : /^Which port.*The end\.$/s,
         );
-        assert.deepEqual(result.questions, [{ question: 'Which port?', options: ['80', '443'] }]);
+        const [{ id }] = result.questions;
+        assert.deepEqual(result.questions, [
+          { id, question: 'Which port?', options: ['80', '443'] },
+        ]);
         assert.match(sent(), /Nobody can answer a question/);
       },
     );

@@ -134,7 +134,14 @@ test('"code" is the real line, masked', async (t) => {
   ]);
   const [first, absolute, beyond, key, short, long, outside] = findings;
   assert.equal(first.code, 'first');
-  assert.deepEqual(absolute, { ...at('dos.txt', 2), located: true, code: '  second' });
+  assert.deepEqual(absolute, {
+    ...at('dos.txt', 2),
+    id: 'F2',
+    by: ['codex'],
+    state: 'open',
+    located: true,
+    code: '  second',
+  });
   assert.equal(key.code, '[REDACTED]');
   assert.match(short.code, /^use\('.*REDACTED\]'\);$/);
   assert.match(long.code, /REDACTED\].*…$/);

@@ -41,8 +41,15 @@ for (const codex of CODEX_VERSIONS) {
         native(w.path('a.txt'), 3, 1),
       ];
       const result = await review(script, { effort: 'high', model: 'gpt-5.5' });
-      const found = { ...at('a.txt', 2), located: true, code: 'changed' };
-      assert.deepEqual(result.findings, [found, { ...found, severity: 'low' }]);
+      const found = {
+        ...at('a.txt', 2),
+        id: 'F1',
+        by: ['codex'],
+        state: 'open',
+        located: true,
+        code: 'changed',
+      };
+      assert.deepEqual(result.findings, [found, { ...found, id: 'F2', severity: 'low' }]);
       assert.equal(result.answer, 'Summary.');
       assert.deepEqual(result.usage, { inputTokens: 200, outputTokens: 20 });
       const { body, userTexts, toolOutputs } = last();

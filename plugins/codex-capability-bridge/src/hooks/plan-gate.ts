@@ -30,10 +30,10 @@ export const planGate: Hook = async (event) => {
   const result = outcome as GateResult;
   const systemMessage = aboutPlan(result, REVIEWER);
   if (!systemMessage) return undefined;
-  // The dialog shows no message of a hook's, but it shows why a hook has asked for it.
+  // The dialog shows no message of a hook's. It shows why one has asked for it, but only beside an input.
   const decision = result.blocking
     ? { permissionDecision: 'deny', permissionDecisionReason: forAuthor(result, REVIEWER, 'plan') }
-    : { permissionDecision: 'ask', permissionDecisionReason: systemMessage };
+    : { permissionDecision: 'ask', permissionDecisionReason: systemMessage, updatedInput: input };
   return {
     output: { systemMessage, hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } },
   };

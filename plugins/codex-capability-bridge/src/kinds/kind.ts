@@ -52,8 +52,8 @@ export interface Prepared<Spec = unknown> {
   wantsImage?: boolean;
   needsImageTool?: boolean;
   isNativeReview?: boolean;
-  /** The agent only reads, in a copy of this folder that `setUp` makes. */
-  worksInCopyOf?: string;
+  /** The agent only reads, in a copy that `setUp` makes. It stands for `source`, and links to the packages of `base`. */
+  worksInCopyOf?: { source: string; base: string };
   /** Rather than wait for the project's lock, the task gives up its grant. */
   yieldsGrant?: boolean;
   /** What the bridge itself will write, in the user's folder. */

@@ -95,13 +95,19 @@ function confined(copy: Copy, access: Access, store: Store, existing?: IsolatedW
 
 /** Moves a task that only reads into a throwaway copy. */
 export function intoCopy(
-  copy: Copy,
+  { base, ...copy }: Copy & { base?: string },
   access: Access,
   projectRoot: string,
   store: Store,
 ): { access: Access; projectRoot: string } {
   const top = isInside(copy.source, projectRoot) ? projectRoot : copy.source;
-  return { access: confined(copy, access, store), projectRoot: intoWorktree(copy, top) };
+  const inCopy = confined(copy, access, store);
+  // A worktree would else be hidden, with the bridge's home.
+  const readOnly = [
+    ...inCopy.readOnly,
+    ...(base ? surroundingsOfCopy({ ...copy, root: base }) : []),
+  ];
+  return { access: { ...inCopy, readOnly }, projectRoot: intoWorktree(copy, top) };
 }
 
 /** A plan names its new worktree by a link. This gives the plan for the folder that it really gets. */

@@ -181,7 +181,7 @@ export async function planTask(
         notes.length + task.length,
         denials,
       );
-  const source = wanted.worksInCopyOf;
+  const { source, base } = wanted.worksInCopyOf ?? {};
   const copy = source && {
     source,
     root: rootInFrame(store.scratchFile(taskId, 'reviewCopy'), source),
@@ -198,7 +198,7 @@ export async function planTask(
       settings,
       access,
       projectRoot: whereItWorks(projectRoot),
-      ...(copy && intoCopy(copy, access, projectRoot, store)),
+      ...(copy && intoCopy({ ...copy, base }, access, projectRoot, store)),
       usersProject: projectRoot,
       notes,
       toolRules: denials.ofOtherTools,

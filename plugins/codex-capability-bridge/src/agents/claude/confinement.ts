@@ -25,6 +25,9 @@ export type Shell = 'lent' | 'own' | 'none';
 /** They write nothing in the project, and give whoever watches Claude's plan. */
 const PLAN_TOOLS = ['TaskCreate', 'TaskUpdate'];
 
+/** It is offered, and denied in the settings. Claude Code lists it only where it has ignored those. */
+export const CANARY_TOOL = 'TaskList';
+
 interface Confinement {
   tools: string[];
   settings: JsonObject;
@@ -123,6 +126,10 @@ export function confine(
     readOnly: [...readOnly, ...scratch],
   }).filter((path) => isInside(projectRoot, path));
   const folders = writable.filter(({ isFile }) => !isFile);
+  const hasUsersRules = [toolRules, user.refusals, access.denied, access.rules].some(
+    (rules) => rules?.length,
+  );
+  const canary = hasUsersRules ? [CANARY_TOOL] : [];
   const permissions = {
     allow: [
       ...writable.map(({ path, isFile }) => pathRule('Edit', path, isFile ? '' : '/**')),
@@ -130,6 +137,7 @@ export function confine(
     ],
     ask: [...patternRules(access), ...lent],
     deny: [
+      ...canary,
       ...user.refusals,
       ...toolRules,
       ...[...unreadable, ...homeInProject].map((path) => pathRule('Read', path)),
@@ -157,6 +165,7 @@ export function confine(
       ...(writable.length > 0 ? ['Edit', 'Write'] : []),
       ...unscoped,
       ...lent,
+      ...canary,
       ...(mayAsk ? ['AskUserQuestion'] : []),
     ],
     settings: { ...user.carried, showThinkingSummaries: true, permissions, sandbox },

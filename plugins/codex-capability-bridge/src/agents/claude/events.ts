@@ -4,7 +4,8 @@ import type { Billing } from '../../tasks/result.ts';
 import type { TurnControl } from '../agent.ts';
 import { allowanceOf } from '../allowance.ts';
 import { isoTime, rateLimited } from '../failures.ts';
-import { sandboxUnavailable, turnFailure } from './failures.ts';
+import { CANARY_TOOL } from './confinement.ts';
+import { rulesIgnored, sandboxUnavailable, turnFailure } from './failures.ts';
 import type { ClaudeLaunch } from './launch.ts';
 import { type Block, ToolUses } from './tool-uses.ts';
 
@@ -26,6 +27,7 @@ interface ClaudeEvent {
   model?: string;
   apiKeySource?: string;
   sandbox_enabled?: boolean;
+  tools?: string[];
   uuid?: string;
   timestamp?: string;
   user_message_uuids?: string[];
@@ -121,11 +123,13 @@ export class ClaudeEvents {
     model,
     apiKeySource = 'none',
     sandbox_enabled: isSandboxed,
+    tools = [],
   }: ClaudeEvent): void {
     // An organisation's managed settings win over ours. This event comes before the model is asked.
     if (isSandboxed === false && this.tools.includes('Bash') && !this.hasLentShell) {
       this.finish(sandboxUnavailable('Claude Code has its sandbox switched off.'));
     }
+    if (tools.includes(CANARY_TOOL)) this.finish(rulesIgnored());
     this.threadId = threadId;
     this.model = model;
     this.start.resolve();

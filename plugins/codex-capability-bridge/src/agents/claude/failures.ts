@@ -32,8 +32,16 @@ function loginFix(billing?: Billing): Next {
 }
 
 export function sandboxUnavailable(message: string): BridgeError {
-  const next = advise`${ASK_USER} correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.`;
+  const next = advise`${ASK_USER} correct that in Claude Code's settings.`;
   return new BridgeError('agent_unavailable', message, next);
+}
+
+export function rulesIgnored(): BridgeError {
+  return new BridgeError(
+    'agent_unavailable',
+    "Claude Code has ignored the settings that hold the user's deny rules, so the task was stopped.",
+    advise`${ASK_USER} run "claude doctor", and correct the value that it names. If a managed policy allows only its own rules, use Codex.`,
+  );
 }
 
 export function turnFailure({ text, errorName, status, resetsAt, billing }: Symptoms): BridgeError {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writablePathsOf } from '../../access/access.ts';
 import type { Env } from '../../base/config.ts';
@@ -31,6 +32,10 @@ export interface ClaudeLaunch extends Launch {
   env: Env;
   tools: string[];
   hasLentShell: boolean;
+  /** They may hold Claude's login, and no command may read them. */
+  secretFiles: string[];
+  /** For a new thread. */
+  threadName?: string;
   /** Passed as files, since they may hold a key or be too long for argv. */
   files: [path: string, text: string][];
 }
@@ -92,7 +97,6 @@ export async function planLaunch(
     // In either mode, all that no rule allows is refused.
     'permission-mode': hasLentShell ? 'manual' : 'dontAsk',
     'permission-prompt-tool': hasLentShell || mayAsk ? 'stdio' : undefined,
-    name: turn.threadId ? undefined : turn.threadName,
     tools: tools.join(','),
     settings: settingsFile,
     resume: turn.threadId,
@@ -139,6 +143,8 @@ export async function planLaunch(
     env,
     tools,
     hasLentShell,
+    secretFiles: user.secretFiles.filter(existsSync).map(realPath),
+    threadName: turn.threadId || turn.isEphemeral ? undefined : turn.threadName,
     files,
   };
 }

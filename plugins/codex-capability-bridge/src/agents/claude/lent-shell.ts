@@ -3,6 +3,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { coversWholeFolder } from '../../access/access.ts';
 import type { Settings } from '../../base/config.ts';
 import { denied } from '../../base/errors.ts';
 import { findCommand } from '../../base/executables.ts';
@@ -76,8 +77,13 @@ export class LentShell {
   ) {}
 
   /** Proves the sandbox. Throws a `BridgeError` where it cannot hold all of the task's limits. */
-  static async open(terms: Terms, supervisor: Supervisor): Promise<LentShell> {
-    const { settings, taskId, access, chain, commandEnv } = terms;
+  static async open(
+    terms: Terms,
+    supervisor: Supervisor,
+    secretFiles: string[],
+  ): Promise<LentShell> {
+    const { settings, taskId, chain, commandEnv } = terms;
+    const access = { ...terms.access, hidden: secretFiles };
     const runner = await openSandboxRunner(
       withInstalledCodex(settings),
       `${taskId}-shell`,
@@ -91,6 +97,11 @@ export class LentShell {
         withTemp: access.writable.length > 0,
       },
     );
+    // An old Codex hides only one file. Claude's own sandbox then serves, where it can.
+    if (coversWholeFolder(access) && (runner.hidden?.length ?? 0) < secretFiles.length) {
+      await runner.close();
+      throw denied("This Codex cannot hide Claude's login.", 'Update Codex.');
+    }
     const shell = new LentShell(runner, terms, supervisor);
     removeFile(shell.folderNote);
     return shell;

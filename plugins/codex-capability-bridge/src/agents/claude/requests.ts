@@ -36,18 +36,24 @@ export class Requests {
 
   /** It goes before the prompt. */
   get opening(): string {
-    const { tools, hasLentShell } = this.launch;
+    const { tools, hasLentShell, threadName: title } = this.launch;
     const hooked = tools.filter(
       (tool) => tool === QUESTION_TOOL || (tool === 'Bash' && hasLentShell),
     );
-    if (hooked.length === 0) return '';
     const hooks = hooked.map((tool) => ({
       matcher: tool,
       hookCallbackIds: [tool],
       timeout: HOOK_SECONDS,
     }));
-    const request = { subtype: 'initialize', hooks: { PreToolUse: hooks } };
-    return asLine({ type: 'control_request', request_id: 'hooks', request });
+    const requests = [
+      hooks.length > 0 && { subtype: 'initialize', hooks: { PreToolUse: hooks } },
+      title && { subtype: 'rename_session', title },
+    ];
+    return requests
+      .map((request, index) =>
+        request ? asLine({ type: 'control_request', request_id: String(index), request }) : '',
+      )
+      .join('');
   }
 
   /** Gives the line to send back. */

@@ -14,7 +14,7 @@ import { agentError } from '../failures.ts';
 import { SteerQueue } from '../steers.ts';
 import { ClaudeEvents } from './events.ts';
 import { earlyExit } from './failures.ts';
-import { planLaunch } from './launch.ts';
+import { type ClaudeLaunch, planLaunch } from './launch.ts';
 import { LentShell } from './lent-shell.ts';
 import { steerMessage, userMessage } from './message.ts';
 import { Questions } from './questions.ts';
@@ -81,9 +81,9 @@ export class ClaudeSession implements Session {
     });
   }
 
-  private async lendShell(): Promise<LentShell> {
+  private async lendShell({ secretFiles }: ClaudeLaunch): Promise<LentShell> {
     this.supervisor.enterPhase('handshake', waits().startupMs * 2);
-    return LentShell.open(this.terms, this.supervisor).catch((error) => {
+    return LentShell.open(this.terms, this.supervisor, secretFiles).catch((error) => {
       this.supervisor.signal.throwIfAborted();
       throw error instanceof BridgeError ? new NoLentShell(error.message) : error;
     });
@@ -109,7 +109,7 @@ export class ClaudeSession implements Session {
     try {
       enterPhase('snapshot');
       await orAbort(Promise.race([ready, events.finished]), signal);
-      if (launch.hasLentShell) requests.shell = await this.lendShell();
+      if (launch.hasLentShell) requests.shell = await this.lendShell(launch);
       else if (launch.tools.includes('Bash')) makePlaceholderFolders(closedByShell(turn.access));
       enterPhase('handshake', waits().startupMs * 2);
       child.process.stdin.write(requests.opening + message);

@@ -126,7 +126,7 @@ export const reviewKind: Kind<Spec> = {
       title: `Review ${subject}`,
       outputSchema: earlier ? LATER_REVIEW_SCHEMA : REVIEW_SCHEMA,
       isNativeReview: isNative,
-      worksInCopyOf: copy?.source,
+      worksInCopyOf: copy && { source: copy.source, base: copy.base },
       warnings: [...warnings, ...material.warnings],
       shortcut: task ? undefined : nothingToReview,
     };

@@ -30,7 +30,8 @@ export function nameOf({ label, title }: TaskSummary): string {
   return label ?? title;
 }
 
-export function pathFrom(cwd: string, path: string): string {
+export function pathFrom(cwd: string, given: string): string {
+  const path = withoutWorktree(given);
   const isBelow = path.startsWith(`${cwd}/`) || path.startsWith(`${cwd}\\`);
   return isBelow && cwd ? path.slice(cwd.length + 1) : path;
 }
