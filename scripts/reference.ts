@@ -20,11 +20,17 @@ const MEANINGS = {
   task: 'All that the agent needs to know.',
   imageSize: 'Exact pixels, as "512x512".',
   attempts: 'Two to four of `{agent, model, effort, hint}`. [Races](race.md) has the default.',
+  image: 'A PNG, or any picture that the bridge made.',
+  outputs: 'Up to 16 of `{path, size}`, all made from one picture.',
+  outputPath: 'As in `run_codex_capability`.',
+  variants: 'Two to four pictures, made side by side.',
+  threadId: 'From the earlier result.',
   firstToPass: 'Stop the other attempts once one has passed.',
   taskId: 'From a result, or from the list of tasks.',
-  message: 'The correction or the answer.',
+  message: "The correction or the answer; for a branch, its commit's message.",
   questionId: 'The one question that it answers. With none, it answers all that are open.',
   review: 'As in a new task. `null` drops the review.',
+  branch: 'For the action `branch`: its name.',
   action: 'What to do with the work.',
 };
 

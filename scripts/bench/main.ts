@@ -5,6 +5,7 @@ import { CLAUDE, CODEX } from '../../test/support/binaries.ts';
 import { runOrExit, TYPESCRIPT } from '../lib/packages.mjs';
 import { changes } from './changes.ts';
 import { checks } from './checks.ts';
+import { idle } from './idle.ts';
 import { isolation } from './isolation.ts';
 import { page } from './page.ts';
 import { pictures } from './pictures.ts';
@@ -14,6 +15,7 @@ import { startup } from './startup.ts';
 import { ignoredData, livedIn, tasks } from './tasks.ts';
 
 const GROUPS = {
+  idle,
   tasks,
   livedIn,
   isolation,

@@ -24,15 +24,7 @@ export function startup() {
       return Promise.resolve(megabytes(client.child.pid)).finally(() => client.close());
     };
     const bytes = Buffer.byteLength(JSON.stringify((await listed(SERVER)).list));
-    const hooks = () =>
-      timed(async () => {
-        const input = JSON.stringify({ session_id: 'idle', cwd: w.project });
-        for (const hook of ['gate-start', 'gate-stop'])
-          await w.cli(['internal-hook', hook, 'claude'], { input });
-      });
-    const [idleTurn] = await interleave(20, hooks);
     return [
-      row('The hooks of a turn, with the gate off', 'ms', [idleTurn, 20], 'the ceiling', 1),
       row(
         'Spawn to `tools/list`',
         'ms',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
@@ -198,17 +198,23 @@ test(
   },
 );
 
-test('a read-only task has a temp folder and caches, and nothing else', POSIX, async (t) => {
-  const { w, delegate, lastOutput } = await livedIn(t);
-  const before = treeOf(w.project);
-  const { next } = await delegate(
-    `mktemp && mkdir -p "$npm_config_cache" "$GOCACHE" && echo "all $((1+1))"; ${BUILD}`,
-    { checks: [['false']] },
-  );
-  assert.match(next, /could only read: a fix needs writablePaths\.$/);
-  assert.match(lastOutput(), /all 2/);
-  assert.deepEqual(treeOf(w.project), before);
-});
+test(
+  'a read-only task has a temp folder, caches and scratch, and nothing else',
+  POSIX,
+  async (t) => {
+    const { w, delegate, lastOutput } = await livedIn(t);
+    const before = treeOf(w.project);
+    const { next } = await delegate(
+      `mktemp && mkdir -p "$npm_config_cache" "$GOCACHE" && echo "all $((1+1))"; ${BUILD}`,
+      { checks: [['false']] },
+    );
+    assert.match(next, /could only read: a fix needs writablePaths\.$/);
+    assert.match(lastOutput(), /all 2/);
+    for (const folder of ['target', 'coverage', 'node_modules/.cache'])
+      rmSync(w.path(folder), { recursive: true });
+    assert.deepEqual(treeOf(w.project), before);
+  },
+);
 
 test("Claude's shell has the same scratch", needsOnLinux('bwrap', 'socat'), async (t) => {
   const { w, ask } = await claudeWorld(t, { files });

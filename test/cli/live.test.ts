@@ -155,7 +155,7 @@ test("the agent's question reaches the person", needsOnLinux('tmux'), async (t) 
   };
 
   await t.test('at a prompt of run', async () => {
-    asking('"Which port?": 443');
+    asking('"Which port?":\n443');
     const run = open('run', 'Go');
     await run.shows(/Codex asks: Which port\?\s+a\) 80\s+b\) 443\s+A letter/);
     run.press('b', 'Enter');
@@ -168,7 +168,7 @@ test("the agent's question reaches the person", needsOnLinux('tmux'), async (t) 
     await w.cli(['run', 'Go', '--background']);
     const watch = open('watch');
     await watch.shows(
-      /Question: Which port\? \(80 \/ 443\).*Answer with "codex-bridge steer \w{12} /s,
+      /Question: Which port\? \(80 \/ 443\).*Answer with "codex-bridge steer \w{12}\s/s,
     );
     assert.equal((await w.cli(['cancel'])).code, 0);
     assert.equal(await watch.exitCode(), 130);

@@ -103,7 +103,7 @@ test('doctor warns where Claude would get no shell', {
   skip: process.platform !== 'linux',
 }, async (t) => {
   const w = await createWorld(t, { git: false });
-  for (const name of ['bwrap', 'socat']) rmSync(join(w.bin, name), { force: true });
+  for (const name of ['bwrap', 'socat', 'codex']) rmSync(join(w.bin, name), { force: true });
   const { code, stdout } = await w.cli(['doctor', '--agent', 'claude'], { env: { PATH: w.bin } });
   assert.equal(code, 0, stdout);
   assert.match(

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { PassThrough } from 'node:stream';
 import { setImmediate as tick } from 'node:timers/promises';
-import { Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
+import { errorReply, Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
 import { parseJson } from '../support/client.ts';
 import { BOTH, fuzz, mutate } from './harness.ts';
 
@@ -25,7 +25,7 @@ fuzz(
   async (text) => {
     const input = new PassThrough();
     const output = new PassThrough({ encoding: 'utf8' });
-    const handlers = { request: () => ({}), malformed: (error, id) => peer.sendError(id, error) };
+    const handlers = { request: () => ({}), malformed: (error, id) => errorReply(id, error) };
     const peer = new Peer(input, output, handlers, MAX_LINE_BYTES);
     let written = '';
     output.on('data', (chunk) => {

@@ -1,22 +1,21 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { SERVER_RULE } from '../kinds/cat-request.ts';
 import { CLAUDE_OLD, PLUGIN_DIR } from '../support/binaries.ts';
+import { POSIX } from '../support/machine.ts';
 import { createWorld } from '../support/world.ts';
 import { BACKGROUND_TASK, hasEnded, holdCodex } from './support.ts';
 
 const EVENTS = JSON.parse(readFileSync(join(PLUGIN_DIR, 'hooks', 'hooks.json'), 'utf8')).hooks;
 const HOOKS = Object.values(EVENTS).flatMap((groups) => groups.flatMap(({ hooks }) => hooks));
-const NAMES = [...new Set(HOOKS.map(({ args }) => args[2]))];
+const nameOf = ({ command, args = [] }) =>
+  /internal-hook ([\w-]+)/.exec([command, ...args].join(' '))[1];
+const NAMES = [...new Set(HOOKS.map(nameOf))];
 const SILENT = { code: 0, signal: null, stdout: '', stderr: '' };
 
-test('no hook uses a shell, and only the gate runs in a turn that does not call the bridge', () => {
-  for (const { type, command, args } of HOOKS) {
-    assert.deepEqual({ type, command }, { type: 'command', command: 'node' });
-    assert.equal(args[1], 'internal-hook');
-  }
+test('only the gate runs in a turn that does not call the bridge', () => {
   const {
     SessionStart: _,
     UserPromptExpansion: commands,
@@ -26,16 +25,49 @@ test('no hook uses a shell, and only the gate runs in a turn that does not call 
   } = EVENTS;
   for (const { matcher } of commands) assert.match(matcher, /^\^codex-capability-bridge:\w+\$$/);
   const inEachTurn = [...UserPromptSubmit, ...Stop].flatMap(({ hooks }) => hooks);
-  assert.deepEqual(
-    inEachTurn.map(({ args }) => args[2]),
-    ['gate-start', 'gate-stop'],
-  );
-  assert.deepEqual(Object.keys(inTurns), ['PreToolUse', 'PostToolUse']);
+  assert.deepEqual(inEachTurn.map(nameOf), ['gate-start', 'gate-stop']);
+  assert.deepEqual(Object.keys(inTurns), ['PreToolUse', 'PostToolUse', 'PostToolUseFailure']);
   for (const { matcher } of Object.values(inTurns).flat()) {
+    if (matcher === 'ExitPlanMode') continue;
     assert.match(`${SERVER_RULE}__delegate_to_codex`, new RegExp(matcher));
     for (const other of ['Bash', 'mcp__other__delegate_to_codex'])
       assert.doesNotMatch(other, new RegExp(matcher));
   }
+});
+
+test('a turn starts Node only where the gate may be on', POSIX, async (t) => {
+  const w = await createWorld(t, { git: false });
+  const starts = async (env) =>
+    (await w.run('sh', [join(PLUGIN_DIR, 'hooks/when-gated.sh'), 'echo', 'yes'], { env }))
+      .stdout !== '';
+  assert.equal(await starts(), false);
+  assert.equal(await starts({ CODEX_BRIDGE_HOME: '~/elsewhere' }), true);
+  const on = '\uFEFF{\r\n\t"reviewGate" :\r\n "high"}';
+  for (const [text, isOn] of [
+    [on, true],
+    [Buffer.from(on, 'utf16le'), true],
+    ['{"reviewGate": "off", "planGate": "high"}', false],
+  ]) {
+    w.write(join(w.bridgeHome, 'config.json'), text);
+    assert.equal(await starts(), isOn);
+    assert.equal(await starts({ HOME: w.root, CODEX_BRIDGE_HOME: w.bridgeHome }), isOn);
+  }
+});
+
+test('without Node, a session names that, and has no hook error', POSIX, async (t) => {
+  const w = await createWorld(t, { claudeScript: ['Hello.'] });
+  rmSync(join(w.bin, 'node'));
+  for (const name of ['sh', 'bash'])
+    if (!w.exists(join(w.bin, name))) symlinkSync(`/bin/${name}`, join(w.bin, name));
+  const { events } = await w.claude(['--plugin-dir', PLUGIN_DIR], 'hello', {
+    env: { PATH: w.bin },
+  });
+  const responses = events.filter(({ subtype }) => subtype === 'hook_response');
+  assert.match(JSON.stringify(responses), /needs Node 20/);
+  assert.deepEqual(
+    responses.filter(({ outcome }) => outcome === 'error'),
+    [],
+  );
 });
 
 test('each hook is silent on a bad event, and with a damaged home', async (t) => {

@@ -64,7 +64,7 @@ test('the hook is silent, and succeeds, on whatever it cannot use', async (t) =>
   const responses = ['Connection closed', '{"status":"running"}', '{"artifacts":7}', null];
   const events = responses.map((response) => JSON.stringify({ tool_response: response }));
   for (const input of ['', 'null', ...events]) {
-    const ended = await w.cli(['internal-hook', 'pictures'], { input });
+    const ended = await w.cli(['internal-hook', 'outcome'], { input });
     assert.deepEqual(ended, { code: 0, signal: null, stdout: '', stderr: '' }, input);
   }
 });

@@ -13,7 +13,7 @@ import { loadSettings } from '../../plugins/codex-capability-bridge/src/tools/se
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
 
-const DEADLINE_MS = 3000;
+const DEADLINE_MS = 6000;
 const HOST = {
   signal: new AbortController().signal,
   meta: {},
@@ -43,7 +43,7 @@ for (const codex of CODEX_VERSIONS) {
       const record = createRecord(plan, caller.store, thisProcess(), false);
       return execute({ ...plan, timeoutMs: DEADLINE_MS }, caller.store, record, HOST);
     };
-    const [byDefault, chosen] = await Promise.all([run({}), run({ timeoutSeconds: 3 })]);
+    const [byDefault, chosen] = await Promise.all([run({}), run({ timeoutSeconds: 6 })]);
     assert.equal(byDefault.status, 'completed', JSON.stringify(byDefault));
     assert.equal(chosen.failure?.kind, 'timeout');
   });

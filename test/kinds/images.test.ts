@@ -186,7 +186,7 @@ test('what ends up at outputPath', async (t) => {
       assertCompleted(result).artifacts.map(
         ({ path, mimeType }) => `${path.split('.').at(-1)} ${mimeType}`,
       ),
-      ['png image/gif', 'jpg image/jpeg', 'webp image/webp'],
+      ['gif image/gif', 'jpg image/jpeg', 'webp image/webp'],
     );
     assert.deepEqual(codesOf(result), ['extension_mismatch', 'several_images', 'not_previewed']);
   });

@@ -4,9 +4,10 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { connect } from '../support/calls.ts';
+import { connect, open } from '../support/calls.ts';
+import { assertCompleted, pathsOf } from '../support/results.ts';
 import { treeOf } from '../support/trees.ts';
-import { needsToolchain } from './programs.ts';
+import { linkPrograms, needsToolchain } from './programs.ts';
 import { mustRun, openProject } from './project.ts';
 import { cargo } from './samples/cargo.ts';
 import { pnpm } from './samples/pnpm.ts';
@@ -90,3 +91,34 @@ test('cargo', needsToolchain(...cargo.programs), async (t) => {
     rmSync(join(w.home, '.cargo/registry', part), { recursive: true });
   await assertInstalls(w, cargo, 'cargo build', { network: true });
 });
+
+test(
+  'npm, with only the manifest granted and nothing installed yet',
+  needsToolchain('npm', 'tar'),
+  async (t) => {
+    const files = { 'package.json': '{"name":"shop"}\n', '.gitignore': 'node_modules/\n' };
+    const { w, delegate, settle, lastOutput } = await open(t, { files, config: ONLINE.config });
+    linkPrograms(w, ['npm', 'tar']);
+    const install = running(`npm install --no-audit --ignore-scripts ${await packLeftPad(w)}`);
+    const checks = [['node', '-e', "require('left-pad')"]];
+    for (const isolate of [true, false]) {
+      for (const granted of ['package.json', '.']) {
+        rmSync(w.path('node_modules'), { recursive: true, force: true });
+        const task = await delegate(install, {
+          writablePaths: [granted],
+          network: true,
+          checks,
+          isolate,
+        });
+        assert.match(
+          lastOutput(),
+          /installed 2/,
+          `${granted}, isolate: ${isolate}\n${lastOutput()}`,
+        );
+        assert.deepEqual(pathsOf(assertCompleted(task)), ['package-lock.json', 'package.json']);
+        if (isolate) assert.match((await settle(task, 'apply')).next, /run "npm install" in /);
+        await settle(task, 'undo');
+      }
+    }
+  },
+);

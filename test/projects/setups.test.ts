@@ -238,5 +238,13 @@ test(
     assert.match(untouched.output, /left: 3/);
     assert.doesNotMatch(untouched.output, /Compiling dep/);
     assert.equal((await attempt(FIX, ['cargo', 'run'])).passed, true);
+
+    w.write('Cargo.toml', w.read('Cargo.toml').replace('[dep', 'build = "src/build.rs"\n[dep'));
+    w.write('src/build.rs', 'fn main() {}\n');
+    commitAll(w);
+    const USE = `echo 'include!(concat!(env!("OUT_DIR"), "/gen.rs"));' > src/main.rs`;
+    const GENERATE = `echo 'fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/gen.rs", "fn main() {}").unwrap(); }' > src/build.rs`;
+    assert.equal((await attempt(`${GENERATE}; ${USE}`, ['cargo', 'run'])).passed, true);
+    assert.match((await attempt(USE, ['cargo', 'run'])).output, /couldn't read .*gen\.rs/);
   },
 );

@@ -1,9 +1,11 @@
 // Both real agents on a real toolchain: they run the tests themselves, and review each other.
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertCompleted, pathsOf } from '../support/results.ts';
 import { needsToolchain } from './programs.ts';
-import { openProject, PRINTED } from './project.ts';
+import { mustRun, openProject, PRINTED } from './project.ts';
 import { vitest } from './samples/vitest.ts';
 
 const RUN_TESTS = vitest.check.join(' ');
@@ -79,5 +81,59 @@ test(
       });
       assert.equal(w.git('status', '--short'), '');
     }
+  },
+);
+
+test(
+  'a feature of three tasks takes five calls, and ends as a branch that passes',
+  needsToolchain(...vitest.programs),
+  async (t) => {
+    const w = await openProject(t, vitest);
+    w.write('CHANGES.md', 'Changes\n');
+    w.git('add', '.');
+    w.git('commit', '-m', 'Add a changelog');
+    const lines = {
+      FIRST: `cat > ${vitest.file} <<'END'\n${vitest.right}END\necho Fixed >> CHANGES.md`,
+      SECOND: 'echo "export const tax = 1;" > src/tax.js; echo Tax >> CHANGES.md',
+      THIRD: `cp src/tax.js src/both.js; kept=$(grep -v '^[<=>]' CHANGES.md); echo "$kept" > CHANGES.md`,
+    };
+    w.codexModel.setScript(({ afterTool, userTexts }) =>
+      afterTool ? { say: 'Done.' } : { shell: lines[userTexts.at(-1).match(/[A-Z]+$/)[0]] },
+    );
+    w.claudeModel.setScript([AGENTS.claude.answer({ summary: 'Fine.', findings: [] })]);
+    const bridge = await w.bridge();
+    const send = async (task, args) =>
+      (
+        await bridge.call('delegate_to_codex', {
+          task,
+          writablePaths: ['.'],
+          isolate: true,
+          background: true,
+          ...args,
+        })
+      ).taskId;
+    const from = [await send('FIRST'), await send('SECOND')];
+    const taskId = await send('THIRD', {
+      from,
+      writablePaths: ['src'],
+      checks: [vitest.check],
+      review: {},
+    });
+    assertCompleted(await bridge.call('get_bridge_task', { taskId, waitSeconds: 120 }));
+    assertCompleted(
+      await bridge.call('settle_bridge_task', {
+        taskId,
+        action: 'branch',
+        branch: 'feature',
+        message: 'Add tax',
+      }),
+    );
+
+    const cwd = join(w.root, 'clone');
+    w.git('clone', '--quiet', '--branch', 'feature', '.', cwd);
+    symlinkSync(w.path('node_modules'), join(cwd, 'node_modules'));
+    await mustRun(w, vitest.check, { cwd });
+    assert.equal(w.read(join(cwd, 'CHANGES.md')), 'Changes\nFixed\nTax\n');
+    assert.equal(w.git('status', '--short'), '');
   },
 );

@@ -40,3 +40,20 @@ export function readPicture(bytes) {
   const at = (x, y) => [...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4)];
   return { width, height, size: `${width}x${height}`, data, at };
 }
+
+export const ODD_SIZES = [
+  [1, 1],
+  [1, 9],
+  [7, 3],
+  [16, 16],
+  [17, 33],
+  [255, 31],
+  [256, 256],
+].map(([width, height]) => ({ width, height }));
+
+/** The peak signal-to-noise ratio of two RGBA buffers' colours, in decibels. */
+export function psnr(one, other) {
+  let squares = 0;
+  for (let at = 0; at < one.length; at++) if (at % 4 < 3) squares += (one[at] - other[at]) ** 2;
+  return 10 * Math.log10((255 ** 2 * one.length * 0.75) / squares);
+}

@@ -204,7 +204,7 @@ test('secrets are masked in results, progress, records and the audit log, but no
   const { diff } = await b.call('get_bridge_task', { taskId, detail: 'diff' });
   await b.call('delegate_to_codex', { task: 'Go', network: true });
   await b.call('delegate_to_codex', { task: 'Go', [key]: 1 });
-  await b.call('no_such_tool');
+  await assert.rejects(b.call('no_such_tool'));
 
   const told = JSON.stringify(b.messages);
   const stored = [

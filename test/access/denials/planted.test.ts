@@ -149,9 +149,9 @@ test('no planted secret reaches a model or a stored file', NEEDS_SHELL, async (t
     w.git('checkout', 'src');
   });
 
-  // The bytes that undo needs are kept as they are. Of a denied file there are none.
+  // The bytes that undo needs are kept as they are. So is a committed file. Of a denied file there are none.
   const stored = filesHolding(w.bridgeHome, ANY_SECRET).filter(
-    (file) => !/\/(blobs|gate|saved)\//.test(file),
+    (file) => !/\/(blobs|gate|saved)\/|\/tree\/src\/a\.js/.test(file),
   );
   assert.deepEqual(stored, []);
 

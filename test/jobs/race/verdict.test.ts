@@ -168,7 +168,9 @@ test('attempts start from one snapshot, and share no cache, temp or port', POSIX
 });
 
 test('a race is asked about once, and says what it lacks', POSIX, async (t) => {
-  const { race, call } = await openRace(t, { config: { policy: { requireApproval: true } } });
+  const { race, call } = await openRace(t, {
+    config: { agents: ['codex'], policy: { requireApproval: true } },
+  });
   const asked = [];
   const ask = async (question) => asked.push(question) && 'approved';
   assert.equal((await race([NEAT, WRONG], {}, { ask })).status, 'completed');
@@ -194,7 +196,7 @@ test('a race is asked about once, and says what it lacks', POSIX, async (t) => {
 
 test("a question that an attempt's own steer answers is no longer the race's", POSIX, async (t) => {
   const { race, call } = await openRace(t);
-  const asks = (question) => (turn) => void turn.emit({ type: 'question', question });
+  const asks = (question) => (turn) => void turn.emit({ type: 'question', id: question, question });
   const raceNow = async () =>
     (await call('get_bridge_task')).tasks.find((task) => task.questions?.length === 2);
   async function asksAndIsAnswered(turn) {

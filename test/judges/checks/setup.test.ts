@@ -1,6 +1,6 @@
 // What a worktree lacks: the commands that make it, and a failure that is the copy's own.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { sh } from '../../support/calls.ts';
@@ -84,4 +84,23 @@ test('a bug that the user fixes meanwhile is not blamed on the copy', POSIX, asy
   });
   assertCompleted(task);
   assert.equal(task.repairs, 1);
+});
+
+test('an edit to a file that setup made adds that file', POSIX, async (t) => {
+  const { w, delegate, settle } = await openInProcess(t, { files });
+  const setup = [sh('echo made | tee src/kept.txt > src/gone.txt')];
+  const task = await delegate('echo more >> src/kept.txt; rm src/gone.txt', { ...contract, setup });
+  assert.deepEqual(changesOf(await settle(task, 'apply')), ['added src/kept.txt']);
+  assert.equal(w.read('src/kept.txt'), 'made\nmore\n');
+});
+
+test('empty folders come along, ignored or not', POSIX, async (t) => {
+  const { w, delegate } = await openInProcess(t, {
+    files: { ...files, '.gitignore': '/tmp\nlog/\n' },
+  });
+  const folders = ['tmp/pids', 'log', 'empty', 'src/new/deep'];
+  for (const folder of folders) mkdirSync(w.path(folder), { recursive: true });
+  assertCompleted(
+    await delegate('echo b > src/a.txt', { ...contract, checks: [['ls', ...folders]] }),
+  );
 });

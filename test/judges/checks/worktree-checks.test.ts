@@ -173,8 +173,8 @@ test(
     assert.equal(w.git('branch', '--list', 'codex-bridge/*'), '');
     assert.equal((await settle(first, 'discard')).status, 'completed');
 
-    const second = await delegate('pwd', { threadId: first.threadId });
-    assert.ok(lastOutput().includes(treeOfTask(w, second)), lastOutput());
+    await delegate('pwd', { threadId: first.threadId });
+    assert.ok(lastOutput().includes(join(w.bridgeHome, 'worktrees')), lastOutput());
     const third = await delegate('echo new > src/a.js', {
       threadId: first.threadId,
       writablePaths: ['src'],

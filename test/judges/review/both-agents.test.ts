@@ -90,3 +90,30 @@ test(
     );
   },
 );
+
+test(
+  'at a usage limit, the other agent is offered, and goes on from half-done work',
+  POSIX,
+  async (t) => {
+    const w = await createWorld(t, { files, config: { agents: ['codex', 'claude'] } });
+    const bridge = await w.bridge();
+    w.codexModel.setScript([
+      { shell: 'echo half >> a.txt' },
+      { status: 429, body: { error: { type: 'usage_limit_reached' } } },
+    ]);
+    const { taskId, next } = await bridge.call('delegate_to_codex', {
+      task: 'Work.',
+      writablePaths: ['.'],
+    });
+    assert.ok(next.includes(`delegate_to_claude (from ["${taskId}"])`), next);
+    assert.deepEqual(w.claudeModel.requests, []);
+    w.claudeModel.setScript([{ call: 'Bash', input: { command: 'echo whole >> a.txt' } }, 'done']);
+    const rest = await bridge.call('delegate_to_claude', {
+      task: 'Finish.',
+      from: [taskId],
+      writablePaths: ['.'],
+    });
+    await bridge.call('settle_bridge_task', { taskId: rest.taskId, action: 'apply' });
+    assert.equal(w.read('a.txt'), 'first\nhalf\nwhole\n');
+  },
+);

@@ -6,7 +6,7 @@ import { merged } from '../../../plugins/codex-capability-bridge/src/judges/revi
 import { sh } from '../../support/calls.ts';
 import { inProcess, say, shell } from '../../support/in-process.ts';
 import { POSIX } from '../../support/machine.ts';
-import { assertFails } from '../../support/results.ts';
+import { assertCompleted, assertFails } from '../../support/results.ts';
 
 const files = { 'a.js': 'one\ntwo\n' };
 const config = { agents: ['codex'], checks: { sound: sh('! grep broken a.js') } };
@@ -77,6 +77,38 @@ const CASES = {
     verdict: 'clean',
     rounds: 1,
     states: [],
+  },
+  'a dispute of one finding, beside the name of another': {
+    turns: [
+      writes(1),
+      finds(A, B),
+      writes(2, 'Fixed F1 in disputes.js; F2 is disputed: no.'),
+      finds(A, B),
+      writes(3),
+      finds(B),
+    ],
+    verdict: 'open',
+    rounds: 2,
+    states: ['F2 disputed', 'F1 fixed'],
+  },
+  'a new finding after a withdrawn one': {
+    turns: [writes(1), finds(A), [say('**Dispute F1**: it is net.')], finds(B), writes(2), finds()],
+    verdict: 'clean',
+    rounds: 2,
+    states: ['F2 fixed'],
+  },
+  'an old id on an unrelated finding': {
+    turns: [
+      writes(1),
+      finds(A),
+      writes(2),
+      finds({ ...C, id: 'F1', file: 'b.js' }),
+      writes(3),
+      finds(),
+    ],
+    verdict: 'clean',
+    rounds: 2,
+    states: ['F2 fixed', 'F1 fixed'],
   },
   'a new finding in each round': {
     turns: [writes(1), finds(A), writes(2), finds(B), writes(3), finds(C)],
@@ -212,6 +244,41 @@ test('a follow-up keeps the review and its findings, until it drops them', POSIX
     'policy_denied',
     /not switched on/,
   );
+});
+
+for (const [name, { args, edit }] of Object.entries({
+  'that was meant to change tests': { args: { changesTests: true, review: { rounds: 0 } } },
+  'whose file the user has edited': { args: { review: { rounds: 0 } }, edit: '1\n// Mine\n' },
+  'that was not reviewed': { args: { review: undefined } },
+})) {
+  test(`an idle follow-up is reviewed with an earlier turn ${name}`, POSIX, async (t) => {
+    const { w, delegate, inputs } = await inProcess(t, { files, config });
+    const script = args.review ? [writes(1), finds(A)] : [writes(1)];
+    const { threadId } = await delegate(script, { ...CONTRACT, ...args });
+    if (edit) w.write('a.js', edit);
+    const idle = await delegate([[say('Nothing.')], finds(A)], { threadId, review: { rounds: 0 } });
+    assertFails(idle, 'review_failed', /F1 high: Tax is wrong/);
+    assert.match(inputs.at(-1).task, /-one\n-two\n\+1/);
+  });
+}
+
+test('an edit during the review is reviewed too, but not for ever', POSIX, async (t) => {
+  const { w, delegate, inputs } = await inProcess(t, { files, config });
+  const isolated = { ...CONTRACT, isolate: true };
+  let worktree = '';
+  const works = (turn) => {
+    worktree = turn.terms.access.cwd;
+    return writes(1)(turn);
+  };
+  const whileEditing = (text) => (turn) => {
+    w.write(`${worktree}/a.js`, text);
+    finds().forEach(turn.emit);
+  };
+  const once = await delegate([works, whileEditing('mine\n'), finds()], isolated);
+  assertCompleted(once);
+  assert.match(inputs.at(-1).task, /\+mine/);
+  const always = await delegate([works, ...['x', 'y', 'z'].map(whileEditing)], isolated);
+  assertFails(always, 'review_failed', /edited during each review/);
 });
 
 for (const [phase, before] of Object.entries({

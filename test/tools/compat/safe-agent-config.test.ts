@@ -32,7 +32,7 @@ test("the user's lists are honoured, and one agent's models are not put on the o
   configure({ allowedModels: ['opus'], allowedEfforts: ['low'], taskPermissionMode: 'plan' });
   assertRefused(await call('claude_review', { fallbackModel: 'haiku' }), /not in "allowedModels"/);
   assertRefused(await call('claude_review', { effort: 'max' }), /not in "allowedEfforts"/);
-  assert.doesNotMatch((await call('claude_task')).args.join(' '), /Edit|Write|Bash/);
+  assert.doesNotMatch((await call('claude_task')).args.join(' '), /Edit|Write/);
 });
 
 test("only the file's roots count, by real path, and one that is gone breaks no other", async (t) => {

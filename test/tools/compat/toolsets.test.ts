@@ -9,7 +9,7 @@ const TASK_TOOLS =
   'race_bridge_task get_bridge_task steer_bridge_task cancel_bridge_task settle_bridge_task codex_bridge_doctor';
 const NAMES = {
   core: {
-    codex: `search_codex_capabilities describe_codex_capability run_codex_capability delegate_to_codex continue_codex_task review_with_codex ${TASK_TOOLS}`,
+    codex: `search_codex_capabilities describe_codex_capability run_codex_capability export_bridge_image delegate_to_codex continue_codex_task review_with_codex ${TASK_TOOLS}`,
     claude: `delegate_to_claude continue_claude_task review_with_claude ${TASK_TOOLS}`,
   },
   'cc-bridge': {

@@ -61,6 +61,8 @@ export interface Terms {
   effort?: string;
   serviceTier?: string;
   /** Its caller has gone on, and may steer it. */
+  /** Whether advice may offer the network. */
+  mayGetNetwork?: boolean;
   isBackground: boolean;
   outputSchema?: JsonObject;
   /** The task must deliver an image, by whatever means. */
@@ -91,6 +93,8 @@ export type Turn = Terms & TurnInput;
 export interface MadeImage {
   bytes: Buffer;
   prompt?: string;
+  /** Its number, where several were made side by side. */
+  variant?: number;
   wantsTransparency?: boolean;
 }
 
@@ -226,7 +230,7 @@ export interface Agent {
   /** Refuses what it could not enforce, and warns of what would get past it. */
   vet(access: Access, tuning: Tuning, settings: Settings): Warning[];
   /** What would have let it do these things. */
-  adviseOnDeclined?(declined: string[]): Next;
+  adviseOnDeclined?(declined: string[], usual: Next): Next;
   asCaller?(meta: JsonObject): CallingAgent;
   /** Undefined unless this agent is the host. */
   conversationOf?(host: Host): ConversationReader | undefined;

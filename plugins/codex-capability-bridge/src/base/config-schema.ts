@@ -32,7 +32,10 @@ export const policySchema = object({
     'What a task may be granted, relative to the project root. Default: all of it.',
   ),
   readonly: optional(flag(), 'Refuse every write. Default: off.'),
-  allowNetwork: optional(flag(), 'Let a task ask for `network`. Default: off.'),
+  allowNetwork: optional(
+    flag(),
+    '`true` allows `network`, and `false` refuses it. Default: you are asked for each task.',
+  ),
   requireApproval: optional(flag(), 'Ask the user before each write task. Default: off.'),
   maxDepth: optional(
     number({ min: 0, whole: true }),

@@ -14,7 +14,8 @@ interface Policy {
   /** Each list limits the grant by itself; no list means the whole project. */
   writableLists: string[][];
   readonly: boolean;
-  allowNetwork: boolean;
+  /** Where it is unset, the user is asked for each task. */
+  allowNetwork?: boolean;
   requireApproval: boolean;
   maxDepth: number;
 }
@@ -96,7 +97,7 @@ function intersectPolicies(layers: PolicyLayer[]): Policy {
   return {
     writableLists: valuesOf('writablePaths'),
     readonly: valuesOf('readonly').includes(true),
-    allowNetwork: network.length > 0 && !network.includes(false),
+    allowNetwork: network.length > 0 ? !network.includes(false) : undefined,
     requireApproval: valuesOf('requireApproval').includes(true),
     maxDepth: depths.length > 0 ? Math.min(...depths) : 3,
   };

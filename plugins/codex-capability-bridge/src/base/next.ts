@@ -9,6 +9,7 @@ export type OptionName =
   | 'base'
   | 'changesTests'
   | 'setup'
+  | 'from'
   | 'questionId'
   | 'review'
   | 'checkIds'
@@ -37,6 +38,8 @@ export type Action =
       wholeThread?: boolean;
     }
   | { action: 'continue'; agent: AgentName; threadId: string }
+  /** A new task that starts from the work of these. */
+  | { action: 'build-on'; agent: AgentName; taskIds: string[] }
   | { action: 'option'; name: OptionName }
   /** Opens a sentence about what only the user can do. */
   | { action: 'ask-user' }

@@ -117,22 +117,22 @@ export class Tree {
     return false;
   }
 
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  /** The files below `folder`, the folders that were not searched, and the empty ones. It stops soon after `limit` files. */
   walk(
     folder: string,
     limit: number,
     skips: (path: string) => boolean,
-  ): { files: string[]; skipped: string[] } {
-    const found = { files: [] as string[], skipped: [] as string[] };
+  ): { files: string[]; skipped: string[]; empty: string[] } {
+    const found = { files: [] as string[], skipped: [] as string[], empty: [] as string[] };
     const queue = this.isFolder(folder) ? [folder] : [];
     for (
       let next = queue.pop();
       next !== undefined && found.files.length <= limit;
       next = queue.pop()
     ) {
-      for (const entry of ifReadable(() =>
-        readdirSync(this.absolute(next), { withFileTypes: true }),
-      ) ?? []) {
+      const entries = ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true }));
+      if (entries?.length === 0) found.empty.push(next);
+      for (const entry of entries ?? []) {
         const path = this.entryOf(next, entry.name);
         if (!entry.isDirectory()) found.files.push(path);
         else if (skips(path)) found.skipped.push(path);

@@ -55,11 +55,12 @@ export const WARNINGS = {
   // Images, files and reviews
   image_failed: 'An image failed, but the task has what it needed',
   not_from_image_tool: 'The image was made by other means than the image tool',
-  extension_mismatch: "An image's format is not the one that its name says",
+  extension_mismatch:
+    'Nothing could convert a picture to the format that was named, so it has its true extension',
   image_outside_project: "An image was saved in the bridge's home",
   several_images: 'Several images were made, and one of them is at `outputPath`',
   not_transparent: 'Codex asked for transparency, and the image has none',
-  image_resized: 'An image was scaled or cropped to `imageSize`',
+  image_resized: 'An image was scaled or cropped to the size that was asked for',
   image_enlarged: 'An image was smaller than `imageSize`',
   not_resized: 'An image could not be brought to `imageSize`, and is as it was made',
   image_unread: "A PNG's pixels could not be read, so `transparent` is not known",

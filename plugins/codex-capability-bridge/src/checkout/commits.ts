@@ -53,7 +53,7 @@ async function commitStaged(repository: Repository, message: string): Promise<vo
 }
 
 /** The paths that git would send through a filter, such as git-crypt's or LFS's. */
-async function filteredAmong(repository: Repository, files: Patch): Promise<Set<string>> {
+export async function filteredAmong(repository: Repository, files: Patch): Promise<Set<string>> {
   const args = ['check-attr', '-z', '--stdin', 'filter'];
   const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
   const hasFilter = (at: number): boolean => !/^(unspecified|unset)$/.test(fields[at + 2] ?? '');

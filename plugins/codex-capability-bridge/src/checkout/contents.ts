@@ -128,8 +128,16 @@ async function listRepository(user: Repository, options: CheckoutOptions): Promi
   const withholding = new Withholding(tree.root, options.denied);
   const ignored = inventory.ignored.filter(isWanted).filter(withholding.isCopied);
   const { files, taken } = await chooseIgnored(tree, ignored);
-  const carried = taken.filter((path) => tree.isFolder(path));
   const isTaken = new Set(taken);
+  const left = new Set([
+    ...inventory.linked,
+    ...inventory.ignored.filter((path) => !isTaken.has(path)),
+  ]);
+  const staysBehind = (path: string): boolean =>
+    left.has(path) || isUsuallyIgnored(path) || !isWanted(path) || !withholding.isCopied(path);
+  const carried = inventory.untrackedFolders
+    .filter((path) => !staysBehind(path))
+    .flatMap((path) => [path, ...tree.walk(path, Number.POSITIVE_INFINITY, staysBehind).empty]);
   const isDenied = coveredBy(pathsBelow(tree.root, pathsOf(options.denied ?? [])));
   const isPlain = (path: string): boolean =>
     !inventory.uncommitted.has(path) && !isDenied(path) && !isFileOfSecrets(path);
@@ -152,7 +160,7 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
   const skips = (path: string): boolean =>
     isUsuallyIgnored(path) ||
     [options.excluded, ...(options.tooLarge ?? [])].includes(tree.absolute(path));
-  const { files, skipped } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
+  const { files, skipped, empty } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
   return {
     files: files.filter(withholding.isCopied),
     blanks: withholding.blanks(files, options.rebuilt),
@@ -161,7 +169,7 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
     ),
     committed: [],
     repositories: [],
-    folders: [],
+    folders: empty.filter(withholding.isCopied),
     uncommitted: [],
     missing: [],
   };

@@ -28,7 +28,7 @@ export function rootInFrame(frame: string, source: string): string {
   return join(frame, wayTo(source));
 }
 
-/** Undefined for a copy that has none, as a worktree of format 1. */
+/** Undefined for a copy that has none. */
 export function frameOf({ source, root }: Mirrored): string | undefined {
   const tail = sep + wayTo(source);
   return root !== source && root.endsWith(tail) ? root.slice(0, -tail.length) : undefined;

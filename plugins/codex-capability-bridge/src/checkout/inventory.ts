@@ -19,6 +19,8 @@ export class Inventory {
   readonly linked = new Set<string>();
   /** Files and folders. */
   readonly ignored: string[] = [];
+  /** The outermost folders in which git tracks nothing, ignored or not. */
+  readonly untrackedFolders: string[] = [];
 
   constructor(
     private readonly tree: Tree,
@@ -27,10 +29,13 @@ export class Inventory {
 
   async add(repository: Repository, folder = '.'): Promise<void> {
     const { tree } = this;
-    const [status, tracked] = await Promise.all([
+    const [status, tracked, others] = await Promise.all([
       readStatus(repository, '.'),
       readIndex(repository, '.'),
+      repository.text(['ls-files', '--others', '--directory', '-z']),
     ]);
+    for (const name of others.split('\0'))
+      if (name.endsWith('/')) this.untrackedFolders.push(posix.join(folder, name.slice(0, -1)));
     const nested: string[] = [];
     const trackedFolders = new Set(
       tracked.flatMap(({ path }) => foldersAbove(posix.join(folder, path))),

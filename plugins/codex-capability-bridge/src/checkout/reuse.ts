@@ -1,17 +1,16 @@
 // Empties a used copy of the project of all but what the next one can use: untouched files, and a compiler's cache.
 
-import { chmodSync, readdirSync, rmdirSync, utimesSync } from 'node:fs';
+import { chmodSync, readdirSync, utimesSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isFolder, linkStats, namesIn } from '../base/files.ts';
+import { linkStats } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
-import { removeFile, removeTree } from '../base/removal.ts';
+import { removeTree } from '../base/removal.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
+import { keepForeignOutput } from './cargo-cache.ts';
 import { modeOfFolder } from './walking.ts';
 
 /** A program that only writes leaves a folder's two times equal. */
 const SAME_TIME_MS = 5;
-/** Cargo knows what each of these was built from. The programs beside them could be run with no build. */
-const CARGO_CACHES = ['.fingerprint', 'deps', 'build', 'incremental'];
 
 /** The stamp of the user's file, and that of its copy, at the moment when they were equal. */
 export type Stamps = Map<string, [original: string, copy: string]>;
@@ -67,26 +66,18 @@ export async function keepOnly(
   return kept;
 }
 
-async function keepCargoCaches(folder: string): Promise<void> {
-  const isProfile = isFolder(join(folder, '.fingerprint'));
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory()) {
-      if (entry.name !== '.rustc_info.json') removeFile(path);
-    } else if (!isProfile) await keepCargoCaches(path);
-    else if (!CARGO_CACHES.includes(entry.name)) await removeTree(path);
-  }
-  if (namesIn(folder).length === 0) rmdirSync(folder);
-}
-
 /**
  * Cuts a build folder down to what cannot give a stale pass, and gives its size. That is none for
- * most tools, as they go on using the output of a source that is gone.
+ * most tools, as they go on using the output of a source that is gone. `root` is where the tree was built.
  */
-export async function trimCache(tree: Tree, folder: string): Promise<number | undefined> {
+export async function trimCache(
+  tree: Tree,
+  folder: string,
+  root: string,
+): Promise<number | undefined> {
   if (!tree.isFolder(folder) || !tree.info(posix.join(folder, '.rustc_info.json')))
     return undefined;
-  await keepCargoCaches(tree.absolute(folder));
+  await keepForeignOutput(tree.absolute(folder), { root, output: join(root, folder) });
   let bytes = 0;
   const now = Date.now();
   const { files } = tree.walk(folder, Number.POSITIVE_INFINITY, () => false);

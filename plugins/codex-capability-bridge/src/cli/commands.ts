@@ -17,7 +17,7 @@ import {
 import { raceCommand } from './race-command.ts';
 import { readStandardInput } from './standard-input.ts';
 import { TASK_COMMANDS } from './task-commands.ts';
-import { findTaskId } from './task-ids.ts';
+import { findTaskId, findTaskIds } from './task-ids.ts';
 
 function given(args: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
@@ -58,6 +58,12 @@ function reviewOf(values: Values): JsonObject | null | undefined {
   return isWanted ? terms : undefined;
 }
 
+/** As in "icon.png=192x192". Only what reads as a size is taken for one. */
+function outputOf(word: string): JsonObject {
+  const [, path = word, size] = /^(.+)=(\d+[x×]\d+)$/s.exec(word) ?? [];
+  return { path, size };
+}
+
 export const COMMANDS: Record<string, CliCommand> = {
   run: {
     usage: 'TASK',
@@ -77,10 +83,12 @@ export const COMMANDS: Record<string, CliCommand> = {
         'The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.',
       ),
       size: one('512x512', 'The exact size of each image.'),
+      outputs: many('FILE[=192x192]', 'One of several files that are made from one picture.'),
+      variants: one('N', 'Make 2 to 4 pictures side by side.'),
       ...REVIEW_FLAGS,
       ...AGENT_FLAGS,
     },
-    async toCall(values, words, agent) {
+    async toCall(values, words, agent, session) {
       if (values.write && values['read-only']) {
         throw invalid('--write and --read-only contradict each other.', 'Keep one of them.');
       }
@@ -93,6 +101,8 @@ export const COMMANDS: Record<string, CliCommand> = {
         threadId: values.thread,
         outputPath: values.output,
         imageSize: values.size,
+        outputs: (values.outputs as string[] | undefined)?.map(outputOf),
+        variants: numeric(values.variants),
         writablePaths: values['read-only'] ? [] : values.write,
         checks:
           (values.check as string[] | undefined)?.map(checkWords) ?? (values['no-checks'] && []),
@@ -105,6 +115,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         isolate: values.isolate,
         network: values.network,
         review: reviewOf(values),
+        from: await findTaskIds(session, values.from),
       });
       const args = {
         ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'),
@@ -114,7 +125,9 @@ export const COMMANDS: Record<string, CliCommand> = {
         throw invalid('There is no task.', `Write it in quotes after "run". ${seeHelp('run')}`);
       if (args.capability && agent !== 'codex')
         throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
-      const imageFlag = ['output', 'size'].find((name) => values[name] !== undefined);
+      const imageFlag = ['output', 'size', 'outputs', 'variants'].find(
+        (name) => values[name] !== undefined,
+      );
       if (imageFlag && !args.capability && !args.threadId) {
         throw invalid(
           `--${imageFlag} needs --capability or --thread.`,
@@ -169,6 +182,21 @@ export const COMMANDS: Record<string, CliCommand> = {
           checks: (values.check as string[] | undefined)?.map(checkWords),
         }),
       ];
+    },
+  },
+  export: {
+    usage: 'IMAGE FILE…',
+    summary: 'Save a picture in other sizes and formats.',
+    notes:
+      'Each FILE ends in .png, .jpg or .ico, and may have a size, as in icon.png=192x192. No model is called.',
+    options: { cwd: AGENT_FLAGS.cwd },
+    async toCall({ cwd }, [image, ...files]) {
+      if (files.length === 0)
+        throw invalid(
+          'Give a picture and the files to make.',
+          'Write it as: codex-bridge export logo.png favicon.ico icon.png=192x192',
+        );
+      return ['export_bridge_image', { image, outputs: files.map(outputOf), cwd }];
     },
   },
   search: {

@@ -18,14 +18,17 @@ export function failingSeverity(values: Values): Severity | undefined {
   return severity;
 }
 
-/** A review with no readable findings has not passed. */
+/** A review with no readable findings, or with only one reviewer's of two, has not passed. */
 export function reviewExitCode(outcome: Outcome, values: Values): number {
   const lowest = failingSeverity(values);
   const code = exitCodeOf(outcome);
   if (code !== 0 || !lowest) return code;
-  const { findings } = outcome;
+  const isPartial = outcome.warnings?.some(({ code }) => code === 'review_partial');
+  const findings = isPartial ? undefined : outcome.findings;
   if (findings && !findings.some(({ severity }) => isAtLeast(severity, lowest))) return 0;
-  const reason = findings ? `a finding is ${lowest} or above` : 'no findings could be read';
+  const reason = findings
+    ? `a finding is ${lowest} or above`
+    : "a reviewer's findings could not be read";
   console.error(`Failed by --fail-on: ${reason}.`);
   return 1;
 }

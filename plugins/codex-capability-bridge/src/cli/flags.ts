@@ -61,6 +61,7 @@ export const CONTRACT_FLAGS = {
   'changes-tests': toggle('The task is meant to change what tests expect.'),
   accept: many('TEXT', 'An acceptance criterion.'),
   isolate: toggle('Work in a git worktree, until "apply".'),
+  from: many('ID', "Start from that task's work."),
   setup: many('"npm ci"', 'A command to run in a new worktree first.'),
   network: toggle('Allow the network.'),
   scratch: many('FOLDER', 'A build or cache folder, in place of the known ones.'),

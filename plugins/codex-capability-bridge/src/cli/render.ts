@@ -92,11 +92,13 @@ function findingLine(finding: Finding, { columns, paint }: Look): string {
   return `${paint(SEVERITY_COLOURS[severity], heading)}\n${quoted}${wrap(detail, columns - 4)}`;
 }
 
-function artifactLine(artifact: Artifact): string {
+function artifactLine(artifact: Artifact, all: Artifact[] = []): string {
   const { previousSavedAt, originalSavedAt } = artifact;
+  const isLastOfPicture =
+    all.findLast((each) => each.originalSavedAt === originalSavedAt) === artifact;
   const lines = [
     pathWithSize(artifact),
-    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    originalSavedAt && isLastOfPicture && `The original is saved at ${originalSavedAt}`,
     previousSavedAt && `The file that was there is saved at ${previousSavedAt}`,
   ];
   return lines.filter(Boolean).join('\n');
@@ -132,7 +134,12 @@ export function renderBody(outcome: Outcome, look: Look): string {
     section('Changed files', changedFiles, ({ change, path }) =>
       look.paint(CHANGE_COLOURS[change], `${change.padEnd(8)} ${path}`),
     ),
-    section('Artifacts', artifacts, artifactLine),
+    section('Artifacts', artifacts, (artifact) => artifactLine(artifact, artifacts)),
+    section(
+      'Variants',
+      outcome.variants,
+      ({ number, status, threadId }) => `${number} ${status}, thread ${threadId ?? 'none'}`,
+    ),
     section('Checks', checks, (check) => checkLine(check, look)),
     section(
       'Violations',

@@ -1,14 +1,16 @@
 // The commands that act on a task which exists already.
+
 import { invalid } from '../base/errors.ts';
 import { type CliCommand, numeric } from './command.ts';
-import { one, toggle } from './flags.ts';
+import { many, one, toggle } from './flags.ts';
 import { readStandardInput } from './standard-input.ts';
-import { confirmTaskId, findTaskId } from './task-ids.ts';
+import { confirmTaskId, findTaskId, findTaskIds } from './task-ids.ts';
 
 const RUNNING = { prefersRunning: true };
 const LATEST_RUNNING = 'With no ID, it is the latest task that still runs.';
 const ASKS_FIRST = 'With no ID, it names the latest task and asks first.';
 const ONLY_PATHS = "PATH, from the task's folder, limits it to those files.";
+const WITH = many('ID', 'Another task, merged and checked together with it.');
 const STEER_FORM = 'Write it as: codex-bridge steer [ID] "MESSAGE"';
 
 /** A message that is not in quotes must not lose its first word, such as "a" or "add", to the id. */
@@ -27,7 +29,10 @@ function idAndMessage(words: string[]): { id: string[]; message: string } {
 /** With no `action` of its own, the command takes it after the id. */
 function settling(action?: string): Pick<CliCommand, 'options' | 'toCall'> {
   return {
-    options: { 'whole-thread': toggle('For undo: take back every turn of the thread.') },
+    options: {
+      'whole-thread': toggle('For undo: take back every turn of the thread.'),
+      with: WITH,
+    },
     async toCall(values, words, _agent, session) {
       const chosen = action ?? words[1];
       if (!chosen)
@@ -37,6 +42,7 @@ function settling(action?: string): Pick<CliCommand, 'options' | 'toCall'> {
       const paths = words.slice(action ? 1 : 2);
       const args = {
         taskId,
+        taskIds: await findTaskIds(session, values.with),
         action: chosen,
         paths: paths.length > 0 ? paths : undefined,
         wholeThread: values['whole-thread'],
@@ -93,6 +99,24 @@ export const TASK_COMMANDS: Record<string, CliCommand> = {
       const taskId = await findTaskId(session, words);
       const detail = diff ? 'diff' : undefined;
       return ['get_bridge_task', { taskId, waitSeconds: numeric(wait), detail }];
+    },
+  },
+  branch: {
+    usage: 'ID NAME',
+    summary: "Commit a task's work on a new branch.",
+    notes: 'It starts at HEAD, and is made once the checks pass on it. Your folder stays as it is.',
+    options: {
+      message: { ...one('TEXT', "Of the commit. Default: the task's label."), short: 'm' },
+      with: WITH,
+    },
+    async toCall({ message, with: others }, [id, branch, ...more], _agent, session) {
+      if (!id || !branch || more.length > 0)
+        throw invalid('Give a task and a name.', 'Write it as: codex-bridge branch ID NAME');
+      const taskId = await findTaskId(session, [id]);
+      return [
+        'settle_bridge_task',
+        { taskId, taskIds: await findTaskIds(session, others), action: 'branch', branch, message },
+      ];
     },
   },
   diff: {

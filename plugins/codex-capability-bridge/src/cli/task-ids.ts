@@ -1,7 +1,9 @@
 // Finds the task that a person means by the start of an id, or by none.
+
 import { BridgeError, invalid } from '../base/errors.ts';
 import { listSome } from '../base/text.ts';
 import type { TaskSummary } from '../jobs/query/list.ts';
+import type { Values } from './flags.ts';
 import { describeTask } from './task-list.ts';
 import type { TerminalClient } from './terminal-client.ts';
 
@@ -65,4 +67,13 @@ export async function confirmTaskId(
   const task = await latestTask(session);
   const question = `The latest task is ${describeTask(task)}\nDo you want to ${action} it?`;
   return (await ask(question, signal)) === 'approved' ? task.taskId : undefined;
+}
+
+/** For a flag that can be repeated. */
+export async function findTaskIds(
+  session: TerminalClient,
+  starts: Values[string],
+): Promise<string[] | undefined> {
+  if (!Array.isArray(starts)) return undefined;
+  return Promise.all(starts.map((start) => findTaskId(session, [String(start)])));
 }

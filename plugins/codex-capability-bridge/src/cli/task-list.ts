@@ -50,6 +50,10 @@ function columnsFor(idLength: number): Column[] {
     { heading: 'STARTED', text: ({ createdAt }) => localTime(createdAt) },
     { heading: 'LINES', text: changesOf },
     { heading: 'CHECKS', text: verdictOf, colour: (task) => (task.checksPassed ? 'green' : 'red') },
+    {
+      heading: 'STANDS ON',
+      text: ({ from = [] }) => from.map((id) => id.slice(0, idLength)).join(','),
+    },
     { heading: 'AGENT', text: ({ agent = 'race' }) => agent },
   ];
 }

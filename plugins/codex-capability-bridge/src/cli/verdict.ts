@@ -117,6 +117,7 @@ export function renderVerdict(outcome: Outcome, look: Look): string {
       lead: 'Review: ',
       text: review && `${review.verdict}, after ${counted(review.rounds, 'round')}`,
     },
+    { lead: 'Stands on: ', text: outcome.from?.join(', '), colour: 'dim' },
     { lead: 'Label: ', text: label, colour: 'dim' },
     { lead: 'Conversation: ', text: conversation && describeSent(conversation), colour: 'dim' },
     // Scripts rely on a plain task's verdict being its last line.

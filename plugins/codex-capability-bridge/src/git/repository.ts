@@ -36,7 +36,8 @@ interface GitOptions {
 function gitEnv(extra?: Env): Env {
   // GIT_DIR, GIT_INDEX_FILE and their kin would point git at another repository.
   const kept = Object.entries(process.env).filter(
-    ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name),
+    ([name]) =>
+      !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)$|EXEC_PATH$)/.test(name),
   );
   // No protocol is allowed, so a partial clone cannot fetch.
   return {

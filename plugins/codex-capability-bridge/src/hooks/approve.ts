@@ -1,8 +1,11 @@
 import { NAME } from '../base/product.ts';
+import { userStore } from '../tasks/store.ts';
 import { ALL_TOOLS } from '../tools/registry.ts';
 import { definedName } from '../tools/short-names.ts';
 import { runsUnasked } from '../tools/tool.ts';
-import type { Hook, HookEvent } from './hook.ts';
+import { printable } from '../tools/wording/printable.ts';
+import type { Answer, Hook, HookEvent } from './hook.ts';
+import { workLine } from './work-line.ts';
 
 const PREFIX = `mcp__plugin_${NAME}_codex__`;
 
@@ -14,8 +17,19 @@ export function isUnaskedCall({ tool_name: fullName }: HookEvent): boolean {
   return tools.length > 0 && tools.every(runsUnasked);
 }
 
+/** The prompt shows only the ids, so the person is told what they stand for. */
+async function aboutSettling({ tool_input: input = {} }: HookEvent): Promise<Answer | undefined> {
+  const ids = [...new Set([input.taskId ?? [], input.taskIds ?? []].flat().map(String))];
+  const lines = await Promise.all(
+    ids.map(async (id) => `To ${input.action}: ${await workLine(userStore(), id)}`),
+  );
+  if (lines.length === 0) return undefined;
+  return { output: { systemMessage: printable(lines.join('\n')) } };
+}
+
 /** The user's own `ask` and `deny` rules still outrank this. */
 export const approve: Hook = (event) => {
+  if (event.tool_name === `${PREFIX}settle_bridge_task`) return aboutSettling(event);
   if (!isUnaskedCall(event)) return undefined;
   const hookSpecificOutput = {
     hookEventName: 'PreToolUse',

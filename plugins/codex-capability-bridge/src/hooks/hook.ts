@@ -16,6 +16,8 @@ export interface HookEvent {
   tool_use_id?: string;
   tool_input?: JsonObject;
   tool_response?: unknown;
+  /** Of a call that has failed, in place of its response. */
+  error?: string;
   /** Of UserPromptExpansion: the slash command that the user typed. */
   command_name?: string;
   /** What follows its name. */
@@ -60,7 +62,8 @@ export function hookHost({ transcript_path }: HookEvent): Host {
 }
 
 // Read at once: after Claude Code has ended, the parent is another process.
-const PARENT_PID = process.ppid;
+// On Windows, a shell that started the hook stays in between.
+const PARENT_PID = (process.platform === 'win32' && Number(process.env.CLAUDE_PID)) || process.ppid;
 let claudeCode: ProcessId | undefined;
 
 /** The Claude Code that started this hook. */

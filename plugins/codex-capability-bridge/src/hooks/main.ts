@@ -9,7 +9,7 @@ import { handover } from './handover.ts';
 import type { Hook, HookEvent } from './hook.ts';
 import { interrupted } from './interrupted.ts';
 import { inherited, missed } from './missed.ts';
-import { pictures } from './pictures.ts';
+import { outcome } from './outcome.ts';
 import { planGate } from './plan-gate.ts';
 import { asks, ends } from './wake.ts';
 
@@ -25,7 +25,7 @@ const HOOKS = new Map<string, Hook>(
     inherited,
     interrupted,
     missed,
-    pictures,
+    outcome,
     'plan-gate': planGate,
   }),
 );

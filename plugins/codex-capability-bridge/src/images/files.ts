@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { gifFacts, type ImageFacts, jpegFacts, pngFacts, webpFacts } from './headers.ts';
+import { icoFacts } from './ico.ts';
 import { decodePng } from './png/decode.ts';
 import { type Raster, UnreadablePng } from './png/format.ts';
 
@@ -12,11 +13,13 @@ interface ImageType {
 }
 
 export const PNG_TYPE = 'image/png';
+export const JPEG_TYPE = 'image/jpeg';
+export const ICO_TYPE = 'image/x-icon';
 
 const IMAGE_TYPES: ImageType[] = [
   { mimeType: PNG_TYPE, extensions: ['.png'], signature: /^89504e470d0a1a0a/, factsOf: pngFacts },
   {
-    mimeType: 'image/jpeg',
+    mimeType: JPEG_TYPE,
     extensions: ['.jpg', '.jpeg'],
     signature: /^ffd8ff/,
     factsOf: jpegFacts,
@@ -28,7 +31,21 @@ const IMAGE_TYPES: ImageType[] = [
     factsOf: webpFacts,
   },
   { mimeType: 'image/gif', extensions: ['.gif'], signature: /^474946383[79]61/, factsOf: gifFacts },
+  { mimeType: ICO_TYPE, extensions: ['.ico'], signature: /^00000100/, factsOf: icoFacts },
 ];
+
+/** An agent can convert a picture to these. The bridge knows no more of them than how they start. */
+const CONVERTED_TYPES = [
+  { mimeType: 'image/svg+xml', extensions: ['.svg'], start: /^[^<]{0,9}<(?:[?!].*<)?svg\b/s },
+  { mimeType: 'image/avif', extensions: ['.avif'], start: /^.{4}ftypavi/s },
+  { mimeType: 'image/heic', extensions: ['.heic'], start: /^.{4}ftyp(hei|mif)/s },
+  { mimeType: 'image/bmp', extensions: ['.bmp'], start: /^BM/ },
+  { mimeType: 'image/tiff', extensions: ['.tif', '.tiff'], start: /^(II\*|MM.\*)/ },
+  { mimeType: 'image/icns', extensions: ['.icns'], start: /^icns/ },
+  { mimeType: 'application/pdf', extensions: ['.pdf'], start: /^%PDF-/ },
+];
+
+type Format = Pick<ImageType, 'mimeType' | 'extensions'>;
 
 export const IMAGE_FORMATS = 'PNG, JPEG, WebP or GIF';
 
@@ -38,7 +55,25 @@ export function imageTypeOf(bytes: Buffer): ImageType | undefined {
 }
 
 export function imageTypeByName(path: string): ImageType | undefined {
-  return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
+  return IMAGE_TYPES.find((type) => type === formatByName(path));
+}
+
+/** Of any picture that a task may deliver. */
+export function formatOf(bytes: Buffer): Format | undefined {
+  const text = bytes.toString('latin1', 0, 4096);
+  return imageTypeOf(bytes) ?? CONVERTED_TYPES.find(({ start }) => start.test(text));
+}
+
+export function formatByName(path: string): Format | undefined {
+  const extension = extname(path).toLowerCase();
+  return [...IMAGE_TYPES, ...CONVERTED_TYPES].find(({ extensions }) =>
+    extensions.includes(extension),
+  );
+}
+
+/** Whether the bridge itself can write the format that `path` names. */
+export function isEncodable(path: string): boolean {
+  return [PNG_TYPE, JPEG_TYPE, ICO_TYPE].includes(formatByName(path)?.mimeType ?? '');
 }
 
 export function headerFactsOf(bytes: Buffer): ImageFacts {

@@ -1,5 +1,6 @@
 import { LIMITS } from '../base/limits.ts';
-import { headerFactsOf, imageTypeOf, PNG_TYPE, readPixels } from './files.ts';
+import { withBadge } from './badge.ts';
+import { headerFactsOf, ICO_TYPE, imageTypeOf, PNG_TYPE, readPixels } from './files.ts';
 import { encodePng } from './png/encode.ts';
 import type { Raster, Size } from './png/format.ts';
 import { scale } from './png/scale.ts';
@@ -35,13 +36,18 @@ async function shrinkToFit(raster: Raster, maxBytes: number): Promise<Thumbnail 
 }
 
 /** The image within `LIMITS.previewSide` and `maxBytes`. Undefined where it is larger and cannot be scaled. */
-export async function thumbnailOf(bytes: Buffer, maxBytes: number): Promise<Thumbnail | undefined> {
+export async function thumbnailOf(
+  bytes: Buffer,
+  maxBytes: number,
+  badge?: number,
+): Promise<Thumbnail | undefined> {
   const mimeType = imageTypeOf(bytes)?.mimeType;
   const { width, height } = headerFactsOf(bytes);
   if (!mimeType || !width || !height || maxBytes <= 0) return undefined;
   const fits = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
-  if (mimeType !== PNG_TYPE) return fits ? { mimeType, bytes } : undefined;
+  if (mimeType !== PNG_TYPE) return fits && mimeType !== ICO_TYPE ? { mimeType, bytes } : undefined;
   const { raster } = await readPixels(bytes);
   if (!raster) return undefined;
+  if (badge) return shrinkToFit(withBadge(raster, badge), maxBytes);
   return fits ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
 }

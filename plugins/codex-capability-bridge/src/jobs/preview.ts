@@ -5,7 +5,8 @@ import { type Plan, plannedFields, termsOf } from '../plan/shape.ts';
 import type { TaskResult } from '../tasks/result.ts';
 
 /** Of all agents together, if nobody steers. */
-function mostTurnsOf({ repairRounds, review, coReviews = [] }: Plan): number {
+function mostTurnsOf({ repairRounds, review, coReviews = [], variants }: Plan): number {
+  if (variants) return variants.length;
   const reviews = review ? review.reviewers.length * (review.rounds + 1) : coReviews.length;
   return 1 + repairRounds + (review?.rounds ?? 0) + reviews;
 }
@@ -16,7 +17,7 @@ export async function preview(plan: Plan, { host }: Caller): Promise<TaskResult>
     timeoutMs,
     checks,
     repairRounds,
-    outputPath,
+    outputPaths,
     isolation,
     terms,
     input,
@@ -49,7 +50,7 @@ export async function preview(plan: Plan, { host }: Caller): Promise<TaskResult>
       sandboxed: terms.access.isSandboxed,
       isolate: !!isolation,
       skill: input.skill?.path,
-      outputPath,
+      outputPath: outputPaths[0],
       checks: checks.map((check) => check.command),
       repairRounds,
       reviewers: reviewers?.map(({ agent }) => agent),

@@ -10,6 +10,7 @@ import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { latestTaskOf } from '../tasks/threads.ts';
 import { handToWorker, runPlan, withHostWarning } from './background.ts';
+import { planVariants } from './plan-variants.ts';
 import { planWithCoReviews } from './planning.ts';
 import { preview } from './preview.ts';
 import { cancelAndWait, isAsking, resultOf, waitFor } from './query/tasks.ts';
@@ -31,7 +32,8 @@ function refuseBusyThread({ terms: { threadId } }: Plan, store: Store): void {
 
 /** The one way in for every task: plan it, then preview it, run it here, or hand it to a worker. */
 export async function submit(request: TaskRequest, caller: Caller): Promise<TaskResult> {
-  const planned = await planWithCoReviews(await withReviewedTask(request, caller), caller);
+  const planner = request.variants ? planVariants : planWithCoReviews;
+  const planned = await planner(await withReviewedTask(request, caller), caller);
   const { plan, shortcut } = planned;
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: 'completed', agent, cwd, changedFiles: [], warnings, ...shortcut };

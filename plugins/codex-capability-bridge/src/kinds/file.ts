@@ -39,7 +39,7 @@ export const fileKind: Kind<{ path: string }> = {
       );
     }
     const path = whereItWorks(wanted);
-    return { spec: { path }, outputPath: path, notes: `Write the result to ${path}` };
+    return { spec: { path }, outputPaths: [path], notes: `Write the result to ${path}` };
   },
 
   start({ path }, workplace) {

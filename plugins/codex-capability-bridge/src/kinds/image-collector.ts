@@ -1,5 +1,5 @@
-import { parse } from 'node:path';
-import { mayWrite } from '../access/access.ts';
+import { readFileSync } from 'node:fs';
+import { dirname, parse } from 'node:path';
 import type { MadeImage } from '../agents/agent.ts';
 import type { BridgeError } from '../base/errors.ts';
 import { advise, guideModel, type Next, option } from '../base/next.ts';
@@ -7,13 +7,24 @@ import { isInside } from '../base/paths.ts';
 import { redact } from '../base/redact.ts';
 import { oneLine } from '../base/text.ts';
 import type { WarningName } from '../base/warnings.ts';
-import { IMAGE_FORMATS, imageTypeByName, imageTypeOf } from '../images/files.ts';
+import {
+  formatByName,
+  formatOf,
+  IMAGE_FORMATS,
+  imageTypeByName,
+  imageTypeOf,
+  isEncodable,
+  JPEG_TYPE,
+  PNG_TYPE,
+} from '../images/files.ts';
 import type { Size } from '../images/png/format.ts';
-import { type FileState, sameBytes } from '../patch/patch.ts';
+import type { FileState } from '../patch/patch.ts';
 import type { ImageFailure } from '../tasks/events.ts';
+import { ImageFile } from './image-file.ts';
 import { fit } from './image-fitting.ts';
 import { nameAfter } from './image-names.ts';
 import { ImageSaver } from './image-saver.ts';
+import type { ImageTarget } from './image-targets.ts';
 import type { Collector, TurnYield, Workplace } from './kind.ts';
 import { artifactInvalid, Outputs } from './outputs.ts';
 
@@ -22,9 +33,11 @@ export interface ImageSpec {
   isRequired: boolean;
   /** The thread has made images, so the task fails if it tries again and gets none. */
   isExpected: boolean;
-  /** The request's `outputPath` is one of these two: a file for one image, or a folder for all. */
-  outputPath?: string;
+  /** The request names files for one image, or a folder for all, or neither. */
+  targets: ImageTarget[];
   setFolder?: string;
+  /** Of an export: the picture, which no turn has to make. */
+  source?: string;
   /** Where other images go. Absent where the policy does not allow that folder. */
   folder?: string;
   size?: Size;
@@ -46,18 +59,14 @@ function noImage(failures: ImageFailure[], answers: string[]): BridgeError {
   return artifactInvalid(sentences.filter(Boolean).join(' '), next, resetsAt);
 }
 
-/** Saves each turn's good images, and leaves nothing bad at `outputPath`. */
+/** Saves each turn's good images, and leaves nothing bad in the named files. */
 export class ImageCollector implements Collector {
   private readonly outputs: Outputs;
   private readonly saver: ImageSaver;
   private readonly failures: ImageFailure[] = [];
   /** The paths of the images that should be transparent. */
   private readonly meantTransparent = new Set<string>();
-  /** What `outputPath` held before the task, and what the bridge has put there since. */
-  private previous: FileState | null;
-  private placed?: FileState;
-  /** Why a good image is not at `outputPath`. */
-  private obstacle?: string;
+  private readonly files: ImageFile[];
   private generated = 0;
 
   constructor(
@@ -65,12 +74,13 @@ export class ImageCollector implements Collector {
     private readonly workplace: Workplace,
   ) {
     this.outputs = new Outputs(workplace);
-    this.saver = new ImageSaver(workplace, this.outputs, spec.outputPath);
-    this.previous = spec.outputPath ? this.outputs.capture(spec.outputPath) : null;
+    this.saver = new ImageSaver(workplace, this.outputs);
+    this.files = spec.targets.map(
+      (target) => new ImageFile(target, workplace, this.outputs, this.saver),
+    );
   }
 
   async collect(turn: TurnYield): Promise<void> {
-    const { outputPath } = this.spec;
     const images = turn.images.filter(({ bytes }) => imageTypeOf(bytes));
     this.failures.push(...turn.imageFailures);
     if (images.length < turn.images.length) {
@@ -79,27 +89,36 @@ export class ImageCollector implements Collector {
         message: `The bytes that came back are no ${IMAGE_FORMATS} image.`,
       });
     }
-    const placed = outputPath
-      ? await this.fillOutput(outputPath, images, turn.wasLetOut)
-      : undefined;
+    this.generated += images.length;
+    if (images.some(({ variant }) => variant)) {
+      for (const image of images) await this.keepVariant(image);
+      return;
+    }
+    const placed = await this.fillFiles(images, turn.wasLetOut);
     for (const image of images) if (!placed?.bytes.equals(image.bytes)) await this.keep(image);
     if (placed && images.length > 1) this.sayWhichWasPlaced(images.indexOf(placed), images.length);
-    this.generated += images.length;
   }
 
   async verify(answers: string[]): Promise<void> {
-    const { outputPath, isRequired, isExpected } = this.spec;
-    const { failures } = this;
+    const { source, isRequired, isExpected } = this.spec;
+    const { failures, files } = this;
     const { artifacts } = this.saver;
-    if (this.obstacle) {
+    if (source)
+      await this.collect({
+        images: [{ bytes: readFileSync(source) }],
+        imageFailures: [],
+        wasLetOut: false,
+      });
+    const blocked = files.find(({ obstacle }) => obstacle);
+    if (blocked) {
       throw artifactInvalid(
-        `The image could not be saved at ${outputPath}: ${this.obstacle}`,
+        `The image could not be saved at ${blocked.target.path}: ${blocked.obstacle}`,
         'Do not make it again. It is at the path in "artifacts".',
       );
     }
     const hasToolFailed = this.generated === 0 && failures.length > 0;
-    if (isRequired && !outputPath && !hasToolFailed) await this.adoptAgentsImages();
-    const hasImage = outputPath ? artifacts.has(outputPath) : artifacts.size > 0;
+    if (isRequired && files.length === 0 && !hasToolFailed) await this.adoptAgentsImages();
+    const hasImage = artifacts.size > 0;
     if (!hasImage && (isRequired || (isExpected && failures.length > 0)))
       throw noImage(failures, answers);
     for (const { message } of failures) this.warn('image_failed', message);
@@ -109,63 +128,69 @@ export class ImageCollector implements Collector {
         'The agent made this image by other means than the image tool.',
       );
     }
-    // Beside the file at `outputPath`, the others are drafts.
-    for (const path of outputPath ? [outputPath] : artifacts.keys()) {
-      if (this.meantTransparent.has(path) && artifacts.get(path)?.transparent === false)
+    for (const path of this.meantTransparent) {
+      if (artifacts.get(path)?.transparent === false)
         this.warn('not_transparent', `Codex asked for transparency, but ${path} is opaque.`);
     }
   }
 
-  /** Puts the turn's best image at `path` and returns it. With none, `path` is left as it was found. */
-  private async fillOutput(
-    path: string,
-    images: MadeImage[],
-    wasLetOut: boolean,
-  ): Promise<MadeImage | undefined> {
-    const { access } = this.workplace;
-    const now = this.outputs.capture(path);
-    // Where the agent cannot write, a change is the user's or another task's.
-    const isClosed = access.isSandboxed && !wasLetOut && !mayWrite(access, path);
-    if (isClosed && !this.placed) this.previous = now;
-    const expected = this.placed ?? this.previous;
-    const isAgents = !isClosed && !sameBytes(now, expected);
+  /** Makes the named files from the turn's best image, and gives that image unless one could not be written. */
+  private async fillFiles(images: MadeImage[], wasLetOut: boolean): Promise<MadeImage | undefined> {
+    const { files } = this;
+    const versions: (Buffer | undefined)[] = [];
+    for (const file of files) versions.push(await file.takeAgentsVersion(wasLetOut));
     // An image that the agent put there is its finished version, unless the tool gave it nothing.
-    const hasToolFailed = images.length === 0 && this.failures.length > 0;
-    const finished = isAgents && !hasToolFailed ? this.imageIn(now) : undefined;
+    if (files.length === 0 || (images.length === 0 && this.failures.length > 0)) return undefined;
     const last = images.at(-1);
+    const isConversion = (bytes?: Buffer): boolean =>
+      !!bytes && formatOf(bytes)?.mimeType !== PNG_TYPE;
+    const finished = last && isConversion(versions[0]) ? undefined : versions[0];
     const chosen = finished
       ? (images.find(({ bytes }) => bytes.equals(finished)) ?? {
           bytes: finished,
           wantsTransparency: last?.wantsTransparency,
         })
       : last;
-    if (chosen) return (await this.deliver(path, chosen)) ? chosen : undefined;
-    if (isAgents) await this.outputs.write(path, expected, 'replaced');
-    return undefined;
+    if (!chosen) return undefined;
+    for (const [index, file] of files.entries()) {
+      const { path, size } = file.target;
+      const own = versions[index];
+      const isConverted =
+        own &&
+        isConversion(own) &&
+        formatOf(own) === formatByName(path) &&
+        (index === 0 || !isEncodable(path));
+      const fitted = await fit(isConverted ? own : chosen.bytes, size, path);
+      const isDerived = files.length > 1 || !fitted.bytes.equals(chosen.bytes);
+      const original = isDerived ? chosen.bytes : undefined;
+      const about = { prompt: index === 0 ? chosen.prompt : undefined, isOutput: index === 0 };
+      // To scale is what several files are for.
+      const isPlain = files.length > 1 && !fitted.isCropped;
+      const warnings = fitted.warnings.filter(({ code }) => !isPlain || code !== 'image_resized');
+      await file.deliver({ ...fitted, original, warnings }, about, this.spec.folder);
+      if (
+        chosen.wantsTransparency &&
+        file.deliveredAt &&
+        formatOf(fitted.bytes)?.mimeType !== JPEG_TYPE
+      )
+        this.meantTransparent.add(file.deliveredAt);
+    }
+    return files.some(({ obstacle }) => obstacle) ? undefined : chosen;
   }
 
-  private async deliver(path: string, image: MadeImage): Promise<boolean> {
-    const { outputs, previous } = this;
-    const fitted = await fit(image.bytes, this.spec.size);
-    const file = outputs.fileOf(fitted.bytes, previous?.mode);
-    const previousSavedAt = outputs.savePrevious(path, previous);
-    // What stands there now is either the previous file, which has its own copy, or the agent's.
-    const saveAs = sameBytes(outputs.capture(path), previous) ? 'previous' : 'replaced';
-    this.obstacle = await outputs.write(path, file, saveAs);
-    if (this.obstacle) return false;
-    this.placed = file;
-    if (image.wantsTransparency) this.meantTransparent.add(path);
-    const { mimeType } = this.saver.announce(path, fitted, {
-      prompt: image.prompt,
-      previousSavedAt,
-    });
-    if (imageTypeByName(path)?.mimeType !== mimeType) {
-      this.warn(
-        'extension_mismatch',
-        `${path} holds ${mimeType}, whatever its name says. The bridge converts nothing.`,
-      );
+  /** The user has not named these files, so none is replaced. */
+  private async keepVariant({ bytes, prompt, variant }: MadeImage): Promise<void> {
+    const { targets, setFolder, folder, size, redactEmails } = this.spec;
+    for (const { path, size: ownSize } of targets) {
+      const fitted = { ...(await fit(bytes, ownSize, path)), original: bytes };
+      this.saver.keep(fitted, dirname(path), `${parse(path).name}-${variant}`, { prompt, variant });
     }
-    return true;
+    if (targets.length > 0) return;
+    const stem = setFolder ? nameAfter(prompt, redactEmails) : this.workplace.taskId;
+    this.saver.keep(await fit(bytes, size), setFolder ?? folder, `${stem}-${variant}`, {
+      prompt,
+      variant,
+    });
   }
 
   /** `index` is negative for an image that the agent finished itself. */
@@ -173,7 +198,7 @@ export class ImageCollector implements Collector {
     const which = index < 0 ? "The agent's own version" : `Number ${index + 1}`;
     this.warn(
       'several_images',
-      `${count} images were made. ${which} is at ${this.spec.outputPath}, and "artifacts" lists the others after it.`,
+      `${count} images were made. ${which} is at ${this.files[0]?.deliveredAt}, and "artifacts" lists the others after it.`,
       advise`For a set, end ${option('outputPath')} with "/".`,
     );
   }
@@ -186,8 +211,9 @@ export class ImageCollector implements Collector {
     const stem = setFolder
       ? nameAfter(title, redactEmails)
       : `${this.workplace.taskId}-${this.saver.artifacts.size + 1}`;
-    const path = this.saver.keep(await fit(bytes, size), setFolder ?? folder, stem, prompt);
-    if (wantsTransparency) this.meantTransparent.add(path);
+    const path = this.saver.keep(await fit(bytes, size), setFolder ?? folder, stem, { prompt });
+    // Beside the named files, the others are drafts.
+    if (wantsTransparency && this.files.length === 0) this.meantTransparent.add(path);
   }
 
   /** Those in the set's folder always count. Others count where the task has no other image. */
@@ -210,7 +236,7 @@ export class ImageCollector implements Collector {
     const state = outputs.capture(path);
     const bytes = this.imageIn(state);
     if (!bytes) return;
-    const fitted = await fit(bytes, this.spec.size);
+    const fitted = await fit(bytes, this.spec.size, path);
     const obstacle =
       fitted.original &&
       (await outputs.write(path, outputs.fileOf(fitted.bytes, state?.mode), 'replaced'));

@@ -1,8 +1,19 @@
-// Measures an image, and brings it to the size that was asked for.
+// Measures an image, and brings it to the size and the format that was asked for.
 
 import { type Warning, warningIf } from '../base/errors.ts';
-import { headerFactsOf, imageTypeOf, PNG_TYPE, readPixels } from '../images/files.ts';
+import {
+  formatByName,
+  headerFactsOf,
+  ICO_TYPE,
+  imageTypeOf,
+  isEncodable,
+  JPEG_TYPE,
+  PNG_TYPE,
+  readPixels,
+} from '../images/files.ts';
 import type { ImageFacts } from '../images/headers.ts';
+import { encodeIco, ICON_SIZES } from '../images/ico.ts';
+import { encodeJpeg } from '../images/jpeg/encode.ts';
 import { encodePng } from '../images/png/encode.ts';
 import {
   formatSize,
@@ -19,6 +30,7 @@ export interface Fitted {
   original?: Buffer;
   facts: ImageFacts;
   warnings: Warning[];
+  isCropped?: boolean;
 }
 
 function factsOf(raster: Raster): ImageFacts {
@@ -27,7 +39,7 @@ function factsOf(raster: Raster): ImageFacts {
 
 function leftAsItIs(bytes: Buffer, obstacle?: string, size?: Size): Fitted {
   const facts = headerFactsOf(bytes);
-  if (size && !isSameSize(facts, size)) {
+  if (size && imageTypeOf(bytes) && !isSameSize(facts, size)) {
     const message = `An image was left as it is, and not made ${formatSize(size)}: ${obstacle}.`;
     return { bytes, facts, warnings: [{ code: 'not_resized', message }] };
   }
@@ -55,16 +67,43 @@ function resizeWarnings(source: Size, kept: Size, size: Size): Warning[] {
   ];
 }
 
-export async function fit(bytes: Buffer, size?: Size): Promise<Fitted> {
-  const { raster, obstacle } = await readPixels(bytes);
+/** One picture may become many files. */
+const decoded = new WeakMap<Buffer, ReturnType<typeof readPixels>>();
+
+function atSize(raster: Raster, size: Size): Promise<Raster> | Raster {
+  return isSameSize(raster, size) ? raster : scale(raster, size, centreCrop(raster, size));
+}
+
+async function encode(
+  raster: Raster,
+  size: Size | undefined,
+  mimeType: string,
+): Promise<Pick<Fitted, 'bytes' | 'facts'>> {
+  const sizes = size ? [size] : ICON_SIZES;
+  if (mimeType === ICO_TYPE) {
+    const icons = await Promise.all(sizes.map((each) => atSize(raster, each)));
+    return { bytes: await encodeIco(icons), facts: factsOf(icons.at(-1) as Raster) };
+  }
+  const resized = await atSize(raster, size ?? raster);
+  const facts = factsOf(resized);
+  if (mimeType !== JPEG_TYPE) return { bytes: await encodePng(resized), facts };
+  return { bytes: await encodeJpeg(resized), facts: { ...facts, transparent: false } };
+}
+
+/** In the format that `name` has, where the bridge can write that. Otherwise in the one that it came in. */
+export async function fit(bytes: Buffer, size?: Size, name = ''): Promise<Fitted> {
+  const reading = decoded.get(bytes) ?? readPixels(bytes);
+  decoded.set(bytes, reading);
+  const { raster, obstacle } = await reading;
   if (!raster) return leftAsItIs(bytes, obstacle, size);
-  if (!size || isSameSize(raster, size)) return { bytes, facts: factsOf(raster), warnings: [] };
-  const region = centreCrop(raster, size);
-  const resized = await scale(raster, size, region);
+  const mimeType = (isEncodable(name) && formatByName(name)?.mimeType) || PNG_TYPE;
+  const isResized = size && !isSameSize(raster, size);
+  if (!isResized && mimeType === PNG_TYPE) return { bytes, facts: factsOf(raster), warnings: [] };
+  const kept = centreCrop(raster, size ?? raster);
   return {
-    bytes: await encodePng(resized),
+    ...(await encode(raster, size, mimeType)),
     original: bytes,
-    facts: factsOf(resized),
-    warnings: resizeWarnings(raster, region, size),
+    warnings: isResized ? resizeWarnings(raster, kept, size) : [],
+    isCropped: !isSameSize(kept, raster),
   };
 }

@@ -1,20 +1,20 @@
 // What the agent of an image task is told.
 
 import { paragraphs } from '../base/text.ts';
+import { formatByName, ICO_TYPE, isEncodable } from '../images/files.ts';
+import { ICON_SIZES } from '../images/ico.ts';
 import { formatSize, type Size } from '../images/png/format.ts';
 import type { ImageSpec } from './image-collector.ts';
+import type { ImageTarget } from './image-targets.ts';
 
 const TOOL_ONLY =
   'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
 const TOOL_IF_USED =
   'If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.';
 
-function placeNote(
-  { outputPath, setFolder }: ImageSpec,
-  needsImageTool: boolean,
-): string | undefined {
+function placeNote({ targets, setFolder }: ImageSpec, needsImageTool: boolean): string | undefined {
   const place =
-    outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
+    targets[0]?.path ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
   if (!place) return undefined;
   return needsImageTool
     ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place}`
@@ -27,15 +27,35 @@ function shapeOf({ width, height }: Size): string {
   return width > height ? `landscape, ${ratio}:1` : `portrait, 1:${ratio}`;
 }
 
-function shapeNote(size: Size): string {
-  return `The shape of each picture is ${shapeOf(size)}: say so in an image prompt. The caller crops a PNG from the centre and scales it to ${formatSize(size)}, so keep the subject in the middle, and do not resize it yourself.`;
+export function shapeNote({ targets, size }: ImageSpec): string | undefined {
+  const isIcon = ({ path }: ImageTarget): boolean => formatByName(path)?.mimeType === ICO_TYPE;
+  const ofTargets = targets.map(
+    (target) => target.size ?? (isIcon(target) ? ICON_SIZES.at(-1) : undefined),
+  );
+  const sizes = (targets.length > 0 ? ofTargets : [size]).filter((each) => each !== undefined);
+  const shapes = [...new Set(sizes.map(shapeOf))];
+  if (shapes.length === 0) return undefined;
+  const shape =
+    shapes.length === 1
+      ? `The shape of each picture is ${shapes[0]}: say so in an image prompt.`
+      : `The one picture must suit these shapes: ${shapes.join('; ')}.`;
+  return `${shape} The caller crops a PNG from the centre and scales it to ${sizes.map(formatSize).join(', ')}, so keep the subject in the middle, and do not resize it yourself.`;
+}
+
+function conversionNote({ targets }: ImageSpec): string | undefined {
+  const foreign = targets.filter(({ path }) => !isEncodable(path) && formatByName(path));
+  const files = foreign.map(({ path, size }) => (size ? `${path} at ${formatSize(size)}` : path));
+  if (files.length === 0) return undefined;
+  return `There is one exception: the caller cannot write ${files.join(', ')}. If a program that is installed here can, convert the picture to that format with it. If none can, say so. Never just rename a file.`;
 }
 
 export function imageNotes(spec: ImageSpec, needsImageTool: boolean): string {
   return paragraphs([
     needsImageTool ? TOOL_ONLY : TOOL_IF_USED,
+    conversionNote(spec),
     spec.setFolder && 'Make each picture of the set on its own, not as a sheet.',
+    spec.targets.length > 1 &&
+      'Make one picture only. The caller makes every file and size from it.',
     placeNote(spec, needsImageTool),
-    spec.size && shapeNote(spec.size),
   ]);
 }

@@ -1,36 +1,43 @@
 import { mkdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import { linkStats, PRIVATE_FOLDER, writeAtomic } from '../base/files.ts';
-import { imageTypeOf } from '../images/files.ts';
+import { digestOf } from '../base/hash.ts';
+import { formatOf } from '../images/files.ts';
 import type { Artifact } from '../tasks/result.ts';
 import { IGNORE_FILE, OUTPUT_FOLDER } from '../work/image-folder.ts';
 import type { Fitted } from './image-fitting.ts';
 import type { Workplace } from './kind.ts';
 import { numbered, type Outputs } from './outputs.ts';
 
+export type About = Pick<Artifact, 'prompt' | 'previousSavedAt' | 'variant'> & {
+  isOutput?: boolean;
+};
+
 /** Saves images under new names, and records each image of the task as an artifact. */
 export class ImageSaver {
   readonly artifacts = new Map<string, Artifact>();
 
+  /** Where each is saved, so that the files of one picture share it. */
+  private readonly originals = new Map<Buffer, string>();
+
   constructor(
     private readonly workplace: Workplace,
     private readonly outputs: Outputs,
-    private readonly outputPath?: string,
   ) {}
 
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
-  keep(image: Fitted, folder: string | undefined, stem: string, prompt?: string): string {
-    const name = `${stem}${imageTypeOf(image.bytes)?.extensions[0]}`;
+  keep(image: Fitted, folder: string | undefined, stem: string, about: About = {}): string {
+    const name = `${stem}${formatOf(image.bytes)?.extensions[0]}`;
     const inProject = folder && this.outputs.createNumbered(join(folder, name), image.bytes);
     const path = inProject ?? this.saveAtHome(name, image.bytes);
-    this.announce(path, image, { prompt });
+    this.announce(path, image, about);
     if (!inProject) {
       this.workplace.record({
         type: 'warning',
         code: 'image_outside_project',
         message: `This image could not be saved in the working folder, and is at ${path}.`,
       });
-    } else if (basename(dirname(path)) === OUTPUT_FOLDER) {
+    } else if (inProject && basename(dirname(path)) === OUTPUT_FOLDER) {
       this.outputs.create(join(dirname(path), IGNORE_FILE), Buffer.from('*\n'));
     }
     return path;
@@ -39,22 +46,29 @@ export class ImageSaver {
   announce(
     path: string,
     { bytes, original, facts, warnings }: Fitted,
-    { prompt, previousSavedAt }: Pick<Artifact, 'prompt' | 'previousSavedAt'> = {},
+    { isOutput = false, ...about }: About = {},
   ): Artifact {
     const { record } = this.workplace;
     const artifact = {
       path,
-      mimeType: imageTypeOf(bytes)?.mimeType ?? '',
+      mimeType: formatOf(bytes)?.mimeType ?? '',
       bytes: bytes.length,
       ...facts,
-      prompt,
-      previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join('original', basename(path)), original),
+      ...about,
+      digest: digestOf(bytes),
+      originalSavedAt: original && this.saveOriginal(original, parse(path).name),
     };
     this.artifacts.set(path, artifact);
-    record({ type: 'artifact', artifact, isOutput: path === this.outputPath });
+    record({ type: 'artifact', artifact, isOutput });
     for (const warning of warnings) record({ type: 'warning', ...warning });
     return artifact;
+  }
+
+  private saveOriginal(bytes: Buffer, stem: string): string {
+    const name = join('original', `${stem}${formatOf(bytes)?.extensions[0]}`);
+    const path = this.originals.get(bytes) ?? this.saveAtHome(name, bytes);
+    this.originals.set(bytes, path);
+    return path;
   }
 
   private saveAtHome(name: string, bytes: Buffer): string {

@@ -1,35 +1,20 @@
 // Pictures. Any task may bring some back, and an image task must.
 
 import { join, resolve } from 'node:path';
-import { endsWithSeparator, type WritablePath, writablePathsOf } from '../access/access.ts';
+import { type WritablePath, writablePathsOf } from '../access/access.ts';
 import { IMAGE_SKILL } from '../agents/agent.ts';
 import { denied, invalid } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
-import { advise, option } from '../base/next.ts';
 import { isInside, isInsideAny, realPath } from '../base/paths.ts';
-import { imageTypeByName } from '../images/files.ts';
+import { paragraphs } from '../base/text.ts';
 import { parseSize } from '../images/png/format.ts';
 import { OUTPUT_FOLDER } from '../work/image-folder.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
-import { imageNotes } from './image-notes.ts';
+import { imageNotes, shapeNote } from './image-notes.ts';
+import { exportSource } from './image-source.ts';
+import { type ImageTarget, targetsOf } from './image-targets.ts';
 import type { Kind, Planning, WriteAuthority } from './kind.ts';
-import { isImageTask, resolveOutput } from './outputs.ts';
-
-function resolveImageFile({ authority, request, skillName }: Planning, name: string): string {
-  const path = resolveOutput(authority, name);
-  if (imageTypeByName(name)) return path;
-  if (targetStats(path)) {
-    throw invalid(
-      `"outputPath" ${name} exists and is not named like an image.`,
-      'Give a name that ends in .png.',
-    );
-  }
-  if (!request.imageSize || skillName === IMAGE_SKILL) return path;
-  throw invalid(
-    `A size was given, but "outputPath" ${name} is not named like an image.`,
-    advise`Give a name that ends in .png, or leave ${option('imageSize')} out.`,
-  );
-}
+import { isImageTask, numbered } from './outputs.ts';
 
 function resolveSetFolder(authority: WriteAuthority, name: string): string {
   const path = realPath(resolve(authority.cwd, name));
@@ -44,13 +29,10 @@ function resolveSetFolder(authority: WriteAuthority, name: string): string {
   return path;
 }
 
-/** Where the bridge will write the images of an image task. */
-function destinationOf(planning: Planning, folder: string): WritablePath {
-  const { request, authority } = planning;
-  const name = request.outputPath;
-  if (name && endsWithSeparator(name))
-    return { path: resolveSetFolder(authority, name), isFile: false };
-  if (name) return { path: resolveImageFile(planning, name), isFile: true };
+/** Where the images of an image task go, if it names no file. */
+function destinationFolder({ request, authority }: Planning, folder: string): WritablePath {
+  if (request.outputPath)
+    return { path: resolveSetFolder(authority, request.outputPath), isFile: false };
   authority.checkPlace(OUTPUT_FOLDER, folder);
   if (authority.allows(folder)) return { path: folder, isFile: false };
   throw denied(
@@ -66,31 +48,55 @@ function mayKeepImagesIn(folder: string, planning: Planning, ownWrites: Writable
   return isInside(authority.cwd, folder) && authority.allows(folder) && needsNoAsking;
 }
 
+function ownWritesOf(planning: Planning, targets: ImageTarget[], folder: string): WritablePath[] {
+  if (targets.length === 0) return [destinationFolder(planning, folder)];
+  const { variants: length } = planning.request;
+  const paths = targets.flatMap(({ path }) =>
+    length ? Array.from({ length }, (_, index) => numbered(path, index + 1)) : path,
+  );
+  planning.authority.checkOwnWrites(paths);
+  return paths.map((path) => ({ path, isFile: true }));
+}
+
 export const imageKind: Kind<ImageSpec> = {
   async prepare(planning) {
-    const { request, caller, authority, threadSkillName, whereItWorks } = planning;
+    const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
     const folder = realPath(join(authority.cwd, OUTPUT_FOLDER));
-    const destination = isImageTask(planning) ? destinationOf(planning, folder) : undefined;
-    const ownWrites = destination ? [destination] : [];
-    const outputPath = request.outputPath && destination && whereItWorks(destination.path);
+    const isRequired = isImageTask(planning);
+    const targets = isRequired ? targetsOf(planning) : [];
+    const ownWrites =
+      isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
+    const namedPaths =
+      request.outputPath || request.outputs
+        ? writablePathsOf({ writable: ownWrites }).map(whereItWorks)
+        : [];
+    const hasImageTool = threadSkillName === IMAGE_SKILL;
     const spec: ImageSpec = {
-      isRequired: !!destination,
-      isExpected: threadSkillName === IMAGE_SKILL,
-      ...(destination?.isFile ? { outputPath } : { setFolder: outputPath }),
+      isRequired,
+      isExpected: hasImageTool,
+      targets: targets.map((target) => ({ ...target, path: whereItWorks(target.path) })),
+      setFolder: targets.length === 0 ? namedPaths[0] : undefined,
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : undefined,
-      size: parseSize(request.imageSize),
+      size: parseSize(planning.threadImageSize),
+      source: request.isExport
+        ? await exportSource(caller.store, images[0] as string, targets)
+        : undefined,
       redactEmails: caller.settings.redactEmails,
     };
-    if (!destination) return { spec };
-    const needsImageTool = threadSkillName === IMAGE_SKILL;
+    if (!isRequired) return { spec, notes: shapeNote(spec) };
+    // A variant only makes the picture. The task above it brings that into shape, and saves it.
+    const ofVariant = { isRequired, isExpected: true, targets: [] };
     return {
-      spec,
-      outputPath,
+      spec: request.variantOf ? ofVariant : spec,
+      outputPaths: namedPaths,
       ownWrites,
-      notes: imageNotes(spec, needsImageTool),
+      notes: paragraphs([
+        imageNotes(request.variantOf ? ofVariant : spec, hasImageTool),
+        shapeNote(spec),
+      ]),
       wantsImage: true,
-      needsImageTool,
-      yieldsGrant: needsImageTool && !request.writablePaths,
+      needsImageTool: hasImageTool,
+      yieldsGrant: hasImageTool && !request.writablePaths,
     };
   },
 

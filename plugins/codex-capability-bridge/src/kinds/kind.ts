@@ -35,6 +35,10 @@ export interface Planning {
   /** The skill that this task runs, and the one that its thread ran last. */
   skillName?: string;
   threadSkillName?: string;
+  /** The size that this task gives, or else the one that its thread gave last. */
+  threadImageSize?: string;
+  /** The reference images, by real path. */
+  images: string[];
   /** Where a path in the user's folder lies while the agent works. */
   whereItWorks(path: string): string;
 }
@@ -48,7 +52,8 @@ export interface Prepared<Spec = unknown> {
   task?: string;
   title?: string;
   outputSchema?: JsonObject;
-  outputPath?: string;
+  /** The files, or the folder, that the request names for what it makes. */
+  outputPaths?: string[];
   wantsImage?: boolean;
   needsImageTool?: boolean;
   isNativeReview?: boolean;

@@ -19,9 +19,9 @@ import type { SavedAs } from '../tasks/store.ts';
 import type { Planning, Workplace, WriteAuthority } from './kind.ts';
 
 export function isImageTask({ request, skillName }: Planning): boolean {
-  const { outputPath = '', imageSize } = request;
+  const { outputPath = '', imageSize, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
-  return skillName === IMAGE_SKILL || namesImages || !!imageSize;
+  return skillName === IMAGE_SKILL || namesImages || !!imageSize || !!outputs;
 }
 
 /** As in cat-2.png. */
@@ -36,7 +36,7 @@ export function resolveOutput(authority: WriteAuthority, name: string): string {
   authority.checkPlace(name, path);
   if (isFolder(path)) {
     throw invalid(
-      `"outputPath" ${name} is a folder.`,
+      `The output ${name} is a folder.`,
       'Give the name of a file in it. For a set of images, end it with "/".',
     );
   }

@@ -95,6 +95,12 @@ export interface TaskRequest {
   outputPath?: string;
   /** As in "512x512". */
   imageSize?: string;
+  outputs?: { path: string; size?: string }[];
+  /** No agent works. The one reference image is written to `outputs`. */
+  isExport?: boolean;
+  variants?: number;
+  /** The task that this variant is a part of. */
+  variantOf?: string;
 
   label?: string;
   cwd?: string;
@@ -123,6 +129,7 @@ export interface TaskRequest {
   repairRounds?: number;
   changesTests?: boolean;
   setup?: string[][];
+  from?: string[];
   outputSchema?: JsonObject;
 
   tuning?: Tuning;

@@ -91,6 +91,10 @@ export function compose(patches: Patch[]): Patch {
   return [...sum.values()].filter(({ before, after }) => !sameState(before, after));
 }
 
+export function isSamePatch(one: Patch, other: Patch): boolean {
+  return compose([invert(one), other]).length === 0;
+}
+
 export function only(patch: Patch, paths: Iterable<string>): Patch {
   const wanted = new Set(paths);
   return patch.filter(({ path }) => wanted.has(path));

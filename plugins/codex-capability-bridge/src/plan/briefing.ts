@@ -14,7 +14,7 @@ export function scopeNote({ cwd, writable }: Access): string {
     ? 'You may edit files in the working folder.'
     : `You may write only these paths:\n${bullets(paths)}`;
   const files = writable.some(({ isFile }) => isFile)
-    ? '\nA granted file can be rewritten in place, but not renamed or deleted.'
+    ? '\nA granted file can be rewritten in place, but not renamed or deleted. So "sed -i" fails on it: use your edit tool, or write the whole file.'
     : '';
   return `${scope}${files}\nLeave your work uncommitted.`;
 }

@@ -12,6 +12,8 @@ export interface PlannedCheck {
   command: string[];
   /** False only where the user's own config says so. */
   sandboxed?: boolean;
+  /** From the working folder, for the check of a task that had another one. */
+  folder?: string;
 }
 
 export function isConfined({ sandboxed }: PlannedCheck): boolean {

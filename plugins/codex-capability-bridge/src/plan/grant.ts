@@ -1,9 +1,10 @@
-import { type Access, writablePathsOf } from '../access/access.ts';
+import { type Access, outermost, type WritablePath, writablePathsOf } from '../access/access.ts';
+import { pathsOfInstall } from '../access/package-managers.ts';
 import { foldersOfProject, protectedPathsBelow } from '../access/protected.ts';
 import { AGENTS } from '../agents/registry.ts';
 import type { Settings } from '../base/config.ts';
 import { hasKind, type Warning, warningIf } from '../base/errors.ts';
-import { relativePath } from '../base/paths.ts';
+import { realPath, relativePath } from '../base/paths.ts';
 import type { TaskRequest } from '../kinds/request.ts';
 import type { ThreadDefaults } from '../tasks/record.ts';
 import type { Authority } from './policy.ts';
@@ -38,8 +39,12 @@ export function grantFor(
   const { cwd, projectRoot, ceiling } = authority;
   const { fullAccess = false, tuning = {} } = request;
   const agent = AGENTS[request.agent];
-  const { writable, warnings } = grantedPaths(request, defaults, authority);
+  const { writable: asked, warnings } = grantedPaths(request, defaults, authority);
   const network = request.network ?? defaults?.network ?? false;
+  const forInstall = network ? pathsOfInstall(asked, cwd) : [];
+  const isOwn = ({ path }: WritablePath): boolean =>
+    realPath(path) === path && authority.allows(path);
+  const writable = outermost([...asked, ...forInstall.filter(isOwn)]);
   if (fullAccess) authority.checkFullAccess();
   else if (network) authority.checkNetwork();
 

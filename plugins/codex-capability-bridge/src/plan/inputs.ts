@@ -9,14 +9,15 @@ import { ASK_USER, advise } from '../base/next.ts';
 import { realPath } from '../base/paths.ts';
 import { discover } from '../catalog/discover.ts';
 import { findRunnable } from '../catalog/lookup.ts';
-import { IMAGE_FORMATS, imageTypeOf } from '../images/files.ts';
-import type { Caller } from '../kinds/request.ts';
+import { damageOf } from '../images/damage.ts';
+import { ICO_TYPE, IMAGE_FORMATS, imageTypeOf } from '../images/files.ts';
+import type { Caller, TaskRequest } from '../kinds/request.ts';
 import type { ApprovalNeed } from './approval.ts';
 
 const MAX_IMAGE_BYTES = 20 * MIB;
 
 /** Codex would pass over a missing or broken image with only a note to the model. */
-function checkImage(path: string, cwd: string): void {
+async function checkImage(path: string, cwd: string, isExport: boolean): Promise<void> {
   const stats = targetStats(path);
   if (!stats?.isFile()) {
     throw invalid(
@@ -30,12 +31,17 @@ function checkImage(path: string, cwd: string): void {
       'Scale it down.',
     );
   }
-  if (!imageTypeOf(readFileSync(path))) {
+  const bytes = readFileSync(path);
+  const { mimeType } = imageTypeOf(bytes) ?? {};
+  if (!mimeType || (mimeType === ICO_TYPE && !isExport)) {
     throw invalid(
       `${path} is not a ${IMAGE_FORMATS} image.`,
       'Convert it, or name it in the task instead.',
     );
   }
+  const damage = mimeType !== ICO_TYPE && (await damageOf(bytes));
+  if (damage)
+    throw invalid(`The image ${path} cannot be read: ${damage}.`, 'Save or download it again.');
 }
 
 async function outsideRoots({ roots }: Caller, paths: string[]): Promise<string[]> {
@@ -52,10 +58,13 @@ async function outsideRoots({ roots }: Caller, paths: string[]): Promise<string[
 function approvalToSend(
   outside: string[],
   cwd: string,
+  isExport: boolean,
 ): ApprovalNeed & { ifUnanswered: BridgeError } {
   const paths = outside.join(', ');
   return {
-    what: `sending ${paths}, from outside the project, to the agent`,
+    what: isExport
+      ? `reading ${paths}, from outside the project`
+      : `sending ${paths}, from outside the project, to the agent`,
     cwd,
     ifUnanswered: denied(
       `A reference image is outside the allowed roots, and nobody could be asked here: ${paths}`,
@@ -68,14 +77,14 @@ function approvalToSend(
 export async function resolveImages(
   caller: Caller,
   cwd: string,
-  names: string[] = [],
+  { images: names = [], isExport = false }: TaskRequest,
 ): Promise<{ images: string[]; approvals: ApprovalNeed[] }> {
   const { host } = caller;
   const images = names.map((name) => realPath(resolve(cwd, expandHome(name))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
-  const approval = outside.length > 0 ? approvalToSend(outside, cwd) : undefined;
+  const approval = outside.length > 0 ? approvalToSend(outside, cwd, isExport) : undefined;
   if (approval && !host.ask) throw approval.ifUnanswered;
-  for (const path of images) checkImage(path, cwd);
+  for (const path of images) await checkImage(path, cwd, isExport);
   return { images, approvals: approval ? [approval] : [] };
 }
 

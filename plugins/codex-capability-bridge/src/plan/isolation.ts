@@ -112,8 +112,12 @@ export function intoCopy(
 
 /** A plan names its new worktree by a link. This gives the plan for the folder that it really gets. */
 export function withWorktreeAt(plan: Plan, planned: Isolation, root: string): Plan {
-  const { terms, input, kinds, outputPath, passingCopy } = plan;
-  const moved = withPathMoved({ terms, input, kinds, outputPath, passingCopy }, planned.root, root);
+  const { terms, input, kinds, outputPaths, passingCopy } = plan;
+  const moved = withPathMoved(
+    { terms, input, kinds, outputPaths, passingCopy },
+    planned.root,
+    root,
+  );
   const isolation = { ...planned, root };
   moved.terms.access.readOnly.push(...surroundingsOfCopy(isolation));
   return { ...plan, ...moved, isolation };

@@ -26,6 +26,7 @@ import { projectRules } from './project-rules.ts';
 import { planReview, reviewNote } from './review.ts';
 import { planScratch } from './scratch.ts';
 import type { Plan } from './shape.ts';
+import { basesOf, planStack } from './stack.ts';
 import { followUpOf } from './thread.ts';
 
 const CAPABILITY_TIMEOUT_MS = 5 * 60_000;
@@ -92,7 +93,7 @@ export async function planTask(
   const checkTerms = checkTermsOf(request, followUp?.latest.thread);
   const checks = resolveChecks(checkTerms, settings);
   refuseUnrunnable(checks, grant.access);
-  const { images, approvals } = await resolveImages(caller, cwd, request.images);
+  const { images, approvals } = await resolveImages(caller, cwd, request);
   const denials = await findDenials(caller, place);
   for (const image of images) refuseIfDenied(denials, image, ['read'], 'sent');
   const top = topOf(place);
@@ -104,8 +105,17 @@ export async function planTask(
   );
   const masker = new Masker(settings.redactEmails, secretValues);
   const skill = await resolveSkill(caller, cwd, request.capability);
-  const isolated = await planIsolation(request, followUp?.latest, taskId, authority, git, store);
+  const from = basesOf(request, followUp?.latest);
+  const isolated = await planIsolation(
+    from ? { ...request, isolate: true } : request,
+    followUp?.latest,
+    taskId,
+    authority,
+    git,
+    store,
+  );
   const { isolation } = isolated;
+  const stack = from && (await planStack(from, { taskId, isolation, authority }, caller, latestOf));
   const whereItWorks = (path: string): string => intoWorktree(isolation, path);
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
   const forScratch = {
@@ -124,7 +134,7 @@ export async function planTask(
       : (request.reviewOfWork ?? undefined);
   const review = await planReview(reviewTerms, request, {
     caller,
-    writes: granted.length > 0 || !!request.fullAccess,
+    writes: granted.length > 0 || !!request.fullAccess || !!from,
     earlier: followUp?.latest.result,
   });
   const thread = {
@@ -135,8 +145,10 @@ export async function planTask(
     // A review's checks are for what it was shown, and not for its follow-ups.
     ...(!request.review && checkTerms),
     review: reviewTerms,
+    from: from ?? followUp?.latest.thread.from,
     setup: request.setup ?? followUp?.latest.thread.setup,
     changedTests: request.changesTests,
+    imageSize: request.imageSize ?? defaults?.imageSize,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
     serviceTier: request.serviceTier ?? defaults?.serviceTier,
@@ -153,6 +165,8 @@ export async function planTask(
     git,
     skillName: skill?.name,
     threadSkillName: thread.capability,
+    threadImageSize: thread.imageSize,
+    images,
     whereItWorks,
   });
 
@@ -208,6 +222,7 @@ export async function planTask(
       model: thread.model,
       effort: thread.effort,
       serviceTier: thread.serviceTier,
+      mayGetNetwork: authority.mayGetNetwork,
       isBackground: !!request.background,
       outputSchema: wanted.outputSchema,
       wantsImage: !!wanted.wantsImage,
@@ -230,15 +245,18 @@ export async function planTask(
     timeoutMs: timeoutOf(request, settings),
     hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
-    passingCopy: copy || (isolation?.id === taskId && granted.length === 0 ? isolation : undefined),
+    passingCopy:
+      copy || (isolation?.id === taskId && granted.length === 0 && !stack ? isolation : undefined),
     setup: resolveSetup(request, followUp?.latest.thread, { isolation, taskId }, settings),
     checks,
     repairRounds: checkTerms.repairRounds ?? 0,
     checksComeFirst: !!request.review,
     review,
-    reviewOf: request.reviewOf,
+    stack,
+    partOf: request.reviewOf ?? request.variantOf,
+    isExport: request.isExport,
     kinds: wanted.kinds,
-    outputPath: wanted.outputPath,
+    outputPaths: wanted.outputPaths ?? [],
     hasFullAccess: !!request.fullAccess,
     mayAskUser: !isolation && authority.isUnlimited && coversWholeFolder(access),
     yieldsGrant: !!wanted.yieldsGrant,
@@ -259,13 +277,15 @@ export async function planTask(
     secretValues,
   };
   const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
-  const what = `a ${request.agent} task to write ${authority.show(writes)}`;
+  const who = request.isExport ? 'an export' : `a ${request.agent} task`;
+  const what = `${who} to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
   const ofGaps = limited.gaps.map((gap) => approvalOfGap(gap, cwd, settings));
+  const ofNetwork = thread.network ? authority.approvalOfNetwork() : undefined;
   const quotes = request.conversation && !wanted.shortcut;
   return {
     plan: quotes ? withQuote(plan, await quoteConversation(plan, caller)) : plan,
-    approvals: [...approvals, ...ofGaps, approval].filter((need) => need !== undefined),
+    approvals: [...approvals, ...ofGaps, ofNetwork, approval].filter((need) => need !== undefined),
     shortcut: wanted.shortcut,
   };
 }

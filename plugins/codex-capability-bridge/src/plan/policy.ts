@@ -132,11 +132,30 @@ export class Authority {
     if (this.inherited.limit?.network === false) {
       throw denied('The caller has no network, so its task gets none.', 'Leave "network" out.');
     }
-    if (this.caller.settings.policy.allowNetwork) return;
+    if (this.caller.settings.policy.allowNetwork !== false) return;
     throw denied(
       'The policy does not allow "network".',
-      'Leave it out, or ask the user to set policy.allowNetwork (CODEX_BRIDGE_POLICY_ALLOW_NETWORK=1).',
+      'Leave it out. The user has set policy.allowNetwork to false.',
     );
+  }
+
+  /** Whether a request for the network could succeed. */
+  get mayGetNetwork(): boolean {
+    const { settings, host } = this.caller;
+    return this.inherited.limit?.network !== false && (settings.policy.allowNetwork ?? !!host.ask);
+  }
+
+  approvalOfNetwork(): ApprovalNeed | undefined {
+    const { policy, home } = this.caller.settings;
+    if (policy.allowNetwork) return undefined;
+    return {
+      what: 'this task to use the network',
+      cwd: this.cwd,
+      ifUnanswered: denied(
+        'The user must allow "network", and nobody could be asked here.',
+        advise`${ASK_USER} add "policy": {"allowNetwork": true} to ${configFileIn(home)}.`,
+      ),
+    };
   }
 
   checkFullAccess(): void {

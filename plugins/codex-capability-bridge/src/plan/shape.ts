@@ -18,6 +18,7 @@ import { scopeNote, scratchNote, shownScratch, shownUnsaved, unsavedNote } from 
 import type { PlannedCheck } from './checks.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
 import type { PlannedReview } from './review.ts';
+import type { PlannedStack } from './stack.ts';
 
 /** An authorised task. It is plain JSON, so that a worker can be handed it. */
 export interface Plan {
@@ -50,12 +51,17 @@ export interface Plan {
   /** They run before the turn, and the agent is shown their results. */
   checksComeFirst?: boolean;
   review?: PlannedReview;
+  stack?: PlannedStack;
+  /** These three have no turn: a sum of other work, an export, and a task whose variants make its pictures. */
+  isSum?: boolean;
+  isExport?: boolean;
+  variants?: Plan[];
   /** Of a review: the others that look at the same material, side by side with it. */
   coReviews?: Plan[];
-  /** Of a review that another task has started: that task. */
-  reviewOf?: string;
+  /** Of a review or a variant that another task has started: that task. */
+  partOf?: string;
   kinds: PlannedKind[];
-  outputPath?: string;
+  outputPaths: string[];
   hasFullAccess: boolean;
   /** Whether a request to leave the sandbox may go to the user. */
   mayAskUser: boolean;
@@ -118,16 +124,29 @@ export function plannedFields(plan: Plan): Partial<TaskResult> {
   const { agent, label, cwd, terms, warnings, group, groupId: raceId, conversation } = plan;
   const { threadId, model, access } = terms;
   const grant = grantOf(access);
-  const { reviewOf } = plan;
+  const { partOf } = plan;
+  const from = plan.stack?.from;
   if (!group)
-    return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId, reviewOf };
+    return {
+      threadId,
+      label,
+      agent: plan.isExport ? undefined : agent,
+      model,
+      cwd,
+      grant,
+      conversation,
+      warnings,
+      raceId,
+      partOf,
+      from,
+    };
   const attempts = group.members.map((attempt, index) => ({
     taskId: attempt.terms.taskId,
     number: index + 1,
     agent: attempt.agent,
     status: 'running' as const,
   }));
-  return { label, cwd, grant, conversation, warnings, attempts };
+  return { label, cwd, grant, conversation, warnings, attempts, from };
 }
 
 export function maskerOf({ terms, secretValues }: Plan): Masker {

@@ -1,6 +1,7 @@
 // The review gate's hooks, for a Codex that has the bridge as a server. The plugin brings its own.
 
-import { join, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../base/config.ts';
 import { invalid } from '../base/errors.ts';
@@ -90,7 +91,10 @@ export function addGateHooks(settings: Settings, say: Say = console.log): void {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command, args } = asEntry(server);
-  replaceHooks(settings, gateHooks([command, ...args.slice(0, 1)]), say);
+  const guard = join(dirname(args[0] ?? ''), 'hooks', 'when-gated.sh');
+  const whenGated =
+    process.platform !== 'win32' && isAbsolute(guard) && existsSync(guard) ? ['sh', guard] : [];
+  replaceHooks(settings, gateHooks([...whenGated, command, ...args.slice(0, 1)]), say);
 }
 
 /** Those of the server's table, such as the path of Claude Code. A turn's two hooks must keep to one home. */

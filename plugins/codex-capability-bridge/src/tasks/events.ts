@@ -95,7 +95,7 @@ type BridgeEvent =
   /** The bridge wrote this file in the working folder. */
   | { type: 'saved'; path: string }
   | { type: 'artifact'; artifact: Artifact; isOutput: boolean }
-  | ({ type: 'interpreted' } & Pick<TaskResult, 'answer' | 'output' | 'findings'>)
+  | ({ type: 'interpreted' } & Pick<TaskResult, 'answer' | 'output' | 'findings' | 'variants'>)
   | ({ type: 'standings' } & Pick<TaskResult, 'attempts' | 'winner' | 'questions'>)
   | ({ type: 'measured' } & Measurement)
   | ({ type: 'end'; durationMs?: number } & Ending)

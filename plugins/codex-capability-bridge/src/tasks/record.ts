@@ -41,8 +41,11 @@ export interface ThreadDefaults {
   repairRounds?: number;
   setup?: string[][];
   review?: ReviewTerms;
+  /** For the new worktree of a thread that stays isolated. */
+  from?: string[];
   /** Its changes to tests were meant. That holds for this turn alone. */
   changedTests?: boolean;
+  imageSize?: string;
   model?: string;
   effort?: string;
   serviceTier?: string;
@@ -67,6 +70,8 @@ export interface TaskRecord {
   folderId?: string;
   /** It was given checks, whether or not it came to run them. */
   hasChecks?: boolean;
+  /** No agent works in it. It only merges what it stands on, and runs the checks. */
+  isSum?: boolean;
   /** The phase that a running task was last seen in. */
   phase?: string;
   /** The id of the task that made the worktree in which this one runs. */
@@ -108,7 +113,9 @@ export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
       rounds: optional(number()),
     }),
   ),
+  from: optional(many(taskIdSchema)),
   changedTests: optional(flag()),
+  imageSize: optional(anyText),
   model: optional(anyText),
   effort: optional(anyText),
   serviceTier: optional(anyText),
@@ -129,6 +136,7 @@ const resultSchema = stored({
   attempts: optional(many(stored({ taskId: taskIdSchema }))),
   winner: optional(taskIdSchema),
   raceId: optional(taskIdSchema),
+  from: optional(many(taskIdSchema)),
   checks: optional(many(stored({ command: texts }))),
   warnings: optional(many(stored({ code: anyText, message: anyText }))),
   approved: optional(texts),

@@ -37,13 +37,17 @@ export interface Artifact {
   /** What the image tool was asked. */
   prompt?: string;
   previousSavedAt?: string;
-  /** The image as it was made, before it was resized. */
+  /** The image as it was made. The files of one picture share it. */
   originalSavedAt?: string;
+  /** The start of its SHA-256. */
+  digest?: string;
+  /** The `number` of its entry in `variants`. */
+  variant?: number;
 }
 
 /** An image of pixels, which an SVG is not. */
 export function isPicture({ mimeType }: Artifact): boolean {
-  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
+  return /^image\/(png|jpeg|webp|gif|x-icon)$/.test(mimeType);
 }
 
 export interface CheckResult {
@@ -60,7 +64,7 @@ export interface CheckResult {
 }
 
 export interface Finding {
-  /** It stays the same across rounds. These three are absent in format 1. */
+  /** It stays the same across rounds. An old record lacks these three. */
   id?: string;
   by?: AgentName[];
   state?: 'open' | 'fixed' | 'disputed';
@@ -92,7 +96,7 @@ export interface Violation {
 }
 
 export interface Question {
-  /** Absent in format 1. */
+  /** An old record lacks it. */
   id?: string;
   question: string;
   options?: string[];
@@ -152,6 +156,11 @@ export interface Attempt
   reason?: string;
 }
 
+/** One of several pictures that were made side by side. A follow-up can go on in its thread. */
+export interface Variant extends Pick<TaskResult, 'status' | 'threadId' | 'failure'> {
+  number: number;
+}
+
 /** The public result of a task. A refusal has the same shape. */
 export interface TaskResult {
   status: Status;
@@ -191,8 +200,11 @@ export interface TaskResult {
   repairs?: number;
   findings?: Finding[];
   review?: ReviewOutcome;
-  /** The task for which this one reviews. */
-  reviewOf?: string;
+  /** The tasks on whose work it stands. */
+  from?: string[];
+  /** The task for which this one reviews, or makes a variant. */
+  partOf?: string;
+  variants?: Variant[];
   /** Of a race, best first once it has ended. */
   attempts?: Attempt[];
   winner?: string;

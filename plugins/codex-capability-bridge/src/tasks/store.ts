@@ -42,6 +42,9 @@ const TASK_FILES = {
   journal: 'journal.json',
   /** What the work did to the user's folder, and what of that was undone. */
   applied: 'applied.json',
+  /** The work of other tasks that it stands on, and the tasks that stand on it and were applied. */
+  base: 'base.json',
+  carriers: 'carriers.json',
   /** What its worktree held when it was removed. */
   work: 'work.json',
   /** The baseline and the recovery state of a task that could not be measured. */
@@ -75,7 +78,7 @@ const SCRATCH_FILES = {
 
 const WORKTREE_FILES = {
   state: 'worktree.json',
-  /** A link to the worktree, which lies in a frame of its own. In format 1, the worktree itself. */
+  /** A link to the worktree, which lies in a frame of its own. With no frame, the worktree itself. */
   tree: 'tree',
   /** What goes from one worktree of a project to the next. */
   spare: 'spare',

@@ -16,7 +16,7 @@ import { ALL_TOOLS } from './registry.ts';
 import { asListed, type Selection, selectionFor, served } from './selection.ts';
 import { loadReadableSettings, loadSettings } from './settings.ts';
 import { definedName } from './short-names.ts';
-import { shorten } from './shorten.ts';
+import { shorten, withoutDetail } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
 import { modelVoice, type Voice, worded } from './wording/worded.ts';
 
@@ -59,7 +59,8 @@ function notServed(name: string, selection: Selection): BridgeError {
 }
 
 /** Claude Code shows the model only the structured part of a success, and only the text of an error. */
-function plainReply(outcome: Outcome): Reply {
+function plainReply(whole: Outcome): Reply {
+  const outcome = withoutDetail(whole);
   const isError = outcome.failure !== undefined;
   const structured = shorten(outcome, LIMITS.resultChars);
   return {

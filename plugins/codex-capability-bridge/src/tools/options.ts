@@ -36,11 +36,26 @@ export const imageSize: Schema<string> = {
   },
 };
 
+export const imageOutputs = list(object({ path: word(), size: optional(imageSize) }), {
+  min: 1,
+  max: 16,
+});
+
+export const PICTURE_OPTIONS = {
+  outputPath: optional(word(), 'The file to make. End with "/" for a set of images.'),
+  imageSize: optional(imageSize, 'Exact pixels, as "512x512".'),
+  outputs: optional(imageOutputs, 'One picture as several files: .png, .jpg or .ico.'),
+  variants: optional(
+    number({ min: 2, max: 4, whole: true }),
+    '2 to 4 options, side by side. Each spends usage.',
+  ),
+};
+
 export const RUN_OPTIONS = {
   label: optional(text({ max: 80 }), 'A short name, for lists.'),
   cwd: optional(word(), 'Working folder. Default: the project.'),
   model: optional(word({ max: 200 }), "Default: the user's own."),
-  effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
+  effort: optional(word({ max: 200 }), "Default: the user's own."),
   serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), 'Paths of reference images.'),
   conversation: optional(flag(), 'Only if the user asks: send this conversation.'),
@@ -48,11 +63,11 @@ export const RUN_OPTIONS = {
     number({ min: 0.001, max: Math.floor(LIMITS.timerMs / 1000) }),
     "Deadline for the agent's work.",
   ),
-  background: optional(flag(), 'Return a taskId at once. The task outlives this session.'),
+  background: optional(flag(), 'Return a taskId at once. For long work.'),
   preview: optional(flag(), 'Show the plan and start nothing.'),
 };
 
-export const agentNames = list(choice(...AGENT_NAMES), { min: 1, max: 2 });
+export const agentNames = list(choice(...AGENT_NAMES), { min: 1 });
 
 const reviewTerms = object({
   by: optional(agentNames),
@@ -61,23 +76,24 @@ const reviewTerms = object({
 });
 
 export const REVIEW_OPTION = {
-  review: optional(
-    reviewTerms,
-    '{} has the other agent review the work, and sends findings back. Default: failOn high, 2 rounds. Spends usage.',
-  ),
+  review: optional(reviewTerms, '{} has the other agent review the work, and sends findings back.'),
 };
 
 export const CONTRACT_OPTIONS = {
   writablePaths: optional(
     list(word(), { max: 256 }),
-    'What the sandbox lets it write, relative to cwd. ["."] is all, [] is read-only. End a new folder with "/". No globs.',
+    'Folders that it may write, from cwd. ["."] is all. End a new folder with "/". No globs.',
   ),
   scratchPaths: optional(
     list(word(), { max: 32 }),
-    'Build and cache folders that tools may write, never measured. Default: the known ones, such as target.',
+    'Build folders that tools may write. Default: the known ones.',
   ),
-  network: optional(flag(), 'Allow network access, if the policy does.'),
+  network: optional(flag(), 'For installs. The user is asked.'),
   isolate: optional(flag(), 'Work in a git worktree, until settle_bridge_task.'),
+  from: optional(
+    list(taskId, { max: 32 }),
+    'Task ids whose work it starts from, isolated. It waits for those that run.',
+  ),
   setup: optional(list(argv, { max: 16 }), 'Commands, as argv, to run in a new worktree first.'),
   acceptanceCriteria: optional(
     list(text({ max: 10_000 }), { max: 100 }),
@@ -92,10 +108,7 @@ export const CONTRACT_OPTIONS = {
     number({ min: 0, max: 3, whole: true }),
     'How often a failed check is sent back: 0 (default) to 3.',
   ),
-  changesTests: optional(
-    flag(),
-    'The task is meant to change what existing tests expect. Else checks must also pass with the originals.',
-  ),
+  changesTests: optional(flag(), 'The task is meant to change what existing tests expect.'),
   outputSchema: optional(anyObject(), 'JSON Schema for the answer, returned in "output".'),
 };
 

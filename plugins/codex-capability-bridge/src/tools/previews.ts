@@ -4,10 +4,11 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { unlessThrows, type Warning, warningIf } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
+import { digestOf } from '../base/hash.ts';
 import { LIMITS } from '../base/limits.ts';
 import { realPath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
-import { headerFactsOf } from '../images/files.ts';
+import { headerFactsOf, PNG_TYPE } from '../images/files.ts';
 import { isSameSize } from '../images/png/format.ts';
 import { thumbnailOf } from '../images/thumbnail.ts';
 import { type Artifact, isPicture } from '../tasks/result.ts';
@@ -22,10 +23,11 @@ const BYTES_PER_BASE64_CHAR = 3 / 4;
 
 /** Undefined where the path now holds something else, such as a later picture or a link. */
 export async function bytesAsMeasured(artifact: Artifact): Promise<Buffer | undefined> {
-  const { path, width } = artifact;
+  const { path, width, digest } = artifact;
   const stats = unlessThrows(() => (realPath(path) === path ? linkStats(path) : undefined));
   if (!stats?.isFile() || stats.size !== artifact.bytes) return undefined;
   const bytes = await readFile(path).catch(() => undefined);
+  if (bytes && digest) return digestOf(bytes) === digest ? bytes : undefined;
   // A record need not have a width.
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : undefined;
 }
@@ -36,12 +38,36 @@ function notPreviewed(artifacts: Artifact[], why: string): Warning[] {
   return warningIf(names.length > 0, 'not_previewed', message);
 }
 
+/** Of the files of one picture, the largest stands for all. */
+function onePerPicture(artifacts: Artifact[]): Artifact[] {
+  const shown = new Map<string, Artifact>();
+  for (const artifact of artifacts) {
+    const picture = artifact.originalSavedAt ?? artifact.path;
+    if ((shown.get(picture)?.width ?? -1) < (artifact.width ?? 0)) shown.set(picture, artifact);
+  }
+  return [...shown.values()];
+}
+
+/** The bridge scales only a PNG, so another format may be shown by its original. */
+async function previewOf(
+  artifact: Artifact,
+  bytes: Buffer,
+  maxBytes: number,
+): ReturnType<typeof thumbnailOf> {
+  const { originalSavedAt, variant, mimeType } = artifact;
+  const needsPixels = !!variant && mimeType !== PNG_TYPE;
+  const own = needsPixels ? undefined : await thumbnailOf(bytes, maxBytes, variant);
+  if (own || !originalSavedAt) return own;
+  const original = await readFile(originalSavedAt).catch(() => undefined);
+  return original && thumbnailOf(original, maxBytes, variant);
+}
+
 /** The first pictures in order, in at most `maxChars` of base64, and a warning for the others. */
 export async function previewsOf(
   artifacts: Artifact[],
   maxChars: number,
 ): Promise<{ blocks: ImageBlock[]; warnings: Warning[] }> {
-  const pictures = artifacts.filter(isPicture);
+  const pictures = onePerPicture(artifacts.filter(isPicture));
   const chosen = pictures.slice(0, LIMITS.previews);
   const blocks: ImageBlock[] = [];
   const changed: Artifact[] = [];
@@ -50,7 +76,7 @@ export async function previewsOf(
   for (const [index, artifact] of chosen.entries()) {
     const share = leftChars / (chosen.length - index);
     const bytes = await bytesAsMeasured(artifact);
-    const thumbnail = bytes && (await thumbnailOf(bytes, share * BYTES_PER_BASE64_CHAR));
+    const thumbnail = bytes && (await previewOf(artifact, bytes, share * BYTES_PER_BASE64_CHAR));
     if (!thumbnail) {
       (bytes ? unscalable : changed).push(artifact);
       continue;

@@ -1,7 +1,7 @@
 import { LIMITS } from '../base/limits.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
 import { cutMiddle, sliceWhole } from '../base/text.ts';
-import { NAMING_FIELDS } from '../tasks/result.ts';
+import { type CheckResult, NAMING_FIELDS } from '../tasks/result.ts';
 import type { Outcome } from './tool.ts';
 
 /** Empty means something in these. */
@@ -61,6 +61,24 @@ function cutTexts(value: unknown, max: number, key: string): unknown {
   return Object.fromEntries(
     Object.entries(value).map(([name, entry]) => [name, cutTexts(entry, max, name)]),
   );
+}
+
+const PASSED_OUTPUT = { lines: 2, chars: 200 };
+
+function briefCheck(check: CheckResult): CheckResult {
+  if (!check.passed) return check;
+  const lines = check.output.split('\n').filter((line) => line.trim());
+  const output = lines.slice(-PASSED_OUTPUT.lines).join('\n');
+  return { ...check, output: cutMiddle(output, PASSED_OUTPUT.chars) };
+}
+
+/** Without what a model has no use for. A passing check's whole output is in the events. */
+export function withoutDetail(outcome: Outcome): Outcome {
+  return {
+    ...outcome,
+    artifacts: outcome.artifacts?.map(({ digest: _digest, ...shown }) => shown),
+    checks: outcome.checks?.map(briefCheck),
+  };
 }
 
 /** The verdict and the ids come first. */

@@ -3,12 +3,13 @@ import { advise, inTurn, settling } from '../base/next.ts';
 import { pacedFilter } from '../base/pace.ts';
 import { listSome } from '../base/text.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
-import { mergeChanges } from '../checkout/merge.ts';
+import { type Clash, mergeChanges } from '../checkout/merge.ts';
 import { stepsMade } from '../checkout/transaction.ts';
-import { madeFolders, only, type Patch, pathsOf, without } from '../patch/patch.ts';
+import { emptiedFolders, madeFolders, only, type Patch, pathsOf, without } from '../patch/patch.ts';
 import { saveDropped } from './close.ts';
 import { applyConflict } from './conflicts.ts';
 import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
+import { landingOf } from './layers.ts';
 import { standingSteps, withApplied } from './ledger.ts';
 import { doubtsAbout } from './other-turns.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
@@ -37,7 +38,12 @@ interface Merge {
 }
 
 /** Throws where `changes` clash with the user's edits. */
-async function merge(request: SettleRequest, changes: Patch, standing: Patch): Promise<Merge> {
+async function merge(
+  request: SettleRequest,
+  changes: Patch,
+  standing: Patch,
+  ofLayers: Clash[],
+): Promise<Merge> {
   const { work, unfinished } = request;
   const { root, blobs } = work;
   const merged = await mergeChanges(root, changes, blobs, standing);
@@ -45,7 +51,7 @@ async function merge(request: SettleRequest, changes: Patch, standing: Patch): P
   refuseDamaged(request, 'apply', root, merged.steps, damaged);
   const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
   const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
-  const { clashes } = merged;
+  const clashes = [...merged.clashes, ...ofLayers];
 
   // To repeat a finished apply is no conflict, whatever the user has made of the work since.
   const wasFinished = unfinished ? unfinished.isCarriedOut : work.state !== 'open';
@@ -78,13 +84,17 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
   if (!isIsolated && !ledger) throw workedInPlace(taskId, 'Its changes were not measured.');
   const content = await work.content();
   const standing = standingSteps(ledger);
-  if (content.changes.length + standing.length === 0 && !unfinished) return nothingToApply(request);
+  const isStacked = work.store.has(work.id, 'base');
+  if (content.changes.length + standing.length === 0 && !unfinished && !isStacked)
+    return nothingToApply(request);
   const ordinary = content.changes.filter(({ reason }) => !reason);
-  const all = [...ordinary, ...(await withdrawn(work, ordinary, standing))];
-  const isChosen = selectorFor(request, root, pathsOf(all));
+  const { patch, clashes } = await landingOf(work, ordinary, standing);
+  const all = [...patch, ...(await withdrawn(work, patch, without(standing, pathsOf(clashes))))];
+  const isChosen = selectorFor(request, root, pathsOf([...all, ...clashes, ...ordinary]));
+  const chosenClashes = clashes.filter(({ path }) => isChosen(path));
   const chosen = all.filter(({ path }) => isChosen(path));
   const others = without(all, pathsOf(chosen));
-  const { steps, edited, uncopied } = await merge(request, chosen, standing);
+  const { steps, edited, uncopied } = await merge(request, chosen, standing, chosenClashes);
 
   const warnOf = warnerFor(request, root);
   const gaps = warnOf(uncopied, 'not_applied', 'The bridge has no copy of these files');
@@ -99,7 +109,11 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
   await saveDropped(work, only(chosen, edited));
 
   const rest = await mergeChanges(root, others, work.blobs, standing);
-  const remaining = pathsOf([...rest.steps, ...rest.clashes]);
+  const remaining = pathsOf([
+    ...rest.steps,
+    ...rest.clashes,
+    ...clashes.filter(({ path }) => !isChosen(path)),
+  ]);
   const isPartial = remaining.length > 0;
   const user = new Tree(root);
   // A repeated apply leaves the folders as the user has them by now.
@@ -118,7 +132,9 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
     root,
     steps,
     newFolders,
-    oldFolders: content.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    oldFolders: [...content.oldFolders, ...(isStacked ? emptiedFolders(patch) : [])].filter(
+      (folder) => chosenFolders.has(folder),
+    ),
     folders,
     leftOut: edited,
     intent: withApplied(ledger, { root, steps, newFolders }),

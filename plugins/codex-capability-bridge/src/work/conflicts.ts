@@ -11,6 +11,7 @@ import {
   settlingOnly,
   undoingThread,
 } from '../base/next.ts';
+import type { AgentName } from '../base/product.ts';
 import { listSome } from '../base/text.ts';
 import { saveCopy } from '../checkout/copies.ts';
 import type { Clash } from '../checkout/merge.ts';
@@ -75,6 +76,8 @@ export function applyConflict(
     'apply',
     shown(clashes.map(({ path }) => path)),
     withoutThose(request, 'apply', standoff),
+    !!record.result.agent &&
+      advise`To have an agent bring the work up to date, use ${{ action: 'build-on', agent: record.result.agent as AgentName, taskIds: [record.taskId] }}.`,
     copies.length > 0 &&
       `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
     deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,

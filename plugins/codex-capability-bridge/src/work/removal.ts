@@ -13,13 +13,18 @@ import type { Store } from '../tasks/store.ts';
 import { pruneSpares } from './spares.ts';
 import { Work } from './work.ts';
 
-/** Tasks that need each other: the turns of a thread, and a group with its members. They go as a whole. */
+/** Tasks that need each other: the turns of a thread, a group with its members, and work with what it stands on. They go as a whole. */
 export function relatedTasks(taskIds: string[], records: Map<string, TaskRecord>): string[][] {
   const families = new Map<string, Set<string>>();
   for (const taskId of taskIds) {
     const record = records.get(taskId);
     const ties = record
-      ? [record.worktreeId, record.result.threadId, groupIdOf(record.result)]
+      ? [
+          record.worktreeId,
+          record.result.threadId,
+          groupIdOf(record.result),
+          ...(record.result.from ?? []),
+        ]
       : [];
     const names = [taskId, ...ties.filter((name) => name !== undefined)];
     const family = new Set(names.flatMap((name) => [name, ...(families.get(name) ?? [])]));

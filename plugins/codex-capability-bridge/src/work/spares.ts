@@ -13,15 +13,26 @@ import { removeTree } from '../base/removal.ts';
 import { number } from '../base/schema.ts';
 import { anyText, innerPath, many, pair, stored, texts } from '../base/stored.ts';
 import { Tree } from '../base/tree.ts';
+import type { Worktree } from '../checkout/branch.ts';
 import { rootInFrame } from '../checkout/frame.ts';
 import { keepOnly, type Stamps, trimCache } from '../checkout/reuse.ts';
 import type { UsedCopy } from '../checkout/worktree.ts';
 import { copyIndex } from '../git/repository.ts';
 import { DAY_MS } from '../tasks/remove.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
-import type { IsolatedWork, Isolation } from './worktree-state.ts';
 
 const FRAME_NAME = /^at-[0-9a-f]{8}$/;
+
+/** A worktree, with the id of the task that made it. */
+export interface Isolation extends Worktree {
+  id: string;
+}
+
+/** By paths from its top. */
+interface Parts {
+  scratch?: string[];
+  withheld?: string[];
+}
 
 const aboutSchema = stored({
   bytes: number(),
@@ -66,7 +77,7 @@ export function placeWorktree(store: Store, { id, source }: Isolation): string {
 export function usedCopyOf(
   store: Store,
   id: string,
-  { scratch = [], withheld = [] }: Pick<IsolatedWork, 'scratch' | 'withheld'>,
+  { scratch = [], withheld = [] }: Parts,
 ): UsedCopy | undefined {
   const parts = partsOf(store.worktreeFile(id, 'spare'));
   const about = readState(parts.about, aboutSchema);
@@ -98,7 +109,7 @@ export function frameOfWorktree(store: Store, id: string): string | undefined {
 }
 
 /** Takes the worktree away in one step, and empties it of its task's work. Gives whether it is a spare now. */
-export async function turnIntoSpare(store: Store, work: IsolatedWork): Promise<boolean> {
+export async function turnIntoSpare(store: Store, work: Isolation & Parts): Promise<boolean> {
   const { id, root, source, scratch = [], withheld = [] } = work;
   const parts = partsOf(store.worktreeFile(id, 'spare'));
   const { stamps } = readState(parts.stamps, stampsSchema) ?? {};
@@ -107,7 +118,7 @@ export async function turnIntoSpare(store: Store, work: IsolatedWork): Promise<b
   await removeTree(join(parts.tree, '.git'));
   const sizes = new Map<string, number>();
   for (const folder of scratch) {
-    const size = await trimCache(new Tree(parts.tree), folder);
+    const size = await trimCache(new Tree(parts.tree), folder, root);
     if (size !== undefined) sizes.set(folder, size);
   }
   const caches = [...sizes.keys()];

@@ -141,7 +141,10 @@ export async function readWorktree(
   const present = byHand ? only(changes, byHand) : changes;
   const wanted = present.filter(({ path }) => isGranted(grant, join(root, path)));
   const away = byHand ? without(turns.sum(), pathsOf(wanted)) : [];
-  const all = [...away, ...outOfWorktree(state, blobs, wanted)];
+  const madeBySetup = new Set(state.madeBySetup);
+  const all = [...away, ...outOfWorktree(state, blobs, wanted)]
+    .map((change) => (madeBySetup.has(change.path) ? { ...change, before: null } : change))
+    .filter(({ before, after }) => before || after);
   const tree = new Tree(root);
   const above = new Set(pathsOf(present).flatMap(foldersAbove));
   // Undo must be able to empty a folder that an apply has made.

@@ -9,16 +9,13 @@ import { choice, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, stored, texts } from '../base/stored.ts';
 import { trace } from '../base/trace.ts';
 import { type Baseline, baselineSchema } from '../checkout/baseline-shape.ts';
-import { BRANCH_FOLDER, removeWorktree, type Worktree } from '../checkout/branch.ts';
+import { BRANCH_FOLDER, removeWorktree } from '../checkout/branch.ts';
 import { PACKAGE_FORMS, type PackageForm } from '../checkout/dependencies.ts';
 import { taskIdSchema } from '../tasks/record.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
-import { frameOfWorktree, offerSpare, turnIntoSpare } from './spares.ts';
+import { frameOfWorktree, type Isolation, offerSpare, turnIntoSpare } from './spares.ts';
 
-/** A worktree has the id of the task that made it. */
-export interface Isolation extends Worktree {
-  id: string;
-}
+export type { Isolation };
 
 /** What is stored beside a worktree until it is settled. */
 export interface IsolatedWork extends Isolation {
@@ -34,6 +31,8 @@ export interface IsolatedWork extends Isolation {
   uncommitted?: string[];
   /** The user's denied paths that stayed behind, from the top. A file of such a name is never applied. */
   withheld?: string[];
+  /** The files that `setup` made, from the top. The user has none of them, so an edit to one adds it. */
+  madeBySetup?: string[];
   /** What these deny editing is not applied either. */
   rules?: DenyRule[];
   /** Absent while the worktree is only half made. */
@@ -53,6 +52,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
   withheld: optional(many(innerPath)),
+  madeBySetup: optional(many(innerPath)),
   rules: optional(many(denyRuleSchema)),
   baseline: optional(baselineSchema),
 });

@@ -14,6 +14,7 @@ import type { Supervisor, Terms } from '../agent.ts';
 import { locateCodex } from '../codex/locate.ts';
 import { openSandboxRunner, type SandboxRunner } from '../codex/sandbox-runner.ts';
 import { codexEnv, keylessEnv } from '../environment.ts';
+import { CLAUDE_SECRETS } from './variables.ts';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const TIMED_OUT = 124;
@@ -82,7 +83,11 @@ export class LentShell {
     supervisor: Supervisor,
     secretFiles: string[],
   ): Promise<LentShell> {
-    const { settings, taskId, chain, commandEnv } = terms;
+    const { settings, taskId, chain, tuning } = terms;
+    const passedOn = Object.entries(tuning.env ?? {}).filter(
+      ([name]) => !CLAUDE_SECRETS.includes(name),
+    );
+    const commandEnv = { ...Object.fromEntries(passedOn), ...terms.commandEnv };
     const access = { ...terms.access, hidden: secretFiles };
     const runner = await openSandboxRunner(
       withInstalledCodex(settings),

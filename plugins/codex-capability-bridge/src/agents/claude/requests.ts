@@ -24,6 +24,11 @@ function hookAnswer(fields: JsonObject): JsonObject {
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } };
 }
 
+function refusal({ callback_id: hook }: ControlRequest, message: string): JsonObject {
+  if (!hook) return { behavior: 'deny', message };
+  return hookAnswer({ permissionDecision: 'deny', permissionDecisionReason: message });
+}
+
 export class Requests {
   shell?: LentShell;
   /** The calls of Bash that went through the lent shell. */
@@ -58,10 +63,9 @@ export class Requests {
 
   /** Gives the line to send back. */
   async answer(id: unknown, request: ControlRequest): Promise<string> {
-    const response = await this.decide(request).catch((error) => ({
-      behavior: 'deny',
-      message: messageOf(error),
-    }));
+    const response = await this.decide(request).catch((error) =>
+      refusal(request, messageOf(error)),
+    );
     return asLine({
       type: 'control_response',
       response: { subtype: 'success', request_id: id, response },
@@ -80,10 +84,7 @@ export class Requests {
       return hookAnswer({ permissionDecision: 'allow', updatedInput: { ...asked, answers } });
     }
     if (subtype !== 'can_use_tool' || tool !== 'Bash' || !this.shell)
-      return {
-        behavior: 'deny',
-        message: "That lies outside this task's grant, and nobody can allow it.",
-      };
+      return refusal(request, "That lies outside this task's grant, and nobody can allow it.");
     const timeout =
       typeof input.timeout === 'number' && input.timeout > 0 ? input.timeout : undefined;
     const command = await this.shell.run(String(input.command), timeout);

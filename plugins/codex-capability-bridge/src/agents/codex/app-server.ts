@@ -5,7 +5,7 @@ import { deferred, settlesWithin } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import type { Steer } from '../../tasks/inbox.ts';
 import type { Turn, TurnControl } from '../agent.ts';
-import type { SteerQueue } from '../steers.ts';
+import { type SteerQueue, steerText } from '../steers.ts';
 import { AppEvents } from './app-events.ts';
 import { AppRequests } from './app-requests.ts';
 import type { Connection } from './connection.ts';
@@ -101,8 +101,10 @@ function sendSteer(
   codex: Connection,
   threadId: string,
   expectedTurnId: string,
-  { id, text }: Steer,
+  steer: Steer,
 ): void {
+  const { id, questions } = steer;
+  const text = questions?.length ? steerText(steer) : steer.text;
   const input = [{ type: 'text', text }];
   codex
     .request('turn/steer', { threadId, expectedTurnId, input, clientUserMessageId: id })

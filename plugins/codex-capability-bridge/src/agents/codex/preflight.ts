@@ -4,6 +4,7 @@ import type { JsonObject } from '../../base/schema.ts';
 import type { Emit, Turn } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { notLoggedIn } from './failures.ts';
+import { checkEffort } from './models.ts';
 import { imageToolObstacle, readConfig, readLogin } from './questions.ts';
 
 /** Checks the login and the image tool at no usage. Gives the config overrides for the thread. */
@@ -14,6 +15,7 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
   ]);
   if (login.isMissing) throw notLoggedIn();
   emit({ type: 'session', billing: login.billing });
+  if (turn.effort) await checkEffort(codex, turn.effort, turn.model ?? config.model);
   const obstacle =
     turn.needsImageTool && (await imageToolObstacle(codex, login, turn.model ?? config.model));
   if (obstacle) {

@@ -113,6 +113,7 @@ function usersTempFolders(): string[] {
     spawnSync('/usr/bin/getconf', ['DARWIN_USER_TEMP_DIR'], {
       encoding: 'utf8',
       env: {},
+      windowsHide: true,
     }).stdout?.trim() ?? '';
   return [tmpdir(), macsTemp].filter(isAbsolute).map(realPath);
 }

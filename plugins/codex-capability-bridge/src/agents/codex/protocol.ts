@@ -114,7 +114,15 @@ export interface AppServerRequests {
   >;
   'model/list': Call<
     { includeHidden: boolean },
-    { data: { id: string; isDefault: boolean; inputModalities?: string[] }[] }
+    {
+      data: {
+        id: string;
+        isDefault: boolean;
+        hidden?: boolean;
+        inputModalities?: string[];
+        supportedReasoningEfforts?: { reasoningEffort: string }[];
+      }[];
+    }
   >;
   'command/exec': Call<
     {

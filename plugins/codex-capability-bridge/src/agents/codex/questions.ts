@@ -12,6 +12,7 @@ import { codexEnv } from '../environment.ts';
 import { Connection } from './connection.ts';
 import { brokenConfig, refusedByPolicy } from './failures.ts';
 import { locateCodex } from './locate.ts';
+import { findModel, listModels } from './models.ts';
 import { READ_ONLY } from './profile.ts';
 import type { CodexConfig, ParamsOf, ResultOf, SkillListing } from './protocol.ts';
 import {
@@ -148,7 +149,7 @@ export async function imageToolObstacle(
     codex.ask('experimentalFeature/list', {
       limit: 500,
     }),
-    codex.ask('model/list', { includeHidden: true }),
+    listModels(codex),
   ]);
   if (features?.data.some(({ name, enabled }) => name === 'image_generation' && !enabled)) {
     return {
@@ -156,7 +157,7 @@ export async function imageToolObstacle(
       fix: 'Run "codex features enable image_generation".',
     };
   }
-  const chosen = models?.data.find(({ id, isDefault }) => (model ? id === model : isDefault));
+  const chosen = findModel(models, model);
   if (chosen?.inputModalities?.includes('image') !== false) return undefined;
   return {
     reason: `the model ${chosen.id} does not take images`,

@@ -3,7 +3,7 @@
 
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { advise, type Next, option } from '../../base/next.ts';
+import { advise, type Next } from '../../base/next.ts';
 import { isObject, parseOrUndefined } from '../../base/schema.ts';
 import { patchedIn } from './tool-calls.ts';
 
@@ -55,8 +55,8 @@ export async function refusalsSince(path: string, start: number): Promise<string
   return refusals;
 }
 
-export function adviseOnDeclined(declined: string[]): Next {
+export function adviseOnDeclined(declined: string[], usual: Next): Next {
   if (declined.some((what) => FORCED_REMOVAL.test(what)))
     return 'Codex runs "rm -f" only with an approval here. Ask it to use "rm -r".';
-  return advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`;
+  return advise`${usual} Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`;
 }

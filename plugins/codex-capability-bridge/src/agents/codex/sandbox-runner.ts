@@ -24,7 +24,7 @@ export interface SandboxRunner {
   hidden?: string[];
   /** Gives the exit code, which is 124 past `timeoutMs`. */
   run(
-    command: CommandWithEnv,
+    command: CommandWithEnv & { cwd?: string },
     timeoutMs: number,
     onOutput: (chunk: Buffer) => void,
   ): Promise<number>;
@@ -147,7 +147,7 @@ export async function openSandboxRunner(
       blocksPipes: isUnelevated,
       hidden: choice.access.hidden,
       close: () => codex.close(),
-      async run({ file, args, env: own }, timeoutMs, onOutput) {
+      async run({ file, args, env: own, cwd: ownCwd }, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
         const notification = (method: string, params: JsonObject): void => {
           if (method === 'command/exec/outputDelta' && params.processId === processId) {
@@ -162,7 +162,14 @@ export async function openSandboxRunner(
         // Given here, the variables are not filtered by the user's settings for Codex's commands.
         const env = { ...options.env, ...options.commandEnv, ...own };
         const argv = [file, ...args];
-        const params = { command: argv, env, cwd, permissionProfile, timeoutMs, ...streaming };
+        const params = {
+          command: argv,
+          env,
+          cwd: ownCwd ?? cwd,
+          permissionProfile,
+          timeoutMs,
+          ...streaming,
+        };
         const reply = await codex.listening({ notification }, () =>
           codex.request('command/exec', params),
         );

@@ -14,8 +14,10 @@ import { PassingFailure } from './failures.ts';
 import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
 import { withWayOut } from './hiding.ts';
 import { runOverMcpServer } from './mcp-server.ts';
+import { listModels, withKnownModels } from './models.ts';
 import { preflight } from './preflight.ts';
 import { makePlaceholders } from './profile.ts';
+import { withAppServer } from './questions.ts';
 import { type Route, routeFor } from './route.ts';
 import { chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 
@@ -60,7 +62,8 @@ export class CodexSession implements Session {
       } catch (error) {
         const delayMs = waits().retryMs * 2 ** retry;
         const hasTime = remainingMs() > 2 * delayMs;
-        if (!(error instanceof PassingFailure) || retry === RETRIES || !hasTime) throw error;
+        if (!(error instanceof PassingFailure) || retry === RETRIES || !hasTime)
+          throw await this.explained(error);
         emit({
           type: 'warning',
           code: 'retried',
@@ -71,6 +74,20 @@ export class CodexSession implements Session {
         signal.throwIfAborted();
       }
     }
+  }
+
+  private async explained(error: unknown): Promise<unknown> {
+    const { settings, usersProject, model = this.facts.model } = this.terms;
+    const isAboutModel =
+      error instanceof BridgeError && error.kind === 'agent_error' && /model/i.test(error.message);
+    if (!isAboutModel || !model) return error;
+    const models = await withAppServer(
+      settings,
+      usersProject,
+      this.supervisor.signal,
+      listModels,
+    ).catch(() => []);
+    return withKnownModels(error, models, model);
   }
 
   steer(steer: Steer): void {

@@ -11,6 +11,7 @@ import {
   type Raster,
   readChunks,
   UnreadablePng,
+  UnsupportedPng,
 } from './format.ts';
 import { type Header, readHeader } from './header.ts';
 
@@ -72,7 +73,7 @@ export async function decodePng(png: Buffer): Promise<Raster> {
   const chunks = readChunks(png, WANTED);
   const dataOf = (wanted: string) => chunks.find(({ type }) => type === wanted)?.data;
   const header = readHeader(chunks[0]);
-  if (dataOf('acTL')) throw new UnreadablePng('it is animated');
+  if (dataOf('acTL')) throw new UnsupportedPng('it is animated');
   const { width, height, depth, channels } = header;
   const paint = painterFor(header, dataOf('PLTE'), dataOf('tRNS'));
   const passes = passesOf(header);

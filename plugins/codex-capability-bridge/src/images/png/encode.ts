@@ -53,9 +53,11 @@ function* dataChunks(packed: Buffer): Generator<Chunk> {
     yield { type: 'IDAT', data: packed.subarray(start, start + MIB) };
 }
 
-/** Eight bits a sample, with an alpha channel only where a pixel needs one. */
-export async function encodePng(raster: Raster): Promise<Buffer> {
-  const channels = hasTransparency(raster) ? 4 : 3;
+/** Eight bits a sample, and by default an alpha channel only where a pixel needs one. */
+export async function encodePng(
+  raster: Raster,
+  channels = hasTransparency(raster) ? 4 : 3,
+): Promise<Buffer> {
   const packed = await promisify(deflate)(await filterRows(raster, channels), PACKING);
   const chunks = [
     headerOf(raster, channels),

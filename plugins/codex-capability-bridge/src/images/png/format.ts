@@ -19,6 +19,8 @@ export interface Raster extends Size {
 
 /** The message is a reason, as in "it is cut short". */
 export class UnreadablePng extends Error {}
+/** It may be sound, and other programs may read it. */
+export class UnsupportedPng extends UnreadablePng {}
 
 export const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 export const COLOUR = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 } as const;

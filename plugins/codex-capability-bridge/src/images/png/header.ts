@@ -1,5 +1,12 @@
 import { formatCount, LIMITS } from '../../base/limits.ts';
-import { type Chunk, COLOUR, formatSize, type Size, UnreadablePng } from './format.ts';
+import {
+  type Chunk,
+  COLOUR,
+  formatSize,
+  type Size,
+  UnreadablePng,
+  UnsupportedPng,
+} from './format.ts';
 
 export interface Header extends Size {
   colourType: number;
@@ -22,7 +29,7 @@ function checkSize(size: Size): void {
   const { width, height } = size;
   if (width * height === 0) throw new UnreadablePng('it has no pixels');
   if (width * height <= imagePixels && Math.max(width, height) <= imageSide) return;
-  throw new UnreadablePng(
+  throw new UnsupportedPng(
     `it is ${formatSize(size)}, and the limit is ${formatCount(imagePixels)} pixels, ${formatCount(imageSide)} on a side`,
   );
 }

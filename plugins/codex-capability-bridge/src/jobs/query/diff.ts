@@ -20,6 +20,7 @@ import { type Patch, rebase } from '../../patch/patch.ts';
 import { readDenials, readingDeniedIn } from '../../plan/denials.ts';
 import { isGroup, membersOf, shownMember } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
+import { readBase } from '../../work/base.ts';
 import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
 import { loadRecoveryState } from '../run/recovery-state.ts';
@@ -44,6 +45,7 @@ function showsAllTurns({ isIsolated, turns, record: { result } }: Work): boolean
 
 async function changesToShow(work: Work): Promise<Patch> {
   const { taskId, result } = work.record;
+  if (work.record.isSum) return readBase(work.store, taskId)?.laid ?? [];
   if (showsAllTurns(work))
     return (isFolder(work.isolation.root) ? await work.content() : work.keptContent()).changes;
   const measured = work.measuredTurn();

@@ -23,6 +23,7 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
     | 'raceId'
     | 'winner'
     | 'review'
+    | 'from'
   > & {
     /** Absent where no check ran. */
     checksPassed?: boolean;
@@ -60,6 +61,7 @@ export function summaryOf({
     raceId: result.raceId,
     winner: result.winner,
     review: result.review,
+    from: result.from,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : undefined,
     pictures: result.artifacts?.filter(isPicture).length || undefined,
@@ -79,7 +81,7 @@ export async function listTasks(
   for await (const taskId of paced(store.ids())) {
     const found = store.tryRead(taskId);
     if (!found && store.has(taskId, 'record')) damaged.push(taskId);
-    if (!found || found.result.reviewOf) continue;
+    if (!found || found.result.partOf) continue;
     const folder = `${found.folderId}:${found.cwd}`;
     if (!inPlace.has(folder)) inPlace.set(folder, isInPlace(found));
     const move = !inPlace.get(folder) && (await findMove(caller, found));

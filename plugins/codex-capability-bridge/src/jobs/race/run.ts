@@ -19,14 +19,14 @@ import { checkRunOf } from '../run/checking.ts';
 import { endingOf } from '../run/ending.ts';
 import { execute } from '../run/execute.ts';
 import { finalResult } from '../run/final-result.ts';
+import { nameOf, RELAY_MS, Relay } from '../run/relay.ts';
 import { RunningTask } from '../run/running-task.ts';
+import { awaitBases } from '../run/stacking.ts';
 import { endRace } from './ending.ts';
 import { sourceLinesOf, withResult } from './facts.ts';
-import { nameOf, Relay } from './relay.ts';
 import { passesUntouched, type Track } from './trial.ts';
 import { isHonestPass } from './verdict.ts';
 
-const RELAY_MS = 100;
 /** The bug may be that the checks hang, so they get only this long once an attempt is ready. */
 const UNTOUCHED_GRACE_MS = 30_000;
 
@@ -97,6 +97,7 @@ class Race {
     // The race's own copy is no worktree, so the place of the link can hold its frame.
     const plan = withWorktreeAt(this.plan, planned, rootInFrame(planned.root, planned.source));
     const isolation = plan.isolation as Isolation;
+    if (plan.stack) await awaitBases(plan.stack, store, task);
     task.enterPhase('isolate');
     task.append({ type: 'standings', attempts: task.recorder.result.attempts });
     task.report('Taking a snapshot');
@@ -106,7 +107,7 @@ class Race {
       denied: plan.terms.access.denied,
     });
     const run = checkRunOf(plan, termsOf(plan), store, task);
-    return { run, queue: plan.checkQueue, isolation, user, snapshot, setup: plan.setup };
+    return { run, queue: plan.checkQueue, isolation, user, snapshot, plan };
   }
 
   private execute(plan: Plan, index: number): Promise<TaskResult> {

@@ -12,8 +12,10 @@ import { failuresOf } from '../../judges/checks/outcome.ts';
 import { type CheckRun, runChecks } from '../../judges/checks/run.ts';
 import { prepareCopy } from '../../judges/checks/setup.ts';
 import { type Site, worktreeSite } from '../../judges/checks/site.ts';
+import type { Plan } from '../../plan/shape.ts';
 import type { Isolation } from '../../work/worktree-state.ts';
 import { inQueue } from '../run/queue.ts';
+import { layBase } from '../run/stacking.ts';
 import { stopStragglers } from '../run/stragglers.ts';
 
 export interface Track {
@@ -24,10 +26,10 @@ export interface Track {
   isolation: Isolation;
   user: Repository;
   snapshot: Snapshot;
-  setup: string[][];
+  plan: Plan;
 }
 
-async function layOut({ run, isolation, user, snapshot, setup }: Track): Promise<Site> {
+async function layOut({ run, isolation, user, snapshot, plan }: Track): Promise<Site> {
   const { store, access } = run;
   const { root } = isolation;
   await buildFrame(isolation, store.home);
@@ -35,6 +37,8 @@ async function layOut({ run, isolation, user, snapshot, setup }: Track): Promise
   const { repositories } = await openCheckout(snapshot, root, { excluded: store.home, access });
   user.linkFrom(root);
   await lendHistories(isolation, repositories);
+  const { stack, setup } = plan;
+  if (stack) await layBase({ ...plan, stack }, isolation, store);
   if (setup.length > 0) await prepareCopy(run, isolation, setup);
   return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
 }

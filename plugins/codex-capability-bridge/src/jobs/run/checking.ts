@@ -15,7 +15,7 @@ import {
   withFailedBefore,
 } from '../../judges/checks/untouched.ts';
 import type { Judge, Verdict } from '../../judges/loop.ts';
-import { compose, invert, type Patch } from '../../patch/patch.ts';
+import { isSamePatch, type Patch } from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';
 import { inQueue } from './queue.ts';
@@ -36,6 +36,7 @@ export function checkRunOf(plan: Plan, terms: Terms, store: Store, task: Running
     // A read-only caller has no shared temp folder to pass on.
     hasSharedTemp: access.writable.length > 0 || !plan.inherited.limit,
     usersProject,
+    mayGetNetwork: terms.mayGetNetwork,
     changesTests: plan.thread.changedTests,
     control: {
       signal: task.signal,
@@ -55,10 +56,6 @@ export interface Judged {
   turns: Turns;
   sweep: Sweep;
   measure(): Promise<WorkSoFar>;
-}
-
-function isSamePatch(one: Patch, other: Patch): boolean {
-  return compose([invert(one), other]).length === 0;
 }
 
 export interface TaskVerdict extends Verdict {
@@ -116,7 +113,10 @@ export class WorkChecks implements Judge<TaskVerdict> {
       });
       if (failed && run.worktreeId === run.id) await this.askUntouched(work, failed);
       const ofCopy = this.untouched && failureOfCopy(run, checks, this.untouched);
-      if (ofCopy) return { failure: ofCopy };
+      const isExplained = failed?.some(({ refusals }) =>
+        refusals.some(({ what }) => what === 'hidden'),
+      );
+      if (ofCopy && !isExplained) return { failure: ofCopy };
       const isInVain =
         this.sentBack && (latest.seemsBeyondRepair || isSamePatch(this.sentBack, work.own));
       if (!latest.failure) this.sentBack = undefined;

@@ -36,7 +36,7 @@ async function commitTurn(store: Store, recorder: Recorder, isolation: Isolation
   const { taskId, title } = recorder.record;
   const { threadId, agent, changedFiles = [] } = recorder.result;
   const work = readIsolatedWork(store, isolation.id);
-  const neverBegan = !work || (!threadId && changedFiles.length === 0);
+  const neverBegan = !work || (!threadId && changedFiles.length === 0 && !recorder.record.isSum);
   if (isolation.id === taskId && neverBegan) {
     await removeIsolation(store, isolation);
     recorder.forgetWorktree();

@@ -5,15 +5,20 @@ import { BridgeError, toBridgeError, type Warning } from '../../base/errors.ts';
 import {
   type Action,
   advise,
+  guideModel,
   inTurn,
   type Next,
   option,
   settling,
   waitOrCancel,
 } from '../../base/next.ts';
+import { AGENT_NAMES, type AgentName } from '../../base/product.ts';
 import { listSome } from '../../base/text.ts';
+import { repositoryAround } from '../../git/repository.ts';
+import { callerFor } from '../../kinds/request.ts';
+import { isAtHand } from '../../plan/review.ts';
 import type { Plan } from '../../plan/shape.ts';
-import { CANCELLED, HOST_GONE } from '../../rpc/mcp-server.ts';
+import { CANCELLED, HOST_GONE, type Host } from '../../rpc/mcp-server.ts';
 import type { Ending } from '../../tasks/events.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult, Violation } from '../../tasks/result.ts';
@@ -79,12 +84,13 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
     warnings.push({ code: 'no_changes', message });
   }
   if (declined.length > 0) {
+    const orNetwork =
+      plan.terms.mayGetNetwork && !grant?.network ? advise` or give ${option('network')}` : '';
+    const usual = advise`To allow it, widen ${option('writablePaths')}${orNetwork}.`;
     warnings.push({
       code: 'declined',
       message: 'What "declined" lists was refused, so the work may be incomplete.',
-      next:
-        AGENTS[plan.agent].adviseOnDeclined?.(declined) ??
-        advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}.`,
+      next: AGENTS[plan.agent].adviseOnDeclined?.(declined, usual) ?? usual,
     });
   }
   if (violations.length > 0 && fault instanceof BridgeError)
@@ -99,10 +105,28 @@ export function nextStepOf(store: Store, record: TaskRecord): Next {
     return advise`It has asked something, and works on meanwhile. Answer each with ${{ action: 'steer', taskId }} and ${option('questionId')}, if only to leave the choice to it. Until then, each wait returns at once.`;
   if (result.status === 'running') return inTurn('It is still running.', waitOrCancel(taskId));
   if (!worktreeId || result.settled) return record.next ?? '';
-  const folder = store.worktreeRoot(worktreeId);
+  const folder = store.worktreeFile(worktreeId, 'tree');
   const diff: Action = { action: 'diff', taskId };
   return inTurn(
     record.next,
     advise`The work is isolated in ${folder}. See it with ${diff}, then apply or discard it with ${settling(taskId, 'apply', 'discard')}.`,
   );
+}
+
+/** At a usage limit. Only the user can decide to spend the other agent's. */
+export async function otherAgentsWay(
+  { agent, terms, kinds, groupId, cwd }: Plan,
+  host: Host,
+): Promise<Next | false> {
+  const other = AGENT_NAMES.find((name) => name !== agent) as AgentName;
+  const isServed = host.isTerminal || terms.settings.agents.includes(other);
+  const isPlainWork =
+    !groupId &&
+    !terms.wantsImage &&
+    !kinds.some(({ name }) => name === 'review') &&
+    !!repositoryAround(cwd);
+  if (!isServed || !isPlainWork || !(await isAtHand(other, callerFor(terms.settings, host))))
+    return false;
+  const buildOn: Action = { action: 'build-on', agent: other, taskIds: [terms.taskId] };
+  return advise`Or ${AGENTS[other].label} can go on from here, with ${buildOn} and the same contract. ${guideModel('Do that only if the user agrees.')}`;
 }

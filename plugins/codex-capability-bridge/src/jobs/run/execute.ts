@@ -3,18 +3,21 @@ import { type Access, writablePathsOf } from '../../access/access.ts';
 import { createScratch } from '../../access/scratch/variables.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { hasKind, unlessThrows } from '../../base/errors.ts';
+import { inTurn } from '../../base/next.ts';
 import { isInsideAny } from '../../base/paths.ts';
-import { paragraphs } from '../../base/text.ts';
+import { listSome, paragraphs } from '../../base/text.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { measureChanges } from '../../checkout/changes.ts';
+import { commitChanges } from '../../checkout/commits.ts';
 import { asWork, EditLog } from '../../checkout/edit-log.ts';
 import { Unsavable } from '../../checkout/grant-walk.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { proveCheckSandbox } from '../../judges/checks/run.ts';
 import { prepareCopy } from '../../judges/checks/setup.ts';
 import type { WorkSoFar } from '../../judges/checks/suspects.ts';
-import { NO_COPIES } from '../../patch/blobs.ts';
+import { Blobs, NO_COPIES } from '../../patch/blobs.ts';
+import { pathsOf } from '../../patch/patch.ts';
 import { isConfined } from '../../plan/checks.ts';
 import { saveChain } from '../../plan/inheritance.ts';
 import { withWorktreeAt } from '../../plan/isolation.ts';
@@ -25,12 +28,13 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
+import { readBase, withConflictsGranted, writeBase } from '../../work/base.ts';
 import { pruneOldTasks } from '../../work/removal.ts';
 import { placeWorktree } from '../../work/spares.ts';
 import type { IsolatedWork, Isolation } from '../../work/worktree-state.ts';
 import { checkRunOf } from './checking.ts';
 import { measureAndCommit } from './conclusion.ts';
-import { closingWarnings, endingOf } from './ending.ts';
+import { closingWarnings, endingOf, otherAgentsWay } from './ending.ts';
 import { finalResult } from './final-result.ts';
 import { checksForReviewer, judgeWork } from './judging.ts';
 import { startKinds } from './kinds.ts';
@@ -42,10 +46,13 @@ import {
   saveRecoveryState,
   takeRecoveryState,
 } from './recovery-state.ts';
+import { refusedFiles } from './refused-edits.ts';
 import { RunningTask } from './running-task.ts';
 import { withCoReviews } from './side-reviews.ts';
+import { awaitBases, baseNotes, layBase } from './stacking.ts';
 import { stopStragglers } from './stragglers.ts';
 import { Turns } from './turn.ts';
+import { runVariants } from './variants.ts';
 import { workSoFar } from './work-so-far.ts';
 import { clearIfEmpty, enterWorktree, packageWarnings, withPackagesIn } from './worktree.ts';
 
@@ -66,6 +73,7 @@ class Execution {
   private claim?: HeldClaim;
   private worktree?: IsolatedWork;
   private edits?: EditLog;
+  private readonly refusedFiles = new Set<string>();
 
   constructor(
     private readonly plan: Plan,
@@ -103,6 +111,7 @@ class Execution {
 
   private async work(): Promise<void> {
     const { plan, task, store } = this;
+    if (plan.stack) await awaitBases(plan.stack, store, task);
     const granted = await this.takeLock();
     const access = plan.isolation
       ? await this.isolate(plan.isolation, granted)
@@ -113,7 +122,7 @@ class Execution {
     const checkRun = checkRunOf(plan, terms, store, task);
     const hasInlineChecks = plan.checks.some(({ id }) => !id);
     const mustHideFromChecks = plan.checks.some(isConfined) && !!access.denied?.length;
-    if ((hasInlineChecks || mustHideFromChecks) && !agent.sandboxesChecks)
+    if ((hasInlineChecks || mustHideFromChecks) && !agent.sandboxesChecks && !plan.isSum)
       await proveCheckSandbox(checkRun);
     const collectors = startKinds(plan.kinds, {
       store,
@@ -143,6 +152,9 @@ class Execution {
     const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
     const turns = new Turns(session, task, collectors, {
       edits: this.edits,
+      onCommand: (ran) => {
+        for (const path of refusedFiles(access, ran)) this.refusedFiles.add(path);
+      },
       tidy: async () => {
         await snapshotSettled;
         await sweep();
@@ -162,10 +174,16 @@ class Execution {
         hasChecksFirst && (await ready.then(() => checksForReviewer(checkRun, judged)));
       const told = (each: Plan): Plan => ({
         ...each,
-        input: { ...each.input, task: paragraphs([results, each.input.task]) },
+        input: {
+          ...each.input,
+          task: paragraphs([results, baseNotes(each, store), each.input.task]),
+        },
       });
       await withCoReviews({ ...plan, coReviews: plan.coReviews?.map(told) }, sideline, async () => {
-        await turns.run(told(plan).input);
+        if (plan.isSum || plan.isExport) await ready;
+        else if (plan.variants)
+          await ready.then(() => runVariants(plan.variants ?? [], sideline, turns));
+        else await turns.run(told(plan).input);
         const failure = await judgeWork(plan, checkRun, judged, sideline);
         task.enterPhase('artifacts');
         for (const collector of collectors)
@@ -245,7 +263,8 @@ class Execution {
     const { work, warnings } = await enterWorktree(store, isolation, taskId, access, {
       snapshot,
       installs: setup.length > 0,
-      prepare: () => {
+      prepare: async (uncommitted) => {
+        await this.layBase(isolation, uncommitted);
         const run = checkRunOf(this.plan, termsOf(this.plan), store, task);
         return prepareCopy(run, isolation, setup).finally(() =>
           stopStragglers(store, taskId, false),
@@ -255,7 +274,27 @@ class Execution {
     this.worktree = work;
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
-    return withPackagesIn(access, work.linked);
+    const base = readBase(store, isolation.id);
+    if (!base?.marked.length) return withPackagesIn(access, work.linked);
+    const widened = withConflictsGranted(access, isolation.root, base);
+    task.append({ type: 'grant', grant: grantOf(widened) });
+    return withPackagesIn(widened, work.linked);
+  }
+
+  /** The worktree's branch gets that work too, so that it is whole. */
+  private async layBase(isolation: Isolation, uncommitted: string[]): Promise<void> {
+    const { plan, store, task } = this;
+    const { stack } = plan;
+    if (!stack) return;
+    task.report(`Merging the work of ${listSome(stack.from)}`);
+    const base = await layBase({ ...plan, stack }, isolation, store);
+    writeBase(store, isolation.id, base);
+    if (plan.isSum) return;
+    const message = `The work of ${stack.from.join(', ')}\n`;
+    await commitChanges(isolation, base.laid, new Blobs(store.taskFile(isolation.id, 'blobs')), {
+      message,
+      uncommitted,
+    });
   }
 
   private async snapshot(access: Access): Promise<void> {
@@ -284,6 +323,11 @@ class Execution {
     await this.edits?.close().catch((error) => trace('edits', error));
     await measureAndCommit(store, recorder, this.recoveryState);
     unlessThrows(() => this.task.steering.pending());
+    const changed = pathsOf(recorder.result.changedFiles ?? []);
+    for (const path of [...this.refusedFiles].filter((each) => !changed.includes(each))) {
+      const what = `edit: ${path}, by a program that replaces the file, which needs its folder`;
+      recorder.append({ type: 'approval', what, isApproved: false });
+    }
     const warnings = [
       ...(await packageWarnings(this.worktree, this.recoveryState).catch(() => [])),
       ...closingWarnings(plan, recorder.result, fault),
@@ -296,6 +340,8 @@ class Execution {
         !!fault && !hasKind(fault, 'check_failed') && !hasKind(fault, 'review_failed'),
       );
     const ending = endingOf(recorder.result, record.phase, fault);
+    if (hasKind(fault, 'rate_limited'))
+      ending.next = inTurn(ending.next, await otherAgentsWay(plan, this.host));
     return finalResult(store, recorder, (durationMs) => recorder.finish(ending, durationMs));
   }
 }

@@ -36,6 +36,7 @@ export function createRecord(
     cwd,
     folderId: folderIdOf(cwd),
     hasChecks: plan.checks.length > 0 || undefined,
+    isSum: plan.isSum,
     worktreeId: isolation?.id,
     thread,
     program: AGENTS[plan.agent].program(terms.settings),

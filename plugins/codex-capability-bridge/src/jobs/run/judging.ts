@@ -9,6 +9,7 @@ import type { Plan } from '../../plan/shape.ts';
 import { type Judged, type TaskVerdict, WorkChecks } from './checking.ts';
 import { WorkReview } from './reviewing.ts';
 import type { Sideline } from './side-reviews.ts';
+import { markersJudge } from './stacking.ts';
 
 /** Gives the last failure. */
 export async function judgeWork(
@@ -21,7 +22,9 @@ export async function judgeWork(
   const checks =
     plan.checks.length > 0 && !plan.checksComeFirst ? new WorkChecks(plan, run, judged) : undefined;
   const review = plan.review && new WorkReview(plan, plan.review, judged, sideline);
-  const [first, ...rest] = [checks, review].filter((judge) => judge !== undefined);
+  const [first, ...rest] = [markersJudge(plan, run.store), checks, review].filter(
+    (judge) => judge !== undefined,
+  );
   if (!first) return undefined;
   const { verdict } = await judgeUntilDone<TaskVerdict>([first, ...rest], async () => {
     if (!turns.isSteered) return false;

@@ -9,6 +9,7 @@ import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { isOnlyPackages } from '../../base/package-folders.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
 import { flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
@@ -68,9 +69,8 @@ function budgetOf({ yieldsGrant }: Plan, { isSandboxed }: Access): Budget {
 }
 
 function takeTasksBaseline(store: Store, plan: Plan, access: Access): Promise<Baseline> {
-  const { outputPath, isolation, terms } = plan;
+  const { outputPaths: watched, isolation, terms } = plan;
   const granted = writablePathsOf(access);
-  const watched = outputPath ? [outputPath] : [];
   const holdsWork = (folder: string): boolean =>
     [...granted, ...watched].some((path) => isInside(folder, path));
   const scratch = access.scratch?.paths.filter((folder) => !holdsWork(folder)) ?? [];
@@ -78,8 +78,8 @@ function takeTasksBaseline(store: Store, plan: Plan, access: Access): Promise<Ba
     (path) => linkStats(path)?.isSymbolicLink() === false && !granted.includes(path),
   );
   return takeBaseline(access.reach ?? access.cwd, store.taskFile(terms.taskId, 'baseline'), {
-    copiesNothing: granted.length === 0 && access.isSandboxed && !outputPath,
-    granted,
+    copiesNothing: granted.length === 0 && access.isSandboxed && watched.length === 0,
+    granted: granted.filter((path) => !isOnlyPackages(path, terms.projectRoot)),
     closed: access.isSandboxed ? closed : [],
     budget: isolation ? undefined : budgetOf(plan, access),
     watched,

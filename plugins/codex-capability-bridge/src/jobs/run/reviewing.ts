@@ -9,7 +9,7 @@ import type { Judge } from '../../judges/loop.ts';
 import { aboutChecks } from '../../judges/review/prompt.ts';
 import { ReviewRounds, type Reviews } from '../../judges/review/rounds.ts';
 import { callerFor, type EarlierReview, type GivenChange } from '../../kinds/request.ts';
-import { compose, invert, type Patch } from '../../patch/patch.ts';
+import { compose, invert, isSamePatch, type Patch } from '../../patch/patch.ts';
 import { planTask } from '../../plan/plan.ts';
 import type { PlannedReview, Reviewer } from '../../plan/review.ts';
 import type { Plan } from '../../plan/shape.ts';
@@ -20,6 +20,8 @@ import type { Judged, TaskVerdict } from './checking.ts';
 import { prepareKinds } from './kinds.ts';
 import { faultOf, runSideReview, type Sideline } from './side-reviews.ts';
 
+/** Someone who keeps editing must not keep the task from ending. */
+const MAX_LOOKS = 3;
 const READ_THEM = 'Read "findings", and the author\'s "answer" for any that is disputed.';
 
 export class WorkReview implements Judge {
@@ -47,17 +49,26 @@ export class WorkReview implements Judge {
     const answers = turns.answers.all;
     const reply = paragraphs(answers.slice(this.answersSeen));
     const disputed = rounds.disputedIn(reply);
-    const since = this.seen ? compose([invert(this.seen), work.unproven]) : [];
-    if (this.seen && since.length + disputed.length === 0) rounds.noteNoChange();
+    let patch = work.unreviewed();
+    const isUnchanged = this.seen && isSamePatch(this.seen, patch);
+    if (isUnchanged && disputed.length === 0) rounds.noteNoChange();
     else {
       task.enterPhase('review');
-      const earlier = { findings: rounds.findings, reply, since };
-      const reviews = await this.askReviewers(work, earlier);
-      task.signal.throwIfAborted();
-      rounds.noteReviews(reviews, disputed);
-      for (const fault of reviews.faults) task.warn('review_partial', fault);
+      for (let look = 1; ; look++) {
+        const since = this.seen ? compose([invert(this.seen), patch]) : [];
+        const earlier = { findings: rounds.findings, reply, since };
+        const reviews = await this.askReviewers(work, patch, earlier);
+        task.signal.throwIfAborted();
+        rounds.noteReviews(reviews, disputed);
+        for (const fault of reviews.faults) task.warn('review_partial', fault);
+        this.seen = patch;
+        patch = work.unreviewed();
+        if (rounds.verdict !== 'clean' || isSamePatch(this.seen, patch)) break;
+        if (look < MAX_LOOKS) continue;
+        rounds.noteEditsMeanwhile();
+        break;
+      }
     }
-    this.seen = work.unproven;
     this.answersSeen = answers.length;
     this.record(rounds.verdict ?? 'open', sendBacks);
     return { failure: this.failure(), objection: rounds.objection };
@@ -98,7 +109,7 @@ export class WorkReview implements Judge {
     );
   }
 
-  private changeOf({ root, unproven, blobs }: WorkSoFar, earlier: EarlierReview): GivenChange {
+  private changeOf({ root, blobs }: WorkSoFar, patch: Patch, earlier: EarlierReview): GivenChange {
     const { isolation, terms, taskText = '' } = this.plan;
     const { store, task } = this.sideline;
     const before = tasksOfThread(store, task.record).filter(
@@ -109,18 +120,22 @@ export class WorkReview implements Judge {
       subject: `the changes of task ${terms.taskId}`,
       description: paragraphs([...texts, taskText]),
       root: isolation?.source ?? root,
-      patch: unproven,
+      patch,
       blobs,
       elsewhere: isolation && { source: isolation.source, base: isolation.root },
       earlier,
     };
   }
 
-  private async askReviewers(work: WorkSoFar, earlier: EarlierReview): Promise<Reviews> {
+  private async askReviewers(
+    work: WorkSoFar,
+    patch: Patch,
+    earlier: EarlierReview,
+  ): Promise<Reviews> {
     const { reviewers } = this.terms;
-    if (work.unproven.length === 0)
+    if (patch.length === 0)
       return { findings: [], ran: reviewers.map(({ agent }) => agent), faults: [] };
-    const change = this.changeOf(work, earlier);
+    const change = this.changeOf(work, patch, earlier);
     const results = await Promise.all(
       reviewers.map((reviewer) => this.ask(reviewer, change).catch(failedWith)),
     );

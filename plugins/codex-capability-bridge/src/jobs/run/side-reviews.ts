@@ -95,6 +95,11 @@ export async function withCoReviews(
       'review_partial',
       `${faultOf(each.agent, each.result)} The findings are the other reviewer's alone.`,
     );
+  for (const each of done.filter(({ result }) => !result.findings))
+    task.warn(
+      'review_partial',
+      `${AGENTS[each.agent].label} answered in prose, so its findings are only in the answer.`,
+    );
   const lists = done.map(({ result }) =>
     (result.findings ?? []).map((finding) => ({ ...finding, id: undefined })),
   );

@@ -37,10 +37,10 @@ export class Steering {
   }
 
   /** Offers each new message to the turn that `work` runs. */
-  async during(offer: (steer: Steer) => void, work: () => Promise<void>): Promise<void> {
+  async during<T>(offer: (steer: Steer) => void, work: () => Promise<T>): Promise<T> {
     this.offer = offer;
     try {
-      await work();
+      return await work();
     } finally {
       this.offer = undefined;
     }

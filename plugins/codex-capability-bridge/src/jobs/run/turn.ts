@@ -23,6 +23,7 @@ type Round = Partial<Pick<Extract<EventBody, { type: 'turn' }>, 'repair' | 'revi
 
 interface BetweenTurns {
   edits?: EditLog;
+  onCommand(ran: { command: string; output: string }): void;
   /** Leaves the tree still and clean. */
   tidy(): Promise<void>;
   /** Makes again what `tidy` took away. */
@@ -57,6 +58,13 @@ export class Turns {
     while (this.isSteered) await this.runOne({ task: '', images: [] }, round);
   }
 
+  /** Hands pictures to the kinds. */
+  async collect(images: MadeImage[], imageFailures: ImageFailure[] = []): Promise<void> {
+    const wasLetOut = !!this.task.recorder.result.approved?.length;
+    for (const collector of this.collectors)
+      await collector.collect?.({ images, imageFailures, wasLetOut });
+  }
+
   private async runOne(given: TurnInput, round: Round): Promise<void> {
     const { task, session } = this;
     const carried = task.steering.pending();
@@ -69,6 +77,7 @@ export class Turns {
       if (SHOW_A_RESPONSE.includes(event.type))
         for (const { id } of carried) task.steering.noteDelivery(id);
       if (event.type === 'message') this.answers.add(event);
+      if (event.type === 'command') this.tree.onCommand(event);
       if (event.type === 'sent_on') this.answers.beginTurn();
       if (event.type === 'image_failed') imageFailures.push(event);
       if (event.type === 'image') images.push(event);
@@ -93,9 +102,7 @@ export class Turns {
       task.recorder.endDraft();
       await this.asWork(async () => {
         await this.tree.tidy();
-        const wasLetOut = !!task.recorder.result.approved?.length;
-        for (const collector of this.collectors)
-          await collector.collect?.({ images, imageFailures, wasLetOut });
+        await this.collect(images, imageFailures);
       }).finally(() => this.tree.edits?.endAgentsPeriods());
     }
   }

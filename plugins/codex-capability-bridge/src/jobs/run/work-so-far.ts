@@ -19,38 +19,44 @@ import {
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { tasksOfThread } from '../../tasks/threads.ts';
+import { readBase } from '../../work/base.ts';
+import { unprovenAmong } from '../../work/layers.ts';
 import { Work } from '../../work/work.ts';
 import { grantedAmong, measureAuthored } from './attribution.ts';
 import { isStandIn } from './placeholders.ts';
 import type { Recorder } from './recorder.ts';
 import { blobsOf, type RecoveryState } from './recovery-state.ts';
 
-/** The turns since the thread's last accepted one. Else a cheat that failed once would pass by doing nothing. */
-function unprovenTurns(store: Store, record: TaskRecord): TaskRecord[] {
-  const earlier = tasksOfThread(store, record).filter(({ taskId }) => taskId !== record.taskId);
-  let unproven: TaskRecord[] = [];
-  for (const turn of earlier) {
-    // A turn with no checks proves nothing about a failed one before it.
-    const proves =
-      turn.result.status === 'completed' && (!!turn.result.checks || unproven.length === 0);
-    unproven = proves || turn.thread.changedTests ? [] : [...unproven, turn];
-  }
-  return unproven;
+/** What the thread stands on and has not been accepted, unless a turn of its own has been since. */
+function unprovenBase(store: Store, { worktreeId }: TaskRecord, hasProvenTurn: boolean): Patch {
+  const base = worktreeId && !hasProvenTurn ? readBase(store, worktreeId) : undefined;
+  const layers = base?.layers.filter(({ isProven }) => !isProven) ?? [];
+  return only(base?.laid ?? [], pathsOf(layers.flatMap(({ changes }) => changes)));
 }
 
-/** By paths from the user's folder `top`. */
+function unreviewedAmong(turns: TaskRecord[]): TaskRecord[] {
+  return turns.slice(turns.findLastIndex(({ result }) => result.review?.verdict === 'clean') + 1);
+}
+
+/** Of the earlier turns that `choose` picks, by paths from the user's folder `top`. */
 function earlierPatches(
   store: Store,
   record: TaskRecord,
   top: string,
+  choose: (turns: TaskRecord[]) => TaskRecord[],
 ): { patches: Patch[]; folders: string[] } {
-  const works = unprovenTurns(store, record).map((turn) => new Work(store, turn));
+  const earlier = tasksOfThread(store, record).filter(({ taskId }) => taskId !== record.taskId);
+  const works = choose(earlier).map((turn) => new Work(store, turn));
   const patches = works.map((work) => {
     const made = work.measuredTurn()?.changes ?? [];
     const isHere = work.isIsolated && work.id === record.worktreeId;
     return rebase(isHere ? made : only(made, pathsOf(work.standing)), work.root, top);
   });
-  return { patches, folders: works.flatMap(({ blobs }) => [blobs.folder, ...blobs.moreFolders]) };
+  const base = unprovenBase(store, record, works.length < earlier.length);
+  return {
+    patches: [base, ...patches],
+    folders: works.flatMap(({ blobs }) => [blobs.folder, ...blobs.moreFolders]),
+  };
 }
 
 /** It also makes the task's sources newer than any build of the agent's. */
@@ -81,7 +87,10 @@ export async function workSoFar(
     own = rebase(work, baseline.root, root);
   }
 
-  const { patches, folders } = earlierPatches(store, record, isolation?.source ?? root);
+  const top = isolation?.source ?? root;
+  const unproven = earlierPatches(store, record, top, unprovenAmong);
+  const unreviewed = earlierPatches(store, record, top, unreviewedAmong);
+  const folders = [...new Set([...unproven.folders, ...unreviewed.folders])];
   const blobs = new Blobs(store.taskFile(record.taskId, 'trialBytes'), [kept.folder, ...folders]);
   const tree = new Tree(root);
   const found = new Map(own.map(({ path, before }) => [path, before]));
@@ -94,7 +103,13 @@ export async function workSoFar(
   return {
     root,
     own,
-    unproven: compose([await pacedFilter(compose(patches), stands), own]),
+    unproven: compose([await pacedFilter(compose(unproven.patches), stands), own]),
+    unreviewed() {
+      const now = new Tree(root);
+      return compose([...unreviewed.patches, own])
+        .map((change) => ({ ...change, after: blobs.capture(now, change.path) }))
+        .filter(({ before, after }) => !sameState(before, after));
+    },
     blobs,
   };
 }

@@ -15,7 +15,9 @@ import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../checkout/de
 import type { Snapshot } from '../../checkout/open.ts';
 import { createWorktree } from '../../checkout/worktree.ts';
 import { openedWhole } from '../../judges/checks/site.ts';
+import { pathsOf } from '../../patch/patch.ts';
 import type { Store } from '../../tasks/store.ts';
+import { readBase, withConflictsGranted } from '../../work/base.ts';
 import { noteOrigin, usedCopyOf } from '../../work/spares.ts';
 import { Work } from '../../work/work.ts';
 import {
@@ -61,7 +63,7 @@ interface NewWorktree {
   /** Whether `prepare` may install packages. */
   installs: boolean;
   /** What it makes is part of the worktree, and no task's work. */
-  prepare(): Promise<void>;
+  prepare(uncommitted: string[]): Promise<void>;
 }
 
 /** Makes the worktree, or joins the thread's. */
@@ -118,7 +120,7 @@ export async function enterWorktree(
   await noteOrigin(store, id, made.stamps, made.indexFile);
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
-  await prepare();
+  await prepare(made.uncommitted);
   const linked = made.linked.map((folder) => join(root, folder));
   // All of it, since a follow-up may be granted more.
   const baseline = await takeBaseline(root, store.worktreeFile(id, 'baseline'), {
@@ -126,6 +128,12 @@ export async function enterWorktree(
     excluded: [...linked, ...made.caches.map((folder) => join(root, folder))],
     sharedPacks: store.worktreeFile(id, 'packs'),
   });
+  const base = readBase(store, id);
+  const user = new Tree(isolation.source);
+  const laid = new Set(pathsOf(base?.laid ?? []));
+  const madeBySetup = (installs ? baseline.known : [])
+    .filter(([path, state]) => state && !laid.has(path) && !user.info(path))
+    .map(([path]) => path);
   const work = {
     ...isolation,
     taskIds: [taskId],
@@ -135,10 +143,15 @@ export async function enterWorktree(
     uncommitted: made.uncommitted,
     scratch,
     withheld,
+    madeBySetup,
     rules,
     baseline,
   };
-  addToIsolatedWork(store, work, access.writable);
+  addToIsolatedWork(
+    store,
+    work,
+    (base ? withConflictsGranted(access, root, base) : access).writable,
+  );
   const message = `These ignored files were too large to come along into the worktree: ${listSome(made.missing)}.`;
   return { work, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
 }

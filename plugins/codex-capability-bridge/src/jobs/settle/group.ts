@@ -16,6 +16,7 @@ import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import { removeHalfWritten } from '../../tasks/remove.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { readBase } from '../../work/base.ts';
 import type { Extent } from '../../work/journal.ts';
 import { Work } from '../../work/work.ts';
 import { openTask } from '../query/tasks.ts';
@@ -158,6 +159,31 @@ async function settleAttempt(
   return { ...result, warnings: [...(result.warnings ?? []), ...warnings, ...kept] };
 }
 
+/** A task may stand on attempts. Applying it settles their races, as applying those would. */
+async function settleOnRaces(
+  caller: Caller,
+  taskId: string,
+  action: SettleAction,
+  extent: Extent,
+): Promise<TaskResult> {
+  const { store } = caller;
+  const record = store.tryRead(taskId);
+  const layers =
+    (record && action !== 'discard' && readBase(store, holderOf(record))?.layers) || [];
+  const races = layers.flatMap(({ id }) => {
+    const attempt = store.tryRead(id);
+    const race = attempt && raceOf(store, attempt);
+    if (race && action === 'apply') refuseIfRivalApplied(store, race, id);
+    return race ?? [];
+  });
+  const result = await settle(caller, taskId, action, extent);
+  for (const race of races) {
+    if (appliedAttempt(store, race)) await discardOpen(caller, race);
+    unlessThrows(() => noteStates(store, race.taskId));
+  }
+  return result;
+}
+
 /** Settles any task. A race stands for its winner, and applying an attempt discards its rivals. */
 export async function settleAny(
   caller: Caller,
@@ -168,7 +194,7 @@ export async function settleAny(
   const { store } = caller;
   const stored = store.tryRead(taskId);
   const found = stored && raceOf(store, stored);
-  if (!found) return settle(caller, taskId, action, extent);
+  if (!found) return settleOnRaces(caller, taskId, action, extent);
   const race = await openTask(caller, found.taskId);
   if (race.result.status === 'running') throw stillRunning(race.taskId, 'Race');
   // Else two attempts could each find that the other has not landed.

@@ -34,6 +34,8 @@ import { currentRecord } from '../current-record.ts';
 import { openTask } from '../query/tasks.ts';
 import { lock } from '../run/lock.ts';
 import { measureLate } from '../run/measure-late.ts';
+import { noteCarrying, refuseIfCarried, settleCarried } from './carried.ts';
+import { installAdvice } from './install-advice.ts';
 
 const SETTLED = { apply: 'applied', discard: 'discarded', undo: 'undone' } as const;
 /** Past this many files, locking their root is cheaper than locking each. */
@@ -129,6 +131,7 @@ function report(request: SettleRequest, settlement: Settlement): TaskResult {
     artifacts: action === 'apply' ? result.artifacts : undefined,
     warnings,
     next: inTurn(
+      action === 'apply' && installAdvice(request.work, steps),
       settlement.next ?? wayBack,
       leftOut.length > 0 &&
         `The ${action} left out ${listSome(shownPaths(request, root, leftOut))}, as someone else has changed them.`,
@@ -176,6 +179,7 @@ export async function settle(
     const work = new Work(store, record);
     const unfinished = readJournal(store, holderOf(record));
     const request = { ...extent, store, record, work, unfinished };
+    if (action === 'undo') refuseIfCarried(work);
     const made = await resume(request, action);
     const adopted = unfinished ? mendFromJournal(work, unfinished) : [];
     const settlement = await PREPARE[action](request);
@@ -199,8 +203,10 @@ export async function settle(
     }
     const locked = paths.length > MAX_LOCKED_PATHS ? [cwd] : paths;
     claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
+    if (action === 'apply') noteCarrying(work);
     await carryOut(request, settlement, made);
     const closing = await clearUp(request, settlement);
+    if (!settlement.isPartial) await settleCarried(work, action, host.signal);
     return report(request, {
       ...settlement,
       steps: [...made, ...settlement.steps],

@@ -12,7 +12,7 @@ import { Tree } from '../../base/tree.ts';
 import { replacePath } from '../../checkout/dependencies.ts';
 import type { Mirrored } from '../../checkout/frame.ts';
 import { pathsOf } from '../../patch/patch.ts';
-import type { CheckRun } from './run.ts';
+import type { PlannedCheck } from '../../plan/checks.ts';
 import type { WorkSoFar } from './suspects.ts';
 
 const CACHE = 'CMakeCache.txt';
@@ -66,7 +66,7 @@ export function seedBuildFolders(
  * So where the checks configure by themselves, a set-up that only the agent has made goes.
  */
 export function dropAgentsConfiguration(
-  { checks, access, worktreeId }: CheckRun,
+  { checks, access, worktreeId }: { checks: PlannedCheck[]; access: Access; worktreeId?: string },
   { root, own }: WorkSoFar,
 ): void {
   if (!checks.some(({ command }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command.join(' '))))

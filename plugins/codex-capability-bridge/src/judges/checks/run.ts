@@ -1,5 +1,6 @@
 // Runs a task's checks once, at one site.
 
+import { join } from 'node:path';
 import { type Access, onlyReading } from '../../access/access.ts';
 import { deniedToChecks } from '../../access/denials/committed.ts';
 import { createScratch } from '../../access/scratch/variables.ts';
@@ -60,6 +61,7 @@ export interface CheckRun {
   env: Env;
   hasSharedTemp: boolean;
   /** The task is meant to change what its tests expect. */
+  mayGetNetwork?: boolean;
   changesTests?: boolean;
   control: CheckControl;
 }
@@ -86,7 +88,7 @@ function bareRunner({ checks, control, env: shared }: CheckRun, site: Site): San
     async run(command, timeoutMs, onOutput) {
       const { signal, onSpawn } = control;
       const ended = await run(command, {
-        cwd: site.access.cwd,
+        cwd: command.cwd ?? site.access.cwd,
         env: { ...env, ...command.env },
         timeoutMs,
         signal,
@@ -146,16 +148,19 @@ async function runOne(
   const { access, mirrored } = site;
   control.enterPhase('checks', Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`${activity} ${check.command.join(' ')}`);
+  const cwd = join(access.cwd, check.folder ?? '.');
   const argv = mirrored ? check.command.map((word) => inMirror(mirrored, word)) : check.command;
   const command = commandOf(
     argv,
     { ...process.env, ...(mirrored && mirrorVariables(mirrored)) },
-    access.cwd,
+    cwd,
   );
   if (!command) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? '') };
   const buffer = new OutputBuffer();
   const startedAt = performance.now();
-  const exitCode = await runner.run(command, checkTimeoutMs, (chunk) => buffer.add(chunk));
+  const exitCode = await runner.run({ ...command, cwd }, checkTimeoutMs, (chunk) =>
+    buffer.add(chunk),
+  );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate
     ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").`

@@ -27,11 +27,15 @@ export async function prepareCopy(
   if (!failed) return;
   const { command, exitCode, output } = failed.result;
   const needsNetwork = failed.refusals.some(({ what }) => what === 'network');
+  const inFolder = "run it in the user's own folder and leave it out";
+  const ofNetwork = run.mayGetNetwork
+    ? advise`Give ${option('network')}, or ${inFolder}.`
+    : `That is not allowed here, so ${inFolder}.`;
   throw new BridgeError(
     'check_failed',
     `The setup command ${command.join(' ')} exited with code ${exitCode}, so no turn was started:\n${cutMiddle(output.trim(), 1500)}`,
     needsNetwork
-      ? advise`It needs the network. Give ${option('network')}, or run it in the user's own folder and leave it out.`
+      ? advise`It needs the network. ${ofNetwork}`
       : 'Correct the command, and send the task again.',
     { phase: 'isolate' },
   );

@@ -46,6 +46,8 @@ export interface WorkSoFar {
   own: Patch;
   /** With that of the thread's turns since the last one that completed. */
   unproven: Patch;
+  /** With that of the thread's turns since its last clean review. A file that was edited since counts as it is now. */
+  unreviewed(): Patch;
   blobs: Blobs;
 }
 

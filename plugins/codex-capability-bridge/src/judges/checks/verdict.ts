@@ -1,7 +1,6 @@
-import type { Access } from '../../access/access.ts';
 import { PIPES_BLOCKED } from '../../agents/check-sandbox.ts';
 import { BridgeError } from '../../base/errors.ts';
-import { advise, inTurn, type Next, option, settling } from '../../base/next.ts';
+import { ASK_USER, advise, inTurn, type Next, option, settling } from '../../base/next.ts';
 import { listSome } from '../../base/text.ts';
 import { describeDenials } from './denied-reads.ts';
 import { type CheckRound, failuresOf, refusalsOf, suspectsOf } from './outcome.ts';
@@ -16,7 +15,7 @@ interface Explanation {
   next: Next;
 }
 
-function explain(round: CheckRound, access: Access): Explanation | undefined {
+function explain(round: CheckRound, { access, mayGetNetwork }: CheckRun): Explanation | undefined {
   const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
@@ -47,7 +46,9 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
     case 'network':
       return {
         reason: 'It needs the network, which the task does not have.',
-        next: advise`Install what it needs beforehand, or give ${option('network')} and continue the thread.`,
+        next: mayGetNetwork
+          ? advise`Install what it needs beforehand, or give ${option('network')} and continue the thread.`
+          : advise`${ASK_USER} install what it needs, then continue the thread.`,
       };
     case 'loopback':
       return {
@@ -113,7 +114,7 @@ export function checkFailure(round: CheckRound, run: CheckRun): BridgeError | un
       `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`,
   );
   const explained =
-    suspectDenials(round, usual) ?? explain(round, access) ?? suspectHiding(round, usual);
+    suspectDenials(round, usual) ?? explain(round, run) ?? suspectHiding(round, usual);
   const message = `Failed: ${listSome(names, 5)}. ${explained?.reason ?? ''}`.trim();
   return new BridgeError('check_failed', message, explained?.next ?? usual, { phase: 'checks' });
 }

@@ -8,13 +8,12 @@ import { isInside, relocated } from '../../base/paths.ts';
 import { buildFrame, rootInFrame } from '../../checkout/frame.ts';
 import { lendHistories } from '../../checkout/git-in-copy.ts';
 import { openCheckout } from '../../checkout/open.ts';
+import { stepsTo } from '../../checkout/to-commit.ts';
 import { Repository } from '../../git/repository.ts';
-import { readStatus, SUBMODULE_MODE } from '../../git/status.ts';
 import type { Workplace } from '../../kinds/kind.ts';
 import type { GivenChange } from '../../kinds/request.ts';
 import { Blobs } from '../../patch/blobs.ts';
-import { type FileState, type Patch, rebase } from '../../patch/patch.ts';
-import { listChanges } from './git-diff.ts';
+import { type Patch, rebase } from '../../patch/patch.ts';
 
 /** `base` with the patch in it. */
 export interface Copy {
@@ -45,26 +44,6 @@ export function copyFor(
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
     blobFolders: [blobs.folder, blobs.moreFolders],
   };
-}
-
-/** What takes the user's files to those of `commit`. The bytes go into `blobs`. */
-async function stepsTo(commit: string, repository: Repository, blobs: Blobs): Promise<Patch> {
-  const [listed, status] = await Promise.all([
-    listChanges(repository, { start: commit }),
-    readStatus(repository, '.'),
-  ]);
-  const untracked = status.filter(({ state, isFolder }) => state === 'untracked' && !isFolder);
-  const steps = new Map<string, FileState | null>(untracked.map(({ path }) => [path, null]));
-  for (const { path, status: letter, before } of listed.filter(
-    (each) => each.before.mode !== SUBMODULE_MODE,
-  )) {
-    const bytes =
-      letter === 'A' ? undefined : (await repository.objects([before.id])).get(before.id);
-    const kind = before.mode === '120000' ? 'link' : 'file';
-    const mode = before.mode === '100644' ? 0o644 : 0o755;
-    steps.set(path, bytes ? { kind, mode, hash: blobs.put(bytes) } : null);
-  }
-  return Array.from(steps, ([path, after]) => ({ path, before: null, after }));
 }
 
 export async function openCopy(

@@ -91,6 +91,16 @@ export function merged(reviews: Finding[][]): Finding[] {
   return ranked(all);
 }
 
+export function highestIdOf(findings: Finding[]): number {
+  return Math.max(0, ...findings.map(({ id = '' }) => Number(id.slice(1)) || 0));
+}
+
+/** A reviewer may put an old id on a new finding. */
+function isReportedAgain(known: Finding, reported: Finding): boolean {
+  const isAlike = known.file === reported.file || likeness(known.title, reported.title) > 0;
+  return hasSameName(known, reported) && isAlike;
+}
+
 /**
  * All findings so far, after a review that has `reported` these. One that it no longer reports is fixed,
  * or withdrawn where the author has only `disputed` it, by its id.
@@ -99,11 +109,12 @@ export function carriedOver(
   earlier: Finding[],
   reported: Finding[],
   disputed: string[] = [],
+  highestId = highestIdOf(earlier),
 ): Finding[] {
   const left = new Set(earlier);
-  let last = Math.max(0, ...earlier.map(({ id = '' }) => Number(id.slice(1)) || 0));
+  let last = highestId;
   const current = ranked(reported).map((finding): Finding => {
-    const known = [...left].find((each) => hasSameName(each, finding));
+    const known = [...left].find((each) => isReportedAgain(each, finding));
     if (!known || !left.delete(known)) return { ...finding, id: `F${++last}`, state: 'open' };
     const isDisputed = known.state === 'disputed' || disputed.includes(known.id ?? '');
     return { ...finding, id: known.id, state: isDisputed ? 'disputed' : 'open' };

@@ -4,7 +4,14 @@ import type { AgentName } from '../../base/product.ts';
 import { isAtLeast, type Severity } from '../../base/severity.ts';
 import { listSome, oneLine, paragraphs } from '../../base/text.ts';
 import type { Finding, ReviewOutcome } from '../../tasks/result.ts';
-import { carriedOver, merged } from './matching.ts';
+import { carriedOver, highestIdOf, merged } from './matching.ts';
+
+const IDS = String.raw`F\d+\b(?:(?:,|,? and) F\d+\b)*`;
+/** "Dispute F1", as the author is told to write it, or "F1 is disputed". */
+const DISPUTE = new RegExp(
+  String.raw`(?<!\b(?:not|no|don't) )\bdisput(?:e|ed|ing)\W{1,4}(?:findings? )?${IDS}|\b${IDS}\W{1,4}(?:is |are )?disputed\b(?!\W{1,4}F\d)`,
+  'gi',
+);
 
 /** What one round of reviewers has brought. */
 export interface Reviews {
@@ -33,6 +40,8 @@ export class ReviewRounds {
   private faults: string[] = [];
   /** Whether the findings have gone back to the author since the last review. */
   private wasSentBack = false;
+  /** With those that were withdrawn, so that no id is given twice. */
+  private highestId = 0;
 
   constructor(
     public findings: Finding[],
@@ -52,13 +61,8 @@ export class ReviewRounds {
 
   /** The ids of the findings that the author's answer disputes. */
   disputedIn(reply: string): string[] {
-    const claims = reply
-      .split(/\n|(?<=[.!?])\s+/)
-      .filter((part) => /disput/i.test(part) && !/\b(not|no|don't)\b[^:]*disput/i.test(part));
-    const named = claims.flatMap(
-      (claim) =>
-        claim.split(':')[0]?.match(/\bF\d+\b/g) ?? claim.match(/\bF\d+\b/)?.slice(0, 1) ?? [],
-    );
+    const claims = reply.match(DISPUTE) ?? [];
+    const named: string[] = claims.flatMap((claim) => claim.match(/F\d+/gi) ?? []);
     return this.toMend.flatMap(({ id = '' }) => (named.includes(id) ? id : []));
   }
 
@@ -79,7 +83,13 @@ export class ReviewRounds {
         : this.findings.filter(
             (each) => each.state !== 'fixed' && !each.by?.some((agent) => ran.includes(agent)),
           );
-    this.findings = carriedOver(this.findings, merged([...findings, unjudged]), disputed);
+    this.highestId = Math.max(this.highestId, highestIdOf(this.findings));
+    this.findings = carriedOver(
+      this.findings,
+      merged([...findings, unjudged]),
+      disputed,
+      this.highestId,
+    );
     const open = this.toMend;
     const hasNew = open.some(({ id }) => !before.has(id));
     const hasRelapse = open.some(({ id }) => before.get(id) === 'fixed');
@@ -90,6 +100,10 @@ export class ReviewRounds {
     if (faults.length > 0 && !hasFoundAny) this.verdict = 'unavailable';
     else if (this.blocking.length === 0) this.verdict = 'clean';
     else this.verdict = isCircling ? 'stalled' : 'open';
+  }
+
+  noteEditsMeanwhile(): void {
+    this.verdict = 'open';
   }
 
   noteSentBack(): void {
@@ -115,6 +129,8 @@ export class ReviewRounds {
     );
     if (this.verdict === 'clean') return undefined;
     if (this.verdict === 'unavailable') return `The work is not reviewed. ${faults}`;
+    if (lines.length === 0)
+      return 'The files were edited during each review, so the final code is not reviewed.';
     const why =
       this.verdict === 'stalled' ? 'The last round brought no progress' : 'The review is not clean';
     return `${why}: ${listSome(lines, 5)}. ${faults}`.trim();

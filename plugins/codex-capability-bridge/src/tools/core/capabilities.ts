@@ -17,7 +17,8 @@ import { submit } from '../../jobs/submit.ts';
 import type { Caller } from '../../kinds/request.ts';
 import {
   CONTRACT_OPTIONS,
-  imageSize,
+  imageOutputs,
+  PICTURE_OPTIONS,
   RUN_OPTIONS,
   SANDBOXES,
   taskText,
@@ -26,7 +27,7 @@ import {
 import { defineTool, type Tool } from '../tool.ts';
 
 const DEFAULT_MATCHES = 5;
-const capability = described(word({ max: 300 }), 'An id from search_codex_capabilities.');
+const capability = described(word({ max: 300 }), 'An id from a search.');
 
 async function catalogIn(
   cwd: string | undefined,
@@ -49,7 +50,7 @@ const searchTool = defineTool({
   effect: 'read',
   isFree: true,
   description:
-    "Find a skill or plugin of the user's local Codex, such as image generation. Call it first when the user wants a Codex plugin or skill to do something, and always add English keywords. No query lists them all. Spends no usage.",
+    "Find a skill or plugin of the user's Codex, such as image generation. Always add English keywords. No query lists them all. Spends no usage.",
   input: object({
     query: optional(
       text({ max: LIMITS.taskChars, allowBlank: true }),
@@ -57,7 +58,7 @@ const searchTool = defineTool({
     ),
     keywords: optional(
       list(text({ max: 200, allowBlank: true }), { max: 100 }),
-      'Three to six English terms for the kind of tool, such as ["image generation","picture"].',
+      'Three to six English terms for the kind of tool.',
     ),
     limit: optional(number({ min: 1, whole: true }), 'Default: 5.'),
     cwd: terse(RUN_OPTIONS).cwd,
@@ -82,8 +83,7 @@ const describeTool = defineTool({
   agent: 'codex',
   effect: 'read',
   isFree: true,
-  description:
-    'Show one Codex capability: its file, its plugin, the tools that it needs, and whether it can run or why not.',
+  description: 'Show one Codex capability, and whether it can run.',
   input: object({ capability, cwd: terse(RUN_OPTIONS).cwd }),
   run: async (args, caller) => findCapability(await catalogIn(args.cwd, caller), args.capability),
 });
@@ -95,19 +95,12 @@ const runTool = defineTool({
   effect: 'write',
   showsImages: true,
   description:
-    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex\'s place. Options: see delegate_to_codex.',
+    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. Compare the previews with the request, and report each path in "artifacts". Options: see delegate_to_codex.',
   input: object({
     capability,
-    task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
-    outputPath: optional(
-      word(),
-      'The file to make, inside cwd. End with "/" for a set of images. Default for images: .codex-bridge-output/.',
-    ),
-    imageSize: optional(imageSize, 'Exact pixels, as "512x512".'),
-    sandbox: optional(
-      choice(...SANDBOXES),
-      'Shorthand for writablePaths. Default: workspace-write.',
-    ),
+    task: described(taskText, "The user's request, whole."),
+    ...PICTURE_OPTIONS,
+    sandbox: optional(choice(...SANDBOXES), 'Shorthand for writablePaths.'),
     approvalPolicy: optional(choice('on-request', 'never'), 'Default: on-request.'),
     ...terse(RUN_OPTIONS),
     ...terse(CONTRACT_OPTIONS),
@@ -134,4 +127,20 @@ const runTool = defineTool({
   },
 });
 
-export const CAPABILITY_TOOLS: Tool[] = [searchTool, describeTool, runTool];
+const exportTool = defineTool({
+  name: 'export_bridge_image',
+  toolset: 'core',
+  agent: 'codex',
+  effect: 'write',
+  isFree: true,
+  showsImages: true,
+  description: 'Save a picture in other sizes, or as .jpg or .ico. Spends no usage.',
+  input: object({ image: word(), outputs: imageOutputs, cwd: terse(RUN_OPTIONS).cwd }),
+  run: ({ image, ...args }, caller) =>
+    submit(
+      { agent: 'codex', task: `Export ${image}`, images: [image], isExport: true, ...args },
+      caller,
+    ),
+});
+
+export const CAPABILITY_TOOLS: Tool[] = [searchTool, describeTool, runTool, exportTool];

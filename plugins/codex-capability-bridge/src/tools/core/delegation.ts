@@ -14,7 +14,7 @@ import { submit } from '../../jobs/submit.ts';
 import {
   agentNames,
   CONTRACT_OPTIONS,
-  imageSize,
+  PICTURE_OPTIONS,
   REVIEW_OPTION,
   RUN_OPTIONS,
   taskId,
@@ -26,10 +26,6 @@ import { defineTool, type Tool } from '../tool.ts';
 export function delegationTools(agent: AgentName): Tool[] {
   const { product: label, makesImages, hasNativeReview } = AGENTS[agent];
   const otherOptions = `Options: see delegate_to_${agent}.`;
-  const output = {
-    outputPath: optional(word(), 'As in run_codex_capability, like imageSize.'),
-    imageSize: optional(imageSize),
-  };
   const native = {
     reviewer: optional(choice('bridge', 'native'), `native: ${label}'s own review mode.`),
   };
@@ -40,7 +36,7 @@ export function delegationTools(agent: AgentName): Tool[] {
       agent,
       effect: 'write',
       showsImages: true,
-      description: `Hand a task to ${label}: implement, diagnose or answer. Read-only unless writablePaths is given. The bridge measures changedFiles and checks: trust them over the answer. Use background for long work.`,
+      description: `Hand a task to ${label}: implement, diagnose or answer. Read-only unless writablePaths is given. Trust changedFiles and checks over the answer.`,
       input: object({
         task: described(
           taskText,
@@ -59,11 +55,11 @@ export function delegationTools(agent: AgentName): Tool[] {
       agent,
       effect: 'write',
       showsImages: true,
-      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant, checks and review unless others are given; checks: [] and review: null drop them. ${otherOptions}`,
+      description: `Send a follow-up to a ${label} thread, also after a failure. It keeps the grant, checks and review; checks: [] and review: null drop them. ${otherOptions}`,
       input: object({
-        threadId: described(word({ max: 100 }), 'From the earlier result.'),
+        threadId: word({ max: 100 }),
         task: taskText,
-        ...(makesImages && output),
+        ...(makesImages && terse(PICTURE_OPTIONS)),
         ...terse(RUN_OPTIONS),
         ...terse(CONTRACT_OPTIONS),
         review: droppable(terse(REVIEW_OPTION).review),
@@ -76,12 +72,9 @@ export function delegationTools(agent: AgentName): Tool[] {
       toolset: 'core',
       agent,
       effect: 'read',
-      description: `Get a read-only review from ${label}, with findings by severity. Give one of base, commit, taskId, paths or text; with none, it reviews the uncommitted work. "located" only says that a finding's line exists. ${otherOptions}`,
+      description: `Get a read-only review from ${label} of the uncommitted work, or of base, commit, taskId, paths or text. ${otherOptions}`,
       input: object({
-        base: optional(
-          word({ max: 300 }),
-          'A branch: all since it was left, uncommitted work too.',
-        ),
+        base: optional(word({ max: 300 }), 'All work since this branch.'),
         commit: optional(word({ max: 300 }), 'One commit.'),
         taskId: optional(taskId, "That task's changes."),
         paths: optional(list(word(), { min: 1 }), 'Reviewed whole, or to narrow one of those.'),

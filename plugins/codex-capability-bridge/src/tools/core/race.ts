@@ -26,7 +26,7 @@ export const RACE_TOOL = defineTool({
   toolset: 'core',
   effect: 'write',
   description:
-    'Only if the user asks: run 2-4 isolated attempts; checks (required) pick the winner. Each attempt spends usage.',
+    'Only if the user asks: run 2-4 isolated attempts; checks (required) pick the winner. Each spends usage.',
   input,
   run: (args, caller) => submitRace(args, caller),
 });

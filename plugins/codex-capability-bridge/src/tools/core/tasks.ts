@@ -1,12 +1,14 @@
 import { invalid } from '../../base/errors.ts';
 import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
+import { makeBranch } from '../../jobs/make-branch.ts';
 import { eventPageOf } from '../../jobs/query/event-pages.ts';
 import { listTasks, summaryOf } from '../../jobs/query/list.ts';
 import { pageOf } from '../../jobs/query/pages.ts';
 import { steerTask } from '../../jobs/query/steer.ts';
 import { cancelTask, getFirst, getTask, resultOf } from '../../jobs/query/tasks.ts';
 import { settleAny } from '../../jobs/settle/group.ts';
+import { settleSeveral } from '../../jobs/settle-several.ts';
 import { taskId, taskText } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
@@ -26,10 +28,7 @@ export const TASK_TOOLS: Tool[] = [
         number({ min: 0, max: 86_400 }),
         'Wait up to this long for it to end or ask.',
       ),
-      detail: optional(
-        choice('answer', 'diff', 'events'),
-        'Read it a page at a time, also while the task runs.',
-      ),
+      detail: optional(choice('answer', 'diff', 'events'), 'Read it a page at a time.'),
       offset: optional(number({ min: 0, whole: true }), "The last page's nextOffset."),
     }),
     async run({ taskId: id, taskIds, waitSeconds, detail, offset }, caller) {
@@ -74,22 +73,41 @@ export const TASK_TOOLS: Tool[] = [
     toolset: 'core',
     effect: 'write',
     description:
-      "apply: merge a thread's isolated work into the folder, uncommitted, or bring back what was undone, discarded or lost. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
+      'apply: merge isolated work into the folder, or bring back undone work. discard: drop it. undo: take work out of the folder. branch: commit it on a new branch from HEAD.',
     input: object({
-      taskId,
-      action: choice('apply', 'discard', 'undo'),
+      taskId: optional(taskId),
+      taskIds: optional(list(taskId, { min: 1, max: 32 }), 'Several, merged and checked together.'),
+      action: choice('apply', 'discard', 'undo', 'branch'),
+      branch: optional(word({ max: 200 })),
+      message: optional(word({ max: 20_000 })),
       paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
       wholeThread: optional(flag(), 'Undo every turn of the thread.'),
     }),
-    run: ({ taskId: id, action, ...extent }, caller) => settleAny(caller, id, action, extent),
+    async run({ taskId: id, taskIds, action, branch, message, ...extent }, caller) {
+      const ids = [...new Set([id ?? [], taskIds ?? []].flat())];
+      if (ids.length === 0) throw invalid('"taskId" is required.', 'Add it, or "taskIds".');
+      if (action !== 'branch' && (branch ?? message) !== undefined)
+        throw invalid(
+          '"branch" and "message" are only for the action "branch".',
+          'Leave them out.',
+        );
+      if (action !== 'branch' && !taskIds) return settleAny(caller, id as string, action, extent);
+      if (extent.paths || extent.wholeThread)
+        throw invalid(
+          'A branch, or several tasks, take no "paths" or "wholeThread".',
+          'Leave that out, or settle one task.',
+        );
+      if (action !== 'branch') return settleSeveral(caller, ids, action);
+      if (!branch) throw invalid('The branch has no name.', 'Give one in "branch".');
+      return makeBranch(caller, ids, { branch, message });
+    },
   }),
   defineTool({
     name: 'codex_bridge_doctor',
     toolset: 'core',
     effect: 'read',
     isFree: true,
-    description:
-      'Check the CLI, transport, login, sandbox and image tool, with a fix for each fault. Spends no usage.',
+    description: 'Check the CLI, login and sandbox, with a fix for each fault. Spends no usage.',
     input: object({}),
     run: (_args, caller) => runDoctor(caller),
   }),

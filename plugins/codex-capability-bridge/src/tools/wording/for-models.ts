@@ -33,6 +33,8 @@ export function forModels(step: Action): string {
       );
     case 'continue':
       return `continue_${step.agent}_task`;
+    case 'build-on':
+      return callOf(`delegate_to_${step.agent}`, `from ${JSON.stringify(step.taskIds)}`);
     case 'option':
       return step.name;
     case 'ask-user':

@@ -5,6 +5,7 @@ const FLAG_OF: Record<OptionName, string> = {
   base: '--base',
   changesTests: '--changes-tests',
   setup: '--setup',
+  from: '--from',
   questionId: '--question',
   review: '--review',
   checkIds: '--check-id',
@@ -57,6 +58,10 @@ export function forTerminal(step: Action): string {
         .join(' or ');
     case 'continue':
       return command(`run --agent ${step.agent} --thread ${step.threadId} TASK`);
+    case 'build-on':
+      return command(
+        `run --agent ${step.agent} ${step.taskIds.map((each) => `--from ${each}`).join(' ')} TASK`,
+      );
     case 'option':
       return FLAG_OF[step.name];
     case 'ask-user':

@@ -1,13 +1,15 @@
-// Passes a race's steers down to its attempts, and their questions up.
+// Passes a task's steers down to its attempts or variants, and their questions up.
 
 import { post, type Steer } from '../../tasks/inbox.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import type { RunningTask } from '../run/running-task.ts';
+import type { RunningTask } from './running-task.ts';
 
 export function nameOf({ result }: TaskRecord, index: number): string {
   return `#${index + 1} ${result.agent}`;
 }
+
+export const RELAY_MS = 100;
 
 export class Relay {
   /** For each steer that is under way, the id of each attempt's copy. */

@@ -1,0 +1,98 @@
+// Merges the work of several tasks in a copy, and runs all of their checks on the sum. It is a task with no turn.
+
+import { stillRunning } from '../base/errors.ts';
+import type { Next } from '../base/next.ts';
+import { relativePath } from '../base/paths.ts';
+import { thisProcess } from '../base/process-tree.ts';
+import type { AgentName } from '../base/product.ts';
+import type { Caller } from '../kinds/request.ts';
+import { obtainApproval } from '../plan/approval.ts';
+import { resolveChecks } from '../plan/checks.ts';
+import type { TaskRecord } from '../tasks/record.ts';
+import { removeTask } from '../tasks/remove.ts';
+import type { TaskResult } from '../tasks/result.ts';
+import type { Store } from '../tasks/store.ts';
+import { readBase } from '../work/base.ts';
+import { Work } from '../work/work.ts';
+import { planRequest } from './planning.ts';
+import { openTask } from './query/tasks.ts';
+import { execute } from './run/execute.ts';
+import { createRecord } from './run/first-record.ts';
+import { workNamed } from './run/stacking.ts';
+
+/** The work's own latest turn, and that of each work on which it stands. */
+function contractsOf(store: Store, works: Work[]): TaskRecord[] {
+  const ids = works.flatMap(({ id }) => [
+    ...(readBase(store, id)?.layers ?? []).map((layer) => layer.id),
+    id,
+  ]);
+  const records = [...new Set(ids)].flatMap((id) => store.tryRead(id) ?? []);
+  return records.map((record) => new Work(store, record).turns.at(-1) ?? record);
+}
+
+function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+export async function openWorks(caller: Caller, taskIds: string[]): Promise<Work[]> {
+  const works: Work[] = [];
+  for (const taskId of taskIds) {
+    const { result } = await openTask(caller, taskId);
+    if (result.status === 'running') throw stillRunning(taskId);
+    works.push(workNamed(caller.store, taskId));
+  }
+  const running = works
+    .flatMap(({ turns }) => turns)
+    .find(({ result }) => result.status === 'running');
+  if (running) throw stillRunning(running.taskId);
+  return works;
+}
+
+/** Runs in this process, whatever `waitSeconds` says, since the caller goes on with its result. */
+export async function runSum(
+  caller: Caller,
+  works: Work[],
+  { isOnHead = false } = {},
+): Promise<TaskResult> {
+  const { store, settings, host } = caller;
+  const contracts = contractsOf(store, works);
+  const { cwd, result } = (works[0] as Work).record;
+  const from = works.map(({ id }) => id);
+  const request = {
+    agent: result.agent as AgentName,
+    task: `The work of ${from.join(', ')} together`,
+    cwd,
+    from,
+    network:
+      settings.policy.allowNetwork !== false && contracts.some(({ thread }) => thread.network),
+    setup: distinct(contracts.flatMap(({ thread }) => thread.setup ?? [])),
+  };
+  const { plan: bare, approvals } = await planRequest(request, caller);
+  const checks = contracts.flatMap((record) =>
+    resolveChecks(record.thread, settings).map((check) => ({
+      ...check,
+      folder: record.cwd === cwd ? undefined : relativePath(cwd, record.cwd),
+    })),
+  );
+  const plan = {
+    ...bare,
+    isSum: true,
+    checks: distinct(checks),
+    stack: bare.stack && { ...bare.stack, isOnHead },
+  };
+  for (const approval of approvals) await obtainApproval(approval, host);
+  return execute(plan, store, createRecord(plan, store, thisProcess(), false), {
+    ...host,
+    watch: undefined,
+  });
+}
+
+/** A sum that lands nothing is not kept. */
+export async function dropSum(
+  store: Store,
+  { taskId, status, failure, checks, warnings }: TaskResult,
+  next: Next,
+): Promise<TaskResult> {
+  await removeTask(store, taskId as string);
+  return { status, failure, checks, warnings, next };
+}
