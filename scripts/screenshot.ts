@@ -9,7 +9,7 @@ import { playScenes, WORLD } from './screenshot/scenes.ts';
 
 /** The page polls for news all the time, so the browser cannot tell when it has loaded. */
 const LOADING_MS = 1500;
-const WIDTHS = { wide: 1280, narrow: 640 };
+const WIDTHS = { wide: 1280, narrow: 320 };
 
 const { all } = parseArgs({ options: { all: { type: 'string' } } }).values;
 
@@ -23,6 +23,8 @@ await withWorld(WORLD, async (w) => {
     const fullPage = (await page.getByRole('dialog').count()) === 0;
     for (const [size, width] of Object.entries(WIDTHS)) {
       await page.setViewportSize({ width, height: 560 });
+      const overflow = (await page.evaluate(() => document.documentElement.scrollWidth)) - width;
+      if (overflow > 0) faults.push(`${name} scrolls sideways by ${overflow} px at ${width} px.`);
       for (const colorScheme of ['light', 'dark']) {
         await page.emulateMedia({ colorScheme });
         const path = join(all, `${name}-${size}-${colorScheme}.png`);

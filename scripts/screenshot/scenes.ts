@@ -98,6 +98,34 @@ export async function playScenes(w) {
     [{ say: 'It ignores the count of each item.' }],
   );
   const raced = await race(w, call);
+  const finds = (...findings) => ({ say: JSON.stringify({ summary, findings }) });
+  const stack = {
+    from: [first.taskId],
+    writablePaths: ['.'],
+    review: { by: ['codex'], rounds: 1 },
+    checks: CHECKS,
+  };
+  const loop = await delegate({ task: 'Add discounts', ...stack }, [
+    writing('src/total.js', LONGER),
+    { say: 'Discounts are in.' },
+    finds(...FINDINGS),
+    writing('src/total.js', `${NEAT}// Rounded once.\n`),
+    { say: 'F1 is fixed.' },
+    finds(FINDINGS[1]),
+  ]);
+  pictures.push(
+    ...[
+      [236, 132, 60],
+      [42, 130, 128],
+      [120, 80, 200],
+      [200, 60, 90],
+    ].map((colour) => bag(colour)),
+  );
+  const drawing = ({ afterTool }) => (afterTool ? { say: 'Done.' } : { image: icon });
+  const picture = { capability: 'imagegen', task: 'Show me options for the icon' };
+  const variants = await call('run_codex_capability', { ...picture, variants: 3 }, drawing);
+  const outputs = [{ path: 'favicon.ico' }, { path: 'icon-192.png', size: '192x192' }];
+  await call('run_codex_capability', { ...picture, task: 'Make a favicon', outputs }, drawing);
   const open = { writablePaths: ['.'], isolate: true, background: true };
   const asking = await delegate({ task: 'Use one price format on every page', ...open }, [
     plan('completed', 'in_progress', 'pending'),
@@ -108,7 +136,7 @@ export async function playScenes(w) {
   ]);
   await bridge.call('get_bridge_task', { taskId: asking.taskId, waitSeconds: 60 });
 
-  const tasks = Object.entries({ edit, review, done, failed, race: raced, asking });
+  const tasks = Object.entries({ edit, review, done, failed, race: raced, asking, loop, variants });
   const addresses = tasks.map(([name, { taskId }]) => [name, `task/${taskId}`]);
   return { tasks: '', pictures: 'pictures', ...Object.fromEntries(addresses) };
 }

@@ -47,9 +47,10 @@ test('with the real Codex', POSIX, async (t) => {
   );
 
   await t.test('an effort or a model that Codex lacks is answered from its list', async () => {
+    const asked = w.codexModel.requests.length;
     const wrong = await delegate([], { effort: 'extra high' });
     assertFails(wrong, 'invalid_request', /no effort "extra high"/, /low, medium, high/);
-    assert.deepEqual(w.codexModel.requests, []);
+    assert.equal(w.codexModel.requests.length, asked);
     const error = { message: "The 'gpt-none' model is not supported." };
     const refused = await delegate({ status: 400, body: { error } }, { model: 'gpt-none' });
     assertFails(refused, 'agent_error', /not supported/, /Codex lists: gpt-/);

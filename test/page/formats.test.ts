@@ -31,7 +31,7 @@ test(
   'Chromium opens each format, and its JPEG is no better',
   needsOnLinux('chromium'),
   async (t) => {
-    const { page } = await openBrowser(await createWorld(t, { git: false }));
+    const { context, page } = await openBrowser(await createWorld(t, { git: false }));
     const open = (bytes) => page.evaluate(drawn, bytes.toString('base64'));
     for (const name of ['a.png', 'a.jpg', 'a.ico']) {
       for (const wanted of ODD_SIZES) {
@@ -47,6 +47,7 @@ test(
     });
     const ours = measure((await fit(png, undefined, 'a.jpg')).bytes);
     const theirs = measure(Buffer.from((await open(png)).asJpeg, 'base64'));
+    await context.close();
     t.diagnostic(JSON.stringify({ ours, theirs }));
     assert.ok(
       ours.db > theirs.db - 1 && ours.bytes < theirs.bytes * 1.2,

@@ -43,13 +43,13 @@ test('each works at the first try', needsToolchain(...vitest.programs, 'tmux'), 
     const failed = await request('delegate_to_codex', broken, {
       shell: `echo // >> ${vitest.file}`,
     });
-    assert.match(failed.screen, /"First go": 1 file, \+1 -0, checks\s+FAILED/);
+    assert.match(failed.screen, /“First go”: 1 file, \+1 -0, checks\s+FAILED/);
     await request(
       'settle_bridge_task',
       { taskId: failed.taskId, action: 'apply' },
       undefined,
       async () => {
-        await claude.shows(/To apply: "First go": 1 file, \+1 -0,\s+checks\s+FAILED.*1\. Yes/s);
+        await claude.shows(/work: "“First go”: 1 file, \+1 -0,\s+checks\s+FAILED.*1\. Yes/s);
         await claude.choose(1);
       },
     );
@@ -60,7 +60,7 @@ test('each works at the first try', needsToolchain(...vitest.programs, 'tmux'), 
       { shell: FIX },
     );
     assertCompleted(fixed);
-    assert.match(fixed.screen, /"Fix it\.": 1 file, \+\d -\d, checks passed/);
+    assert.match(fixed.screen, /“Fix it\.”: 1 file, \+\d -\d, checks passed/);
     assert.ok(fixed.length < 1500, `${fixed.length} characters`);
   });
 

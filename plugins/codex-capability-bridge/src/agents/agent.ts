@@ -104,6 +104,7 @@ export type AgentEvent =
   | { type: 'writing'; text: string }
   /** A command, a tool or a hook has begun or ended. Outside such periods, the agent writes nothing. */
   | ({ type: 'busy'; id: string } & Partial<Period>)
+  | { type: 'command_began'; command: string }
   | { type: 'image_call'; callId: string; isRunning: boolean }
   | ({ type: 'image' } & MadeImage);
 

@@ -34,8 +34,14 @@ function lastLines(output: string): Row[] {
   return lines.slice(-OUTPUT_LINES).map((line) => ({ text: `  ${line}`, colour: 'dim' }));
 }
 
-function commandRows({ command, exitCode, output }: TaskEvent & { type: 'command' }): Row[] {
+function commandRows({
+  command,
+  exitCode,
+  output,
+  isInterrupted,
+}: TaskEvent & { type: 'command' }): Row[] {
   const text = `$ ${withoutShell(command)}`;
+  if (isInterrupted) return [{ text }, { text: '  interrupted', colour: 'yellow' }];
   if (!exitCode) return [{ text }];
   return [{ text }, ...lastLines(output), { text: `  exit code ${exitCode}`, colour: 'red' }];
 }

@@ -14,6 +14,7 @@ export const STATE_COLOURS: Record<string, Colour | undefined> = {
   running: 'cyan',
   asking: 'yellow',
   'to apply': 'yellow',
+  'partly applied': 'yellow',
   completed: 'green',
   applied: 'green',
   failed: 'red',
@@ -37,6 +38,10 @@ function changesOf({ diffStat, awaitsApply, status }: TaskSummary): string {
   return awaitsApply && status !== 'completed' ? `${lines} to apply` : lines;
 }
 
+function agentOf({ agent, pictures }: TaskSummary): string {
+  return agent ?? (pictures ? 'export' : 'race');
+}
+
 function verdictOf({ checksPassed }: TaskSummary): string {
   if (checksPassed === undefined) return '';
   return checksPassed ? 'passed' : 'failed';
@@ -54,7 +59,7 @@ function columnsFor(idLength: number): Column[] {
       heading: 'STANDS ON',
       text: ({ from = [] }) => from.map((id) => id.slice(0, idLength)).join(','),
     },
-    { heading: 'AGENT', text: ({ agent = 'race' }) => agent },
+    { heading: 'AGENT', text: agentOf },
   ];
 }
 
@@ -82,10 +87,11 @@ function table(tasks: TaskSummary[], { columns, paint }: Look): string {
 }
 
 /** Scripts read these columns. */
-function plainRow({ taskId, settled, status, createdAt, agent, title }: TaskSummary): string {
+function plainRow(task: TaskSummary): string {
+  const { taskId, settled, status, createdAt, title } = task;
   const state = (settled ?? status).padEnd(11);
   const time = `${createdAt.slice(0, 16)}Z`;
-  return [taskId, state, time, (agent ?? 'race').padEnd(6), oneLine(title, 60)].join(GAP);
+  return [taskId, state, time, agentOf(task).padEnd(6), oneLine(title, 60)].join(GAP);
 }
 
 export function renderTasks(tasks: TaskSummary[], look: Look): string {

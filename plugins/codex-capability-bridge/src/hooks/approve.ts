@@ -17,14 +17,15 @@ export function isUnaskedCall({ tool_name: fullName }: HookEvent): boolean {
   return tools.length > 0 && tools.every(runsUnasked);
 }
 
-/** The prompt shows only the ids, so the person is told what they stand for. */
+/** The prompt shows the call's arguments and no message of a hook's, so what the ids stand for becomes one. */
 async function aboutSettling({ tool_input: input = {} }: HookEvent): Promise<Answer | undefined> {
   const ids = [...new Set([input.taskId ?? [], input.taskIds ?? []].flat().map(String))];
+  if (ids.length === 0) return undefined;
   const lines = await Promise.all(
-    ids.map(async (id) => `To ${input.action}: ${await workLine(userStore(), id)}`),
+    ids.map((id) => workLine(userStore(), id).catch(() => 'unknown')),
   );
-  if (lines.length === 0) return undefined;
-  return { output: { systemMessage: printable(lines.join('\n')) } };
+  const updatedInput = { ...input, work: printable(lines.join('; ')) };
+  return { output: { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput } } };
 }
 
 /** The user's own `ask` and `deny` rules still outrank this. */

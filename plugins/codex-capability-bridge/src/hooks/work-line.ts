@@ -1,13 +1,13 @@
 // One line on a task's work, for the person who must decide on it.
 
 import { counted, oneLine } from '../base/text.ts';
+import { currentRecord } from '../jobs/current-record.ts';
 import { diffStatOf } from '../patch/diff.ts';
 import { membersOf, shownMember } from '../tasks/group.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { linesChanged } from '../tools/wording/facts.ts';
 import { Work } from '../work/work.ts';
-import { quoted } from './wording.ts';
 
 const NAME_CHARS = 50;
 
@@ -35,14 +35,13 @@ function verdictsOf({
 
 /** It speaks of all turns that settle together, and of a race's winner. */
 export async function workLine(store: Store, taskId: string): Promise<string> {
-  const named = store.read(taskId);
+  const named = await currentRecord(store, taskId);
   const work = new Work(store, store.read(shownMember(named.result) ?? taskId));
   const { result } = work.turns.at(-1) ?? work.record;
   const { title, result: first } = work.turns[0] ?? work.record;
   const attempt = membersOf(named.result).find((each) => each.taskId === work.record.taskId);
   const label = attempt ? named.result.label : (result.label ?? first.label);
-  const name =
-    quoted(oneLine(label ?? title, NAME_CHARS)) + (attempt ? `, attempt ${attempt.number}` : '');
+  const name = `“${oneLine(label ?? title, NAME_CHARS)}”${attempt ? `, attempt ${attempt.number}` : ''}`;
   if (result.findings && !result.review)
     return `${name}: ${counted(result.findings.length, 'finding')}`;
   const changes = (await work.content()).changes.filter(({ reason }) => !reason);

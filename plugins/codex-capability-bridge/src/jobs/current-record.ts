@@ -7,6 +7,7 @@ import type { TaskRecord } from '../tasks/record.ts';
 import { withWarning } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { endRace } from './race/ending.ts';
+import { raceAsItStands } from './race/present.ts';
 import type { Recorder } from './run/recorder.ts';
 import { abandonment, isAbandoned, recover, windUpTask } from './run/recovery.ts';
 
@@ -27,7 +28,7 @@ export function recoverAny(store: Store, taskId: string, isPrompt = false): Prom
 /** A task's record, which says "running" only while someone really runs it. */
 export async function currentRecord(store: Store, taskId: string): Promise<TaskRecord> {
   const record = store.read(taskId);
-  if (!isAbandoned(store, record)) return record;
+  if (!isAbandoned(store, record)) return raceAsItStands(store, record);
   return recoverAny(store, taskId).catch((error) => {
     if (error instanceof BridgeError) throw error;
     // A recovery needs room on the disk. Knowing that the task is over does not.

@@ -14,6 +14,8 @@ const CALL = object({
   tool: choice(...PAGE_TOOLS),
   args: anyObject(),
   approved: optional(anyText),
+  pageId: optional(anyText),
+  shown: optional(object({ workId: anyText, version: anyText })),
 });
 const LIST = object({ isFresh: flag() });
 const NEWS = object({ since: count, waits: flag() });

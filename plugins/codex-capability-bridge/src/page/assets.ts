@@ -1,4 +1,8 @@
-// All that is served with no secret. It is the same for everyone, and holds nothing of the user's.
+// All that is served with no secret. Of the user's, it holds only where the bridge is installed.
+
+import { findCommand } from '../base/executables.ts';
+import { SERVER_PATH } from '../base/product.ts';
+import { commandLine } from '../base/shell-line.ts';
 
 // The build adds these three to the bundle, from client/. The first two are never called here.
 declare function pageClient(): void;
@@ -49,6 +53,13 @@ const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
 </svg>
 `;
 
+/** What opens the page on this machine. The plugin alone puts no command on PATH. */
+function openCommand(): string {
+  return findCommand('codex-bridge', process.env)
+    ? 'codex-bridge ui'
+    : commandLine(['node', SERVER_PATH, 'ui']);
+}
+
 function text(type: string, body: string): Content {
   return { type: `${type}; charset=utf-8`, body };
 }
@@ -62,9 +73,9 @@ export function assetAt(path: string | undefined): Content | undefined {
     case '/style.css':
       return text('text/css', pageStyle());
     case '/client.js':
-      return text('text/javascript', `(${pageClient})();`);
+      return text('text/javascript', `(${pageClient})(${JSON.stringify(openCommand())});`);
     case '/service-worker.js':
-      return text('text/javascript', `(${pageServiceWorker})();`);
+      return text('text/javascript', `(${pageServiceWorker})(${JSON.stringify(openCommand())});`);
     default:
       return undefined;
   }

@@ -3,15 +3,21 @@
 import { resolve } from 'node:path';
 import type { Flags } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
+import { targetStats } from '../base/files.ts';
 import { inWords } from '../base/next.ts';
+import { pacedFilter } from '../base/pace.ts';
 import type { JsonObject } from '../base/schema.ts';
+import { Tree } from '../base/tree.ts';
 import { diffRootOf } from '../jobs/query/diff.ts';
-import { pathsOf, rebase } from '../patch/patch.ts';
+import { NO_COPIES } from '../patch/blobs.ts';
+import { pathsOf, rebase, sameState } from '../patch/patch.ts';
 import type { Host } from '../rpc/mcp-server.ts';
+import { isTaskId } from '../tasks/record.ts';
 import type { Store } from '../tasks/store.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import { type Call, callWhole } from '../tools/whole.ts';
 import { forPage } from '../tools/wording/for-page.ts';
+import { versionOfWork } from '../work/version.ts';
 import { Work } from '../work/work.ts';
 import type { CallReply, CallRequest, Progress } from './protocol.ts';
 
@@ -26,12 +32,16 @@ export interface Site {
 /** A browser has few connections, so a steer that must wait returns, and the page shows its receipt. */
 const WAIT_SECONDS = '1';
 
-export function callsOf({ flags, roots }: Site, signal: AbortSignal, ask?: Host['ask']): Call {
-  const host: Host = { signal, meta: {}, roots, progress() {}, ask };
+export function callsOf(
+  { flags, roots }: Site,
+  signal: AbortSignal,
+  { pageId, ...more }: Pick<Host, 'ask' | 'shown'> & { pageId?: string } = {},
+): Call {
+  const host: Host = { signal, meta: {}, roots, progress() {}, ...more };
   const pageFlags = { ...flags, '--wait': WAIT_SECONDS };
   return async (tool, args) => {
     const { outcome } = await dispatch(tool, args, pageFlags, host, (next) =>
-      inWords(next, (step) => forPage(step, args.taskId)),
+      inWords(next, (step) => forPage(step, pageId ?? args.taskId)),
     );
     return outcome;
   };
@@ -47,32 +57,47 @@ async function withWholePaths({ store }: Site, call: Call, args: JsonObject): Pr
   return { ...args, paths: paths.map((path) => resolve(root, String(path))) };
 }
 
-function progressOf(store: Store, taskId: string): Progress {
+async function progressOf(store: Store, taskId: string): Promise<Progress> {
   const work = new Work(store, store.read(taskId));
-  const inFolder = pathsOf(rebase(work.standing, work.root, diffRootOf(work)));
-  return { inFolder, isOpen: work.hasWorktree };
+  const tree = new Tree(work.root);
+  // The user may have taken it out again, as with "git checkout".
+  const standing = await pacedFilter(
+    work.standing,
+    ({ path, before }) => !sameState(work.blobs.capture(tree, path, NO_COPIES), before),
+  );
+  return {
+    inFolder: pathsOf(rebase(standing, work.root, diffRootOf(work))),
+    isOpen: work.hasWorktree,
+    hasSeveralTurns: work.turns.length > 1,
+    shown: { workId: work.id, version: await versionOfWork(work) },
+  };
 }
 
 async function diffReply({ store }: Site, call: Call, args: JsonObject): Promise<CallReply> {
+  // Before the diff, so that a change in between is refused, and never applied unseen.
+  const progress = await progressOf(store, String(args.taskId)).catch(() => undefined);
   const outcome = await callWhole(call, 'get_bridge_task', args);
   // A refusal has no id.
-  const { taskId, status } = outcome;
-  if (!taskId || status === 'running') return { outcome };
-  return { outcome, progress: unlessThrows(() => progressOf(store, taskId)) };
+  return outcome.taskId && outcome.status !== 'running' ? { outcome, progress } : { outcome };
 }
 
 export async function answerCall(
   site: Site,
-  { tool, args, approved }: CallRequest,
+  { tool, args, approved, pageId, shown }: CallRequest,
   signal: AbortSignal,
 ): Promise<CallReply> {
   let question: string | undefined;
-  const call = callsOf(site, signal, async (asked) => {
+  const ask: Host['ask'] = async (asked) => {
     if (asked === approved) return 'approved';
     question = asked;
     return 'unanswered';
-  });
+  };
+  const call = callsOf(site, signal, { ask, pageId, shown });
   if (args.detail === 'diff') return diffReply(site, call, args);
   const outcome = await call(tool, await withWholePaths(site, call, args));
-  return { outcome, question };
+  const changedAt =
+    pageId && isTaskId(pageId)
+      ? targetStats(site.store.taskFile(pageId, 'record'))?.mtimeMs
+      : undefined;
+  return { outcome, question, changedAt };
 }

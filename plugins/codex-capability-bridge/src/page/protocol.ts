@@ -21,20 +21,28 @@ export interface CallRequest {
   args: JsonObject;
   /** The `question` of an earlier reply, to which the user has said yes. */
   approved?: string;
+  /** The task whose page asks, where that is not the one in `args`. */
+  pageId?: string;
+  /** Of an apply or an undo: what the page has shown. */
+  shown?: Progress['shown'];
 }
 
-/** How far an ended task's work has been settled, by the bridge's ledger. */
+/** How far an ended task's work has been settled, as the disk has it now. */
 export interface Progress {
   /** The files whose work stands in the user's folder, as the diff names them. */
   inFolder: string[];
   /** It still has its worktree, where a later turn may have changed those files again. */
   isOpen: boolean;
+  hasSeveralTurns: boolean;
+  shown: { workId: string; version: string };
 }
 
 export interface CallReply {
   outcome: Outcome;
   /** Comes with the diff of an ended task. */
   progress?: Progress;
+  /** When the record of the page's task was last written. */
+  changedAt?: number;
   /** The policy asks this, and the call was refused for want of an answer. */
   question?: string;
 }

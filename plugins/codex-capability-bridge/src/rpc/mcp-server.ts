@@ -26,6 +26,8 @@ export interface Host {
   watch?(event: { at: string; type: string }): void;
   /** The call was typed at a terminal, so the files that it names are the user's own choice. */
   isTerminal?: boolean;
+  /** The work that the person has before them. It is settled only if it is still at that version. */
+  shown?: { workId: string; version: string };
   /** The file of the conversation, where a hook of Claude Code makes the call. */
   transcript?: string;
   /** Where the host saves what it sees now only once the hook has answered, as Claude Code does after a rewind. */

@@ -57,7 +57,7 @@ export type Report =
   | { type: 'plan'; steps: PlanStep[] }
   | { type: 'reasoning'; text: string }
   /** A command that has ended, with the end of its output. */
-  | { type: 'command'; command: string; exitCode?: number; output: string }
+  | { type: 'command'; command: string; exitCode?: number; output: string; isInterrupted?: boolean }
   /** The agent has the steer with this id. */
   | { type: 'steered'; id: string }
 
@@ -102,7 +102,14 @@ type BridgeEvent =
   /** After the end: its work was applied, undone or discarded. Its files have moved, or a group shows another member. */
   | ({ type: 'settled' } & Pick<
       TaskResult,
-      'settled' | 'artifacts' | 'attempts' | 'changedFiles' | 'diffStat' | 'checks'
+      | 'settled'
+      | 'partlyApplied'
+      | 'chosen'
+      | 'artifacts'
+      | 'attempts'
+      | 'changedFiles'
+      | 'diffStat'
+      | 'checks'
     >)
   /** The log is full. From here on it has only what the result needs. */
   | { type: 'log_full' };

@@ -141,7 +141,8 @@ export class Fold {
       }
       case 'settled': {
         const { at: _at, type: _type, ...values } = event;
-        Object.assign(fields, values, { branch: undefined });
+        Object.assign(fields, values, { partlyApplied: event.partlyApplied || undefined });
+        if (event.settled) fields.branch = undefined;
         break;
       }
       case 'end': {

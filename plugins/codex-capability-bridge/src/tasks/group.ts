@@ -2,7 +2,7 @@
 
 import type { Attempt, TaskResult } from './result.ts';
 
-export function membersOf({ attempts = [] }: TaskResult): Attempt[] {
+export function membersOf({ attempts = [] }: Pick<TaskResult, 'attempts'>): Attempt[] {
   return attempts;
 }
 
@@ -15,7 +15,13 @@ export function groupIdOf({ raceId }: TaskResult): string | undefined {
   return raceId;
 }
 
-/** The member whose work a group shows as its own: the one that is applied, or else the winner. */
-export function shownMember(result: TaskResult): string | undefined {
-  return membersOf(result).find(({ settled }) => settled === 'applied')?.taskId ?? result.winner;
+/** The member whose work a group shows as its own: the one that is applied, or was last, or else the winner. */
+export function shownMember(
+  result: Pick<TaskResult, 'attempts' | 'chosen' | 'winner'>,
+): string | undefined {
+  return (
+    membersOf(result).find(({ settled }) => settled === 'applied')?.taskId ??
+    result.chosen ??
+    result.winner
+  );
 }

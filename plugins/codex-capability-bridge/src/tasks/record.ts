@@ -135,6 +135,7 @@ const resultSchema = stored({
   violations: paths,
   attempts: optional(many(stored({ taskId: taskIdSchema }))),
   winner: optional(taskIdSchema),
+  chosen: optional(taskIdSchema),
   raceId: optional(taskIdSchema),
   from: optional(many(taskIdSchema)),
   checks: optional(many(stored({ command: texts }))),

@@ -50,6 +50,21 @@ export function isPicture({ mimeType }: Artifact): boolean {
   return /^image\/(png|jpeg|webp|gif|x-icon)$/.test(mimeType);
 }
 
+/** The files of each picture. */
+export function byPicture(artifacts: Artifact[]): Artifact[][] {
+  const pictures = new Map<string, Artifact[]>();
+  for (const artifact of artifacts.filter(isPicture)) {
+    const original = artifact.originalSavedAt ?? artifact.path;
+    pictures.set(original, [...(pictures.get(original) ?? []), artifact]);
+  }
+  return [...pictures.values()];
+}
+
+/** It stands for the other files of its picture. */
+export function largestOf(files: Artifact[]): Artifact {
+  return files.reduce((one, other) => ((other.width ?? 0) > (one.width ?? 0) ? other : one));
+}
+
 export interface CheckResult {
   /** The check's name in the user's config, where it has one. */
   id?: string;
@@ -208,6 +223,8 @@ export interface TaskResult {
   /** Of a race, best first once it has ended. */
   attempts?: Attempt[];
   winner?: string;
+  /** The attempt that was applied last. */
+  chosen?: string;
   /** The race of which this task is an attempt. */
   raceId?: string;
   approved?: string[];
@@ -216,6 +233,8 @@ export interface TaskResult {
   violations?: Violation[];
   branch?: string;
   settled?: 'applied' | 'discarded' | 'undone';
+  /** Some of its files are in the user's folder, and some are not. */
+  partlyApplied?: boolean;
   warnings?: Warning[];
   omitted?: Record<string, number>;
   lastActivity?: { at: string; what: string };

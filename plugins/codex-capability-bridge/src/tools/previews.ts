@@ -11,7 +11,7 @@ import { listSome } from '../base/text.ts';
 import { headerFactsOf, PNG_TYPE } from '../images/files.ts';
 import { isSameSize } from '../images/png/format.ts';
 import { thumbnailOf } from '../images/thumbnail.ts';
-import { type Artifact, isPicture } from '../tasks/result.ts';
+import { type Artifact, byPicture, largestOf } from '../tasks/result.ts';
 
 export interface ImageBlock {
   type: 'image';
@@ -38,16 +38,6 @@ function notPreviewed(artifacts: Artifact[], why: string): Warning[] {
   return warningIf(names.length > 0, 'not_previewed', message);
 }
 
-/** Of the files of one picture, the largest stands for all. */
-function onePerPicture(artifacts: Artifact[]): Artifact[] {
-  const shown = new Map<string, Artifact>();
-  for (const artifact of artifacts) {
-    const picture = artifact.originalSavedAt ?? artifact.path;
-    if ((shown.get(picture)?.width ?? -1) < (artifact.width ?? 0)) shown.set(picture, artifact);
-  }
-  return [...shown.values()];
-}
-
 /** The bridge scales only a PNG, so another format may be shown by its original. */
 async function previewOf(
   artifact: Artifact,
@@ -67,7 +57,7 @@ export async function previewsOf(
   artifacts: Artifact[],
   maxChars: number,
 ): Promise<{ blocks: ImageBlock[]; warnings: Warning[] }> {
-  const pictures = onePerPicture(artifacts.filter(isPicture));
+  const pictures = byPicture(artifacts).map(largestOf);
   const chosen = pictures.slice(0, LIMITS.previews);
   const blocks: ImageBlock[] = [];
   const changed: Artifact[] = [];

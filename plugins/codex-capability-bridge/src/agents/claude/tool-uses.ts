@@ -46,6 +46,8 @@ export class ToolUses {
 
   called(use: Block, at: number): void {
     if (mayWriteFiles(use.name)) this.emit({ type: 'busy', id: String(use.id), from: at });
+    if (use.name === 'Bash' && this.offered.includes('Bash'))
+      this.emit({ type: 'command_began', command: String(use.input?.command) });
     this.uses.set(use.id, use);
     this.running.add(use);
     this.tellActivity();

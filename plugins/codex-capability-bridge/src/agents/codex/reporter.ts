@@ -180,6 +180,7 @@ export class Reporter {
 
   running(callId: string, command: string): void {
     this.commands.set(callId, command);
+    this.emit({ type: 'command_began', command });
     this.activity(`is running: ${command}`);
   }
 

@@ -34,13 +34,9 @@ export function diffRootOf(work: Work): string {
   return isWide ? work.root : work.record.cwd;
 }
 
-/** What is read before an apply must be what is applied. Once a thread is applied, each turn shows its own part. */
-function showsAllTurns({ isIsolated, turns, record: { result } }: Work): boolean {
-  return (
-    isIsolated &&
-    result.status !== 'running' &&
-    (turns.length === 1 || result.settled !== 'applied')
-  );
+/** What is read before an apply must be what is applied. All turns in a worktree are applied and undone as one. */
+function showsAllTurns({ isIsolated, record }: Work): boolean {
+  return isIsolated && record.result.status !== 'running';
 }
 
 async function changesToShow(work: Work): Promise<Patch> {

@@ -2,8 +2,9 @@ import { type Warning, warningIf } from '../../base/errors.ts';
 import { paced } from '../../base/pace.ts';
 import { listSome } from '../../base/text.ts';
 import type { Caller } from '../../kinds/request.ts';
+import { isGroup } from '../../tasks/group.ts';
 import { newestFirst, type TaskRecord } from '../../tasks/record.ts';
-import { isPicture, type TaskResult } from '../../tasks/result.ts';
+import { byPicture, type TaskResult } from '../../tasks/result.ts';
 import { currentRecord } from '../current-record.ts';
 import { isAbandoned } from '../run/recovery.ts';
 import { findMove, followMove, isInPlace } from './moved.ts';
@@ -24,6 +25,7 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
     | 'winner'
     | 'review'
     | 'from'
+    | 'partlyApplied'
   > & {
     /** Absent where no check ran. */
     checksPassed?: boolean;
@@ -62,9 +64,10 @@ export function summaryOf({
     winner: result.winner,
     review: result.review,
     from: result.from,
-    checksPassed: checks?.every(({ passed }) => passed),
+    partlyApplied: result.partlyApplied,
+    checksPassed: checks?.every(({ passed }) => passed && result.passedWithOriginals !== false),
     awaitsApply: hasOpenWork ? true : undefined,
-    pictures: result.artifacts?.filter(isPicture).length || undefined,
+    pictures: byPicture(result.artifacts ?? []).length || undefined,
     questions: isRunning && result.questions?.length ? result.questions : undefined,
   };
 }
@@ -89,9 +92,10 @@ export async function listTasks(
     const { cwd } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
     if (!isOurs.get(cwd)) continue;
-    const current = isAbandoned(store, stored)
-      ? await currentRecord(store, taskId).catch(() => stored)
-      : stored;
+    const current =
+      isAbandoned(store, stored) || isGroup(stored.result)
+        ? await currentRecord(store, taskId).catch(() => stored)
+        : stored;
     tasks.push(summaryOf(current));
   }
   tasks.sort(newestFirst);

@@ -10,6 +10,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { maskDiff, pageWarnings } from '../run/masks.ts';
 import { maskerForDiff, plainDiff } from './diff.ts';
+import { answerOf } from './tasks.ts';
 
 /** A part of a text of `total` characters, which begins at `start`. */
 interface Window {
@@ -70,7 +71,7 @@ export async function pageOf(
   const { text, start, total } =
     detail === 'diff'
       ? await diffWindow(caller, record, offset)
-      : wholeWindow(caller.store.readAnswer(record.taskId) ?? '');
+      : wholeWindow(answerOf(caller.store, record) ?? '');
   const skipped = sliceWhole(text, 0, offset - start).length;
   let page = sliceWhole(text, skipped, skipped + LIMITS.answerChars);
   // Control characters take six times their length in JSON.

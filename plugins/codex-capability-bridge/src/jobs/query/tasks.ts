@@ -5,19 +5,26 @@ import { sleep, whenAborted } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { Caller } from '../../kinds/request.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
-import { groupIdOf } from '../../tasks/group.ts';
+import { groupIdOf, shownMember } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { currentRecord } from '../current-record.ts';
+import { latestTurnOf } from '../race/present.ts';
 import { nextStepOf } from '../run/ending.ts';
 import { resumeOf } from '../run/resume.ts';
 import { findMove, followMove } from './moved.ts';
 
 const POLL_MS = 40;
 
+/** A race has that of the attempt which it shows. */
+export function answerOf(store: Store, { taskId, result }: TaskRecord): string | undefined {
+  const shown = shownMember(result);
+  return store.readAnswer((shown && latestTurnOf(store, shown)?.taskId) || taskId);
+}
+
 export function resultOf(store: Store, record: TaskRecord): TaskResult {
-  const answer = store.readAnswer(record.taskId);
+  const answer = answerOf(store, record);
   const result = { ...record.result, answer, next: nextStepOf(store, record) };
   if (result.status !== 'running') return { ...result, resume: resumeOf(store, record) };
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };

@@ -73,14 +73,19 @@ export class Turns {
     const turnId = this.count++;
     const images: MadeImage[] = [];
     const imageFailures: ImageFailure[] = [];
+    const running = new Set<string>();
     const emit = (event: AgentEvent): void => {
       if (SHOW_A_RESPONSE.includes(event.type))
         for (const { id } of carried) task.steering.noteDelivery(id);
       if (event.type === 'message') this.answers.add(event);
-      if (event.type === 'command') this.tree.onCommand(event);
+      if (event.type === 'command') {
+        running.delete(event.command);
+        this.tree.onCommand(event);
+      }
       if (event.type === 'sent_on') this.answers.beginTurn();
       if (event.type === 'image_failed') imageFailures.push(event);
       if (event.type === 'image') images.push(event);
+      else if (event.type === 'command_began') running.add(event.command);
       else if (event.type === 'image_call') task.imagePauses?.note(event);
       else if (event.type === 'busy') this.tree.edits?.note(`${turnId} ${event.id}`, event);
       else if (event.type === 'writing') task.recorder.addToDraft(event.text);
@@ -98,6 +103,8 @@ export class Turns {
       );
       for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
+      for (const command of running)
+        task.append({ type: 'command', command, output: '', isInterrupted: true });
       task.imagePauses?.endAll();
       task.recorder.endDraft();
       await this.asWork(async () => {

@@ -50,18 +50,13 @@ function noteStates(store: Store, raceId: string): void {
   const state = STATES.find((each) => [...states.values()].includes(each)) ?? 'discarded';
   const settled = isClosed ? state : undefined;
   const next = isClosed ? undefined : race.next;
-  const shown = records.find(({ taskId }) => taskId === shownMember({ ...race.result, attempts }));
-  const { changedFiles, diffStat, checks } = shown?.result ?? {};
+  const chosen = landedAttempt(store, race)?.taskId ?? race.result.chosen;
   removeHalfWritten(store, race.taskId);
   const hasNews = race.result.attempts?.some(
     ({ taskId, settled }) => settled !== states.get(taskId),
   );
-  if (!hasNews && settled === race.result.settled) return;
-  amend(
-    store,
-    { ...race, next },
-    { type: 'settled', settled, attempts, changedFiles, diffStat, checks },
-  );
+  if (!hasNews && settled === race.result.settled && chosen === race.result.chosen) return;
+  amend(store, { ...race, next }, { type: 'settled', settled, attempts, chosen });
 }
 
 /** One that cannot be discarded does not keep the others. Gives the faults too. */
@@ -127,11 +122,9 @@ function refuseIfRivalApplied(store: Store, race: TaskRecord, taskId: string): v
 
 /** The attempt for which the race's id stands. */
 function attemptMeant(store: Store, race: TaskRecord, action: SettleAction): string {
-  const { winner } = race.result;
   const undone = attemptsOf(store, race).find(({ result }) => result.settled === 'undone');
-  const inFolder = (landedAttempt(store, race) ?? undone)?.taskId;
-  const chosen = action === 'undo' ? (inFolder ?? winner) : (winner ?? inFolder);
-  if (chosen) return chosen;
+  const meant = landedAttempt(store, race)?.taskId ?? shownMember(race.result) ?? undone?.taskId;
+  if (meant) return meant;
   throw invalid(
     `Race ${race.taskId} has no winner.`,
     advise`Name one of its attempts instead, with ${settling(undefined, action)}.`,

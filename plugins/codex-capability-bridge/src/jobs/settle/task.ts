@@ -29,6 +29,7 @@ import {
 } from '../../work/journal.ts';
 import { shownPaths } from '../../work/selection.ts';
 import { prepareUndo } from '../../work/undo.ts';
+import { refuseIfChanged } from '../../work/version.ts';
 import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
 import { openTask } from '../query/tasks.ts';
@@ -86,7 +87,7 @@ async function resume(
 }
 
 async function clearUp({ store, work }: SettleRequest, settlement: Settlement): Promise<Closing> {
-  const { action, root, closes, settles } = settlement;
+  const { action, root, closes, settles, isPartial } = settlement;
   const worktree = store.worktreeRoot(work.id);
   const closing = closes
     ? await closeWorktree(work, closes.applied)
@@ -101,6 +102,12 @@ async function clearUp({ store, work }: SettleRequest, settlement: Settlement): 
     const answer = closes && store.readAnswer(turn.taskId);
     if (answer) store.writeAnswer(turn.taskId, withPathMoved(answer, worktree, root));
     amend(store, turn, { type: 'settled', settled: SETTLED[action], artifacts });
+  }
+  // The state of the other turns stays, but the list must show that a part has moved.
+  for (const { taskId } of isPartial ? work.turns : []) {
+    const turn = store.read(taskId);
+    const partlyApplied = work.standing.length > 0;
+    amend(store, turn, { type: 'settled', settled: turn.result.settled, partlyApplied });
   }
   removeFile(store.taskFile(work.id, 'journal'));
   return closing;
@@ -179,6 +186,8 @@ export async function settle(
     const work = new Work(store, record);
     const unfinished = readJournal(store, holderOf(record));
     const request = { ...extent, store, record, work, unfinished };
+    if (host.shown?.workId === work.id && !unfinished)
+      await refuseIfChanged(work, host.shown.version);
     if (action === 'undo') refuseIfCarried(work);
     const made = await resume(request, action);
     const adopted = unfinished ? mendFromJournal(work, unfinished) : [];

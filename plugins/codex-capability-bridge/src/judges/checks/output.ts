@@ -1,22 +1,16 @@
 // What is kept of a check's output.
 
 import { stripVTControlCharacters } from 'node:util';
+import { isFailure, LINE_CHARS, STACK_FRAME } from '../../base/failure-lines.ts';
 import { MIB } from '../../base/limits.ts';
 import { cutMiddle, sliceWhole } from '../../base/text.ts';
 
 const OUTPUT_CHARS = 6000;
 const HEAD_CHARS = 600;
 const TAIL_CHARS = 1800;
-const LINE_CHARS = 400;
 const LINES_BEFORE = 2;
 const LINES_AFTER = 8;
 const KEPT_FRAMES = 3;
-
-/** A line in which a compiler or a test runner says what went wrong. */
-const FAILURE =
-  /^E {2,}|^\s*(not ok|✖|✗|×|●)|\bFAIL(ED|URE)?\b|\w*(Error|Exception)\b|\berror\b[:[ ]|\bpanic(ked)?\b|\b[aA]ssert(ion)? .*fail|\b[eE]xpected\b/;
-const PASSED = /^\s*(ok\b|✔|✓|PASS)|\b(ok|PASSED)( +\[ *\d+%\])?$/;
-const STACK_FRAME = /^\s*(\[\w+\])?\s+at \S/;
 
 /** Holds the first and the last MiB of an output, and up to one more from around its failures. */
 export class OutputBuffer {
@@ -61,11 +55,6 @@ export class OutputBuffer {
     this.head.push(chunk);
     this.headBytes += chunk.length;
   }
-}
-
-export function isFailure(line: string): boolean {
-  const start = line.slice(0, LINE_CHARS);
-  return FAILURE.test(start) && !PASSED.test(start) && !STACK_FRAME.test(start);
 }
 
 function withShortStacks(lines: string[]): string[] {

@@ -1,6 +1,7 @@
 // Asks of a failed check whether the work is at fault, or the tree as the task found it, or the bridge's copy of that.
 
 import { BridgeError } from '../../base/errors.ts';
+import { isFailure } from '../../base/failure-lines.ts';
 import { linkStats } from '../../base/files.ts';
 import { advise, inTurn, option, settling } from '../../base/next.ts';
 import { pacedFilter } from '../../base/pace.ts';
@@ -14,7 +15,6 @@ import type { CheckResult } from '../../tasks/result.ts';
 import { type IsolatedWork, readIsolatedWork } from '../../work/worktree-state.ts';
 import { rerunOf } from './judge.ts';
 import type { CheckOutcome } from './outcome.ts';
-import { isFailure } from './output.ts';
 import { type CheckRun, quietly, runChecks, type Sweep } from './run.ts';
 import type { Site } from './site.ts';
 import type { WorkSoFar } from './suspects.ts';

@@ -1,11 +1,14 @@
 // The calls that change something: each asks first where it should, and shows what came of it.
+
 import type { SettleAction } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { listSome } from '../../base/text.ts';
 import type { Outcome } from '../../tools/tool.ts';
-import type { CallRequest } from '../protocol.ts';
+import type { CallReply, CallRequest } from '../protocol.ts';
+import { checksPart } from './checks-part.ts';
 import { callTool } from './connection.ts';
 import { confirmed } from './dialog.ts';
+import type { DiffView } from './diff-view.ts';
 import { button, type Child, el, fill, withProps } from './dom.ts';
 import { counted, failureOf, notice, sentence, warningsOf } from './pieces.ts';
 
@@ -48,14 +51,15 @@ export interface Settling {
   wholeThread?: boolean;
   /** What else it does. */
   more?: string;
+  /** The diff that stands for the work. */
+  diff?: DiffView;
 }
 
 /** Undefined where the policy asked, and the person said no. */
-async function call(request: CallRequest): Promise<Outcome | undefined> {
-  const reply = await callTool(request).catch(() => undefined);
-  if (!reply) return UNANSWERED;
-  const { outcome, question } = reply;
-  if (!question) return outcome;
+async function call(request: CallRequest): Promise<CallReply | undefined> {
+  const reply = await callTool(request).catch((): CallReply => ({ outcome: UNANSWERED }));
+  const { question } = reply;
+  if (!question) return reply;
   const isAllowed = await confirmed('Your policy asks first', el('p', '', question), 'Allow');
   return isAllowed ? call({ ...request, approved: question }) : undefined;
 }
@@ -73,9 +77,22 @@ export class Actions {
   readonly report = withProps(el('div', 'report stack'), { role: 'status', tabIndex: -1 });
   /** The next step after a settling that failed. */
   private advice = '';
-  private isBusy = false;
+  /** One call at a time. */
+  private queue: Promise<unknown> = Promise.resolve();
+  /** When the task's record was written by the settling that the report is of. */
+  private settledAt?: number;
 
-  constructor(private readonly onDone: () => void) {}
+  constructor(
+    private readonly pageId: string,
+    private readonly onDone: () => void,
+  ) {}
+
+  /** A report is out of date once someone else has settled the task. */
+  noteRecord(changedAt = 0): void {
+    if (!this.settledAt || changedAt <= this.settledAt) return;
+    fill(this.report);
+    this.advice = '';
+  }
 
   /** A button that a failure's next step names must be there, whatever the task's state. */
   isAdvised(action: SettleAction): boolean {
@@ -114,32 +131,59 @@ export class Actions {
   }
 
   private async settle(settling: Settling): Promise<void> {
-    const { action, taskId, what, paths, wholeThread, more } = settling;
+    const { action, taskId, what, paths, wholeThread, more, diff } = settling;
+    // As it was when the button was pressed, since the page goes on changing behind the dialog.
+    const shown = action === 'discard' ? undefined : diff?.progress?.shown;
+    if (diff && !diff.isLoaded && action !== 'discard')
+      return fill(this.report, notice('attention', 'The changes are still loading.'));
     const { verb, effect } = SETTLING[action];
     const detail = [paths && el('p', 'mono', listSome(paths)), el('p', '', effect, ' ', more)];
     if (!(await confirmed(`${verb} ${what}?`, detail, verb))) return;
     const args = { taskId, action, paths, wholeThread };
-    await this.run('settle_bridge_task', args, (outcome) => {
+    const describe = (outcome: Outcome): Child => {
       this.advice = (outcome.failure && outcome.next) || '';
+      if (!outcome.failure) diff?.untick();
       return failureOf(outcome) ?? settledNotice(action, outcome);
-    });
+    };
+    await this.run('settle_bridge_task', args, describe, shown);
   }
 
-  private async run(
+  applyTogether(taskIds: string[]): Promise<unknown> {
+    const describe = (outcome: Outcome): Child => [
+      failureOf(outcome) ?? settledNotice('apply', outcome),
+      outcome.failure && checksPart(outcome),
+    ];
+    return this.run('settle_bridge_task', { taskIds, action: 'apply' }, describe);
+  }
+
+  makeBranch(taskId: string, branch: string, message?: string): Promise<unknown> {
+    const describe = (outcome: Outcome): Child => [
+      failureOf(outcome) ?? notice('good', sentence(outcome.next ?? '')),
+      warningsOf(outcome),
+      outcome.failure && checksPart(outcome),
+    ];
+    return this.run('settle_bridge_task', { taskId, action: 'branch', branch, message }, describe);
+  }
+
+  private run(
     tool: CallRequest['tool'],
     args: JsonObject,
     describe: (outcome: Outcome) => Child,
+    shown?: CallRequest['shown'],
   ): Promise<Outcome | undefined> {
-    if (this.isBusy) return undefined;
-    this.isBusy = true;
-    document.body.ariaBusy = 'true';
-    const outcome = await call({ tool, args });
-    document.body.ariaBusy = 'false';
-    this.isBusy = false;
-    fill(this.report, outcome && describe(outcome));
-    // The button that had the focus may be about to go.
-    if (this.report.hasChildNodes()) this.report.focus();
-    this.onDone();
-    return outcome;
+    const running = this.queue.then(async () => {
+      document.body.ariaBusy = 'true';
+      this.settledAt = undefined;
+      const { outcome, changedAt } = (await call({ tool, args, pageId: this.pageId, shown })) ?? {};
+      document.body.ariaBusy = 'false';
+      if (tool === 'settle_bridge_task') this.settledAt = changedAt;
+      fill(this.report, outcome && describe(outcome));
+      // The button that had the focus may be about to go.
+      if (this.report.hasChildNodes()) this.report.focus({ preventScroll: !outcome?.failure });
+      this.onDone();
+      return outcome;
+    });
+    this.queue = running.catch(reportError);
+    return running;
   }
 }

@@ -1,17 +1,24 @@
 // A task's events, as they happen.
-import type { PlanStep, TaskEvent } from '../../tasks/events.ts';
+
+import type { TaskEvent } from '../../tasks/events.ts';
 import { withoutShell } from '../../tools/wording/facts.ts';
 import { clock } from '../../tools/wording/times.ts';
 import { getTask, oneAtATime } from './connection.ts';
 import { type Child, el, fill, withProps } from './dom.ts';
-import { pathFrom, verdict } from './pieces.ts';
+import { badge, pathFrom, verdict } from './pieces.ts';
 
-function commandOf({ command, exitCode, output }: TaskEvent & { type: 'command' }): Child {
+function commandOf({
+  command,
+  exitCode,
+  output,
+  isInterrupted,
+}: TaskEvent & { type: 'command' }): Child {
   const [first, ...more] = withoutShell(command).split('\n');
   const line = el(
     'summary',
     '',
     el('code', '', first, more.length > 0 && ' …'),
+    isInterrupted && el('span', 'attention', ' interrupted'),
     !!exitCode && el('span', 'bad', ` exit code ${exitCode}`),
   );
   const rest = more.length > 0 && el('pre', '', more.join('\n'));
@@ -45,11 +52,15 @@ function contentOf(event: TaskEvent, nearby: (path: string) => string): Child {
     case 'approval':
       return `${event.isApproved ? 'Approved' : 'Declined'}: ${event.what}`;
     case 'turn':
+      if (event.reviewRound)
+        return el('strong', '', `Fixing the findings, round ${event.reviewRound}`);
       return event.repair > 0 && el('strong', '', `Repair round ${event.repair}`);
     case 'checks':
       return event.checks.map(({ passed, command }) =>
         el('div', '', verdict(passed), '  ', el('code', '', command.join(' '))),
       );
+    case 'review':
+      return ['Review: ', badge(event.review.verdict)];
     case 'end':
       return el('span', 'dim', `Ended: ${event.status}`);
     case 'log_full':
@@ -75,7 +86,7 @@ export class Activity {
 
   constructor(
     private readonly taskId: string,
-    private readonly onPlan: (steps: PlanStep[]) => void,
+    private readonly onEvent: (event: TaskEvent) => void,
   ) {}
 
   readonly refresh = oneAtATime(async () => {
@@ -97,7 +108,7 @@ export class Activity {
     // Of the very largest events, only the time and the type are left.
     const isBare = event.isCut && Object.keys(event).length <= 3;
     if (isBare) return;
-    if (event.type === 'plan') this.onPlan(event.steps);
+    this.onEvent(event);
     // What a race's attempt does is on its own card.
     if (event.type === 'activity') fill(this.now, !event.attempt && withoutShell(event.what));
     if (event.type === 'end') fill(this.now);

@@ -45,6 +45,15 @@ export class Board {
     return awaitsApply ?? this.attemptsOf(taskId).some((attempt) => attempt.awaitsApply);
   }
 
+  /** The latest turn of each other thread that waits to be applied. */
+  othersToApply({ threadId }: Outcome): TaskSummary[] {
+    const waiting = this.tasks.filter(
+      (task) => task.awaitsApply && !task.raceId && task.threadId !== threadId,
+    );
+    const byThread = new Map(waiting.toReversed().map((task) => [task.threadId, task]));
+    return [...byThread.values()].reverse();
+  }
+
   /** Gives the version from which news is needed. */
   async load(isFresh: boolean): Promise<number> {
     const { version, project, outcome } = await postJson<Listing>('list', { isFresh });

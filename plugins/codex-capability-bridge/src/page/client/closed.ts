@@ -27,7 +27,7 @@ export function closedPage(refusal: Refusal): HTMLElement {
   return emptyPage(
     TITLES[refusal.why],
     el('p', '', 'A link works once, and only for a short time. For a new one, run:'),
-    el('pre', '', 'codex-bridge ui'),
+    el('pre', '', OPEN_COMMAND),
     el('p', '', 'Or, in Claude Code:'),
     el('pre', '', '/codex-capability-bridge:ui'),
     refusal.why === 'used' && wayToClose(refusal.closeServer),

@@ -1,4 +1,5 @@
 import { sleep } from '../../base/time.ts';
+import type { DiffStat } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import type { Progress } from '../protocol.ts';
 import { callTool, oneAtATime } from './connection.ts';
@@ -37,6 +38,15 @@ function lineOf({ kind, text, before, after }: DiffLine): HTMLElement {
   return line;
 }
 
+/** Where the changed lines end in both ways, the difference would not show. */
+function withLineEnds(lines: DiffLine[]): DiffLine[] {
+  const changed = lines.filter(({ kind }) => kind === 'added' || kind === 'removed');
+  const isMixed = new Set(changed.map(({ text }) => text.endsWith('\r'))).size > 1;
+  if (!isMixed) return lines;
+  const marked = lines.map((line) => ({ ...line, text: line.text.replace(/\r$/, '␍') }));
+  return [{ kind: 'note', text: 'The line ends differ. ␍ marks CRLF.' }, ...marked];
+}
+
 /** A task's changes, by file. */
 export class DiffView {
   readonly element = el('div', 'stack');
@@ -46,17 +56,20 @@ export class DiffView {
   /** The files whose work stands in the user's folder. */
   inFolder = new Set<string>();
   /** Undefined while the task runs. */
-  private progress?: Progress;
+  progress?: Progress;
+  isLoaded = false;
+  stat?: DiffStat;
   /** What the reader has folded or unfolded. */
   private readonly isUnfolded = new Map<string, boolean>();
   private readonly notices = slot((outcome: Outcome) => [failureOf(outcome), warningsOf(outcome)]);
   private readonly files = el('div', 'diff', el('p', 'dim', 'Loading the changes…'));
   private shown?: string;
 
-  /** With `onChange`, each file of an ended task has a box to tick. It follows each tick and each new diff. */
+  /** `onChange` follows each tick and each new diff. */
   constructor(
     private readonly taskId: string,
     private readonly onChange?: () => void,
+    private readonly hasBoxes = true,
   ) {
     fill(this.element, this.notices.element, this.files);
   }
@@ -64,6 +77,17 @@ export class DiffView {
   get isPartlyInFolder(): boolean {
     const count = this.paths.filter((path) => this.inFolder.has(path)).length;
     return count > 0 && count < this.paths.length;
+  }
+
+  /** Work that should be in the folder, and of which nothing is. */
+  get isMissing(): boolean {
+    return !!this.progress && this.paths.length > 0 && this.inFolder.size === 0;
+  }
+
+  untick(): void {
+    this.ticked.clear();
+    for (const box of this.files.querySelectorAll('input')) box.checked = false;
+    this.onChange?.();
   }
 
   readonly refresh = oneAtATime(async () => {
@@ -74,6 +98,7 @@ export class DiffView {
     this.files.hidden = !!failure;
     const isNew = diff !== this.shown || JSON.stringify(progress) !== JSON.stringify(this.progress);
     this.progress = progress;
+    this.isLoaded = true;
     this.inFolder = new Set(progress?.inFolder);
     if (isNew) this.draw(String(diff));
     if (status === 'running') await sleep(RUNNING_PAUSE_MS);
@@ -90,8 +115,9 @@ export class DiffView {
       this.fileOf(file, lineCount <= FEW_ROWS, this.markOf(file.path, isPartlyInFolder));
     const paths = new Set(this.paths);
     for (const path of this.ticked) if (!paths.has(path)) this.ticked.delete(path);
+    this.stat = statOf(files);
     this.onChange?.();
-    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton());
+    fill(this.total, sizeOfChange(this.stat), files.length > 1 && this.foldButton());
     fill(
       this.files,
       notes.length > 0 && notice('plain', ...notes),
@@ -128,12 +154,12 @@ export class DiffView {
       mark,
       lineCounts(file),
     );
-    const body = el('div', 'lines', lazyRows(lines, LINE_HEIGHT, lineOf, isFew));
+    const body = el('div', 'lines', lazyRows(withLineEnds(lines), LINE_HEIGHT, lineOf, isFew));
     const details = withProps(el('details', '', heading, body), {
       open: this.isUnfolded.get(path) ?? !move,
       ontoggle: () => this.isUnfolded.set(path, details.open),
     });
-    if (this.onChange && this.progress) heading.prepend(this.boxFor(path));
+    if (this.hasBoxes && this.progress) heading.prepend(this.boxFor(path));
     return el('div', 'file', details);
   }
 

@@ -38,14 +38,17 @@ export function galleryView(): View {
     el('pre', '', 'Use Codex to draw a cat'),
   );
   empty.hidden = true;
+  const notices = slot(failureOf);
   let shownIds = '';
   return {
-    element: el('div', '', grid, empty),
+    element: el('div', '', notices.element, grid, empty),
     title: () => 'Pictures',
     onBoard(board) {
       const tasks = board.tasks.filter(({ pictures }) => pictures);
       const ids = tasks.map(({ taskId }) => taskId).join();
-      empty.hidden = tasks.length > 0;
+      const { failure, next } = board.outcome;
+      notices.show({ failure, next });
+      empty.hidden = tasks.length > 0 || !!failure;
       if (ids === shownIds) return;
       shownIds = ids;
       for (const task of tasks)

@@ -34,7 +34,7 @@ export function listenForKeys(currentView: () => View): void {
   };
   addEventListener('keydown', (event) => {
     const { key, ctrlKey, metaKey, altKey } = event;
-    const box = find('[type=search]:focus, textarea:focus');
+    const box = find('[type=search]:focus, textarea:focus, dialog input:focus');
     if (key === 'Escape') box?.blur();
     const command = commands[key];
     if (!command || box || ctrlKey || metaKey || altKey || find('dialog')) return;

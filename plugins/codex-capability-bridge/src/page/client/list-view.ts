@@ -28,22 +28,26 @@ const FILTERS: Record<string, (row: Row) => boolean> = {
   Running: ({ task }) => task.status === 'running',
   Asking: ({ state }) => state === 'asking',
   'To apply': ({ awaitsApply }) => awaitsApply,
-  Failed: ({ state }) => state === 'failed' || state === 'interrupted',
+  Failed: ({ task }) => task.status === 'failed' || task.status === 'interrupted',
 };
+/** A shorter word would match ids by chance, and a row does not show them. */
+const SHORTEST_ID = 4;
 const HEADINGS = ['State', 'Task', 'Agent', 'Checks', 'Change', 'Started'];
 
 function rowsOf(board: Board): Row[] {
   const shown = board.tasks.filter(({ raceId }) => !raceId || !board.get(raceId));
   return shown.map((task) => {
     const { length } = board.attemptsOf(task.taskId);
-    const agent = task.agent ?? (length > 0 ? `race of ${length}` : 'race');
+    const agent = task.agent ?? (length > 0 ? `race of ${length}` : 'export');
     return { task, state: board.stateOf(task), awaitsApply: board.awaitsApply(task), agent };
   });
 }
 
 function matches({ task, state, agent }: Row, words: string[]): boolean {
-  const text = [task.taskId, task.label, task.title, state, agent].join(' ').toLowerCase();
-  return words.every((word) => text.includes(word));
+  const text = [task.label, task.title, state, agent].join(' ').toLowerCase();
+  const startsId = (word: string): boolean =>
+    word.length >= SHORTEST_ID && task.taskId.startsWith(word);
+  return words.every((word) => text.includes(word) || startsId(word));
 }
 
 function asideOf({ questions, lastActivity, label, title }: TaskSummary): string | undefined {
@@ -70,7 +74,7 @@ function firstSteps(): HTMLElement {
     el('p', '', 'In Claude Code, say:'),
     el('pre', '', 'Have Codex review my changes\nUse Codex to draw a cat'),
     el('p', '', 'Or, in a terminal:'),
-    el('pre', '', 'codex-bridge run "Explain this project"'),
+    el('pre', '', OPEN_COMMAND.replace(/ui$/, 'run "Explain this project"')),
     el('p', 'dim', 'A task shows here as soon as it starts.'),
   );
 }

@@ -1,3 +1,4 @@
+import { TICKET_MARK } from '../protocol.ts';
 import { Board } from './board.ts';
 import { closedPage } from './closed.ts';
 import { enter } from './connection.ts';
@@ -6,7 +7,7 @@ import { follow } from './follow.ts';
 import { galleryView } from './gallery-view.ts';
 import { listenForKeys, showKeys } from './keys.ts';
 import { listView } from './list-view.ts';
-import { refreshAges } from './pieces.ts';
+import { learnAttempts, refreshAges } from './pieces.ts';
 import { TaskView } from './task-view.ts';
 import { EVERYTHING, type View } from './view.ts';
 
@@ -23,6 +24,7 @@ function start(): void {
   const offline = withProps(el('p', 'offline'), { role: 'alert' });
   const board = new Board(() => {
     hasBoard = true;
+    learnAttempts(board.tasks);
     showBoard();
   });
 
@@ -43,6 +45,7 @@ function start(): void {
   }
 
   function route(): void {
+    for (const dialog of document.querySelectorAll('dialog')) dialog.close();
     view = viewAt(location.hash);
     const isGallery = location.hash === '#/pictures';
     toTasks.ariaCurrent = isGallery ? null : 'page';
@@ -59,17 +62,22 @@ function start(): void {
   fill(document.body, el('nav', '', brand, project, toTasks, toPictures, keys), offline, main);
   history.scrollRestoration = 'manual';
   addEventListener('hashchange', route);
+  // Nothing tells the page what the user has done to their files meanwhile.
+  addEventListener('focus', () => view.onNews?.(EVERYTHING));
   listenForKeys(() => view);
   setInterval(refreshAges, AGES_MS);
   route();
   void follow(board, {
     onNews: (changes) => view.onNews?.(changes),
     onConnection(isUp) {
-      const text = isUp ? '' : 'Reconnecting… If this lasts, run "codex-bridge ui" again.';
+      const text = isUp ? '' : `Reconnecting… If this lasts, run: ${OPEN_COMMAND}`;
       if (offline.textContent !== text) fill(offline, text);
     },
   });
 }
+
+// A link that is pasted into this tab differs only after the "#", so the browser loads nothing.
+addEventListener('hashchange', () => location.hash.includes(TICKET_MARK) && location.reload());
 
 void enter().then((refusal) => {
   if (refusal) fill(document.body, el('main', '', closedPage(refusal)));

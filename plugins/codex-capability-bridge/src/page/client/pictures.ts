@@ -1,4 +1,4 @@
-import { type Artifact, isPicture } from '../../tasks/result.ts';
+import { type Artifact, byPicture, largestOf } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import type { PictureRequest } from '../protocol.ts';
 import { post } from './connection.ts';
@@ -45,23 +45,34 @@ function factsOf({ width, height, bytes, transparent }: Artifact): string {
   return facts.filter(Boolean).join(' · ');
 }
 
-/** A card for each of a task's pictures. An edit has the picture that it replaced beside it. */
+function fileLine(cwd: string, artifact: Artifact): Child {
+  return [el('strong', 'mono', pathFrom(cwd, artifact.path)), el('p', 'dim', factsOf(artifact))];
+}
+
+function promptOf(prompt: string): HTMLElement {
+  const text = withProps(el('p', 'prompt', prompt), { tabIndex: 0 });
+  text.onfocus = () => text.classList.add('unfolded');
+  return text;
+}
+
+/** A card for each of a task's pictures, with all of its files. An edit has the picture that it replaced beside it. */
 export function pictureCards(task: Outcome, footer?: () => Child): HTMLElement[] {
   const { taskId = '', cwd = '', artifacts = [] } = task;
-  return artifacts.flatMap((artifact, index) => {
-    if (!isPicture(artifact)) return [];
-    const { prompt, previousSavedAt: isEdit } = artifact;
-    const name = pathFrom(cwd, artifact.path);
+  return byPicture(artifacts).map((files) => {
+    const shown = largestOf(files);
+    const index = artifacts.indexOf(shown);
+    const { previousSavedAt: isEdit, variant } = shown;
+    const name = pathFrom(cwd, shown.path);
+    const prompt = files.find((file) => file.prompt)?.prompt;
     const frames = [
       isEdit && frameOf({ taskId, index, isPrevious: true }, `${name}, before`, 'Before'),
-      frameOf({ taskId, index }, name, isEdit && 'After'),
+      frameOf({ taskId, index }, name, variant ? `Variant ${variant}` : isEdit && 'After'),
     ];
     const caption = el(
       'figcaption',
       '',
-      el('strong', 'mono', name),
-      el('p', 'dim', factsOf(artifact)),
-      prompt && withProps(el('p', 'prompt', prompt), { title: prompt }),
+      files.map((file) => fileLine(cwd, file)),
+      prompt && promptOf(prompt),
       footer?.(),
     );
     return el('figure', isEdit ? 'edit' : '', el('div', 'frames', frames), caption);

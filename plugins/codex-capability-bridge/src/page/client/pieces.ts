@@ -1,7 +1,9 @@
 // Small things that several views show.
+
 import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
+import { withoutWorktree } from '../../tools/wording/facts.ts';
 import { localTime, withLocalTimes } from '../../tools/wording/times.ts';
 import { type Child, el, taskLink, withProps } from './dom.ts';
 
@@ -9,6 +11,13 @@ const TONES: Record<string, string> = {
   running: 'busy',
   asking: 'attention',
   'to apply': 'ready',
+  'partly applied': 'ready',
+  fixed: 'good',
+  clean: 'good',
+  open: 'bad',
+  stalled: 'bad',
+  unavailable: 'bad',
+  disputed: 'attention',
   completed: 'good',
   applied: 'good',
   'applied earlier': 'good',
@@ -68,10 +77,25 @@ export function refreshAges(): void {
   for (const time of document.querySelectorAll('time')) time.textContent = ageOf(time.dateTime);
 }
 
+/** A race's cards have numbers, so its attempts are called by those. */
+const attemptNumbers = new Map<string, string | undefined>();
+
+export function learnAttempts(tasks: TaskSummary[]): void {
+  for (const { taskId, raceId, label } of tasks)
+    if (raceId) attemptNumbers.set(taskId, label?.match(/#(\d)$/)?.[1]);
+}
+
+function namedTask(words: string): Child {
+  const [noun = '', taskId = ''] = words.split(' ');
+  const number = attemptNumbers.get(taskId);
+  if (!number) return [`${noun} `, taskLink(taskId, 'mono', taskId)];
+  return taskLink(taskId, '', `${noun === 'task' ? 'attempt' : 'Attempt'} ${number}`);
+}
+
 /** The bridge's own sentences, with each task that they name as a link. */
 export function sentence(text: string): Child {
-  const parts = withLocalTimes(text).split(/(?<=\b(?:[Tt]ask|Attempt|Race) )([0-9a-f]{12})\b/);
-  return parts.map((part, index) => (index % 2 === 1 ? taskLink(part, 'mono', part) : part));
+  const parts = withLocalTimes(text).split(/\b((?:[Tt]ask|Attempt|Race) [0-9a-f]{12})\b/);
+  return parts.map((part, index) => (index % 2 === 1 ? namedTask(part) : part));
 }
 
 export function notice(tone: string, ...lines: Child[]): HTMLElement {

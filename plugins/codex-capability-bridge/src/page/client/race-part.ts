@@ -1,4 +1,5 @@
 // A race's attempts, side by side.
+import { shownMember } from '../../tasks/group.ts';
 import type { Attempt } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { checksOf, withoutShell } from '../../tools/wording/facts.ts';
@@ -8,11 +9,12 @@ import { DiffView } from './diff-view.ts';
 import { type Child, el, fill, type Slot, slot, taskLink } from './dom.ts';
 import { badge, factList, sizeOfChange } from './pieces.ts';
 import { timeOf, tokensOf } from './task-parts.ts';
-import type { Changes } from './view.ts';
 
 interface Standing {
   attempt: Attempt;
   isWinner: boolean;
+  /** The page's other parts speak of it. */
+  isShown: boolean;
   /** The race has ended, and no attempt of it is applied. */
   isOpen: boolean;
   doing?: string;
@@ -40,14 +42,19 @@ function factsOf(attempt: Attempt): HTMLElement {
   ]);
 }
 
-function cardOf({ attempt, isWinner, isOpen, doing, question }: Standing, actions: Actions): Child {
+function cardOf(
+  { attempt, isWinner, isShown, isOpen, doing, question }: Standing,
+  actions: Actions,
+  diff: DiffView,
+): Child {
   const { taskId, number, agent, model, status, settled, reason, failure, diffStat } = attempt;
   const apply = actions.settleButton({
     action: 'apply',
     taskId,
     what: `attempt ${number}`,
     label: `Apply attempt ${number}`,
-    isPrimary: isWinner,
+    isPrimary: isShown,
+    diff,
     more: RIVALS_GO,
   });
   const state = settled ?? (question ? 'asking' : status);
@@ -60,7 +67,7 @@ function cardOf({ attempt, isWinner, isOpen, doing, question }: Standing, action
   );
   return el(
     'div',
-    isWinner ? 'card attempt winner' : 'card attempt',
+    isShown ? 'card attempt winner' : 'card attempt',
     heading,
     model && el('p', 'dim', model),
     question && el('p', 'attention', question),
@@ -68,7 +75,7 @@ function cardOf({ attempt, isWinner, isOpen, doing, question }: Standing, action
     reason && el('p', '', reason),
     failure && el('p', 'bad', failure.message),
     factsOf(attempt),
-    isOpen && !!diffStat?.files && el('div', 'buttons', apply),
+    isOpen && status !== 'running' && !!diffStat?.files && el('div', 'buttons', apply),
   );
 }
 
@@ -77,9 +84,18 @@ export class RacePart {
   private readonly lanes = new Map<string, Lane>();
   private order = '';
 
-  constructor(private readonly actions: Actions) {}
+  constructor(
+    private readonly actions: Actions,
+    private readonly onDiff: () => void,
+  ) {}
 
-  show({ attempts = [], winner, status }: Outcome, board?: Board): void {
+  diffOf(attemptId: string): DiffView | undefined {
+    return this.lanes.get(attemptId)?.diff;
+  }
+
+  show(race: Outcome, board?: Board): void {
+    const { attempts = [], winner, status } = race;
+    const shownId = shownMember(race);
     const isOpen = status !== 'running' && !attempts.some(({ settled }) => settled === 'applied');
     const lanes = attempts.map((attempt) => {
       const { taskId } = attempt;
@@ -87,7 +103,14 @@ export class RacePart {
       const live = attempt.status === 'running' ? board?.get(taskId) : undefined;
       const doing = live?.lastActivity?.what;
       const question = live?.questions?.[0]?.question;
-      lane.card.show({ attempt, isWinner: taskId === winner, isOpen, doing, question });
+      lane.card.show({
+        attempt,
+        isWinner: taskId === winner,
+        isShown: taskId === shownId,
+        isOpen,
+        doing,
+        question,
+      });
       return lane.element;
     });
     const order = attempts.map(({ taskId }) => taskId).join();
@@ -95,13 +118,13 @@ export class RacePart {
     this.order = order;
   }
 
-  onNews({ record }: Changes): void {
-    for (const [taskId, { diff }] of this.lanes) if (record(taskId)) diff.refresh();
+  refreshDiffs(): void {
+    for (const { diff } of this.lanes.values()) diff.refresh();
   }
 
   private open(taskId: string): Lane {
-    const card = slot((standing: Standing) => cardOf(standing, this.actions));
-    const diff = new DiffView(taskId);
+    const diff = new DiffView(taskId, this.onDiff, false);
+    const card = slot((standing: Standing) => cardOf(standing, this.actions, diff));
     diff.refresh();
     const lane = { element: el('div', 'lane', card.element, diff.element), card, diff };
     this.lanes.set(taskId, lane);

@@ -1,14 +1,18 @@
 // The top of a task's page: what it is, and what can be done with it.
+
 import type { TaskSummary } from '../../jobs/query/list.ts';
+import type { Attempt } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { type Actions, RIVALS_GO } from './actions.ts';
+import { branchButton, togetherButton } from './combining.ts';
+import type { DiffView } from './diff-view.ts';
 import { type Child, el, taskLink } from './dom.ts';
 import { age, badge, nameOf, sizeOfChange } from './pieces.ts';
 
 export function headingOf(task: Outcome, state: string, listed?: TaskSummary): Child {
   const { taskId, agent, model, raceId, label, diffStat } = task;
   const facts = [
-    agent ?? 'race',
+    agent ?? (task.attempts ? 'race' : 'export'),
     model,
     listed && age(listed.createdAt),
     sizeOfChange(diffStat),
@@ -23,8 +27,15 @@ export function headingOf(task: Outcome, state: string, listed?: TaskSummary): C
   ];
 }
 
-export interface Offer extends Pick<Outcome, 'status' | 'settled' | 'winner'> {
+export interface Offer extends Pick<Outcome, 'status' | 'settled'> {
   taskId: string;
+  /** Of a race: the attempt for which its buttons stand. */
+  attempt?: Pick<Attempt, 'taskId' | 'number'>;
+  /** The other work that waits to be applied. */
+  others: TaskSummary[];
+  hasBase: boolean;
+  /** None of its files is in the folder, whatever is on record. */
+  isMissing: boolean;
   isRace: boolean;
   /** It is an attempt, or a later turn of one. */
   hasRivals: boolean;
@@ -38,37 +49,45 @@ export interface Offer extends Pick<Outcome, 'status' | 'settled' | 'winner'> {
 }
 
 /** Only a choice of what to show: the tool decides what is allowed, and says why not. */
-export function buttonsOf(offer: Offer, actions: Actions): Child {
-  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges } = offer;
+export function buttonsOf(offer: Offer, actions: Actions, diff?: DiffView): Child {
+  const { taskId, status, settled, attempt, isRace, isIsolated, hasChanges } = offer;
   if (status === 'running') return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
   // A task that ended badly may have changed files that were not measured.
   const mayHaveChanges = hasChanges || status === 'failed' || status === 'interrupted';
   const isInFolder = settled === 'applied' || (!settled && !isIsolated && mayHaveChanges);
   const isAway = isOpen || settled === 'undone' || (settled === 'discarded' && hasChanges);
-  const offersApply = (isAway || offer.needsApply) && (!isRace || !!winner);
-  const offersUndo = isInFolder || offer.needsUndo;
-  const what = isRace ? "this race's work" : 'this work';
+  const offersApply = (isAway || offer.isMissing || offer.needsApply) && (!isRace || !!attempt);
+  const offersUndo = (isInFolder && !offer.isMissing) || offer.needsUndo;
+  const what = attempt ? `attempt ${attempt.number}` : 'this work';
+  const own = { taskId: attempt?.taskId ?? taskId, what, diff };
+  const more = [
+    offer.hasBase && 'The work that it stands on lands too.',
+    (isRace || offer.hasRivals) && RIVALS_GO,
+  ];
+  const mayCombine = isOpen && offersApply && hasChanges;
   return [
     !isOpen &&
       offer.hasOtherTurns &&
       offersUndo &&
       actions.settleButton({
+        ...own,
         action: 'undo',
-        taskId,
         what: 'every turn of this thread',
         label: 'Undo the thread',
         wholeThread: true,
       }),
-    offersUndo && actions.settleButton({ action: 'undo', taskId, what }),
-    isOpen && actions.settleButton({ action: 'discard', taskId, what }),
+    offersUndo && actions.settleButton({ ...own, action: 'undo' }),
+    isOpen &&
+      actions.settleButton({ action: 'discard', taskId, what: isRace ? 'all attempts' : what }),
+    mayCombine && branchButton(own.taskId, actions),
+    mayCombine && offer.others.length > 0 && togetherButton(own.taskId, offer.others, actions),
     offersApply &&
       actions.settleButton({
+        ...own,
         action: 'apply',
-        taskId,
-        what: isRace ? 'the winner' : what,
         isPrimary: isOpen,
-        more: isRace || offer.hasRivals ? RIVALS_GO : undefined,
+        more: more.filter(Boolean).join(' '),
       }),
   ];
 }

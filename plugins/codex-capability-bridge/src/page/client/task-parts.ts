@@ -1,63 +1,27 @@
 // The parts of a task's page that only show.
 import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { PlanStep } from '../../tasks/events.ts';
-import { type CheckResult, type Finding, isPicture } from '../../tasks/result.ts';
+import { isPicture } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { stateOf } from '../../tools/wording/facts.ts';
 import { clock } from '../../tools/wording/times.ts';
 import { type Child, el, section, taskLink, withProps } from './dom.ts';
 import { pictureCards } from './pictures.ts';
-import { badge, factList, nameOf, pathFrom, verdict } from './pieces.ts';
+import { badge, factList, nameOf, pathFrom } from './pieces.ts';
 import { prose } from './prose.ts';
 
 const STEP_MARKS = { done: '✓', running: '●', pending: '○' };
-const SEVERITY_TONES = { critical: 'bad', high: 'bad', medium: 'attention', low: 'plain' };
 
-export function answerPart({ answer, output, isRunning }: Outcome & { isRunning: boolean }): Child {
+export function answerPart({
+  answer,
+  output,
+  isRunning,
+  whose,
+}: Outcome & { isRunning: boolean; whose: string }): Child {
   return [
-    answer && section(isRunning ? 'Said so far' : 'Answer', prose(answer, 'card answer')),
+    answer && section(isRunning ? 'Said so far' : `Answer${whose}`, prose(answer, 'card answer')),
     output !== undefined && section('Output', el('pre', 'card', JSON.stringify(output, null, 2))),
   ];
-}
-
-function checkOf({ id, command, passed, exitCode, sandboxed, output }: CheckResult): HTMLElement {
-  const facts = [id, !passed && `exit code ${exitCode}`, sandboxed === false && 'no sandbox'];
-  const heading = el(
-    'summary',
-    '',
-    verdict(passed),
-    el('code', '', command.join(' ')),
-    el('span', 'dim', facts.filter(Boolean).join(' · ')),
-  );
-  const body = el('pre', '', output.trimEnd() || 'It printed nothing.');
-  return withProps(el('details', 'check', heading, body), { open: !passed });
-}
-
-export function checksPart(checks: CheckResult[] = []): Child {
-  return checks.length > 0 && section('Checks', checks.map(checkOf));
-}
-
-function findingOf(finding: Finding & { code?: string }): HTMLElement {
-  const { severity, title, file, line, detail, located, code } = finding;
-  const place = [file, line].filter(Boolean).join(':');
-  const source = [
-    file && el('div', 'place mono', place, !located && el('span', 'attention', ' not found')),
-    code !== undefined && el('pre', '', el('span', 'dim', `${line ?? ''}  `), code),
-  ];
-  const rank = el('span', `badge ${SEVERITY_TONES[severity]}`, severity);
-  return el(
-    'article',
-    'card finding',
-    el('h3', '', rank, title),
-    (file || code) && el('div', 'source-line', source),
-    prose(detail),
-  );
-}
-
-export function findingsPart(findings: Finding[] | undefined): Child {
-  if (!findings) return undefined;
-  const cards = findings.length > 0 ? findings.map(findingOf) : el('p', 'dim', 'None.');
-  return section('Findings', cards);
 }
 
 export function artifactsPart(task: Outcome): Child {
@@ -86,6 +50,16 @@ export function threadPart({ turns, shownId }: { turns: TaskSummary[]; shownId: 
   return items.length > 1 && section('Thread', el('ol', 'turns', items));
 }
 
+/** A task that is gone has only its id. */
+export function basePart(tasks: (TaskSummary | string)[]): Child {
+  const items = tasks.map((task) =>
+    typeof task === 'string'
+      ? el('li', 'mono', task)
+      : el('li', '', taskLink(task.taskId, '', nameOf(task)), badge(stateOf(task))),
+  );
+  return items.length > 0 && section('Stands on', el('ol', 'turns', items));
+}
+
 export function tokensOf({ usage }: Pick<Outcome, 'usage'>): string | undefined {
   if (!usage) return undefined;
   const input = usage.inputTokens.toLocaleString('en-US');
@@ -105,7 +79,7 @@ function grantOf({ writablePaths }: NonNullable<Outcome['grant']>): Child {
   return writablePaths.join() === '.' ? 'the whole folder' : paths(writablePaths);
 }
 
-export function detailsPart(task: Outcome): Child {
+export function detailsPart(task: Outcome & { whose: string }): Child {
   const { grant, allowance, resume, threadId, branch, cwd, repairs } = task;
   const violations = task.violations?.map(
     ({ path, reverted }) => `${path} (${reverted ? 'restored' : 'left'})`,
@@ -118,7 +92,7 @@ export function detailsPart(task: Outcome): Child {
     ['Tokens', tokensOf(task)],
     ['Allowance', allowance && `${allowance.usedPercent}% used`],
     ['Outside grant', paths(violations)],
-    ['By others', paths(task.concurrentChanges)],
+    ['Your own edits', paths(task.concurrentChanges)],
     ['Declined', paths(task.declined)],
     ['Folder', cwd && el('code', '', cwd)],
     ['Branch', branch && el('code', '', branch)],
@@ -126,7 +100,7 @@ export function detailsPart(task: Outcome): Child {
   ]);
   // The browser runs on the bridge's machine.
   const shell = navigator.userAgent.includes('Windows') ? 'PowerShell' : 'a terminal';
-  const summary = el('summary', 'dim', `Resume in ${shell}`);
+  const summary = el('summary', 'dim', `Resume${task.whose.replace(' of', '')} in ${shell}`);
   return [
     section('Details', facts),
     resume && el('details', 'resume', summary, el('pre', 'card whole', resume)),

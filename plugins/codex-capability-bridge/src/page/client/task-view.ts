@@ -1,11 +1,14 @@
 import type { TaskSummary } from '../../jobs/query/list.ts';
+import { shownMember } from '../../tasks/group.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { Actions } from './actions.ts';
 import { Activity } from './activity.ts';
 import type { Board } from './board.ts';
-import { getTask, oneAtATime } from './connection.ts';
+import { checksPart } from './checks-part.ts';
+import { callTool, oneAtATime } from './connection.ts';
 import { DiffView, stepThroughFiles } from './diff-view.ts';
 import { type Child, el, fill, link, section, slot } from './dom.ts';
+import { findingsPart, type ReviewRound } from './findings-part.ts';
 import { counted, failureOf, nameOf, sentence, warningsOf } from './pieces.ts';
 import { RacePart } from './race-part.ts';
 import { type Steering, steering } from './steering.ts';
@@ -13,9 +16,8 @@ import { buttonsOf, headingOf, type Offer } from './task-header.ts';
 import {
   answerPart,
   artifactsPart,
-  checksPart,
+  basePart,
   detailsPart,
-  findingsPart,
   planPart,
   threadPart,
 } from './task-parts.ts';
@@ -26,6 +28,12 @@ function noticesOf({ status, settled, failure, next, warnings }: Outcome): Child
   const advice = settled ? undefined : next;
   const afterCancel = status === 'cancelled' && advice && el('p', 'dim', sentence(advice));
   return [failureOf({ failure, next: advice }), afterCancel, warningsOf({ warnings })];
+}
+
+/** The user may have changed their files since the record was written. */
+function stateOnDisk(onRecord: string, { isMissing, isPartly }: Record<string, boolean>): string {
+  if (isMissing) return 'not in your folder';
+  return isPartly ? 'partly applied' : onRecord;
 }
 
 interface Choice {
@@ -41,11 +49,14 @@ export class TaskView implements View {
   readonly step = stepThroughFiles;
   private task?: Outcome;
   private board?: Board;
-  /** The last turn of the thread to have ended. */
-  private latestId?: string;
-  private readonly actions = new Actions(() => this.refresh());
+  /** The other tasks whose work this page shows, as they last stood. */
+  private related?: string;
+  private readonly actions: Actions;
   private readonly heading = slot((given: Parameters<typeof headingOf>) => headingOf(...given), '');
-  private readonly buttons = slot((offer: Offer) => buttonsOf(offer, this.actions), 'buttons');
+  private readonly buttons = slot(
+    (offer: Offer) => buttonsOf(offer, this.actions, this.shownDiff),
+    'buttons',
+  );
   private readonly notices = slot(noticesOf);
   private readonly answer = slot(answerPart);
   private readonly findings = slot(findingsPart);
@@ -55,7 +66,9 @@ export class TaskView implements View {
   private readonly thread = slot(threadPart);
   private readonly details = slot(detailsPart, 'slot details');
   private readonly forTicked = slot((choice: Choice) => this.buttonsFor(choice), 'buttons');
-  private readonly race = new RacePart(this.actions);
+  private readonly race: RacePart;
+  private readonly base = slot(basePart);
+  private reviews: ReviewRound[] = [];
   private readonly steering: Steering;
   private readonly activity: Activity;
   private readonly diff: DiffView;
@@ -63,8 +76,15 @@ export class TaskView implements View {
   private readonly changes: HTMLElement;
 
   constructor(private readonly taskId: string) {
+    this.actions = new Actions(taskId, () => this.refresh());
+    this.race = new RacePart(this.actions, () => this.draw());
     this.steering = steering(taskId, this.actions);
-    this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
+    this.activity = new Activity(taskId, (event) => {
+      if (event.type === 'plan') this.plan.show(event.steps);
+      if (event.type !== 'review') return;
+      this.reviews = [...this.reviews, event];
+      this.draw();
+    });
     this.diff = new DiffView(taskId, () => this.draw());
     const bar = el('div', 'changes-bar', this.diffTitle, this.diff.total, this.forTicked.element);
     this.changes = el('div', 'changes', bar, this.diff.element);
@@ -78,18 +98,24 @@ export class TaskView implements View {
   onBoard(board: Board): void {
     this.board = board;
     this.draw();
-    // The diff of isolated work is that of all its turns, so another turn's end changes it.
-    const ended = this.turns.filter(({ status }) => status !== 'running');
-    const latestId = ended[0]?.taskId ?? this.taskId;
-    const isLater = !!this.latestId && latestId !== this.latestId;
-    if (isLater && this.task?.branch) this.diff.refresh();
-    this.latestId = latestId;
+    // A later turn changes the work of its whole worktree, and so of an attempt.
+    const threads = [this.task, ...board.attemptsOf(this.taskId)].map((each) => each?.threadId);
+    const turns = board.tasks.filter(({ threadId }) => threadId && threads.includes(threadId));
+    const related = JSON.stringify(turns.map(({ taskId, status }) => [taskId, status]));
+    if (this.related !== undefined && related !== this.related) this.refresh();
+    this.related = related;
   }
 
   onNews(changes: Changes): void {
-    if (changes.record(this.taskId)) this.refresh();
+    const ids = [this.taskId, ...(this.task?.attempts ?? []).map(({ taskId }) => taskId)];
+    if (ids.some(changes.record)) this.refresh();
     if (changes.log(this.taskId) && this.task) this.activity.refresh();
-    this.race.onNews(changes);
+  }
+
+  /** The one for which the buttons at the top stand. */
+  private get shownDiff(): DiffView | undefined {
+    const { task } = this;
+    return task?.attempts ? this.race.diffOf(shownMember(task) ?? '') : this.diff;
   }
 
   /** Those of its thread, newest first. */
@@ -99,7 +125,13 @@ export class TaskView implements View {
   }
 
   private readonly refresh = oneAtATime(async () => {
-    const task = await getTask({ taskId: this.taskId });
+    const { taskId } = this;
+    const { outcome: task, changedAt } = await callTool({
+      tool: 'get_bridge_task',
+      args: { taskId },
+      pageId: taskId,
+    });
+    this.actions.noteRecord(changedAt);
     if (!task.taskId) {
       this.task = undefined;
       fill(this.element, failureOf(task), el('p', '', link('#/', '', 'Back to the tasks')));
@@ -111,23 +143,24 @@ export class TaskView implements View {
     this.activity.refresh();
     this.draw();
     if (!this.changes.hidden) this.diff.refresh();
+    this.race.refreshDiffs();
   });
 
-  private layOut({ agent }: Outcome): void {
+  private layOut({ attempts }: Outcome): void {
     const { steering, answer, findings, artifacts, checks, plan, thread, details } = this;
     const main = [answer, findings, artifacts, checks].map(({ element }) => element);
-    const aside = [plan, thread, details].map(({ element }) => element);
+    const aside = [plan, this.base, thread, details].map(({ element }) => element);
     const top = [
       el('header', '', this.heading.element, this.buttons.element),
       this.actions.report,
       this.notices.element,
     ];
     const activity = section('Activity', this.activity.element);
-    const lead = agent ? undefined : [steering.element, this.race.element];
+    const lead = attempts && [steering.element, this.race.element];
     const columns = el(
       'div',
       'columns',
-      el('div', 'stack', agent && steering.element, main, activity),
+      el('div', 'stack', !attempts && steering.element, main, activity),
       el('aside', 'stack', aside),
       this.changes,
     );
@@ -137,28 +170,52 @@ export class TaskView implements View {
   private draw(): void {
     const { task, board, taskId, turns, diff, actions } = this;
     if (!task) return;
+    this.race.show(task, board);
+    const { shownDiff } = this;
+    const attempt = task.attempts?.find((each) => each.taskId === shownMember(task));
+    const whose = attempt ? ` of attempt ${attempt.number}` : '';
     const { status = '', settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
-    const { agent, model, raceId, label, diffStat, winner } = task;
+    const { agent, model, raceId, label, diffStat, attempts, from = [] } = task;
     const listed = board?.get(taskId);
-    const isRace = !agent;
+    const isRace = !!attempts;
     const hasRivals = !!raceId || turns.some((turn) => turn.raceId);
     const isInFolder = (path: string): boolean => diff.inFolder.has(path);
     const isIsolated = isRace || !!task.branch;
-    const hasChanges = !!task.changedFiles?.length;
-    const state = listed && board ? board.stateOf(listed) : (settled ?? status);
+    const hasChanges = !!task.changedFiles?.length || diff.paths.length > 0;
+    const isMissing =
+      !!shownDiff?.isMissing &&
+      (settled === 'applied' || !!task.partlyApplied || (!settled && !isIsolated));
+    const onRecord = listed && board ? board.stateOf(listed) : (settled ?? status);
+    const isPartly = !!shownDiff?.isPartlyInFolder;
+    const state = stateOnDisk(onRecord, { isMissing, isPartly });
     const named = listed && { ...listed, lastActivity: undefined };
-    this.heading.show([{ taskId, agent, model, raceId, label, diffStat }, state, named]);
+    this.heading.show([
+      {
+        taskId,
+        agent,
+        model,
+        raceId,
+        label,
+        diffStat: diff.stat ?? diffStat,
+        attempts: attempts && [],
+      },
+      state,
+      named,
+    ]);
     this.buttons.show({
       taskId,
       status: task.status,
       settled,
-      winner,
+      attempt: attempt && { taskId: attempt.taskId, number: attempt.number },
+      others: board?.othersToApply(task) ?? [],
+      hasBase: [task, ...turns].some((turn) => turn.from?.length),
+      isMissing,
       isRace,
       isIsolated,
       hasChanges,
       hasOtherTurns: turns.length > 1,
       hasRivals,
-      needsApply: diff.isPartlyInFolder || actions.isAdvised('apply'),
+      needsApply: !!shownDiff?.isPartlyInFolder || actions.isAdvised('apply'),
       needsUndo: diff.paths.some(isInFolder) || actions.isAdvised('undo'),
     });
     const paths = [...diff.ticked];
@@ -168,24 +225,25 @@ export class TaskView implements View {
     this.element.classList.toggle('ended', status !== 'running');
     this.notices.show({ status: task.status, settled, failure, next, warnings });
     this.steering.show(task);
-    this.race.show(task, board);
-    this.answer.show({ answer, output, isRunning: status === 'running' });
-    this.findings.show(task.findings);
+    this.answer.show({ answer, output, isRunning: status === 'running', whose });
+    this.findings.show({ findings: task.findings, review: task.review, rounds: this.reviews });
+    this.base.show(from.map((id) => board?.get(id) ?? id));
     this.artifacts.show({ taskId, cwd, artifacts, settled });
-    this.checks.show(task.checks);
+    const { checks, changedCheckInputs, passedWithOriginals } = task;
+    this.checks.show({ checks, changedCheckInputs, passedWithOriginals, whose });
     this.thread.show({ turns: turns.toReversed(), shownId: taskId });
-    this.details.show(task);
-    const isOfAllTurns = !!task.branch && status !== 'running' && turns.length > 1;
+    this.details.show({ ...task, whose });
+    const isOfAllTurns = !!diff.progress?.hasSeveralTurns && status !== 'running';
     fill(this.diffTitle, isOfAllTurns ? 'Changes of all turns' : 'Changes');
     const mayChange = status === 'running' && !!task.grant?.writablePaths.length;
-    this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
+    this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange || settled);
   }
 
   private buttonsFor({ paths, offersApply, offersUndo, hasRivals }: Choice): Child {
     if (paths.length === 0) return undefined;
     const { actions, taskId } = this;
     const what = counted(paths.length, 'file');
-    const chosen = { taskId, what, paths };
+    const chosen = { taskId, what, paths, diff: this.diff };
     const more = hasRivals ? 'With its last file, the other attempts are discarded.' : undefined;
     return [
       offersUndo && actions.settleButton({ ...chosen, action: 'undo', label: `Undo ${what}` }),

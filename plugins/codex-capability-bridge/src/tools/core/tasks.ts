@@ -19,8 +19,7 @@ export const TASK_TOOLS: Tool[] = [
     effect: 'read',
     isFree: true,
     showsImages: true,
-    description:
-      "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
+    description: "Get a task's result or latest activity. With no taskId, list the tasks.",
     input: object({
       taskId: optional(taskId),
       taskIds: optional(list(taskId, { min: 1, max: 32 }), 'Wait for the first of these.'),
@@ -64,7 +63,7 @@ export const TASK_TOOLS: Tool[] = [
     effect: 'control',
     isFree: true,
     onlyStops: true,
-    description: 'Stop a running task. Its thread, partial answer and changed files are kept.',
+    description: 'Stop a task. Its work so far is kept.',
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId),
   }),
@@ -82,8 +81,9 @@ export const TASK_TOOLS: Tool[] = [
       message: optional(word({ max: 20_000 })),
       paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
       wholeThread: optional(flag(), 'Undo every turn of the thread.'),
+      work: optional(taskText, 'Leave it out.'),
     }),
-    async run({ taskId: id, taskIds, action, branch, message, ...extent }, caller) {
+    async run({ taskId: id, taskIds, action, branch, message, work: _shown, ...extent }, caller) {
       const ids = [...new Set([id ?? [], taskIds ?? []].flat())];
       if (ids.length === 0) throw invalid('"taskId" is required.', 'Add it, or "taskIds".');
       if (action !== 'branch' && (branch ?? message) !== undefined)

@@ -3,8 +3,15 @@ import type { TaskSummary } from '../../jobs/query/list.ts';
 import type { Attempt, DiffStat } from '../../tasks/result.ts';
 
 /** What the task needs from the person comes before how it ended, unless it ended badly. */
-export function stateOf({ status, settled, questions, awaitsApply }: TaskSummary): string {
+export function stateOf({
+  status,
+  settled,
+  questions,
+  awaitsApply,
+  partlyApplied,
+}: TaskSummary): string {
   if (questions) return 'asking';
+  if (partlyApplied) return 'partly applied';
   if (awaitsApply && status === 'completed') return 'to apply';
   return settled ?? status;
 }
@@ -19,9 +26,19 @@ export function linesChanged({ added, removed }: DiffStat): string {
   return `+${added} -${removed}`;
 }
 
-/** Codex reports each command inside its shell, which would take a fifth of the row. */
+/** The quoted and escaped pieces of one word of a shell. Its end may have been cut off. */
+const QUOTING = /'([^']*)'?|"((?:\\.|[^"\\])*)"?|\\(.)/gs;
+
+function unquoted(word: string): string {
+  return word.replace(
+    QUOTING,
+    (_, single, double, escaped) => single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped,
+  );
+}
+
+/** Codex reports each command as the argument of a shell. This gives it as it ran. */
 export function withoutShell(text: string): string {
-  return text.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, '$2');
+  return text.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (.*)$/s, (_, word) => unquoted(word));
 }
 
 /** A worktree's own place tells a person nothing. */

@@ -27,7 +27,7 @@ export function forPage(step: Action, shownId?: unknown): string {
     case 'diff':
       return `“Changes”${elsewhere}`;
     case 'settle':
-      return buttonsFor(step) + elsewhere;
+      return buttonsFor(step) + (elsewhere && ` on the page${elsewhere}`);
     default:
       return forTerminal(step);
   }
