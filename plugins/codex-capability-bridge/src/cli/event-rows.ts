@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path';
 import { isInside, relativePath } from '../base/paths.ts';
 import { counted, oneLine } from '../base/text.ts';
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
-import { withoutShell, withoutWorktree } from '../tools/wording/facts.ts';
+import { repeatsRound, withoutShell, withoutWorktree } from '../tools/wording/facts.ts';
 import type { Colour, Look } from '../tools/wording/printable.ts';
 import { fit, wrap } from './layout.ts';
 
@@ -98,6 +98,7 @@ export function rowsOf(event: TaskEvent): Row[] {
       if (event.reviewRound) return [{ text: `Review round ${event.reviewRound}`, colour: 'bold' }];
       return event.repair > 0 ? [{ text: `Repair round ${event.repair}`, colour: 'bold' }] : [];
     case 'checks':
+      if (repeatsRound(event.checks)) return [];
       return event.checks.map(({ passed, command }) => ({
         text: `Check ${passed ? 'passed' : 'FAILED'}: ${command.join(' ')}`,
         colour: passed ? 'green' : 'red',

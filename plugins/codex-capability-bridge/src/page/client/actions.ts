@@ -178,6 +178,10 @@ export class Actions {
       document.body.ariaBusy = 'false';
       if (tool === 'settle_bridge_task') this.settledAt = changedAt;
       fill(this.report, outcome && describe(outcome));
+      // A success floats over the page.
+      this.report
+        .querySelector('.notice.good')
+        ?.append(button('Close', () => fill(this.report), 'quiet close'));
       // The button that had the focus may be about to go.
       if (this.report.hasChildNodes()) this.report.focus({ preventScroll: !outcome?.failure });
       this.onDone();

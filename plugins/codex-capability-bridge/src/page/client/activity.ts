@@ -1,7 +1,7 @@
 // A task's events, as they happen.
 
 import type { TaskEvent } from '../../tasks/events.ts';
-import { withoutShell } from '../../tools/wording/facts.ts';
+import { repeatsRound, withoutShell } from '../../tools/wording/facts.ts';
 import { clock } from '../../tools/wording/times.ts';
 import { getTask, oneAtATime } from './connection.ts';
 import { type Child, el, fill, withProps } from './dom.ts';
@@ -56,6 +56,7 @@ function contentOf(event: TaskEvent, nearby: (path: string) => string): Child {
         return el('strong', '', `Fixing the findings, round ${event.reviewRound}`);
       return event.repair > 0 && el('strong', '', `Repair round ${event.repair}`);
     case 'checks':
+      if (repeatsRound(event.checks)) return undefined;
       return event.checks.map(({ passed, command }) =>
         el('div', '', verdict(passed), '  ', el('code', '', command.join(' '))),
       );

@@ -42,6 +42,7 @@ export interface Offer extends Pick<Outcome, 'status' | 'settled'> {
   /** Its work is in a worktree, or in those of its attempts. */
   isIsolated: boolean;
   hasChanges: boolean;
+  isMeasured: boolean;
   hasOtherTurns: boolean;
   /** Some of its files, or the advice after a failure, call for these whatever its state. */
   needsApply: boolean;
@@ -54,7 +55,8 @@ export function buttonsOf(offer: Offer, actions: Actions, diff?: DiffView): Chil
   if (status === 'running') return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
   // A task that ended badly may have changed files that were not measured.
-  const mayHaveChanges = hasChanges || status === 'failed' || status === 'interrupted';
+  const mayHaveChanges =
+    hasChanges || (!offer.isMeasured && (status === 'failed' || status === 'interrupted'));
   const isInFolder = settled === 'applied' || (!settled && !isIsolated && mayHaveChanges);
   const isAway = isOpen || settled === 'undone' || (settled === 'discarded' && hasChanges);
   const offersApply = (isAway || offer.isMissing || offer.needsApply) && (!isRace || !!attempt);

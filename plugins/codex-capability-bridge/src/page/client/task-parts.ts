@@ -92,7 +92,7 @@ export function detailsPart(task: Outcome & { whose: string }): Child {
     ['Tokens', tokensOf(task)],
     ['Allowance', allowance && `${allowance.usedPercent}% used`],
     ['Outside grant', paths(violations)],
-    ['Your own edits', paths(task.concurrentChanges)],
+    ['By you or others', paths(task.concurrentChanges)],
     ['Declined', paths(task.declined)],
     ['Folder', cwd && el('code', '', cwd)],
     ['Branch', branch && el('code', '', branch)],

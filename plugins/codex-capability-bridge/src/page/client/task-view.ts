@@ -213,6 +213,7 @@ export class TaskView implements View {
       isRace,
       isIsolated,
       hasChanges,
+      isMeasured: !!task.changedFiles,
       hasOtherTurns: turns.length > 1,
       hasRivals,
       needsApply: !!shownDiff?.isPartlyInFolder || actions.isAdvised('apply'),

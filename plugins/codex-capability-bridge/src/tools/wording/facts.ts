@@ -1,6 +1,7 @@
 // Words that the terminal and the page share. The page's client holds this file, so it imports only types.
+
 import type { TaskSummary } from '../../jobs/query/list.ts';
-import type { Attempt, DiffStat } from '../../tasks/result.ts';
+import type { Attempt, CheckResult, DiffStat } from '../../tasks/result.ts';
 
 /** What the task needs from the person comes before how it ended, unless it ended badly. */
 export function stateOf({
@@ -47,4 +48,9 @@ export function withoutWorktree(path: string): string {
     /^.*[\\/](worktrees[\\/]at-[0-9a-f]{8}(?=[\\/])|[0-9a-f]{12}[\\/]tree[\\/])/,
     '',
   );
+}
+
+/** Whether these only add, to a round that was shown, what failed before the task. */
+export function repeatsRound(checks: CheckResult[]): boolean {
+  return checks.some(({ failedBefore }) => failedBefore !== undefined);
 }
