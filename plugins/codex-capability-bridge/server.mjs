@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "u/qmS42cPDg";
+var BUILD_ID = "a33TR0w5wAw";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -457,11 +457,11 @@ var configSchema = object({
   redactEmails: optional(flag(), "Mask e-mail addresses too."),
   reviewGate: optional(
     choice("off", ...SEVERITIES),
-    "The lowest severity at which the [review gate](reviews.md#the-gate) sends the author back. Default: `off`."
+    "The lowest severity at which the [review gate](gate.md) sends the author back. Default: `off`."
   ),
   planGate: optional(
     choice("off", ...SEVERITIES),
-    "The same for the [plan gate](reviews.md#the-plan-gate) of Claude Code. Default: `off`."
+    "The same for the [plan gate](gate.md#the-plan-gate) of Claude Code. Default: `off`."
   ),
   gateModel: optional(word({ max: 200 }), "The model of both gates' reviewer. Default: its own."),
   gateEffort: optional(word({ max: 200 }), "Its reasoning effort. Default: its own."),
@@ -28586,6 +28586,9 @@ function withoutWorktree(path2) {
     ""
   );
 }
+function repeatsRound(checks) {
+  return checks.some(({ failedBefore }) => failedBefore !== void 0);
+}
 
 // src/hooks/work-line.ts
 var NAME_CHARS2 = 50;
@@ -31611,6 +31614,7 @@ function rowsOf(event) {
       if (event.reviewRound) return [{ text: `Review round ${event.reviewRound}`, colour: "bold" }];
       return event.repair > 0 ? [{ text: `Repair round ${event.repair}`, colour: "bold" }] : [];
     case "checks":
+      if (repeatsRound(event.checks)) return [];
       return event.checks.map(({ passed: passed2, command: command2 }) => ({
         text: `Check ${passed2 ? "passed" : "FAILED"}: ${command2.join(" ")}`,
         colour: passed2 ? "green" : "red"
@@ -33917,6 +33921,9 @@ function withoutWorktree(path) {
     ""
   );
 }
+function repeatsRound(checks) {
+  return checks.some(({ failedBefore }) => failedBefore !== void 0);
+}
 
 // src/page/client/secret.ts
 var CHANNEL = "secret";
@@ -34993,6 +35000,7 @@ var Actions = class {
       document.body.ariaBusy = "false";
       if (tool === "settle_bridge_task") this.settledAt = changedAt;
       fill(this.report, outcome && describe(outcome));
+      this.report.querySelector(".notice.good")?.append(button("Close", () => fill(this.report), "quiet close"));
       if (this.report.hasChildNodes()) this.report.focus({ preventScroll: !outcome?.failure });
       this.onDone();
       return outcome;
@@ -35050,6 +35058,7 @@ function contentOf(event, nearby) {
         return el("strong", "", `Fixing the findings, round ${event.reviewRound}`);
       return event.repair > 0 && el("strong", "", `Repair round ${event.repair}`);
     case "checks":
+      if (repeatsRound(event.checks)) return void 0;
       return event.checks.map(
         ({ passed, command }) => el("div", "", verdict(passed), "  ", el("code", "", command.join(" ")))
       );
@@ -35501,7 +35510,7 @@ function detailsPart(task) {
     ["Tokens", tokensOf(task)],
     ["Allowance", allowance && `${allowance.usedPercent}% used`],
     ["Outside grant", paths(violations)],
-    ["Your own edits", paths(task.concurrentChanges)],
+    ["By you or others", paths(task.concurrentChanges)],
     ["Declined", paths(task.declined)],
     ["Folder", cwd && el("code", "", cwd)],
     ["Branch", branch && el("code", "", branch)],
@@ -35747,7 +35756,7 @@ function buttonsOf(offer, actions, diff) {
   const { taskId, status, settled, attempt, isRace, isIsolated, hasChanges } = offer;
   if (status === "running") return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
-  const mayHaveChanges = hasChanges || status === "failed" || status === "interrupted";
+  const mayHaveChanges = hasChanges || !offer.isMeasured && (status === "failed" || status === "interrupted");
   const isInFolder = settled === "applied" || !settled && !isIsolated && mayHaveChanges;
   const isAway = isOpen || settled === "undone" || settled === "discarded" && hasChanges;
   const offersApply = (isAway || offer.isMissing || offer.needsApply) && (!isRace || !!attempt);
@@ -35949,6 +35958,7 @@ var TaskView = class {
       isRace,
       isIsolated,
       hasChanges,
+      isMeasured: !!task.changedFiles,
       hasOtherTurns: turns.length > 1,
       hasRivals,
       needsApply: !!shownDiff?.isPartlyInFolder || actions.isAdvised("apply"),
@@ -36517,6 +36527,18 @@ a.row:hover {
     margin-top: -1px;
   }
 }
+@media (max-width: 420px) {
+  .row {
+    grid-template-columns: 92px auto 1fr;
+    gap: 0 8px;
+  }
+  .row > :is(:nth-child(3), :nth-child(5)) {
+    display: none;
+  }
+  .row > :nth-child(4) {
+    grid-column: 2;
+  }
+}
 
 /* src/page/client/styles/task.css */
 .task > header {
@@ -36779,6 +36801,10 @@ summary::marker {
   display: flex;
   align-items: baseline;
   gap: 8px;
+}
+.close {
+  justify-self: end;
+  background: none;
 }
 
 /* src/page/client/styles/diff.css */

@@ -11,6 +11,8 @@ export const USER_ACTS = ['commit', 'switch', 'stash', 'stash apply', 'stash pop
 /** A folder that the bridge knows and git ignores, and one that only the request names. */
 export const SCRATCH = ['coverage', 'out'];
 
+export const STACKED_TASK = 'Stand on that work';
+
 /** Each of these leaves the user's folder as it was. "part" is the first file alone. */
 const SETTLINGS = {
   read: [[]],
@@ -41,6 +43,10 @@ function deck(random, cards, blanks = 0) {
 
 export function makeJobs(count, seed) {
   const random = createRandom(seed);
+  const extras = createRandom(`${seed} extras`);
+  const nextReview = deck(extras, [true], 2);
+  const nextStack = deck(extras, [true], 1);
+  const nextEdit = deck(extras, [true], 1);
   const nextMode = deck(random, MODES);
   const nextFault = deck(random, FAULTS, 9);
   const nextAgent = deck(random, ['claude', 'codex', 'codex', 'codex', 'codex']);
@@ -53,7 +59,7 @@ export function makeJobs(count, seed) {
     const agent = nextAgent();
     const area = areas[index % NOTES];
     const kind = ['committed', 'dirty', 'untracked', 'ignored'][index % 4];
-    const note = `${area}/note-${index % NOTES}.${kind}`;
+    const note = `${area}/${kind === 'ignored' && index % 8 === 3 ? 'raw/' : ''}note-${index % NOTES}.${kind}`;
     const folder = `${area}/new-${index}`;
     // Claude may not overwrite what it has not read, and a worktree's ignored files are not work.
     const keepsNote = agent === 'claude' || (kind === 'ignored' && mode !== 'write');
@@ -77,6 +83,12 @@ export function makeJobs(count, seed) {
       /** This and the steer come so long after the task is on record, so they can hit any phase. */
       faultAfterMs: random.int(0, 1500) * random.pick([1, 1, 3]),
       steerAfterMs: random.chance(0.3) ? random.int(0, 1000) * random.pick([1, 4]) : undefined,
+      /** With a fault, it is the reviewer that never finishes. */
+      hasReview: /write|isolate/.test(mode) && !/timeout|agent/.test(fault ?? '') && nextReview(),
+      /** Another task stands on it, and lands it first. */
+      isStacked: mode === 'isolate' && !fault && nextStack(),
+      /** The user saves a file inside the grant, while the agent thinks. */
+      userEdits: mode === 'write' && !fault && nextEdit(),
       userAct: nextAct(),
       userFile: `${userArea}/mine-${index}.txt`,
       settling,
@@ -112,6 +124,7 @@ export function callOf(job) {
     timeoutSeconds: fault === 'timeout' ? 0.05 + faultAfterMs / 1000 : 240,
     ...(mode !== 'read' && { writablePaths: [area] }),
     ...(job.scratch === 'out' && { scratchPaths: ['out'] }),
+    ...(job.hasReview && { review: { by: ['codex'] } }),
     ...(job.hasCheck && { checks: [['sh', '-c', `grep -rq ^right ${job.folder}`]] }),
   };
   if (mode !== 'race') return [`delegate_to_${agent}`, { ...args, isolate: mode === 'isolate' }];

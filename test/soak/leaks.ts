@@ -9,7 +9,7 @@ import { until } from '../support/wait.ts';
 const MEMORY_GROWTH = 1.15;
 /** What an ended and settled task keeps. */
 const LASTING =
-  /^(record\.json|events\.jsonl|(answer|task)\.txt|changes\.json|applied\.json|work\.json|diff\.utf16|blobs|cancel)$/;
+  /^(record\.json|events\.jsonl|(answer|task)\.txt|changes\.json|applied\.json|work\.json|base\.json|carriers\.json|diff\.utf16|blobs|cancel)$/;
 /**
  * The CLIs' own, which they never remove, and the empty folders of a Codex that was killed in a command.
  * Removing those would fail a command of any other Codex that is just starting.

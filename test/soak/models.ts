@@ -1,5 +1,5 @@
 // The scripted models, which note on each job what they heard and said.
-import { scratchFileOf, steerOf, workOf } from './jobs.ts';
+import { STACKED_TASK, scratchFileOf, steerOf, workOf } from './jobs.ts';
 
 function shellOf(job, work) {
   const scratch = job.scratch ? [scratchFileOf(job), `"$TMPDIR/scratch-${job.name}"`] : [];
@@ -9,24 +9,38 @@ function shellOf(job, work) {
 }
 
 export function scriptModels(w, jobs, user) {
+  const jobIn = (text) => jobs[/Do job-(\d+)-/.exec(text)[1]];
+  /** It finds one fault, and withdraws it once that is disputed. */
+  function reviewOf(text) {
+    if (jobIn(text).fault) return { hang: true };
+    const findings = text.includes('findings of earlier rounds')
+      ? []
+      : [{ severity: 'high', title: 'Doubtful', detail: 'Why.' }];
+    return { say: JSON.stringify({ summary: 'Seen.', findings }) };
+  }
   /** `write` gives the step that does the work. A job with a fault never finishes by itself. */
-  function stepFor(text, outputs, write) {
-    const job = jobs[/Do job-(\d+)-/.exec(text)[1]];
+  async function stepFor(text, outputs, write) {
+    if (text.includes(STACKED_TASK)) return { say: 'Nothing to add.' };
+    const job = jobIn(text);
     const attempt = job.winner && Number(/try-(\d)-/.exec(text)[1]);
     job.toolOutput = outputs.at(-1);
     if (text.includes(steerOf(job))) job.hasHeardSteer = true;
     if (job.mode !== 'read' && outputs.length === 0) return write(job, workOf(job, attempt));
     user.actDuring(job);
-    if (job.fault) return { hang: true };
+    if (job.userEdits) await user.editDuring(job);
+    if (job.fault && !job.hasReview) return { hang: true };
     if (attempt !== job.winner) return { say: 'answer of the loser' };
     // A steer can make Codex drop a request, whose answer is then missing from its history.
     job.said = job.said?.filter((answer) => text.includes(answer)) ?? [];
-    job.said.push(`answer ${job.said.length + 1} of ${job.name}`);
+    job.said.push(
+      `answer ${job.said.length + 1} of ${job.name}${job.hasReview ? '. Dispute F1: it is right.' : ''}`,
+    );
     return { say: job.said.at(-1) };
   }
   w.codexModel.setScript(({ body, toolOutputs }) => {
     // The stand-in keeps every request, which a long run has no use for.
     w.codexModel.requests.fill(undefined);
+    if (body.text?.format) return reviewOf(JSON.stringify(body.input));
     return stepFor(JSON.stringify(body.input), toolOutputs, (job, work) => ({
       shell: shellOf(job, work),
       args: { yield_time_ms: 30_000 },

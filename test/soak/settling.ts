@@ -1,12 +1,13 @@
 // Settles a job step by step, and works out what the folder must hold after each.
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { scratchFileOf } from './jobs.ts';
+import { STACKED_TASK, scratchFileOf } from './jobs.ts';
 import { workIn } from './truth.ts';
 
 /** A job that was cut short may have too little work for its own steps. */
 function stepsFor(job, result, work) {
   const { length } = Object.keys(work);
+  if (job.isStacked) return ['apply', 'undo'];
   if (length > 1 && !(job.mode === 'race' && job.fault)) return job.settling;
   if (job.mode === 'race') return ['discard'];
   if (result.branch) return length > 0 ? ['apply', 'undo'] : ['discard'];
@@ -24,6 +25,28 @@ async function checkDiff(lane, job, taskId, work) {
   const added = text.match(/(?<=^\+)(?!\+\+ ).*\n/gm);
   assert.deepEqual(added, Object.values(work), `The diff is not the work: ${text}`);
   assert.ok(!text.includes(`scratch-${job.name}`), 'Scratch is in the diff');
+}
+
+/** Lands the work by way of a task that stands on it, and takes it out again. Gives that task's id. */
+export async function settleStacked(lane, user, job, result, work) {
+  const request = { task: STACKED_TASK, from: [result.taskId], writablePaths: [job.area] };
+  const { taskId, status } = await lane.bridge.call('delegate_to_codex', request);
+  assert.equal(status, 'completed');
+  for (const [action, expected] of [
+    ['apply', work],
+    ['undo', {}],
+  ]) {
+    const settled = await lane.settle(
+      { taskId, action },
+      job.killedStep === 0 ? job.killAfterMs : undefined,
+    );
+    assert.deepEqual(
+      workIn(user, job),
+      expected,
+      `The stack's ${action} gave ${JSON.stringify(settled)}`,
+    );
+  }
+  return taskId;
 }
 
 /** Takes the work back out. `loser` is a race's other attempt, as { taskId, work }. */

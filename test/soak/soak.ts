@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { leaveEarlierWork, settleEarlierWork } from './earlier-release.ts';
 import { Lane } from './lane.ts';
 import * as leaks from './leaks.ts';
 import { scriptModels } from './models.ts';
-import { settleAll } from './settling.ts';
+import { settleAll, settleStacked } from './settling.ts';
 import { checkChanges, checkEnding, checkSteer, endingOf, workIn } from './truth.ts';
 import { User } from './user.ts';
 
@@ -27,7 +28,9 @@ class Soak {
   results = new Map();
   samples = [];
 
-  constructor(w, jobs, { onFault, onProgress, signal }) {
+  constructor(w, jobs, earlierId, { onFault, onProgress, signal }) {
+    /** Of the tasks that are no job's own. */
+    this.otherIds = [earlierId];
     Object.assign(this, { w, onFault, onProgress, signal, queue: [...jobs] });
     this.user = new User(w, jobs, (error, job) => this.noteFault(error, job));
     scriptModels(w, jobs, this.user);
@@ -71,6 +74,10 @@ class Soak {
       const place = number === job.winner ? 0 : 1;
       works[place] = { taskId, work: checkChanges(user, job, own, number) };
     }
+    if (job.isStacked)
+      this.otherIds.push(await settleStacked(lane, user, job, result, works[0].work));
+    for (const extra of ['hasReview', 'isStacked', 'userEdits'])
+      if (job[extra]) this.count('modes', extra);
     for (const step of await settleAll(lane, user, job, result, works[0].work, works[1]))
       this.count('settlings', step);
     checkEnding(job, result);
@@ -94,12 +101,17 @@ class Soak {
     const results = [...this.results.values()];
     for (const result of results) {
       const stored = await fresh.call('get_bridge_task', { taskId: result.taskId });
-      assert.deepEqual(factsOf(stored), factsOf(result));
+      // A race speaks of the attempt that was applied last.
+      const isOfLoser = stored.chosen && stored.chosen !== result.winner;
+      const ofLoser = isOfLoser && { answer: stored.answer, changedFiles: stored.changedFiles };
+      assert.deepEqual(factsOf(stored), { ...factsOf(result), ...ofLoser });
     }
+    // A review that was killed with its task keeps its record.
+    const isListed = (taskId) => !this.lanes[0].recordOf(taskId)?.result.partOf;
     const ids = results.flatMap((result) => [result, ...(result.attempts ?? [])]);
     assert.deepEqual(
-      readdirSync(join(this.w.bridgeHome, 'tasks')).sort(),
-      ids.map(({ taskId }) => taskId).sort(),
+      readdirSync(join(this.w.bridgeHome, 'tasks')).filter(isListed).sort(),
+      [...ids.map(({ taskId }) => taskId), ...this.otherIds].sort(),
     );
   }
 
@@ -108,6 +120,7 @@ class Soak {
     const byNote = new Map();
     await Promise.all(lanes.map((lane) => lane.connect()));
     await Promise.all(lanes.map((lane) => this.work(lane, byNote)));
+    await this.collectFault(() => settleEarlierWork(w, lanes[0].bridge, this.otherIds[0]));
     for (const lane of lanes) await lane.bridge.close();
     const usage = samples.length >= TASKS_FOR_MEMORY ? leaks.typicalUsage(samples) : undefined;
     const checks = [
@@ -126,6 +139,6 @@ class Soak {
 }
 
 /** Runs `jobs` from three bridges, and collects each broken promise. After `signal`, it starts no more. */
-export function soak(w, jobs, options = {}) {
-  return new Soak(w, jobs, options).run();
+export async function soak(w, jobs, options = {}) {
+  return new Soak(w, jobs, await leaveEarlierWork(w), options).run();
 }

@@ -39,6 +39,7 @@ export function checkEnding(job, result) {
     result.checks?.map(({ passed }) => passed),
     job.hasCheck ? [true] : undefined,
   );
+  assert.equal(result.review?.verdict, job.hasReview ? 'clean' : undefined);
   const winner = result.attempts?.find(({ number }) => number === job.winner);
   assert.equal(result.winner, winner?.taskId, 'The wrong attempt won');
 }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { SCRATCH, scratchFileOf } from './jobs.ts';
 
 const draftOf = ({ name }) => `draft beside ${name}\n`;
@@ -19,7 +20,7 @@ export class User {
     Object.assign(this, { w, onFault });
     const notes = [...new Set(jobs.map(({ note }) => note))];
     const stashers = jobs.filter(({ userAct }) => userAct?.startsWith('stash'));
-    this.#write('.gitignore', '*.ignored\ncoverage/\n');
+    this.#write('.gitignore', '*.ignored\nraw/\ncoverage/\n');
     for (const folder of new Set(['desk', ...jobs.map(({ area }) => area)]))
       this.#write(`${folder}/README`, 'Mine.\n');
     for (const note of notes.filter((path) => /committed|dirty/.test(path)))
@@ -119,6 +120,13 @@ export class User {
     this.#left = this.#gitState();
   }
 
+  async editDuring({ area, name }) {
+    // A person is slower than the clock of a file system.
+    await sleep(100);
+    this.#write(`${area}/typed.txt`, `typed during ${name}\n`);
+    await sleep(100);
+  }
+
   /** After a fault, so that it is not found again by each later job. */
   mend(job) {
     const { folder, note } = job;
@@ -132,7 +140,9 @@ export class User {
     const found = readdirSync(w.project, { recursive: true }).filter(
       (path) => !/^\.git(\/|$)/.test(path),
     );
-    const folders = new Set([...this.texts.keys()].map(dirname));
+    const folders = new Set(
+      [...this.texts.keys()].flatMap((path) => [dirname(path), dirname(dirname(path))]),
+    );
     const strays = found.filter((path) => !this.texts.has(path) && !folders.has(path));
     assert.deepEqual(strays, [], `Left in the project: ${strays}`);
     for (const [path, text] of this.texts) assert.equal(w.read(path), text, path);

@@ -113,11 +113,11 @@ export const configSchema = object({
   redactEmails: optional(flag(), 'Mask e-mail addresses too.'),
   reviewGate: optional(
     choice('off', ...SEVERITIES),
-    'The lowest severity at which the [review gate](reviews.md#the-gate) sends the author back. Default: `off`.',
+    'The lowest severity at which the [review gate](gate.md) sends the author back. Default: `off`.',
   ),
   planGate: optional(
     choice('off', ...SEVERITIES),
-    'The same for the [plan gate](reviews.md#the-plan-gate) of Claude Code. Default: `off`.',
+    'The same for the [plan gate](gate.md#the-plan-gate) of Claude Code. Default: `off`.',
   ),
   gateModel: optional(word({ max: 200 }), "The model of both gates' reviewer. Default: its own."),
   gateEffort: optional(word({ max: 200 }), 'Its reasoning effort. Default: its own.'),
