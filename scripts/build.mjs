@@ -61,8 +61,8 @@ function pageFunctions() {
   if (/`|\$\{/.test(style)) throw new Error('The style sheet would end its template literal.');
   return [
     '\n// What follows runs only in the browser.',
-    `function pageClient(OPEN_COMMAND) {\n${forBrowser('main.ts')}}`,
-    `function pageServiceWorker(OPEN_COMMAND) {\n${forBrowser('service-worker.ts')}}`,
+    `function pageClient(openCommand) {\n${forBrowser('main.ts')}}`,
+    `function pageServiceWorker(openCommand) {\n${forBrowser('service-worker.ts')}}`,
     `function pageStyle() {\n  return String.raw\`\n${style}\`;\n}\n`,
   ].join('\n');
 }

@@ -288,3 +288,74 @@ for (const seed of (process.env.SEEDS ?? '1,2').split(',')) {
     assert.equal(w.read('shared.txt').replace(/^mark.*\n/gm, ''), `${SHARED}mine\n`);
   });
 }
+
+test('a skipped test does not pass by way of work that had no checks', POSIX, async (t) => {
+  const { run, settle } = await openStacks(t);
+  const cheat = await run('echo other > src/main.js; echo true > test/a.test.sh');
+  const next = await run('echo c > src/c.js', { from: idsOf(cheat), checkIds: ['suite'] });
+  assertFails(next, 'check_failed', /only through/);
+  const idle = await run('echo d > src/d.js', { from: idsOf(next) });
+  assert.deepEqual(codesOf(await settle(idle, 'apply')), ['task_had_failed']);
+});
+
+for (const [name, meanwhile] of Object.entries({
+  applied: (_w, settle, a) => settle(a, 'apply'),
+  'applied and committed': async (w, settle, a) =>
+    (await settle(a, 'apply')) && w.git('add', '.') + w.git('commit', '-m', 'A'),
+  'merged as a branch': async (w, settle, a) =>
+    (await settle(a, 'branch', { branch: 'a' })) && w.git('merge', 'a'),
+})) {
+  test(`what was ${name}, and then moved, does not land again`, POSIX, async (t) => {
+    const { w, run, settle } = await openStacks(t, {
+      files: { 'doc.md': '1\n2\n3\n4\n5\n6\n7\n8\n' },
+    });
+    const a = await run("sed -i '2a A' doc.md");
+    const b = await run('echo b > b.txt', { from: idsOf(a) });
+    await meanwhile(w, settle, a);
+    const moved = '1\n2\n3\n4\n5\n6\n7\nA\n8\n';
+    w.write('doc.md', moved);
+    if (name !== 'applied') w.git('commit', '-am', 'Move it');
+    assert.deepEqual(changesOf(await settle(b, 'apply')), ['added b.txt']);
+    assert.equal(w.read('doc.md'), moved);
+  });
+}
+
+test('a branch is checked and committed as a fresh clone would have it', POSIX, async (t) => {
+  const config = { checks: { needsOutput: sh('test -f mine.out') } };
+  const { w, run, settle } = await openStacks(t, { config });
+  const branch = (task, name = 'x') => settle(task, 'branch', { branch: name });
+  for (const path of ['mine.out', 'run.sh']) w.write(path, `${path}\n`);
+  assertFails(
+    await branch(await run('echo a > a', { checkIds: ['needsOutput'] })),
+    'check_failed',
+    /mine\.out/,
+    /git ignores/,
+  );
+  assertFails(await branch(await run('chmod +x run.sh')), 'conflict', /run\.sh/);
+  assertFails(await branch(await run('mv run.sh src')), 'conflict', /run\.sh/);
+
+  const ignoring = await run('echo "*.log" > .gitignore; echo 1 | tee new.out debug.log');
+  w.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  assertFails(await branch(ignoring, 'origin/main'), 'conflict', /exists/);
+  assert.deepEqual(changesOf(await branch(ignoring)), ['modified .gitignore', 'added new.out']);
+});
+
+test('the packages that a task installed serve the work on top of it', POSIX, async (t) => {
+  const config = {
+    policy: { allowNetwork: true },
+    checks: { both: sh('cat node_modules/a/i.js node_modules/b/i.js') },
+  };
+  const { run, settle } = await openStacks(t, {
+    config,
+    files: { 'package.json': '1\n2\n3\n4\n5\n', '.gitignore': 'node_modules\n' },
+  });
+  const install = (name, line) =>
+    run(
+      `mkdir -p node_modules/${name}; touch node_modules/${name}/i.js; sed -i '${line}a ${name}' package.json`,
+      { network: true },
+    );
+  const from = idsOf(await install('a', 1), await install('b', 4));
+  const top = assertCompleted(await run('echo c > c.js', { from, checkIds: ['both'] }));
+  assertCompleted(await settle(top, 'branch', { branch: 'x' }));
+  assert.match((await settle(top, 'apply')).next, /npm install/);
+});

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { linkStats } from '../base/files.ts';
 import { linkOrCopy, makeLink } from '../base/links.ts';
 import { paced } from '../base/pace.ts';
 import { isVirtualEnv } from '../base/package-folders.ts';
@@ -50,6 +51,8 @@ export class Dependencies {
     private readonly copy: string,
     private readonly folder: string,
     private readonly form: PackageForm,
+    /** The folder has another tree's packages already, and gets only those that it lacks. */
+    private readonly onlyAdds = false,
   ) {
     this.isDeep = form !== 'linked packages';
     this.isVenv = isVirtualEnv(join(source, folder));
@@ -70,7 +73,10 @@ export class Dependencies {
       const path = posix.join(inner, entry.name);
       const original = join(this.source, here, entry.name);
       const target = join(this.copy, here, entry.name);
-      if (entry.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
+      const present = this.onlyAdds && linkStats(target);
+      if (present) {
+        if (entry.isDirectory() && present.isDirectory()) await this.provide(path);
+      } else if (entry.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
       else if (entry.isDirectory()) await this.provideFolder(path, original, target);
       else if (entry.isFile()) this.provideFile(path, original, target);
     }

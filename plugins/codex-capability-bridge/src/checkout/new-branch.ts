@@ -25,7 +25,13 @@ function identityVariables(): Env {
 /** Throws where the branch could not be made, before anything is spent on it. */
 export async function vetNewBranch(repository: Repository, name: string): Promise<void> {
   const { code } = await repository.attempt(['check-ref-format', `refs/heads/${name}`]);
-  if (code !== 0 || name.startsWith('-') || name === 'HEAD' || isInside(BRANCH_FOLDER, name))
+  if (
+    code !== 0 ||
+    name.startsWith('-') ||
+    name === 'HEAD' ||
+    name.startsWith('refs/') ||
+    isInside(BRANCH_FOLDER, name)
+  )
     throw invalid(
       `"${oneLine(name, 100)}" cannot be the name of a branch.`,
       'Give one such as "feature/export".',
@@ -34,12 +40,14 @@ export async function vetNewBranch(repository: Repository, name: string): Promis
     'for-each-ref',
     '--format=%(refname:strip=2)',
     'refs/heads',
+    'refs/remotes',
+    'refs/tags',
   );
   const namesake = branches.find((each) => overlaps(folded(each), folded(name)));
   if (namesake)
     throw new BridgeError(
       'conflict',
-      `The branch "${namesake}" exists, and the bridge never moves one.`,
+      `"${namesake}" exists, and the bridge never moves or hides a branch or a tag.`,
       'Give another name.',
     );
   const identity = await repository.attempt(['var', 'GIT_COMMITTER_IDENT'], {

@@ -5,7 +5,20 @@ import { readStatus } from '../git/status.ts';
 import type { Blobs } from '../patch/blobs.ts';
 import type { FileState, Patch } from '../patch/patch.ts';
 
-/** The bytes go into `blobs`, with the line ends that a checkout would give them. What git ignores stays. */
+/** The bytes go into `blobs`, with the line ends that a checkout would give them. */
+export async function stateInGit(
+  repository: Repository,
+  blobs: Blobs,
+  { path, mode, id }: Record<'path' | 'mode' | 'id', string>,
+): Promise<FileState | null> {
+  if (Number(mode) === 0) return null;
+  const kind = mode === '120000' ? 'link' : 'file';
+  const form = kind === 'link' ? ['blob'] : ['--filters', `--path=${path}`];
+  const hash = blobs.put(await repository.bytes(['cat-file', ...form, id]));
+  return { kind, mode: mode === '100644' ? 0o644 : 0o755, hash };
+}
+
+/** What git ignores stays. */
 export async function stepsTo(
   commit: string,
   repository: Repository,
@@ -27,17 +40,10 @@ export async function stepsTo(
   ]);
   const untracked = status.filter(({ state, isFolder }) => state === 'untracked' && !isFolder);
   const steps = new Map<string, FileState | null>(untracked.map(({ path }) => [path, null]));
-  for (const [, mode, id = '', path = ''] of listing.matchAll(
+  for (const [, mode = '', id = '', path = ''] of listing.matchAll(
     /:(\d+) \d+ (\w+) \w+ \w\0([^\0]+)\0/g,
   )) {
-    const kind = mode === '120000' ? 'link' : 'file';
-    const form = kind === 'link' ? ['blob'] : ['--filters', `--path=${path}`];
-    const bytes =
-      Number(mode) === 0 ? undefined : await repository.bytes(['cat-file', ...form, id]);
-    steps.set(
-      path,
-      bytes ? { kind, mode: mode === '100644' ? 0o644 : 0o755, hash: blobs.put(bytes) } : null,
-    );
+    steps.set(path, await stateInGit(repository, blobs, { path, mode, id }));
   }
   return Array.from(steps, ([path, after]) => ({ path, before: null, after }));
 }

@@ -2,7 +2,7 @@
 
 import { dirname, join } from 'node:path';
 import { invalid } from '../base/errors.ts';
-import { advise, inTurn, type Next, settling } from '../base/next.ts';
+import { advise, inTurn, type Next, option, settling } from '../base/next.ts';
 import { counted, listSome } from '../base/text.ts';
 import { filteredAmong } from '../checkout/commits.ts';
 import { createBranch, vetNewBranch } from '../checkout/new-branch.ts';
@@ -17,8 +17,8 @@ import { removeTask } from '../tasks/remove.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { type Base, readBase } from '../work/base.ts';
-import { doubtsAbout } from '../work/other-turns.ts';
-import type { Work } from '../work/work.ts';
+import { doubtsAbout, turnsWithBase } from '../work/other-turns.ts';
+import { Work } from '../work/work.ts';
 import { dropSum, openWorks, runSum } from './sum.ts';
 
 const BY_HAND = advise`Use ${settling(undefined, 'apply')}, and commit the work in the user's own folder.`;
@@ -57,11 +57,15 @@ async function adviceOn(
     isOfTree &&
     uncommitted.length > 0 &&
     advise`The branch lacks the user's uncommitted files: ${listSome(uncommitted, 10)}. If the work needs them, commit them first. ${BY_HAND}`;
-  const usual =
-    failure?.kind === 'check_failed'
-      ? 'Else read "checks", and have the work mended.'
-      : store.read(taskId as string).next;
-  return inTurn('No branch was made.', ofUsers, usual);
+  if (failure?.kind !== 'check_failed')
+    return inTurn('No branch was made.', ofUsers || store.read(taskId as string).next);
+  const ofIgnored = advise`Like a fresh clone, it has no file that git ignores: a task's ${option('setup')} can make those.`;
+  return inTurn(
+    'No branch was made.',
+    ofUsers,
+    ofIgnored,
+    'Read "checks", and have the work mended if it is at fault.',
+  );
 }
 
 export async function makeBranch(
@@ -118,7 +122,10 @@ export async function makeBranch(
       branch: name,
       changedFiles: changedFilesOf(rebase(patch, repository.root, cwd)),
       checks: sum.checks,
-      warnings: [...(sum.warnings ?? []), ...doubtsAbout(works.flatMap(({ turns }) => turns))],
+      warnings: [
+        ...(sum.warnings ?? []),
+        ...doubtsAbout(turnsWithBase(new Work(store, store.read(sumId)))),
+      ],
       next: inTurn(
         `The branch ${name} is at ${commit.slice(0, 12)}, and is not pushed. The folder is as it was.`,
         drop,

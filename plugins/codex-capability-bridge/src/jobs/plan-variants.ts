@@ -83,7 +83,8 @@ export async function planVariants(given: TaskRequest, caller: Caller): Promise<
     };
     const { plan } = await planRequest({ ...shared, ...own }, caller);
     const images = mayShow ? [picture, ...plan.input.images] : plan.input.images;
-    return { ...plan, input: { ...plan.input, images } };
+    const thread = { ...plan.thread, staysIsolated: !!planned.plan.isolation || undefined };
+    return { ...plan, thread, input: { ...plan.input, images } };
   };
   const variants = await Promise.all(Array.from({ length: request.variants ?? 0 }, planOne));
   return { ...planned, plan: { ...planned.plan, variants } };

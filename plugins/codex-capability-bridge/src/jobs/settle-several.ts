@@ -7,7 +7,6 @@ import type { Caller } from '../kinds/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { carriersOf } from '../work/base.ts';
-import { doubtsAbout } from '../work/other-turns.ts';
 import type { Work } from '../work/work.ts';
 import { settleAny } from './settle/group.ts';
 import { dropSum, openWorks, runSum } from './sum.ts';
@@ -44,11 +43,7 @@ async function applyTogether(caller: Caller, works: Work[]): Promise<TaskResult>
     ...applied,
     from: sum.from,
     checks: sum.checks,
-    warnings: [
-      ...(sum.warnings ?? []),
-      ...doubtsAbout(works.flatMap(({ turns }) => turns)),
-      ...(applied.warnings ?? []),
-    ],
+    warnings: [...(sum.warnings ?? []), ...(applied.warnings ?? [])],
   };
 }
 

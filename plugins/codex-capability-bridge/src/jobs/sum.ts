@@ -8,6 +8,7 @@ import type { AgentName } from '../base/product.ts';
 import type { Caller } from '../kinds/request.ts';
 import { obtainApproval } from '../plan/approval.ts';
 import { resolveChecks } from '../plan/checks.ts';
+import type { Plan } from '../plan/shape.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import { removeTask } from '../tasks/remove.ts';
 import type { TaskResult } from '../tasks/result.ts';
@@ -63,11 +64,19 @@ export async function runSum(
     task: `The work of ${from.join(', ')} together`,
     cwd,
     from,
-    network:
-      settings.policy.allowNetwork !== false && contracts.some(({ thread }) => thread.network),
     setup: distinct(contracts.flatMap(({ thread }) => thread.setup ?? [])),
   };
-  const { plan: bare, approvals } = await planRequest(request, caller);
+  const usesNetwork = ({ thread }: TaskRecord): boolean =>
+    thread.network &&
+    [thread.checks, thread.checkIds, thread.setup].some((commands) => commands?.length);
+  const approved = async (network: boolean): Promise<Plan> => {
+    const { plan, approvals } = await planRequest({ ...request, network }, caller);
+    for (const approval of approvals) await obtainApproval(approval, host);
+    return plan;
+  };
+  // Most checks pass without the network that their task needed for an install.
+  const withNetwork = contracts.some(usesNetwork) && (await approved(true).catch(() => undefined));
+  const bare = withNetwork || (await approved(false));
   const checks = contracts.flatMap((record) =>
     resolveChecks(record.thread, settings).map((check) => ({
       ...check,
@@ -80,7 +89,6 @@ export async function runSum(
     checks: distinct(checks),
     stack: bare.stack && { ...bare.stack, isOnHead },
   };
-  for (const approval of approvals) await obtainApproval(approval, host);
   return execute(plan, store, createRecord(plan, store, thisProcess(), false), {
     ...host,
     watch: undefined,

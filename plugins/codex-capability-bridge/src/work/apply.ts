@@ -11,7 +11,7 @@ import { applyConflict } from './conflicts.ts';
 import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
 import { landingOf } from './layers.ts';
 import { standingSteps, withApplied } from './ledger.ts';
-import { doubtsAbout } from './other-turns.ts';
+import { doubtsAbout, turnsWithBase } from './other-turns.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { selectorFor, shownPaths, warnerFor } from './selection.ts';
 import type { Work } from './work.ts';
@@ -143,7 +143,7 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
     isPartial,
     hasGaps: gaps.length + edited.length > 0,
     warnings: [
-      ...doubtsAbout(turns),
+      ...doubtsAbout(turnsWithBase(work)),
       ...gaps,
       ...warnOf(remaining, 'partly_settled', 'These files are not applied yet'),
     ],

@@ -3,6 +3,7 @@
 import { linkStats } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
+import { History } from '../checkout/history.ts';
 import { type Clash, mergeStates } from '../checkout/merge.ts';
 import type { Blobs } from '../patch/blobs.ts';
 import {
@@ -11,6 +12,7 @@ import {
   only,
   type Patch,
   pathsOf,
+  sameBytes,
   sameState,
   without,
 } from '../patch/patch.ts';
@@ -59,7 +61,7 @@ export function standingCarriers(store: Store, id: string): Carrier[] {
 export async function takeLayers(work: Work, blobs: Blobs): Promise<Layer[]> {
   const { store, id, turns } = work;
   const { changes } = await work.content();
-  const isProven = unprovenAmong(turns).length === 0;
+  const isProven = unprovenAmong(turns, true).length === 0;
   const own = {
     id,
     takenAt: Date.now(),
@@ -73,12 +75,12 @@ export async function takeLayers(work: Work, blobs: Blobs): Promise<Layer[]> {
 }
 
 /** The turns since the last accepted one. Else a cheat that failed once would pass by doing nothing. */
-export function unprovenAmong(turns: TaskRecord[]): TaskRecord[] {
+export function unprovenAmong(turns: TaskRecord[], needsChecks = false): TaskRecord[] {
   let unproven: TaskRecord[] = [];
   for (const turn of turns) {
     // A turn with no checks proves nothing about a failed one before it.
-    const proves =
-      turn.result.status === 'completed' && (!!turn.result.checks || unproven.length === 0);
+    const isAccepted = !!turn.result.checks || (!needsChecks && unproven.length === 0);
+    const proves = turn.result.status === 'completed' && isAccepted;
     unproven = proves || turn.thread.changedTests ? [] : [...unproven, turn];
   }
   return unproven;
@@ -105,7 +107,12 @@ export class LayerMerge {
   /** With `isOwn`, its own ledger says nothing: that is what `earlier` is for. */
   async add(layer: Layer, isOwn = false): Promise<void> {
     const { id, takenAt } = layer;
-    const made = this.made.get(id) ?? (await this.landedOf(id, isOwn));
+    const work = workOf(this.store, id);
+    const history =
+      work && (await History.since(this.root, Date.parse(work.record.createdAt), this.blobs));
+    // What the bridge has taken out again is to land again, though it was committed in between.
+    const isUndone = work?.record.result.settled === 'undone';
+    const made = this.made.get(id) ?? (await this.landedOf(work, isOwn, history));
     this.made.set(id, made);
     const dropped = [...made.values()].filter((form) => form.takenAt < takenAt && !form.isLedgers);
     const reverted = without(dropped, pathsOf(layer.changes)).map(({ path, before }) => ({
@@ -117,7 +124,9 @@ export class LayerMerge {
       const form = made.get(change.path);
       if (form && (form.takenAt >= takenAt || sameState(form.after, change.after))) continue;
       const buildsOnIt = form && (!form.isLedgers || sameState(form.before, change.before));
-      await this.merge({ ...change, before: buildsOnIt ? form.after : change.before });
+      const wasCommitted = !form && !isOwn && !isUndone && (await history?.hasHeld(change));
+      if (!wasCommitted)
+        await this.merge({ ...change, before: buildsOnIt ? form.after : change.before });
       made.set(change.path, { ...change, takenAt });
     }
   }
@@ -145,9 +154,13 @@ export class LayerMerge {
   }
 
   /** What the records say is in the user's folder, and the files do not belie. */
-  private async landedOf(id: string, isOwn: boolean): Promise<Map<string, Made>> {
-    const work = workOf(this.store, id);
+  private async landedOf(
+    work: Work | undefined,
+    isOwn: boolean,
+    history?: History,
+  ): Promise<Map<string, Made>> {
     if (!work) return new Map();
+    const { id } = work;
     const appliedAt =
       work.state === 'open'
         ? (linkStats(this.store.taskFile(id, 'applied'))?.mtimeMs ?? 0)
@@ -165,7 +178,9 @@ export class LayerMerge {
       for (const state of [form.before, form.after]) this.blobs.adopt(state, work.blobs);
       const mine = this.stateOf(form.path);
       const undone = await mergeStates(this.root, this.blobs, mine, form.after, form.before);
-      const isLacking = undone?.isClean && sameState(undone.state, mine);
+      // A file that the user has edited since may have the change in another place.
+      const wasRestored = sameState(mine, form.before) || history?.isAsCommitted(form.path);
+      const isLacking = wasRestored && undone?.isClean && sameState(undone.state, mine);
       if (!isLacking) landed.set(form.path, form);
     }
     return landed;
@@ -188,7 +203,8 @@ export class LayerMerge {
     const merged =
       (await mergeStates(root, blobs, mine, before, after)) ??
       (await mergeStates(root, blobs, orEmpty(mine), orEmpty(before), orEmpty(after)));
-    if (!merged || !blobs.canRestore(merged.state)) {
+    const isOfMissingFile = !mine && before && after && merged?.isClean && !sameBytes(mine, after);
+    if (!merged || isOfMissingFile || !blobs.canRestore(merged.state)) {
       this.clashes.push({ path, theirs: blobs.canRestore(after) ? after : null });
       return;
     }

@@ -6,6 +6,7 @@ import { linkStats } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { holderOf, type TaskRecord } from '../tasks/record.ts';
 import type { Store } from '../tasks/store.ts';
+import { readBase } from './base.ts';
 import { Work } from './work.ts';
 
 function landedAt(store: Store, record: TaskRecord): number {
@@ -48,17 +49,36 @@ export function doubtsAbout(turns: TaskRecord[]): Warning[] {
   return turns.flatMap((turn, index): Warning[] => {
     const { taskId, result } = turn;
     const soFar = turns.slice(0, index + 1);
-    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
+    const isMadeGood = (later: TaskRecord): boolean =>
+      result.failure?.kind === 'review_failed'
+        ? later.result.review?.verdict === 'clean'
+        : vouchesFor(later, soFar);
+    if (turns.slice(index + 1).some(isMadeGood)) return [];
     const hasWork = result.changedFiles?.length !== 0;
     const hasFailed = hasWork || result.checks || index === turns.length - 1;
     if (result.failure && hasFailed) {
       const message = `This work includes task ${taskId}, which had failed: ${result.failure.message}`;
       return [{ code: 'task_had_failed', message }];
     }
-    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
+    const ofThread = soFar.filter((each) => holderOf(each) === holderOf(turn));
+    const wasToBeChecked = ofThread.some((each) => each.hasChecks || each.result.checks);
     const hasPassed = result.status === 'completed' && !!result.checks;
     if (!hasWork || !wasToBeChecked || hasPassed) return [];
     const message = `This work includes task ${taskId}, which never passed its thread's checks: they did not run on what it left.`;
     return [{ code: 'unchecked_work', message }];
   });
+}
+
+export function mayHaveInstalled({ turns }: Work): boolean {
+  return turns.some(
+    ({ thread, result }) =>
+      thread.network || result.warnings?.some(({ code }) => code === 'packages_changed'),
+  );
+}
+
+/** The turns of all that `work` stands on, lowest first, and then its own. */
+export function turnsWithBase({ store, id, turns }: Work): TaskRecord[] {
+  const ids = new Set(readBase(store, id)?.layers.map((layer) => layer.id));
+  const below = [...ids].flatMap((each) => store.tryRead(each) ?? []);
+  return [...below.flatMap((record) => new Work(store, record).turns), ...turns];
 }

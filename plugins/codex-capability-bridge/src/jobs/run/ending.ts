@@ -125,8 +125,9 @@ export async function otherAgentsWay(
     !terms.wantsImage &&
     !kinds.some(({ name }) => name === 'review') &&
     !!repositoryAround(cwd);
-  if (!isServed || !isPlainWork || !(await isAtHand(other, callerFor(terms.settings, host))))
-    return false;
+  if (!isPlainWork || !(await isAtHand(other, callerFor(terms.settings, host)))) return false;
+  if (!isServed)
+    return `Or the user can have ${AGENTS[other].label} go on from here, in a terminal: codex-bridge run TASK --agent ${other} --from ${terms.taskId}`;
   const buildOn: Action = { action: 'build-on', agent: other, taskIds: [terms.taskId] };
   return advise`Or ${AGENTS[other].label} can go on from here, with ${buildOn} and the same contract. ${guideModel('Do that only if the user agrees.')}`;
 }

@@ -9,14 +9,11 @@ import { isInsideAny, relativePath } from '../../base/paths.ts';
 import { cutMiddle, listSome, paragraphs } from '../../base/text.ts';
 import { sleep } from '../../base/time.ts';
 import { Tree } from '../../base/tree.ts';
-import { openWorktree } from '../../checkout/branch.ts';
 import { layOver } from '../../checkout/open.ts';
-import { stepsTo } from '../../checkout/to-commit.ts';
 import { findClashes } from '../../checkout/transaction.ts';
-import { ignoredIn } from '../../git/status.ts';
 import type { Judge } from '../../judges/loop.ts';
 import { Blobs } from '../../patch/blobs.ts';
-import { type Change, isSamePatch, pathsOf, rebase, without } from '../../patch/patch.ts';
+import { type Change, isSamePatch, pathsOf, rebase } from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { PlannedStack } from '../../plan/stack.ts';
 import { isGroup, shownMember } from '../../tasks/group.ts';
@@ -25,7 +22,9 @@ import { type Base, type Layer, readBase } from '../../work/base.ts';
 import { hasMarkers, LayerMerge, takeLayers } from '../../work/layers.ts';
 import { Work, worksOfThread } from '../../work/work.ts';
 import type { Isolation } from '../../work/worktree-state.ts';
+import { takePackages } from './base-packages.ts';
 import type { TaskVerdict } from './checking.ts';
+import { resetToHead, withoutIgnored } from './fresh-clone.ts';
 import { isAbandoned } from './recovery.ts';
 import type { RunningTask } from './running-task.ts';
 
@@ -75,14 +74,9 @@ function withEarlierTurns(work: Work): Work[] {
   return [...worksOfThread(work.store, work.record).filter(isBelow).reverse(), work];
 }
 
-async function layersOf(
-  { from }: PlannedStack,
-  store: Store,
-  source: string,
-  blobs: Blobs,
-): Promise<Layer[]> {
+async function layersOf(works: Work[], source: string, blobs: Blobs): Promise<Layer[]> {
   const layers: Layer[] = [];
-  for (const work of from.flatMap((taskId) => withEarlierTurns(workNamed(store, taskId)))) {
+  for (const work of works.flatMap(withEarlierTurns)) {
     for (const layer of await takeLayers(work, blobs)) {
       const changes = rebase(layer.changes, work.root, source);
       const isKnown = layers.some(
@@ -94,22 +88,6 @@ async function layersOf(
   return layers;
 }
 
-/** Takes the user's own uncommitted files out of the worktree. Gives the layers without what git would not commit. */
-async function resetToHead(
-  { source, root }: Isolation,
-  layers: Layer[],
-  blobs: Blobs,
-): Promise<{ head: string; layers: Layer[] }> {
-  const repository = await openWorktree(root);
-  const head = (await repository.commit('HEAD')) as string;
-  await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
-  const ignored = await ignoredIn(source, pathsOf(layers.flatMap(({ changes }) => changes)));
-  return {
-    head,
-    layers: layers.map((layer) => ({ ...layer, changes: without(layer.changes, ignored) })),
-  };
-}
-
 /** Merges the work into the copy at `isolation.root`. */
 export async function layBase(
   { stack, terms, agent, isSum }: Plan & { stack: PlannedStack },
@@ -118,9 +96,10 @@ export async function layBase(
 ): Promise<Base> {
   const { id, source, root } = isolation;
   const blobs = new Blobs(store.taskFile(id, 'blobs'));
-  const taken = await layersOf(stack, store, source, blobs);
+  const works = stack.from.map((taskId) => workNamed(store, taskId));
+  const taken = await layersOf(works, source, blobs);
   const { head, layers }: { head?: string; layers: Layer[] } = stack.isOnHead
-    ? await resetToHead(isolation, taken, blobs)
+    ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths)
     : { layers: taken };
   const isReadable = ({ path }: Change): boolean =>
     !ruleAgainst('read', join(root, path), terms.access.rules);
@@ -151,7 +130,9 @@ export async function layBase(
     );
   }
   await layOver(root, { patch: laid, blobs });
-  return { layers, laid, marked: [...marked], head };
+  const kept = head ? await withoutIgnored(root, laid) : laid;
+  await takePackages(works, layers, root);
+  return { layers, laid: kept, marked: [...marked], head };
 }
 
 export function baseNotes({ stack, isolation, terms }: Plan, store: Store): string {

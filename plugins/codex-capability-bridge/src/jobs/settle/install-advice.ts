@@ -4,14 +4,12 @@ import { join } from 'node:path';
 import { managerOf } from '../../access/package-managers.ts';
 import { listSome } from '../../base/text.ts';
 import { type Patch, pathsOf } from '../../patch/patch.ts';
+import { mayHaveInstalled } from '../../work/other-turns.ts';
 import type { Work } from '../../work/work.ts';
 
 export function installAdvice(work: Work, steps: Patch): string | undefined {
-  const hasInstalled = work.turns.some(
-    ({ thread, result }) =>
-      thread.network || result.warnings?.some(({ code }) => code === 'packages_changed'),
-  );
-  if (!work.isIsolated || !(hasInstalled || work.store.has(work.id, 'base'))) return undefined;
+  if (!work.isIsolated || !(mayHaveInstalled(work) || work.store.has(work.id, 'base')))
+    return undefined;
   const managers = pathsOf(steps).flatMap(
     (path) => managerOf(join(work.root, path), work.root) ?? [],
   );

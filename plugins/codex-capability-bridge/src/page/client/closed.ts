@@ -1,5 +1,6 @@
 import type { Refusal } from './connection.ts';
 import { button, el, fill } from './dom.ts';
+import { OPEN_COMMAND } from './open-command.ts';
 import { emptyPage } from './pieces.ts';
 
 const TITLES = {

@@ -41,8 +41,8 @@ function lineOf({ kind, text, before, after }: DiffLine): HTMLElement {
 /** Where the changed lines end in both ways, the difference would not show. */
 function withLineEnds(lines: DiffLine[]): DiffLine[] {
   const changed = lines.filter(({ kind }) => kind === 'added' || kind === 'removed');
-  const isMixed = new Set(changed.map(({ text }) => text.endsWith('\r'))).size > 1;
-  if (!isMixed) return lines;
+  const hasBoth = new Set(changed.map(({ text }) => text.endsWith('\r'))).size > 1;
+  if (!hasBoth) return lines;
   const marked = lines.map((line) => ({ ...line, text: line.text.replace(/\r$/, '␍') }));
   return [{ kind: 'note', text: 'The line ends differ. ␍ marks CRLF.' }, ...marked];
 }

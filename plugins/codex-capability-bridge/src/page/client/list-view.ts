@@ -2,6 +2,7 @@ import type { TaskSummary } from '../../jobs/query/list.ts';
 import { withoutShell } from '../../tools/wording/facts.ts';
 import type { Board } from './board.ts';
 import { button, type Child, el, fill, slot, taskLink, withProps } from './dom.ts';
+import { OPEN_COMMAND } from './open-command.ts';
 import {
   age,
   badge,

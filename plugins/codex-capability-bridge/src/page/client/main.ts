@@ -7,6 +7,7 @@ import { follow } from './follow.ts';
 import { galleryView } from './gallery-view.ts';
 import { listenForKeys, showKeys } from './keys.ts';
 import { listView } from './list-view.ts';
+import { OPEN_COMMAND } from './open-command.ts';
 import { learnAttempts, refreshAges } from './pieces.ts';
 import { TaskView } from './task-view.ts';
 import { EVERYTHING, type View } from './view.ts';

@@ -1,5 +1,6 @@
 // A service worker that remembers the secret while a tab reloads, and says what to run once the server
 // has ended. It stores nothing, and the browser ends it about half a minute after its last message.
+import { OPEN_COMMAND } from './open-command.ts';
 import { shareSecret } from './secret.ts';
 
 let secret: string | undefined;

@@ -1,0 +1,37 @@
+// Installed packages are no part of a work, but the work that stands on it needs them.
+
+import { Dependencies } from '../../checkout/dependencies.ts';
+import { readBase } from '../../work/base.ts';
+import { Tree } from '../../base/tree.ts';
+import { relativePath } from '../../base/paths.ts';
+import { managerOf } from '../../access/package-managers.ts';
+import { pathsOf } from '../../patch/patch.ts';
+import { mayHaveInstalled } from '../../work/other-turns.ts';
+import type { Layer } from '../../work/base.ts';
+import { Work } from '../../work/work.ts';
+import { join } from 'node:path';
+
+/** The folders of packages, from the top, in which `work` may have installed something. */
+function installedBy(work: Work, layers: Layer[]): string[] {
+  const { root } = work.isolation;
+  const hasBase = work.store.has(work.id, 'base');
+  if (work.state !== 'open' || !(hasBase || mayHaveInstalled(work))) return [];
+  const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path) => {
+    const manager = managerOf(join(root, path), root);
+    return manager?.folder ? relativePath(root, join(manager.root, manager.folder)) : [];
+  });
+  return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
+}
+
+/** Copies them from the worktrees of `works` into the one at `root`. */
+export async function takePackages(works: Work[], layers: Layer[], root: string): Promise<void> {
+  const taken = new Set<string>();
+  for (const work of works) {
+    const ids = [work.id, ...(readBase(work.store, work.id)?.layers ?? []).map(({ id }) => id)];
+    for (const folder of installedBy(work, layers.filter(({ id }) => ids.includes(id)))) {
+      const packages = new Dependencies(work.isolation.root, root, folder, 'copies', taken.has(folder));
+      await (taken.has(folder) ? packages.provide() : packages.replace());
+      taken.add(folder);
+    }
+  }
+}
