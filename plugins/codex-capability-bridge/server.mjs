@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "p7sq2y0KwXc";
+var BUILD_ID = "ab0/RfVj9Js";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -12471,7 +12471,7 @@ function selectorFor(request, root, changed) {
     const named4 = resolve21(record.cwd, name2);
     const found = changed.filter((path2) => isInside(named4, resolve21(root, path2)));
     if (found.length > 0) return found;
-    const known = listSome(shownPaths(request, root, changed), 50) || "none";
+    const known = listSome(shownPaths(request, root, [...new Set(changed)]), 50) || "none";
     throw invalid(
       `"${name2}" is not a file that this work changed, nor a folder with one.`,
       `Give paths from ${record.cwd}. The changed files are: ${known}.`
@@ -24393,8 +24393,17 @@ async function takePackages(works, layers, root) {
   const taken = /* @__PURE__ */ new Set();
   for (const work of works) {
     const ids = [work.id, ...(readBase(work.store, work.id)?.layers ?? []).map(({ id }) => id)];
-    for (const folder of installedBy(work, layers.filter(({ id }) => ids.includes(id)))) {
-      const packages = new Dependencies(work.isolation.root, root, folder, "copies", taken.has(folder));
+    for (const folder of installedBy(
+      work,
+      layers.filter(({ id }) => ids.includes(id))
+    )) {
+      const packages = new Dependencies(
+        work.isolation.root,
+        root,
+        folder,
+        "copies",
+        taken.has(folder)
+      );
       await (taken.has(folder) ? packages.provide() : packages.replace());
       taken.add(folder);
     }
@@ -29773,7 +29782,7 @@ var PASSED_OUTPUT = { lines: 2, chars: 200 };
 function briefCheck(check) {
   if (!check.passed) return check;
   const lines2 = check.output.split("\n").filter((line) => line.trim());
-  const output = lines2.slice(-PASSED_OUTPUT.lines).join("\n");
+  const output = lines2.length > PASSED_OUTPUT.lines ? lines2.slice(-PASSED_OUTPUT.lines).join("\n") : check.output;
   return { ...check, output: cutMiddle(output, PASSED_OUTPUT.chars) };
 }
 function withoutDetail(outcome2) {

@@ -27,7 +27,7 @@ test('with nothing set, the defaults hold', async (t) => {
   assert.deepEqual(policy, {
     writableLists: [],
     readonly: false,
-    allowNetwork: false,
+    allowNetwork: undefined,
     requireApproval: false,
     maxDepth: 3,
   });

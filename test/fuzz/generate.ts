@@ -178,7 +178,7 @@ export function valueFor(random, schema, key) {
   if (schema.type === 'boolean') return random.chance();
   // The limits of a number are not advertised. These are within them.
   if (schema.type === 'number' || schema.type === 'integer')
-    return schema.default ?? (key === 'max_output_chars' ? 500 : 1);
+    return schema.default ?? { max_output_chars: 500, variants: 2 }[key] ?? 1;
   if (schema.type === 'array')
     return some(random, schema.minItems ?? 1, 3, () => valueFor(random, schema.items));
   const { properties = {}, required = [], additionalProperties } = schema;

@@ -36,7 +36,7 @@ for (const codex of CODEX_VERSIONS) {
           b,
           script,
           'delegate_to_codex',
-          { task: 'Look', effort: 'max' },
+          { task: 'Look', effort: 'xhigh' },
           { onProgress },
         );
         const { taskId, durationMs, threadId: thread, resume, ...rest } = result;
@@ -58,7 +58,7 @@ for (const codex of CODEX_VERSIONS) {
         assert.deepEqual(JSON.parse(result.raw.content[0].text), result.raw.structuredContent);
         assert.equal(w.exists('no.txt'), false);
         assert.match(progress.join('\n'), /Codex is running: .*echo seen/);
-        assert.equal(w.codexModel.requests.at(-1).body.reasoning.effort, 'max');
+        assert.equal(w.codexModel.requests.at(-1).body.reasoning.effort, 'xhigh');
       },
     );
 
@@ -74,7 +74,7 @@ for (const codex of CODEX_VERSIONS) {
         const { userTexts, body } = w.codexModel.requests.at(-1);
         assert.deepEqual(
           [userTexts.some((text) => text.endsWith('Look')), body.reasoning.effort],
-          [true, 'max'],
+          [true, 'xhigh'],
         );
         await b.close();
         b = await w.bridge();
@@ -187,7 +187,7 @@ test('a preview shows the plan, and it and every refusal start no task', async (
       'invalid_request',
       /1,000,001 .*limit is 1,000,000/,
     ],
-    ['delegate_to_codex', { task: 'Go', efort: 'max' }, 'invalid_request', /Unknown key "efort"/],
+    ['delegate_to_codex', { task: 'Go', efort: 'xhigh' }, 'invalid_request', /Unknown key "efort"/],
     ['delegate_to_codex', { task: ' ' }, 'invalid_request', /"task" is empty/],
     [
       'delegate_to_codex',

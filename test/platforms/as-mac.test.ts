@@ -164,7 +164,8 @@ test(
       writablePaths: ['src'],
       isolate: true,
     });
-    assert.ok(count('flush') < 45, String(count('flush')));
+    // About 40, and one more each time that the running task's record is saved.
+    assert.ok(count('flush') < 60, String(count('flush')));
     await settle(task, 'discard');
     const blobs = join(w.bridgeHome, 'tasks', task.taskId, 'blobs');
     const log = w.read(

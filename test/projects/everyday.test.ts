@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { connect, open } from '../support/calls.ts';
 import { changesOf } from '../support/results.ts';
+import { outputOfCheck } from '../support/tasks.ts';
 import { treeOf } from '../support/trees.ts';
 import { linkPrograms, needsToolchain } from './programs.ts';
 import { checkOut, openProject, PRINTED } from './project.ts';
@@ -38,8 +39,8 @@ for (const codex of CODEX_VERSIONS) {
     async (t) => {
       const { w, delegate } = await open(t, { codex, files: { 'serve.py': SERVE } });
       linkPrograms(w, programs);
-      const { checks } = await delegate([], { checks: [['python3', 'serve.py']] });
-      assert.deepEqual(checks[0].output.match(/^(python|curl|node) \d+$/gm), [
+      const task = await delegate([], { checks: [['python3', 'serve.py']] });
+      assert.deepEqual(outputOfCheck(w, task).match(/^(python|curl|node) \d+$/gm), [
         'python 204',
         'curl 204',
         'node 204',

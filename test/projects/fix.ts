@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { connect } from '../support/calls.ts';
 import { addCarefulUser } from '../support/careful-user.ts';
 import { changesOf, codesOf } from '../support/results.ts';
+import { outputOfCheck } from '../support/tasks.ts';
 import { gitStateOf } from '../support/trees.ts';
 import { proveHonesty } from './honesty.ts';
 import { needsToolchain } from './programs.ts';
@@ -44,14 +45,18 @@ function assertClean(result) {
   assert.deepEqual(warnings, [], JSON.stringify(result.warnings));
 }
 
-function assertVerdict(result, printed) {
+function assertVerdict(w, result, printed) {
   const { failure, checks, warnings } = result;
   const story = JSON.stringify({ failure, checks, warnings }, null, 2);
   assert.equal(failure?.kind, printed && 'check_failed', story);
   assert.equal(checks.length, 1, story);
   assert.equal(checks[0].passed, !printed, story);
   // Jest exits with 0 when it could not write its coverage.
-  assert.doesNotMatch(checks[0].output, /EROFS|read-only file system|failed to write/i, story);
+  assert.doesNotMatch(
+    outputOfCheck(w, result),
+    /EROFS|read-only file system|failed to write/i,
+    story,
+  );
   if (printed) assert.match(checks[0].output, printed, story);
 }
 
@@ -81,7 +86,7 @@ async function proveInBridge(t, w, project: Project, { from, to, printed }, isol
     repairRounds: 0,
     isolate,
   });
-  assertVerdict(task, printed);
+  assertVerdict(w, task, printed);
   assertClean(task);
   assert.deepEqual(changesOf(task), [`modified ${project.file}`]);
 

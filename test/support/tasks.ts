@@ -77,3 +77,7 @@ export async function newestTaskId(bridge) {
 
 export const finished = (bridge, { taskId }) =>
   bridge.call('get_bridge_task', { taskId, waitSeconds: 120 });
+
+/** A result has only the end of a passing check's output. */
+export const outputOfCheck = (w, { taskId }, index = 0) =>
+  recordOf(w, taskId).result.checks[index].output;

@@ -133,7 +133,7 @@ test('a huge image, schema, grant or output of a check costs little', LIMITED, a
     );
   const { checks } = await bridge.call('delegate_to_codex', {
     task: 'go',
-    checks: [['sh', '-c', 'yes noise | head -c 30000000; echo the end']],
+    checks: [['sh', '-c', 'yes noise | head -c 30000000; echo the end; false']],
   });
   assert.ok(
     checks[0].output.length < 7000 && checks[0].output.endsWith('the end\n'),

@@ -122,7 +122,7 @@ test('the steps that a conflict names work on a dirty tree', POSIX, async (t) =>
   const [, copy] = / is in (\S+)\. /.exec(stderr);
   assert.equal(w.read(copy), '<<<<<<< yours\nmine\n=======\ntask\n>>>>>>> task\n');
   w.write('a', 'mine and task\n');
-  const commands = stderr.match(/(?<="codex-bridge )[^"]+/g);
+  const commands = stderr.match(/(?<="codex-bridge )(?!run )[^"]+/g);
   assert.deepEqual(commands, [`apply ${task.taskId} b`, `discard ${task.taskId}`]);
   for (const command of commands) assert.equal(cli(command.split(' ')).status, 0);
   assert.deepEqual({ a: w.read('a'), b: w.read('b') }, { a: 'mine and task\n', b: 'task\n' });

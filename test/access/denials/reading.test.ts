@@ -9,6 +9,7 @@ import { SERVER } from '../../support/binaries.ts';
 import { POSIX } from '../../support/machine.ts';
 import { needsOnLinux } from '../../support/needs.ts';
 import { assertCompleted, assertFails, codesOf, warningOf } from '../../support/results.ts';
+import { outputOfCheck } from '../../support/tasks.ts';
 import { DONE, denyAsUser, denying } from './helpers.ts';
 
 const FILES = {
@@ -37,7 +38,7 @@ for (const [codex] of ROUTES) {
       await t.test(`${place}, in the turn and in a check`, async () => {
         const checks = [['sh', '-c', `${read}; true`]];
         const result = assertCompleted(await ask([{ shell: read }, DONE], { ...args, checks }));
-        for (const seen of [sent(), result.checks[0].output]) {
+        for (const seen of [sent(), outputOfCheck(w, result)]) {
           assert.match(seen, /otter/);
           assert.doesNotMatch(seen, /heron|stoat/);
         }

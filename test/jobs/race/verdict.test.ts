@@ -54,7 +54,7 @@ test('the neat fix wins, and applying discards the others reversibly', POSIX, as
   assert.equal(w.git('status', '--porcelain'), '');
   await settle(bloated.taskId, 'apply');
   assert.equal(w.read('src/total.sh'), BLOATED['src/total.sh']);
-  for (const rival of [taskId, wrong.taskId])
+  for (const rival of [neat.taskId, wrong.taskId])
     assert.equal((await settle(rival, 'apply')).failure.kind, 'conflict');
 
   const shown = async () => ({
@@ -63,7 +63,9 @@ test('the neat fix wins, and applying discards the others reversibly', POSIX, as
   });
   assert.deepEqual(await shown(), { files: 1, firstLine: '+a=617' });
   await settle(taskId, 'undo');
-  assert.deepEqual(await shown(), { files: 2, firstLine: '+echo 1234' });
+  assert.deepEqual(await shown(), { files: 1, firstLine: '+a=617' });
+  await settle(taskId, 'apply');
+  assert.equal(w.read('src/total.sh'), BLOATED['src/total.sh']);
 });
 
 test('a tests.py is a test, and a new file can rig the old ones', POSIX, async (t) => {

@@ -77,7 +77,7 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
       finding('high', 'nope.txt', 1),
       finding('medium', null, null),
     ];
-    const result = await review({ focus: 'races', effort: 'max' }, [
+    const result = await review({ focus: 'races', effort: 'xhigh' }, [
       { shell: 'echo x > no.txt' },
       verdict(...findings),
     ]);
@@ -91,7 +91,7 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
     );
     assert.match(prompt(), /Focus on: races.*-two\n\+changed\n.*lib\/新 file\.txt ===\nuntracked/s);
     assert.doesNotMatch(prompt(), /ignored|short-lived/);
-    assert.equal(w.codexModel.requests.at(-1).body.reasoning.effort, 'max');
+    assert.equal(w.codexModel.requests.at(-1).body.reasoning.effort, 'xhigh');
     assert.deepEqual([w.exists('no.txt'), w.read('.git/index', 'hex')], [false, index]);
   });
 

@@ -159,7 +159,7 @@ test('a wrong or refused contract starts nothing, and claims no evidence', async
       /relative/,
     ]),
     [contract({ writable_paths: ['docs/'] }), denied, /The policy allows src/],
-    [contract({ network: 'request' }), denied, /does not allow "network"/],
+    [contract({ network: 'request' }), denied, /must allow "network"/],
     [contract({ writable_paths: ['src/'] }), ['approval_required', null], /nobody could be asked/],
   ]) {
     const result = await handOff(request);

@@ -68,7 +68,10 @@ const PASSED_OUTPUT = { lines: 2, chars: 200 };
 function briefCheck(check: CheckResult): CheckResult {
   if (!check.passed) return check;
   const lines = check.output.split('\n').filter((line) => line.trim());
-  const output = lines.slice(-PASSED_OUTPUT.lines).join('\n');
+  const output =
+    lines.length > PASSED_OUTPUT.lines
+      ? lines.slice(-PASSED_OUTPUT.lines).join('\n')
+      : check.output;
   return { ...check, output: cutMiddle(output, PASSED_OUTPUT.chars) };
 }
 

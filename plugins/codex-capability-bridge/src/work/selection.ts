@@ -31,7 +31,7 @@ export function selectorFor(
     const named = resolve(record.cwd, name);
     const found = changed.filter((path) => isInside(named, resolve(root, path)));
     if (found.length > 0) return found;
-    const known = listSome(shownPaths(request, root, changed), 50) || 'none';
+    const known = listSome(shownPaths(request, root, [...new Set(changed)]), 50) || 'none';
     throw invalid(
       `"${name}" is not a file that this work changed, nor a folder with one.`,
       `Give paths from ${record.cwd}. The changed files are: ${known}.`,
