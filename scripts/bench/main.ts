@@ -5,6 +5,7 @@ import { CLAUDE, CODEX } from '../../test/support/binaries.ts';
 import { runOrExit, TYPESCRIPT } from '../lib/packages.mjs';
 import { changes } from './changes.ts';
 import { checks } from './checks.ts';
+import { feature } from './feature.ts';
 import { idle } from './idle.ts';
 import { isolation } from './isolation.ts';
 import { page } from './page.ts';
@@ -14,16 +15,18 @@ import { answers, changedFiles, diffs, events, records, skills } from './scale.t
 import { startup } from './startup.ts';
 import { ignoredData, livedIn, tasks } from './tasks.ts';
 
+/** What a person feels comes first. */
 const GROUPS = {
   idle,
+  checks,
+  isolation,
+  pictures,
+  feature,
   tasks,
   livedIn,
-  isolation,
   ignoredData,
-  checks,
   race,
   startup,
-  pictures,
   page,
   changes,
   events,
