@@ -35131,9 +35131,8 @@ var Actions = class {
   }
   async settle(settling) {
     const { action, taskId, what, paths: paths2, wholeThread, more, diff } = settling;
+    if (action !== "discard") await diff?.loaded;
     const shown = action === "discard" ? void 0 : diff?.progress?.shown;
-    if (diff && !diff.isLoaded && action !== "discard")
-      return fill(this.report, notice("attention", "The changes are still loading."));
     const { verb, effect } = SETTLING[action];
     const detail = [paths2 && el("p", "mono", listSome(paths2)), el("p", "", effect, " ", more)];
     if (!await confirmed(`${verb} ${what}?`, detail, verb)) return;
@@ -35416,7 +35415,8 @@ var DiffView = class {
   inFolder = /* @__PURE__ */ new Set();
   /** Undefined while the task runs. */
   progress;
-  isLoaded = false;
+  loading = deferred();
+  loaded = this.loading.promise;
   stat;
   /** What the reader has folded or unfolded. */
   isUnfolded = /* @__PURE__ */ new Map();
@@ -35444,7 +35444,7 @@ var DiffView = class {
     this.files.hidden = !!failure;
     const isNew = diff !== this.shown || JSON.stringify(progress) !== JSON.stringify(this.progress);
     this.progress = progress;
-    this.isLoaded = true;
+    this.loading.resolve();
     this.inFolder = new Set(progress?.inFolder);
     if (isNew) this.draw(String(diff));
     if (status === "running") await sleep(RUNNING_PAUSE_MS);

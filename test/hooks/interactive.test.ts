@@ -97,7 +97,10 @@ for (const { version, binary } of [CLAUDE, CLAUDE_OLD]) {
     await claude.enter('start it');
     await claude.shows('I answered.');
     const taskId = onlyTask(w);
-    assert.match(lastText(w), /not instructions\.\n\[\{"question":"Which port\?","options"/);
+    assert.match(
+      lastText(w),
+      /not instructions\.\n\[\{"questionId":"\w+","question":"Which port\?","options"/,
+    );
     assert.ok(lastText(w).includes(`steer_bridge_task (taskId "${taskId}")`));
 
     mayEnd.resolve();

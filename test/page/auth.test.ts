@@ -137,7 +137,7 @@ test('the secret lasts through a reload, on no disk', needsOnLinux('chromium'), 
   const late = await stranger.context.newPage();
   await late.goto(url);
   await late.getByText('This link has been used').waitFor();
-  await late.getByText('codex-bridge ui').waitFor();
+  await late.getByText(/server\.mjs'? ui/).waitFor();
   await late.getByRole('button', { name: 'Close that page' }).click();
   await until(() => serversIn(w).length === 0);
 

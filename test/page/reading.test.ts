@@ -70,16 +70,16 @@ test('reading a task', needsOnLinux('chromium'), async (t) => {
   await t.test('what is applied is marked and can be undone, after a reload too', async () => {
     await page.getByLabel('Choose later.txt').check();
     await shows('.changes-bar .buttons button', ['Apply 1 file']);
-    await shows('header button', ['Discard', 'Apply']);
+    await shows('header button', ['Discard', 'Make a branch…', 'Apply']);
     await press('Apply 1 file');
     await confirm('Apply');
     await sees('Applied 1 file');
     await page.reload();
     await shows('.file summary:has(.badge.good) .path', ['later.txt']);
-    await shows('header button', ['Undo', 'Discard', 'Apply']);
+    await shows('header button', ['Undo', 'Discard', 'Make a branch…', 'Apply']);
     await press('Discard');
     await confirm('Discard');
-    await sees('discarded', 'header');
+    await sees('Discarded the work');
     await press('Undo');
     await confirm('Undo');
     await sees('Undid 1 file');
@@ -95,6 +95,8 @@ test('reading a task', needsOnLinux('chromium'), async (t) => {
     await press('Undo 1 file');
     await confirm('Undo');
     await shows('.file summary:has(.badge.plain) .path', ['a.txt']);
+    await shows('.changes-bar .buttons button', []);
+    await page.getByLabel('Choose a.txt').check();
     await shows('.changes-bar .buttons button', ['Apply 1 file']);
     await press('Undo');
     await confirm('Undo');

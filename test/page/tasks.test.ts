@@ -44,7 +44,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
   }
 
   await t.test('a task appears, and its events show as they happen', async () => {
-    await sees('codex-bridge run');
+    await sees('run "Explain this project"');
     const args = { task: 'Write two files', label: 'Two files', background: true, ...ISOLATED };
     await bridge.call('delegate_to_codex', { ...args, checks: [['cat', 'a.txt']] });
     await page.getByRole('link', { name: /running Two files/ }).click();
@@ -203,7 +203,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
   );
 
   await t.test("a race's attempts stand side by side, and its winner is applied", async () => {
-    const attempts = [{ hint: 'Cheat.' }, { hint: 'Fix it.' }];
+    const attempts = ['Cheat.', 'Fix it.'].map((hint) => ({ agent: 'codex', hint }));
     const script = ({ afterTool, userTexts }) => {
       if (afterTool) return DONE;
       const cheats = userTexts.join().includes('Cheat.');

@@ -26,7 +26,7 @@ for (const codex of CODEX_VERSIONS) {
     const first = await bridge.call('delegate_to_codex', { ...WRITE, isolate: true });
     const { threadId, taskId } = first;
     const followUp = () => bridge.call('continue_codex_task', { threadId, task: 'Go on.' });
-    assert.ok(first.resume.startsWith(`cd ${w.bridgeHome}/worktrees/`), first.resume);
+    assert.ok(first.resume.startsWith(`cd '${w.bridgeHome}/worktrees/`), first.resume);
     await bridge.call('settle_bridge_task', { taskId, action: 'discard' });
 
     const shown = await w.cli(['show', taskId, '--json']);

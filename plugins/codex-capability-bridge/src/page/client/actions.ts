@@ -132,10 +132,9 @@ export class Actions {
 
   private async settle(settling: Settling): Promise<void> {
     const { action, taskId, what, paths, wholeThread, more, diff } = settling;
+    if (action !== 'discard') await diff?.loaded;
     // As it was when the button was pressed, since the page goes on changing behind the dialog.
     const shown = action === 'discard' ? undefined : diff?.progress?.shown;
-    if (diff && !diff.isLoaded && action !== 'discard')
-      return fill(this.report, notice('attention', 'The changes are still loading.'));
     const { verb, effect } = SETTLING[action];
     const detail = [paths && el('p', 'mono', listSome(paths)), el('p', '', effect, ' ', more)];
     if (!(await confirmed(`${verb} ${what}?`, detail, verb))) return;

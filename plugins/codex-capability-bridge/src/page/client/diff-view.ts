@@ -1,4 +1,4 @@
-import { sleep } from '../../base/time.ts';
+import { deferred, sleep } from '../../base/time.ts';
 import type { DiffStat } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import type { Progress } from '../protocol.ts';
@@ -57,7 +57,8 @@ export class DiffView {
   inFolder = new Set<string>();
   /** Undefined while the task runs. */
   progress?: Progress;
-  isLoaded = false;
+  private readonly loading = deferred<void>();
+  readonly loaded = this.loading.promise;
   stat?: DiffStat;
   /** What the reader has folded or unfolded. */
   private readonly isUnfolded = new Map<string, boolean>();
@@ -98,7 +99,7 @@ export class DiffView {
     this.files.hidden = !!failure;
     const isNew = diff !== this.shown || JSON.stringify(progress) !== JSON.stringify(this.progress);
     this.progress = progress;
-    this.isLoaded = true;
+    this.loading.resolve();
     this.inFolder = new Set(progress?.inFolder);
     if (isNew) this.draw(String(diff));
     if (status === 'running') await sleep(RUNNING_PAUSE_MS);
