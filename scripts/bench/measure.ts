@@ -37,6 +37,6 @@ export function row(measure, unit, [ours, yardstick], against, limit) {
 
 export function expectCompleted(result) {
   if (result.status !== 'completed')
-    throw new Error(`The task did not complete: ${JSON.stringify(result).slice(0, 1000)}`);
+    throw new Error(`The task did not complete: ${JSON.stringify(result).slice(0, 4000)}`);
   return result;
 }
