@@ -1,5 +1,6 @@
 // Turns what is to be hidden into few paths, as each one slows the start of every sandboxed command.
 
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { linkStats, namesIn } from '../base/files.ts';
@@ -45,6 +46,12 @@ export function homeCoverOf(access: Access): string[] {
   const writable = [...writablePathsOf(access), ...scratchFolders].filter(isInHome);
   const readable = readOnly.filter((path) => isInHome(path) && !isInsideAny(writable, path));
   const kept = process.platform === 'linux' ? readable : [...readable, ...writable];
-  const cover = allBut(bridgeHome.path, kept).filter((path) => !writable.includes(path));
+  // What a task left empty waits for its removal, and has nothing to hide.
+  const isVacated = (path: string): boolean =>
+    dirname(dirname(path)) === bridgeHome.path &&
+    unlessThrows(() => readdirSync(path).length) === 0;
+  const cover = allBut(bridgeHome.path, kept).filter(
+    (path) => !writable.includes(path) && !isVacated(path),
+  );
   return bridgeHome.onlyFolders ? cover.filter((path) => !linkStats(path)?.isFile()) : cover;
 }

@@ -12,6 +12,7 @@ import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import { type TaskResult, withWarning } from '../tasks/result.ts';
 import { Store } from '../tasks/store.ts';
+import { clearLiveFiles } from '../tasks/vacancies.ts';
 import { startWorker } from '../tasks/worker.ts';
 import { runRace } from './race/run.ts';
 import { execute } from './run/execute.ts';
@@ -90,7 +91,7 @@ function refuseOtherBuild(store: Store, taskId: string): Promise<void> {
     },
   };
   writeAtomic(file, JSON.stringify(refused));
-  return store.clearLiveFiles(taskId);
+  return clearLiveFiles(store, taskId);
 }
 
 /** Runs a recorded plan, of one task or of a group, to a final state. */

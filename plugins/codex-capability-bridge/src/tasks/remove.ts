@@ -8,6 +8,7 @@ import { flag, optional } from '../base/schema.ts';
 import { anyText, stored } from '../base/stored.ts';
 import { readState, type Store } from './store.ts';
 import { forgetThread, latestTaskOf } from './threads.ts';
+import { vacate } from './vacancies.ts';
 
 export const DAY_MS = 86_400_000;
 
@@ -27,7 +28,7 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   if (threadId && latestTaskOf(store, threadId) === taskId) forgetThread(store, threadId);
   // The record goes first, so that an exit half-way leaves no task that has lost its files.
   removeFile(store.taskFile(taskId, 'record'));
-  await removeTree(store.scratchFolder(taskId));
+  await vacate(store, store.scratchFolder(taskId), taskId);
   await removeTree(store.taskFolder(taskId));
   await removeTree(store.noticeFolder(taskId));
 }

@@ -20,7 +20,6 @@ import {
 } from '../base/files.ts';
 import { advise, LIST_TASKS, type SettleAction } from '../base/next.ts';
 import { realPath } from '../base/paths.ts';
-import { removeTree } from '../base/removal.ts';
 import { isObject, parseOrUndefined, type Schema } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
 import { FORMAT, type Migration, upToDate } from './migrate.ts';
@@ -116,6 +115,7 @@ export class Store {
   readonly gateFolder: string;
   readonly noticesFolder: string;
   readonly packsHome: string;
+  readonly scratchHome: string;
   readonly sparesHome: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
@@ -129,6 +129,7 @@ export class Store {
     this.gateFolder = join(this.home, 'gate');
     this.noticesFolder = join(this.home, 'notices');
     this.packsHome = join(this.home, 'packs');
+    this.scratchHome = join(this.home, 'scratch');
     this.sparesHome = join(this.home, 'spares');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
@@ -159,7 +160,7 @@ export class Store {
   }
 
   scratchFolder(taskId: string): string {
-    return join(this.home, 'scratch', taskId);
+    return join(this.scratchHome, taskId);
   }
 
   scratchFile(taskId: string, name: keyof typeof SCRATCH_FILES): string {
@@ -168,6 +169,11 @@ export class Store {
 
   worktreeFolder(worktreeId: string): string {
     return join(this.worktreesFolder, worktreeId);
+  }
+
+  /** An empty folder is none: it only waits for its removal. */
+  hasWorktree(worktreeId: string): boolean {
+    return namesIn(this.worktreeFolder(worktreeId)).length > 0;
   }
 
   worktreeFile(worktreeId: string, name: keyof typeof WORKTREE_FILES): string {
@@ -237,7 +243,8 @@ export class Store {
 
   /** The ids under which anything is kept, with a record or without. */
   allIds(): string[] {
-    const names = [this.worktreesFolder, join(this.home, 'saved')].flatMap(namesIn);
+    const worktrees = namesIn(this.worktreesFolder).filter((id) => this.hasWorktree(id));
+    const names = [...worktrees, ...namesIn(join(this.home, 'saved'))];
     return [...new Set([...this.ids(), ...names.filter(isTaskId)])];
   }
 
@@ -248,11 +255,6 @@ export class Store {
   create(record: TaskRecord): void {
     mkdirSync(this.taskFile(record.taskId, 'live'), PRIVATE_FOLDER);
     this.write(record);
-  }
-
-  async clearLiveFiles(taskId: string): Promise<void> {
-    await removeTree(this.scratchFolder(taskId));
-    await removeTree(this.taskFile(taskId, 'live'));
   }
 
   /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */

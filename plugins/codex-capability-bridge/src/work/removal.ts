@@ -49,7 +49,7 @@ export function holdsOnlyCopy(store: Store, related: string[]): boolean {
   const written = new Set<string | undefined>();
   const records = related.flatMap((taskId) => store.tryRead(taskId) ?? []).sort(byTurn);
   const isUnfinished = (taskId: string): boolean =>
-    existsSync(store.worktreeFolder(taskId)) ||
+    store.hasWorktree(taskId) ||
     store.has(taskId, 'journal') ||
     store.has(taskId, 'unmeasured') ||
     (store.has(taskId, 'record') && !store.tryRead(taskId));

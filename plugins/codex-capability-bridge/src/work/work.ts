@@ -1,7 +1,6 @@
 // What a task has made, and what of that is in the user's folder. All turns in one worktree are one
 // work. The diff, a review, a race, apply, undo, clean and the page all read this.
 
-import { existsSync } from 'node:fs';
 import { unlessThrows } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { removeFile } from '../base/removal.ts';
@@ -70,7 +69,7 @@ export class Work {
   get state(): WorkState {
     const { store, id } = this;
     if (!this.isIsolated) return 'in place';
-    if (this.record.result.settled && !existsSync(store.worktreeFolder(id))) return 'closed';
+    if (this.record.result.settled && !store.hasWorktree(id)) return 'closed';
     return store.has(id, 'work') && !isFolder(store.worktreeRoot(id)) ? 'vacated' : 'open';
   }
 

@@ -4,7 +4,7 @@ import { type DenyRule, denyRuleSchema } from '../access/denials/rules.ts';
 import { BridgeError, unlessThrows, type Warning } from '../base/errors.ts';
 import { linkStats, stampOf } from '../base/files.ts';
 import { advise, settling } from '../base/next.ts';
-import { removeFile, removeTree } from '../base/removal.ts';
+import { removeFile } from '../base/removal.ts';
 import { choice, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, stored, texts } from '../base/stored.ts';
 import { trace } from '../base/trace.ts';
@@ -13,6 +13,7 @@ import { BRANCH_FOLDER, removeWorktree } from '../checkout/branch.ts';
 import { PACKAGE_FORMS, type PackageForm } from '../checkout/dependencies.ts';
 import { taskIdSchema } from '../tasks/record.ts';
 import { readState, type Store, writeState } from '../tasks/store.ts';
+import { vacate } from '../tasks/vacancies.ts';
 import { frameOfWorktree, type Isolation, offerSpare, turnIntoSpare } from './spares.ts';
 
 export type { Isolation };
@@ -98,12 +99,12 @@ export async function removeIsolation(store: Store, { id, source }: Isolation): 
   const isSpare =
     !!frame && !!work && (await turnIntoSpare(store, work).catch((error) => trace('spare', error)));
   const warnings = await removeWorktree(isolation);
-  if (frame) await removeTree(frame);
+  if (frame) await vacate(store, frame, id);
   if (isSpare) {
     removeFile(store.worktreeFile(id, 'state'));
     removeFile(store.worktreeFile(id, 'tree'));
     await offerSpare(store, isolation, frame).catch((error) => trace('spare', error));
   }
-  await removeTree(store.worktreeFolder(id));
+  await vacate(store, store.worktreeFolder(id), id);
   return warnings;
 }

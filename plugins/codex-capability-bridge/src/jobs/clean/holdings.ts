@@ -70,7 +70,7 @@ export async function listHoldings(store: Store): Promise<Holding[]> {
     const facts = { taskId, taskIds, title, cwd };
     const own = [
       frameOfWorktree(store, taskId) ?? [],
-      store.worktreeFolder(taskId),
+      store.hasWorktree(taskId) ? store.worktreeFolder(taskId) : [],
       ...taskIds.map((id) => store.taskFolder(id)),
     ].flat();
     const saved = taskIds.map((id) => store.savedFolder(id));

@@ -1,11 +1,11 @@
 // The last steps of a race, which its owner and a recovery take alike.
 
 import { advise, guideModel, inTurn, type Next, settling } from '../../base/next.ts';
-import { removeTree } from '../../base/removal.ts';
 import { trace } from '../../base/trace.ts';
 import type { Ending } from '../../tasks/events.ts';
 import type { Attempt } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { vacate } from '../../tasks/vacancies.ts';
 import type { Recorder } from '../run/recorder.ts';
 import { withResult } from './facts.ts';
 import { verdictOn } from './verdict.ts';
@@ -43,7 +43,7 @@ export async function endRace(
   durationMs?: number,
 ): Promise<void> {
   const { taskId } = recorder.record;
-  await removeTree(store.worktreeFolder(taskId)).catch((error) => trace('trial', error));
+  await vacate(store, store.worktreeFolder(taskId), taskId).catch((error) => trace('trial', error));
   const latest = (recorder.result.attempts ?? []).map((attempt) => {
     if (attempt.status !== 'running') return attempt;
     return withResult(attempt, store.tryRead(attempt.taskId)?.result ?? { status: 'interrupted' });

@@ -2,7 +2,6 @@
 
 import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
-import { removeTree } from '../../base/removal.ts';
 import { whenAborted } from '../../base/time.ts';
 import { buildFrame } from '../../checkout/frame.ts';
 import { lendHistories } from '../../checkout/git-in-copy.ts';
@@ -13,6 +12,7 @@ import { type CheckRun, runChecks } from '../../judges/checks/run.ts';
 import { prepareCopy } from '../../judges/checks/setup.ts';
 import { type Site, worktreeSite } from '../../judges/checks/site.ts';
 import type { Plan } from '../../plan/shape.ts';
+import { vacate } from '../../tasks/vacancies.ts';
 import type { Isolation } from '../../work/worktree-state.ts';
 import { inQueue } from '../run/queue.ts';
 import { layBase } from '../run/stacking.ts';
@@ -69,7 +69,7 @@ async function runTrial(track: Track, signal: AbortSignal): Promise<boolean> {
     clearTimeout(timer);
     stopListening();
     await stopStragglers(store, isolation.id, false);
-    await removeTree(store.worktreeFolder(isolation.id));
+    await vacate(store, store.worktreeFolder(isolation.id), isolation.id);
   }
 }
 

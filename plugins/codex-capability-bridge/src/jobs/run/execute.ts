@@ -27,6 +27,7 @@ import type { HeldClaim } from '../../tasks/claims.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { removeVacated } from '../../tasks/vacancies.ts';
 import { startGuardian } from '../../tasks/worker.ts';
 import { readBase, withConflictsGranted, writeBase } from '../../work/base.ts';
 import { pruneOldTasks } from '../../work/removal.ts';
@@ -105,6 +106,7 @@ class Execution {
       return await this.finish(fault && (stoppedBy ?? fault));
     } finally {
       this.claim?.release();
+      removeVacated(this.store);
       disarm();
     }
   }

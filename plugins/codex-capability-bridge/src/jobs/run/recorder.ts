@@ -8,6 +8,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { addToThread } from '../../tasks/threads.ts';
+import { clearLiveFiles } from '../../tasks/vacancies.ts';
 import { MASKED_FIELDS, MaskTally } from './masks.ts';
 
 /** Saving takes no more than this share of a task's time, however long its answer grows. */
@@ -103,7 +104,7 @@ export class Recorder {
     this.append({ type: 'end', ...ending, durationMs });
     if (this.record.dropsHistory) this.log.remove();
     const isSaved = this.trySaving();
-    await this.store.clearLiveFiles(this.record.taskId).catch((error) => trace('clear', error));
+    await clearLiveFiles(this.store, this.record.taskId).catch((error) => trace('clear', error));
     // On a full disk, the live files may have been the room that the record needs.
     if (!isSaved) this.save();
   }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { BridgeError } from '../../base/errors.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { acquire, type Claim, dropClaims } from '../../tasks/claims.ts';
@@ -7,6 +6,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import { removeHalfWritten } from '../../tasks/remove.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { removeVacated } from '../../tasks/vacancies.ts';
 import { stopOrphans } from '../../tasks/worker.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { cancellation, interruption } from './ending.ts';
@@ -47,8 +47,7 @@ export async function windUpTask(
   // With its recovery state damaged, the baseline may still hold the only copy of a file.
   else if (store.has(taskId, 'recoveryState') && store.has(taskId, 'baseline'))
     store.keepBaseline(taskId);
-  const neverMadeWorktree =
-    record.worktreeId === taskId && !existsSync(store.worktreeFolder(taskId));
+  const neverMadeWorktree = record.worktreeId === taskId && !store.hasWorktree(taskId);
   if (neverMadeWorktree) recorder.forgetWorktree();
   await clearIfEmpty(store, recorder, true);
   if (recoveryState && !isPrompt && recorder.result.changedFiles?.length) {
@@ -89,6 +88,7 @@ export async function recover(
     return record;
   } finally {
     claim.release();
+    removeVacated(store);
     dropClaims(store, (other) => other.taskId === taskId && !isAlive(other.owner));
   }
 }
