@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "0O3jXy+oKwM";
+var BUILD_ID = "YBHpa3qTV0M";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join137 } = pathFunctionsOf(machine);
+  const { join: join138 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join137(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join138(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join137(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join137(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join137(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join138(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join138(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join138(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5817,11 +5817,18 @@ async function openSandboxRunner(settings, id, access, options) {
   const sandbox = await sandboxArgs(settings, cwd, options.signal);
   const start2 = withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start2, "app-server", { ...options, cwd, homes: settings });
-  try {
+  const refuseIfNoSandbox = async () => {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
+  };
+  try {
+    if (process.platform === "win32") await refuseIfNoSandbox();
     const isUnelevated = process.platform === "win32" && windowsSandboxIn(await readConfig(codex, cwd)) === "unelevated";
-    const started = await firstThatStarts(codex, cwd, choices, !access.network && !isUnelevated);
+    const needsProxy = !access.network && !isUnelevated;
+    const started = await firstThatStarts(codex, cwd, choices, needsProxy).catch(async (error) => {
+      await refuseIfNoSandbox();
+      throw error;
+    });
     const { permissionProfile, limitation, choice: choice2 } = started;
     if (choice2.exposed.length > 0)
       await options.acceptUnenforced(gapOf(choice2.exposed, started.fault));
@@ -7627,10 +7634,11 @@ function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
   return roots2.filter((root) => typeof root === "string").map((root) => resolve13(codexHome, expandHome(root)));
 }
+var RULE_FILE_NAMES = ["AGENTS.override.md", "AGENTS.md"];
 function codexRuleFiles(codexHome) {
   const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
   return {
-    names: ["AGENTS.override.md", "AGENTS.md", ...fallbacks],
+    names: [...RULE_FILE_NAMES, ...fallbacks],
     readsAll: false,
     isLoadedByAgent: true
   };
@@ -8477,6 +8485,12 @@ function withFindings(events, emit) {
 }
 
 // src/agents/codex/preflight.ts
+import { existsSync as existsSync13 } from "node:fs";
+import { join as join36 } from "node:path";
+function hasRuleFile(cwd, config) {
+  const names2 = [...RULE_FILE_NAMES, ...config.project_doc_fallback_filenames ?? []];
+  return ancestors(cwd).some((folder) => names2.some((name2) => existsSync13(join36(folder, name2))));
+}
 async function preflight(codex, turn, emit) {
   const [login, config] = await Promise.all([
     readLogin(codex, turn.needsImageTool),
@@ -8510,6 +8524,8 @@ async function preflight(codex, turn, emit) {
   ]);
   return {
     model_reasoning_summary: config.model_reasoning_summary ?? "auto",
+    // Codex starts a sandbox to look for one, which takes a tenth of a second.
+    ...!hasRuleFile(turn.access.cwd, config) && { project_doc_max_bytes: 0 },
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
@@ -8884,7 +8900,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir11 } from "node:os";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -8893,7 +8909,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join36(homedir11(), ".codex");
+  const isOwnHome = home && home !== join37(homedir11(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -8960,6 +8976,10 @@ async function openThread(codex, turn, control, profile) {
     return open2(approvalPolicy);
   });
 }
+async function nameThread(codex, threadId, turn) {
+  if (turn.threadName && !turn.threadId && !turn.isEphemeral)
+    await codex.ask("thread/name/set", { threadId, name: turn.threadName });
+}
 function sendSteer(codex, threadId, expectedTurnId, steer) {
   const { id, questions } = steer;
   const text3 = questions?.length ? steerText(steer) : steer.text;
@@ -8981,8 +9001,6 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   const early = isManaged || access.denied?.length ? await choosing : void 0;
   const [opened, profile] = await Promise.all([openThread(codex, turn, control, early), choosing]);
   const threadId = opened.thread.id;
-  if (turn.threadName && !turn.threadId && !turn.isEphemeral)
-    await codex.ask("thread/name/set", { threadId, name: turn.threadName });
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
   control.enterPhase("thread", THREAD_LIMIT_MS);
@@ -9009,7 +9027,9 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
     try {
       const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema, ...sandbox };
       const starting = turn.isNativeReview ? startReview(codex, threadId, turn, sandbox) : codex.request("turn/start", params);
-      await codex.whileOpen(Promise.all([starting, events.finished]));
+      await codex.whileOpen(
+        Promise.all([starting.then(() => nameThread(codex, threadId, turn)), events.finished])
+      );
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
@@ -9143,13 +9163,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync7 } from "node:fs";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 var POLL_MS5 = 200;
 function findThreadFile(codexHome, threadId) {
-  const folder = join37(codexHome, "sessions");
+  const folder = join38(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join37(folder, name2);
+  return name2 && join38(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -9453,7 +9473,7 @@ async function describe2(turn, signal) {
     billing: login.billing,
     warnings: warningIf(
       login.isMissing,
-      "auth",
+      "logged_out",
       `${CODEX_LOGGED_OUT.detail} ${CODEX_LOGGED_OUT.fix}`
     )
   };
@@ -9516,8 +9536,8 @@ function callersIn(meta) {
 import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { join as join81 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { join as join82 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -9562,14 +9582,14 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 }
 
 // src/plan/policy.ts
-import { existsSync as existsSync15 } from "node:fs";
+import { existsSync as existsSync16 } from "node:fs";
 import { basename as basename13, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
 import { resolve as resolve16 } from "node:path";
 
 // src/tasks/threads.ts
-import { existsSync as existsSync13, mkdirSync as mkdirSync8 } from "node:fs";
+import { existsSync as existsSync14, mkdirSync as mkdirSync8 } from "node:fs";
 var threadSchema = stored({
   threadId: anyText,
   agent: choice(...AGENT_NAMES),
@@ -9593,7 +9613,7 @@ function readThread(store, threadId) {
   const file = store.threadFile(threadId);
   const thread = readState(file, threadSchema);
   if (thread) return thread;
-  const wasKnown = existsSync13(file) || existsSync13(formerThreadFile(file));
+  const wasKnown = existsSync14(file) || existsSync14(formerThreadFile(file));
   return wasKnown ? rebuild(store, threadId) : void 0;
 }
 function tasksOfThread(store, record) {
@@ -9701,7 +9721,7 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 }
 
 // src/plan/path-names.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 import { resolve as resolve17 } from "node:path";
 var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
@@ -9725,7 +9745,7 @@ function refuseAmbiguous(name2, way) {
   throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
 }
 function refuseGlob(name2, path2, list2) {
-  if (!GLOB.test(name2) || existsSync14(path2)) return;
+  if (!GLOB.test(name2) || existsSync15(path2)) return;
   throw invalid(
     `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
     "Name the folder that holds those files."
@@ -9764,7 +9784,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync15)
+      ...homes.filter(existsSync16)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -9807,7 +9827,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename13(path2)) && !existsSync15(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename13(path2)) && !existsSync16(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -10373,11 +10393,11 @@ function amend(store, record, ...events) {
 
 // src/tasks/remove.ts
 import { stat } from "node:fs/promises";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 
 // src/tasks/vacancies.ts
 import { rmdirSync as rmdirSync4 } from "node:fs";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 function othersRun(store, ownId) {
   return readClaims(store).some(
     ({ purpose, taskId: taskId2, owner }) => purpose === "run" && taskId2 !== ownId && isAlive(owner)
@@ -10386,14 +10406,14 @@ function othersRun(store, ownId) {
 async function vacate(store, folder, ownId) {
   if (linkStats(folder)?.isDirectory()) {
     makeWritable(folder);
-    for (const name2 of namesIn(folder)) await removeTree(join38(folder, name2));
+    for (const name2 of namesIn(folder)) await removeTree(join39(folder, name2));
   }
   if (!othersRun(store, ownId)) await removeTree(folder);
 }
 function removeVacated(store) {
   const parents = [store.worktreesFolder, store.scratchHome];
   const folders = parents.flatMap(
-    (parent) => (unlessThrows(() => namesIn(parent)) ?? []).map((name2) => join38(parent, name2))
+    (parent) => (unlessThrows(() => namesIn(parent)) ?? []).map((name2) => join39(parent, name2))
   );
   if (othersRun(store)) return;
   for (const folder of folders) unlessThrows(() => rmdirSync4(folder));
@@ -10425,18 +10445,18 @@ function removeHalfWritten(store, taskId2, deadPid) {
   const folder = store.taskFolder(taskId2);
   for (const name2 of namesIn(folder)) {
     const pid = writerOf(name2);
-    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join39(folder, name2));
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join40(folder, name2));
   }
 }
 async function removeOlder(folder, days, kept2 = []) {
-  for (const path2 of namesIn(folder).map((name2) => join39(folder, name2)))
+  for (const path2 of namesIn(folder).map((name2) => join40(folder, name2)))
     if (!kept2.includes(path2) && await ageMs(path2) > days * DAY_MS) await removeTree(path2);
 }
 async function pruneGateTurns({ gateFolder }) {
   const files = namesIn(gateFolder).filter((name2) => name2.endsWith(".json"));
   const open2 = files.flatMap((name2) => {
-    const turn = readState(join39(gateFolder, name2), gateTurnSchema);
-    return turn && !turn.hasEnded ? [join39(gateFolder, name2), turn.baseline.folder] : [];
+    const turn = readState(join40(gateFolder, name2), gateTurnSchema);
+    return turn && !turn.hasEnded ? [join40(gateFolder, name2), turn.baseline.folder] : [];
   });
   await removeOlder(gateFolder, 1, open2);
   await removeOlder(gateFolder, LIMITS.recordDays);
@@ -10482,7 +10502,7 @@ async function mergeChanges(root, changes, blobs, earlier) {
 }
 
 // src/work/worktree-state.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 
 // src/git/stashes.ts
 import { isDeepStrictEqual } from "node:util";
@@ -10637,12 +10657,12 @@ var baselineSchema = stored({
 });
 
 // src/checkout/branch.ts
-import { existsSync as existsSync16, renameSync as renameSync4 } from "node:fs";
-import { join as join41 } from "node:path";
+import { existsSync as existsSync17, renameSync as renameSync4 } from "node:fs";
+import { join as join42 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
-import { join as join40, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
+import { join as join41, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -10669,7 +10689,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join40(root, folder)) || isDependencyFolder(join40(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join41(root, folder)) || isDependencyFolder(join41(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -10677,7 +10697,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join40(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join41(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -10774,7 +10794,7 @@ var BRIDGE_EMAIL = "codex-bridge@localhost";
 var UNREGISTER_TRIES = 5;
 var UNREGISTER_PAUSE_MS = 100;
 function isSharedWithJujutsu(source) {
-  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join41(folder, ".jj")));
+  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join42(folder, ".jj")));
 }
 function unsharedRefOf(branch) {
   return `refs/${branch}`;
@@ -10850,9 +10870,9 @@ async function removeWorktree(worktree) {
   const { source, root } = worktree;
   const removed = `${root}.removed`;
   await removeTree(removed);
-  if (existsSync16(root)) renameSync4(root, removed);
+  if (existsSync17(root)) renameSync4(root, removed);
   await removeTree(removed);
-  const user = existsSync16(source) ? await Repository.open(source) : void 0;
+  const user = existsSync17(source) ? await Repository.open(source) : void 0;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await unregister(user, root);
@@ -10886,7 +10906,7 @@ async function editsOffBranch(worktree) {
 
 // src/checkout/dependencies.ts
 import {
-  existsSync as existsSync17,
+  existsSync as existsSync18,
   lstatSync as lstatSync4,
   mkdirSync as mkdirSync9,
   readdirSync as readdirSync8,
@@ -10894,7 +10914,7 @@ import {
   readlinkSync as readlinkSync4,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { basename as basename14, dirname as dirname20, join as join42, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
+import { basename as basename14, dirname as dirname20, join as join43, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -10913,7 +10933,7 @@ var Dependencies = class {
     this.form = form;
     this.onlyAdds = onlyAdds;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join42(source, folder));
+    this.isVenv = isVirtualEnv(join43(source, folder));
   }
   source;
   copy;
@@ -10925,17 +10945,17 @@ var Dependencies = class {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix8.dirname(this.folder))) return;
-    await removeTree(join42(this.copy, this.folder));
+    await removeTree(join43(this.copy, this.folder));
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join42(this.folder, inner);
-    mkdirSync9(join42(this.copy, here), { recursive: true });
-    const entries = readdirSync8(join42(this.source, here), { withFileTypes: true });
+    const here = join43(this.folder, inner);
+    mkdirSync9(join43(this.copy, here), { recursive: true });
+    const entries = readdirSync8(join43(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
       const path2 = posix8.join(inner, entry2.name);
-      const original = join42(this.source, here, entry2.name);
-      const target = join42(this.copy, here, entry2.name);
+      const original = join43(this.source, here, entry2.name);
+      const target = join43(this.copy, here, entry2.name);
       const present = this.onlyAdds && linkStats(target);
       if (present) {
         if (entry2.isDirectory() && present.isDirectory()) await this.provide(path2);
@@ -10946,7 +10966,7 @@ var Dependencies = class {
   }
   async provideFolder(path2, original, target) {
     if (hasKnownName(original) && basename14(dirname20(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync17(join42(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync18(join43(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
@@ -10971,15 +10991,15 @@ var Dependencies = class {
   targetOfLink(original) {
     const written = readlinkSync4(original);
     const next = resolve20(dirname20(original), written);
-    const staysInFolder = isInside(join42(this.source, this.folder), next);
+    const staysInFolder = isInside(join43(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
-    const real = existsSync17(original) ? realPath(original) : next;
+    const real = existsSync18(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync17(join42(this.copy, path2));
-    return isCopied ? join42(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync18(join43(this.copy, path2));
+    return isCopied ? join43(this.copy, path2) : original;
   }
 };
 function replacePath(text3, from, to) {
@@ -10992,18 +11012,18 @@ function rebaseLink(target, from, to) {
 
 // src/work/spares.ts
 import { mkdirSync as mkdirSync11, renameSync as renameSync5, utimesSync as utimesSync5 } from "node:fs";
-import { basename as basename15, join as join46 } from "node:path";
+import { basename as basename15, join as join47 } from "node:path";
 
 // src/checkout/frame.ts
 import { mkdirSync as mkdirSync10, readdirSync as readdirSync9, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname21, join as join43, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
+import { dirname as dirname21, join as join44, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
 var FOUND_BY_WALKING_UP = [".cargo", ".config", ".mise"];
 var OWN_FILES = ".codex-bridge-frame";
 function wayTo(source) {
   return relative2(parse6(source).root, source);
 }
 function rootInFrame(frame, source) {
-  return join43(frame, wayTo(source));
+  return join44(frame, wayTo(source));
 }
 function frameOf({ source, root }) {
   const tail = sep9 + wayTo(source);
@@ -11015,7 +11035,7 @@ function surroundingsOfCopy(mirrored) {
 }
 function besideCopy(mirrored, name2) {
   const frame = frameOf(mirrored);
-  return frame && join43(frame, OWN_FILES, name2);
+  return frame && join44(frame, OWN_FILES, name2);
 }
 async function buildFrame(mirrored, home) {
   const { source, root } = mirrored;
@@ -11029,32 +11049,32 @@ async function buildFrame(mirrored, home) {
     const entries = ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? [];
     for await (const entry2 of paced(entries)) {
       const { name: name2 } = entry2;
-      const original = join43(folder, name2);
+      const original = join44(folder, name2);
       if (name2 === step || original === home || isClosedName(name2)) continue;
       if (isAboveBoth && FOUND_BY_WALKING_UP.includes(name2)) continue;
       const type = entry2.isFile() ? "file" : "junction";
-      unlessThrows(() => symlinkSync2(original, join43(inFrame, name2), type));
+      unlessThrows(() => symlinkSync2(original, join44(inFrame, name2), type));
     }
   }
 }
 
 // src/checkout/reuse.ts
 import { chmodSync as chmodSync5, readdirSync as readdirSync11, utimesSync as utimesSync4 } from "node:fs";
-import { join as join45, posix as posix9 } from "node:path";
+import { join as join46, posix as posix9 } from "node:path";
 
 // src/checkout/cargo-cache.ts
-import { existsSync as existsSync18, readdirSync as readdirSync10, rmdirSync as rmdirSync5 } from "node:fs";
-import { isAbsolute as isAbsolute6, join as join44 } from "node:path";
+import { existsSync as existsSync19, readdirSync as readdirSync10, rmdirSync as rmdirSync5 } from "node:fs";
+import { isAbsolute as isAbsolute6, join as join45 } from "node:path";
 var FOLDERS_OF_UNITS = [".fingerprint", "deps", "build"];
 function hashOf2(name2) {
   return /-([0-9a-f]{16})(\.|$)/.exec(name2)?.[1];
 }
 function sourcesByUnit(profile) {
-  const scripts = namesIn(join44(profile, "build")).map((name2) => join44(profile, "build", name2));
+  const scripts = namesIn(join45(profile, "build")).map((name2) => join45(profile, "build", name2));
   const sources = /* @__PURE__ */ new Map();
-  for (const folder of [join44(profile, "deps"), ...scripts]) {
+  for (const folder of [join45(profile, "deps"), ...scripts]) {
     for (const name2 of namesIn(folder).filter((each) => each.endsWith(".d"))) {
-      const lines2 = readText(join44(folder, name2))?.match(/^[^#\n].*(?=:\r?$)/gm) ?? [];
+      const lines2 = readText(join45(folder, name2))?.match(/^[^#\n].*(?=:\r?$)/gm) ?? [];
       sources.set(
         hashOf2(name2),
         lines2.map((line) => line.replaceAll("\\ ", " "))
@@ -11066,7 +11086,7 @@ function sourcesByUnit(profile) {
 function foreignUnits(profile, { root, output }) {
   const sources = sourcesByUnit(profile);
   const unitsOfPackage = /* @__PURE__ */ new Map();
-  for (const name2 of namesIn(join44(profile, ".fingerprint"))) {
+  for (const name2 of namesIn(join45(profile, ".fingerprint"))) {
     const hash = hashOf2(name2);
     const owner = name2.slice(0, name2.lastIndexOf("-"));
     if (hash) unitsOfPackage.set(owner, [...unitsOfPackage.get(owner) ?? [], hash]);
@@ -11079,17 +11099,17 @@ function foreignUnits(profile, { root, output }) {
   return new Set([...unitsOfPackage.values()].filter(isForeign).flat());
 }
 async function keepForeignOutput(folder, places) {
-  const isProfile = existsSync18(join44(folder, ".fingerprint"));
+  const isProfile = existsSync19(join45(folder, ".fingerprint"));
   const kept2 = isProfile && foreignUnits(folder, places);
   for (const entry2 of readdirSync10(folder, { withFileTypes: true })) {
-    const path2 = join44(folder, entry2.name);
+    const path2 = join45(folder, entry2.name);
     if (!entry2.isDirectory()) {
       if (entry2.name !== ".rustc_info.json") removeFile(path2);
     } else if (!kept2) await keepForeignOutput(path2, places);
     else if (!FOLDERS_OF_UNITS.includes(entry2.name)) await removeTree(path2);
     else
       for (const name2 of namesIn(path2))
-        if (!kept2.has(hashOf2(name2))) await removeTree(join44(path2, name2));
+        if (!kept2.has(hashOf2(name2))) await removeTree(join45(path2, name2));
   }
   if (namesIn(folder).length === 0) rmdirSync5(folder);
 }
@@ -11133,7 +11153,7 @@ async function keepOnly(root, { stamps, caches }) {
 async function trimCache(tree, folder, root) {
   if (!tree.isFolder(folder) || !tree.info(posix9.join(folder, ".rustc_info.json")))
     return void 0;
-  await keepForeignOutput(tree.absolute(folder), { root, output: join45(root, folder) });
+  await keepForeignOutput(tree.absolute(folder), { root, output: join46(root, folder) });
   let bytes = 0;
   const now = Date.now();
   const { files } = tree.walk(folder, Number.POSITIVE_INFINITY, () => false);
@@ -11162,10 +11182,10 @@ var aboutSchema = stored({
 var stampsSchema = stored({ stamps: many(pair(innerPath, pair(anyText, anyText))) });
 function partsOf(spare) {
   return {
-    tree: join46(spare, "tree"),
-    index: join46(spare, "index"),
-    stamps: join46(spare, "stamps.json"),
-    about: join46(spare, "about.json")
+    tree: join47(spare, "tree"),
+    index: join47(spare, "index"),
+    stamps: join47(spare, "stamps.json"),
+    about: join47(spare, "about.json")
   };
 }
 function newestFirst2(folders) {
@@ -11173,13 +11193,13 @@ function newestFirst2(folders) {
   return folders.toSorted((one2, other) => timeOf2(other) - timeOf2(one2));
 }
 function foldersIn(folder) {
-  return namesIn(folder).map((name2) => join46(folder, name2));
+  return namesIn(folder).map((name2) => join47(folder, name2));
 }
 function placeWorktree(store, { id, source }) {
   mkdirSync11(store.worktreeFolder(id), PRIVATE_FOLDER);
   const isTaken = (spare2) => FRAME_NAME.test(basename15(spare2)) && !!unlessThrows(() => renameSync5(spare2, store.worktreeFile(id, "spare")) ?? true);
   const spare = newestFirst2(foldersIn(store.sparesFolder(source))).find(isTaken);
-  const frame = join46(store.worktreesFolder, spare ? basename15(spare) : `at-${randomHex(8)}`);
+  const frame = join47(store.worktreesFolder, spare ? basename15(spare) : `at-${randomHex(8)}`);
   makeLink(rootInFrame(frame, source), store.worktreeFile(id, "tree"), source);
   return store.worktreeRoot(id);
 }
@@ -11201,7 +11221,7 @@ async function noteOrigin(store, id, stamps, indexFile) {
 }
 function frameOfWorktree(store, id) {
   const [name2 = ""] = relativePath(store.worktreesFolder, store.worktreeRoot(id)).split("/");
-  return FRAME_NAME.test(name2) ? join46(store.worktreesFolder, name2) : void 0;
+  return FRAME_NAME.test(name2) ? join47(store.worktreesFolder, name2) : void 0;
 }
 async function turnIntoSpare(store, work) {
   const { id, root, source, scratch = [], withheld = [] } = work;
@@ -11209,7 +11229,7 @@ async function turnIntoSpare(store, work) {
   const { stamps } = readState(parts.stamps, stampsSchema) ?? {};
   if (!stamps || !linkStats(root)?.isDirectory() || isInside(store.home, source)) return false;
   renameSync5(root, parts.tree);
-  await removeTree(join46(parts.tree, ".git"));
+  await removeTree(join47(parts.tree, ".git"));
   const sizes = /* @__PURE__ */ new Map();
   for (const folder of scratch) {
     const size = await trimCache(new Tree(parts.tree), folder, root);
@@ -11226,11 +11246,11 @@ async function offerSpare(store, { id, source }, frame) {
   const now = /* @__PURE__ */ new Date();
   mkdirSync11(store.sparesFolder(source), PRIVATE_FOLDER);
   utimesSync5(spare, now, now);
-  renameSync5(spare, join46(store.sparesFolder(source), basename15(frame)));
+  renameSync5(spare, join47(store.sparesFolder(source), basename15(frame)));
   await pruneSpares(store);
 }
 async function removeSpare(store, spare) {
-  const leaving = join46(store.sparesHome, `removed-${randomHex(8)}`);
+  const leaving = join47(store.sparesHome, `removed-${randomHex(8)}`);
   unlessMissing(() => renameSync5(spare, leaving));
   await removeTree(leaving);
 }
@@ -11279,7 +11299,7 @@ function readIsolatedWork(store, id) {
   const stamp2 = stampOfState(file);
   const work = lastRead?.stamp === stamp2 && lastRead.work.deref() || readState(file, workSchema);
   if (work) lastRead = { stamp: stamp2, work: new WeakRef(work) };
-  if (work || !existsSync19(file)) return work;
+  if (work || !existsSync20(file)) return work;
   throw new BridgeError(
     "not_found",
     `What the bridge noted of the worktree is damaged: ${file}`,
@@ -11372,13 +11392,13 @@ function mendFromJournal(work, journal) {
 }
 
 // src/work/conflicts.ts
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // src/work/other-turns.ts
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/work/base.ts
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 var layerSchema = stored({
   /** Of the work that it was taken from. */
   id: taskIdSchema,
@@ -11423,7 +11443,7 @@ function addCarrier(store, carrier) {
   writeState(store.taskFile(id, "carriers"), { carriers: [...others, carrier] });
 }
 function withConflictsGranted(access, root, { marked: marked2 }) {
-  const files = marked2.map(([path2]) => join47(root, path2)).filter((path2) => !mayWrite(access, path2));
+  const files = marked2.map(([path2]) => join48(root, path2)).filter((path2) => !mayWrite(access, path2));
   return {
     ...access,
     writable: [...access.writable, ...files.map((path2) => ({ path: path2, isFile: true }))]
@@ -11461,7 +11481,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/work/measured-turn.ts
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 var measuredTurnSchema = stored({
   root: anyText,
   changes: patchSchema,
@@ -11471,7 +11491,7 @@ var measuredTurnSchema = stored({
   isBeyondCwd: optional(flag())
 });
 function rebaseTurn(turn, root) {
-  const moved = (path2) => relativePath(root, join48(turn.root, path2));
+  const moved = (path2) => relativePath(root, join49(turn.root, path2));
   return {
     ...turn,
     root,
@@ -11483,11 +11503,11 @@ function rebaseTurn(turn, root) {
 }
 
 // src/work/worktree-content.ts
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 
 // src/checkout/baseline.ts
 import { mkdirSync as mkdirSync13, statSync as statSync6, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 
 // src/checkout/grant-walk.ts
 import { readdirSync as readdirSync12 } from "node:fs";
@@ -11611,7 +11631,7 @@ import {
   writeFileSync as writeFileSync9
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import { basename as basename16, join as join49 } from "node:path";
+import { basename as basename16, join as join50 } from "node:path";
 
 // src/base/periods.ts
 var periodSchema = stored({ from: number(), to: optional(number()) });
@@ -11650,7 +11670,7 @@ var indexSchema = stored({
   )
 });
 function packOf({ folder }, { pack = OWN_PACK }) {
-  return join49(folder, pack);
+  return join50(folder, pack);
 }
 function markOf2(pack) {
   const stats = linkStats(pack);
@@ -11671,21 +11691,21 @@ var SharedPacks = class {
     this.tree = tree;
     for (const name2 of namesIn(folder).filter((each) => !each.includes("."))) {
       const index = readState(this.indexFile(name2), indexSchema);
-      this.indexes.set(name2, index?.mark === markOf2(join49(folder, name2)) ? index : void 0);
+      this.indexes.set(name2, index?.mark === markOf2(join50(folder, name2)) ? index : void 0);
     }
   }
   folder;
   tree;
   indexes = /* @__PURE__ */ new Map();
   indexFile(pack) {
-    return join49(this.folder, `${pack}.json`);
+    return join50(this.folder, `${pack}.json`);
   }
   /** Links the packs that hold some of `entries` into `storage`. Gives the other entries. */
   lend(entries, storage) {
     const wanted = new Map(entries.map((entry2) => [this.tree.absolute(entry2[0]), entry2]));
     for (const [pack, index] of this.indexes) {
       const held = index?.files.filter(({ path: path2, stamp: stamp2 }) => wanted.get(path2)?.[1].stamp === stamp2);
-      if (!held?.length || !tryLinking(join49(this.folder, pack), join49(storage, pack))) continue;
+      if (!held?.length || !tryLinking(join50(this.folder, pack), join50(storage, pack))) continue;
       for (const { path: path2, offset, hash } of held) {
         Object.assign(wanted.get(path2)?.[1] ?? {}, { pack, offset, hash });
         wanted.delete(path2);
@@ -11695,7 +11715,7 @@ var SharedPacks = class {
     return [...wanted.values()];
   }
   share(pack, entries) {
-    const shared = join49(this.folder, basename16(pack));
+    const shared = join50(this.folder, basename16(pack));
     const files = entries.map(([path2, { stamp: stamp2, size, offset, hash }]) => ({
       path: this.tree.absolute(path2),
       stamp: stamp2,
@@ -11714,10 +11734,10 @@ var SharedPacks = class {
         const stats = unlessThrows(() => linkStats(path2));
         return !!stats && stampOf(stats) === stamp2;
       });
-      const size = linkStats(join49(this.folder, pack))?.size ?? 0;
+      const size = linkStats(join50(this.folder, pack))?.size ?? 0;
       if (current.length > 0 && 2 * bytesOf(current) >= size) continue;
       removeFile(this.indexFile(pack));
-      removeFile(join49(this.folder, pack));
+      removeFile(join50(this.folder, pack));
     }
   }
 };
@@ -11769,7 +11789,7 @@ async function packFiles(tree, entries, { folder, takenAt }, sharedFolder) {
   for (const group of groups) {
     const [first] = group;
     if (!first) continue;
-    const pack = join49(folder, `${OWN_PACK}-${randomHex(12)}`);
+    const pack = join50(folder, `${OWN_PACK}-${randomHex(12)}`);
     await (isLarge(first) ? packAlone(tree, first, pack) : packTogether(tree, group, pack));
     const settled = group.filter(isSettled);
     if (isWorthSharing(settled)) shared?.share(pack, settled);
@@ -11788,7 +11808,7 @@ function pathMapper(tree, repository, folder) {
   return {
     scope,
     map(given2) {
-      const path2 = given2 === given2.normalize() ? given2 : relativePath(repository.root, join50(repository.root, given2));
+      const path2 = given2 === given2.normalize() ? given2 : relativePath(repository.root, join51(repository.root, given2));
       return path2.startsWith(from) ? to + path2.slice(from.length) : void 0;
     }
   };
@@ -11825,7 +11845,7 @@ var Survey = class {
     const { scope, map } = pathMapper(this.tree, repository, folder);
     const { repositories, unsearched, takenAt } = this.baseline;
     const isForWriting = !this.options.copiesNothing;
-    const index = join50(this.baseline.folder, `index-${randomHex(6)}`);
+    const index = join51(this.baseline.folder, `index-${randomHex(6)}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
     if (stats && isForWriting) flush(index);
@@ -11922,7 +11942,7 @@ var Survey = class {
 async function takeBaseline(root, folder, options) {
   const below2 = (paths2 = []) => pathsBelow(root, paths2);
   mkdirSync13(folder, PRIVATE_FOLDER);
-  const marker = join50(folder, "taken");
+  const marker = join51(folder, "taken");
   writeFileSync10(marker, "");
   const granted = options.granted?.some((path2) => isInside(path2, root)) ? ["."] : below2(options.granted);
   const excluded = below2(options.excluded);
@@ -12246,7 +12266,7 @@ async function readWorktree(store, id, blobs, turns) {
     if (!(error instanceof BridgeError)) throw error;
     throw unreadable(`The worktree cannot be read. ${error.message}`);
   });
-  const withheld = (state.withheld ?? []).map((path2) => join51(root, path2));
+  const withheld = (state.withheld ?? []).map((path2) => join52(root, path2));
   const grant = {
     cwd: root,
     writable: state.granted,
@@ -12255,13 +12275,13 @@ async function readWorktree(store, id, blobs, turns) {
   };
   const byHand = await editsOffBranch(state);
   const present = byHand ? only(changes, byHand) : changes;
-  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join51(root, path2)));
+  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join52(root, path2)));
   const away = byHand ? without2(turns.sum(), pathsOf(wanted)) : [];
   const madeBySetup = new Set(state.madeBySetup);
   const all = [...away, ...outOfWorktree(state, blobs, wanted)].map((change) => madeBySetup.has(change.path) ? { ...change, before: null } : change).filter(({ before, after }) => before || after);
   const tree = new Tree(root);
   const above = new Set(pathsOf(present).flatMap(foldersAbove));
-  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join51(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
+  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join52(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
   return {
     changes: all,
     oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
@@ -12440,10 +12460,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join52(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join53(other.cwd, path2))))
       continue;
     const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join52(work.root, path2)));
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join53(work.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -12556,7 +12576,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join53(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -12573,7 +12593,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/work/journal.ts
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -12614,7 +12634,7 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
     throw error;
   }
   for (const path2 of settlement.removedFolders ?? [])
-    await moveToSaved(store.savedFolder(id, action), path2, join54(root, path2));
+    await moveToSaved(store.savedFolder(id, action), path2, join55(root, path2));
   removeEmptyFolders(root, settlement.oldFolders);
   changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
@@ -13056,10 +13076,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join55, posix as posix11 } from "node:path";
+import { join as join56, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13068,7 +13088,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join55(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -13115,7 +13135,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -13124,7 +13144,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join56(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -13178,7 +13198,7 @@ function partsOf2({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join57(work.root, path2));
+  return relativePath(root, join58(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -13384,14 +13404,14 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 
 // src/judges/checks/file-roles.ts
 import { posix as posix12 } from "node:path";
 
 // src/access/secret-files.ts
 import { readdirSync as readdirSync13 } from "node:fs";
-import { basename as basename17, join as join58 } from "node:path";
+import { basename as basename17, join as join59 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -13414,9 +13434,9 @@ async function filesBelow(top, home, isWanted) {
     if (performance.now() > deadline) break;
     for (const entry2 of unlessThrows(() => readdirSync13(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join58(folder, entry2.name);
+        const path2 = join59(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join58(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join59(folder, entry2.name));
     }
   }
   return files;
@@ -13776,7 +13796,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join59(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join60(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -13992,7 +14012,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname22, join as join60 } from "node:path";
+import { dirname as dirname22, join as join61 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -14030,10 +14050,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join60(dirname22(repository.root), "found-"));
+  const folder = mkdtempSync2(join61(dirname22(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join60(folder, path2), before, blobs);
+      if (before) writeOut(join61(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -14074,7 +14094,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join61, sep as sep10 } from "node:path";
+import { join as join62, sep as sep10 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -14103,7 +14123,7 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join61(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join62(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -14116,11 +14136,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join61(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join61(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join62(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join61(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join61(root, folder, name2))
+    const isIntact = namesIn(join62(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join62(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -14138,7 +14158,7 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join61(root, path2);
+    const folder = join62(root, path2);
     const isNamed = writablePathsOf(access).some((named4) => isInside(folder, named4));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
@@ -14150,12 +14170,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join61(folder, "blobs"));
+  const blobs = new Blobs(join62(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join61(folder, "displaced"));
+  await runSteps(root, steps, blobs, join62(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -14169,8 +14189,8 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/jobs/run/attribution.ts
-import { existsSync as existsSync20, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname23, join as join67, posix as posix13 } from "node:path";
+import { existsSync as existsSync21, lstatSync as lstatSync5 } from "node:fs";
+import { dirname as dirname23, join as join68, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync7 } from "node:fs";
@@ -14210,7 +14230,7 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -14270,14 +14290,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join62(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join63(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join62(repository.root, path2);
+    const file = join63(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -14307,8 +14327,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join62(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join62(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join63(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join63(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -14330,21 +14350,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join63(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join64(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join63(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join64(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -14372,9 +14392,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join64(folder, "edits.json");
+var logOf = ({ folder }) => join65(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join64(folder, "edits"));
+  return new Blobs(join65(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -14632,7 +14652,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -14679,7 +14699,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join65(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join66(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -14726,7 +14746,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -14739,7 +14759,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join66(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join67(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -14783,7 +14803,7 @@ async function holdToGrant(context, { changes, folders }, measured) {
 
 // src/jobs/run/attribution.ts
 function behindLinks(path2) {
-  return existsSync20(dirname23(path2)) ? realPath(path2) : path2;
+  return existsSync21(dirname23(path2)) ? realPath(path2) : path2;
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -14827,7 +14847,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join67(baseline.root, path2)) || saved.has(join67(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join68(baseline.root, path2)) || saved.has(join68(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -15386,10 +15406,10 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync18 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join77 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename18, dirname as dirname25, join as join69 } from "node:path";
+import { basename as basename18, dirname as dirname25, join as join70 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix14 } from "node:path";
@@ -15463,7 +15483,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname24, join as join68 } from "node:path";
+import { dirname as dirname24, join as join69 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -15474,7 +15494,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join68(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join69(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -15487,7 +15507,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join68(root, path2);
+    const blank = join69(root, path2);
     mkdirSync14(dirname24(blank), { recursive: true });
     if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync11(blank, "", { mode: 0, flag: "wx" });
@@ -15525,7 +15545,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join69(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join70(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -15592,8 +15612,8 @@ async function listContents(source, options) {
 }
 
 // src/checkout/worktree.ts
-import { existsSync as existsSync21, renameSync as renameSync6, rmdirSync as rmdirSync6 } from "node:fs";
-import { join as join74 } from "node:path";
+import { existsSync as existsSync22, renameSync as renameSync6, rmdirSync as rmdirSync6 } from "node:fs";
+import { join as join75 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -15628,12 +15648,12 @@ var RepositoryLookup = class {
 
 // src/checkout/git-in-copy.ts
 import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join72, resolve as resolve22 } from "node:path";
+import { join as join73, resolve as resolve22 } from "node:path";
 
 // src/git/index-times.ts
 import { createHash as createHash6 } from "node:crypto";
 import { lstatSync as lstatSync6, readFileSync as readFileSync10 } from "node:fs";
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 var HEADER_BYTES2 = 12;
 var STAT_BYTES = 40;
 var MODE_FIELD = 6;
@@ -15661,7 +15681,7 @@ async function noteAsClean(repository, paths2) {
     const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
     const end = index.indexOf(0, nameAt);
     const path2 = index.toString("utf8", nameAt, end);
-    const fields = wanted.has(path2) ? fieldsOf2(join70(repository.root, path2)) : [];
+    const fields = wanted.has(path2) ? fieldsOf2(join71(repository.root, path2)) : [];
     for (const [place, value] of fields.entries())
       if (place !== MODE_FIELD)
         index.writeUInt32BE(Number(BigInt.asUintN(32, value)), at + 4 * place);
@@ -15674,7 +15694,7 @@ async function noteAsClean(repository, paths2) {
 // src/git/lfs.ts
 import { createHash as createHash7 } from "node:crypto";
 import { createReadStream as createReadStream3 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 import { pipeline } from "node:stream/promises";
 var POINTER = /^version https:\/\/git-lfs\..*\noid sha256:(\w{64})\nsize (\d+)\n$/;
 async function unchangedInLfs(repository, files) {
@@ -15685,7 +15705,7 @@ async function unchangedInLfs(repository, files) {
   const stored2 = await repository.objects(candidates.map(({ id }) => id));
   for (const { path: path2, id } of candidates) {
     const [, oid, size] = POINTER.exec(stored2.get(id)?.toString() ?? "") ?? [];
-    const file = join71(repository.root, path2);
+    const file = join72(repository.root, path2);
     const stats = linkStats(file);
     if (!stats?.isFile() || stats.size !== Number(size)) continue;
     const hash = createHash7("sha256");
@@ -15742,28 +15762,28 @@ async function fillIndex(user, copy2, copied) {
 async function lendHistories(mirrored, folders, { base = mirrored.source, commit } = {}) {
   for (const [index, folder] of folders.entries()) {
     const storage = besideCopy(mirrored, `git-${index}`);
-    const user = await Repository.open(join72(base, folder));
+    const user = await Repository.open(join73(base, folder));
     const head = folder === "." && commit || await user?.commit("HEAD");
-    const top = join72(mirrored.root, folder);
-    if (!storage || user?.root !== join72(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
+    const top = join73(mirrored.root, folder);
+    if (!storage || user?.root !== join73(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
       continue;
     const shared = resolve22(user.root, await user.text(["rev-parse", "--git-common-dir"]));
     mkdirSync15(storage, { recursive: true });
-    writeFileSync12(join72(storage, "commondir"), `${shared}
+    writeFileSync12(join73(storage, "commondir"), `${shared}
 `);
-    writeFileSync12(join72(storage, "HEAD"), `${head}
+    writeFileSync12(join73(storage, "HEAD"), `${head}
 `);
-    writeFileSync12(join72(top, ".git"), `gitdir: ${storage}
+    writeFileSync12(join73(top, ".git"), `gitdir: ${storage}
 `);
     const copy2 = await Repository.open(top);
     if (copy2?.root === top && await copy2.commit("HEAD")) await fillIndex(user, copy2);
-    else removeFile(join72(top, ".git"));
+    else removeFile(join73(top, ".git"));
   }
 }
 
 // src/checkout/open.ts
 import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
-import { dirname as dirname26, join as join73 } from "node:path";
+import { dirname as dirname26, join as join74 } from "node:path";
 function hasSettled(info, now) {
   const at = changedAt(info);
   return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
@@ -15775,7 +15795,7 @@ async function copyFiles(from, to, paths2) {
     const now = Date.now();
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join73(to, path2);
+    const copy2 = join74(to, path2);
     if (!info) continue;
     if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
     made.add(dirname26(copy2));
@@ -15791,9 +15811,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join73(root, folder))?.isDirectory() === false) removeFile(join73(root, folder));
+    if (linkStats(join74(root, folder))?.isDirectory() === false) removeFile(join74(root, folder));
   }
-  removeTreeSync(join73(root, path2));
+  removeTreeSync(join74(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -15802,7 +15822,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join73(root, path2), after, blobs);
+    writeOut(join74(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -15843,11 +15863,11 @@ async function openCheckout(base, root, { leftovers, ...options }, patches = [])
     );
     for (const path2 of copied) {
       const noted = stamps.get(path2);
-      if (noted) noted[1] = stampOf(lstatSync7(join73(root, path2)));
+      if (noted) noted[1] = stampOf(lstatSync7(join74(root, path2)));
     }
   }
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync16(join73(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join74(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -15880,7 +15900,7 @@ async function isolatableRepository(git) {
   return repository;
 }
 function moveIn(root, { tree }) {
-  renameSync6(join74(root, ".git"), join74(tree, ".git"));
+  renameSync6(join75(root, ".git"), join75(tree, ".git"));
   rmdirSync6(root);
   renameSync6(tree, root);
 }
@@ -15898,7 +15918,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
     openCheckout(snapshot ?? source, root, { ...options, leftovers: used }),
     openWorktree(root)
   ]);
-  const hasIndex = !!used && existsSync21(used.index) && !user.isSparse;
+  const hasIndex = !!used && existsSync22(used.index) && !user.isSparse;
   if (hasIndex) copyIndex(used.index, own.indexFile);
   await fillIndex(user, own, hasIndex ? opened.copied : void 0);
   await lendHistories(worktree, opened.repositories);
@@ -15906,8 +15926,8 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 }
 
 // src/judges/checks/site.ts
-import { existsSync as existsSync22, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename19, dirname as dirname27, join as join75, relative as relative3 } from "node:path";
+import { existsSync as existsSync23, mkdirSync as mkdirSync17 } from "node:fs";
+import { basename as basename19, dirname as dirname27, join as join76, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15915,7 +15935,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join75(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join76(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15940,7 +15960,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join75(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join76(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
@@ -15955,7 +15975,7 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
   const mirrored = { source, root };
   await removeTree(frame);
   await buildFrame(mirrored, store.home);
-  const cwd = join75(root, relative3(source, access.cwd));
+  const cwd = join76(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   const options = {
     excluded: store.home,
@@ -15979,12 +15999,12 @@ function runsOwnMakefile([program = "", ...args]) {
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync22(join75(cwd, name2))
+    (name2) => existsSync23(join76(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join75(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join76(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -16001,7 +16021,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join76(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join77(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16056,10 +16076,10 @@ async function enterWorktree(store, isolation, taskId2, access, { snapshot, inst
   await noteOrigin(store, id, made.stamps, made.indexFile);
   mkdirSync18(access.cwd, { recursive: true });
   await prepare(made.uncommitted);
-  const linked = made.linked.map((folder) => join76(root, folder));
+  const linked = made.linked.map((folder) => join77(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
-    excluded: [...linked, ...made.caches.map((folder) => join76(root, folder))],
+    excluded: [...linked, ...made.caches.map((folder) => join77(root, folder))],
     sharedPacks: store.worktreeFile(id, "packs")
   });
   const base = readBase(store, id);
@@ -16315,10 +16335,10 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join77, relative as relative4 } from "node:path";
+import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join78, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative4(folder, old));
-  return tails2.map((tail) => join77(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join78(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename20(from) === basename20(to) && !isFolder(dirname28(from));
@@ -16504,7 +16524,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename21, join as join78 } from "node:path";
+import { basename as basename21, join as join79 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -16512,7 +16532,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join78(folder, basename21(repository.index))
+    index: join79(folder, basename21(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -16599,11 +16619,11 @@ async function settleCarried(work, action, signal) {
 }
 
 // src/jobs/settle/install-advice.ts
-import { join as join80 } from "node:path";
+import { join as join81 } from "node:path";
 
 // src/access/package-managers.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { basename as basename22, dirname as dirname29, join as join79 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { basename as basename22, dirname as dirname29, join as join80 } from "node:path";
 var MANAGERS = [
   {
     manifest: "package.json",
@@ -16654,7 +16674,7 @@ function managerOf(file, top) {
     ({ manifest, lockfile }) => name2 === manifest || name2 === lockfile
   );
   for (const root of ancestors(dirname29(file)).filter((folder) => isInside(top, folder))) {
-    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync23(join79(root, lockfile)));
+    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join80(root, lockfile)));
     if (inUse) return { ...inUse, root };
   }
   const usual = candidates.at(-1);
@@ -16662,13 +16682,13 @@ function managerOf(file, top) {
 }
 function pathsOfInstall(granted, top) {
   return granted.flatMap(({ path: path2, isFile }) => {
-    const manager = managerOf(isFile ? path2 : join79(path2, "package.json"), top);
-    if (!manager || !isFile && !existsSync23(join79(path2, "package.json"))) return [];
+    const manager = managerOf(isFile ? path2 : join80(path2, "package.json"), top);
+    if (!manager || !isFile && !existsSync24(join80(path2, "package.json"))) return [];
     const { root, lockfile, folder } = manager;
-    const isMissingEnvironment = folder === ".venv" && !existsSync23(join79(root, folder));
+    const isMissingEnvironment = folder === ".venv" && !existsSync24(join80(root, folder));
     return [
-      ...lockfile ? [{ path: join79(root, lockfile), isFile: true }] : [],
-      ...folder && !isMissingEnvironment ? [{ path: join79(root, folder), isFile: false }] : []
+      ...lockfile ? [{ path: join80(root, lockfile), isFile: true }] : [],
+      ...folder && !isMissingEnvironment ? [{ path: join80(root, folder), isFile: false }] : []
     ];
   });
 }
@@ -16678,7 +16698,7 @@ function installAdvice(work, steps) {
   if (!work.isIsolated || !(mayHaveInstalled(work) || work.store.has(work.id, "base")))
     return void 0;
   const managers = pathsOf(steps).flatMap(
-    (path2) => managerOf(join80(work.root, path2), work.root) ?? []
+    (path2) => managerOf(join81(work.root, path2), work.root) ?? []
   );
   const commands = new Set(managers.map(({ install: install2, root }) => `"${install2}" in ${root}`));
   return commands.size > 0 ? `Installed packages are not applied: run ${listSome([...commands])}.` : void 0;
@@ -16721,7 +16741,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles, isPartial } = settlement;
   const worktree = store.worktreeRoot(work.id);
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join81(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join82(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const answer2 = closes && store.readAnswer(turn.taskId);
@@ -16760,7 +16780,7 @@ function report(request, settlement) {
       action === "apply" && installAdvice(request.work, steps),
       settlement.next ?? wayBack,
       leftOut.length > 0 && `The ${action} left out ${listSome(shownPaths(request, root, leftOut))}, as someone else has changed them.`,
-      existsSync24(saved) && `What was replaced, removed or left out is saved in ${saved}.`
+      existsSync25(saved) && `What was replaced, removed or left out is saved in ${saved}.`
     )
   };
 }
@@ -16809,9 +16829,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join81(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join82(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join81(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join82(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -16835,14 +16855,14 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/access/scratch/variables.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
+import { existsSync as existsSync27, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { delimiter as delimiter2, dirname as dirname31, join as join83 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname31, join as join84 } from "node:path";
 
 // src/access/scratch/gradle.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
+import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname30, join as join82 } from "node:path";
+import { dirname as dirname30, join as join83 } from "node:path";
 var SCRIPTS = [
   "settings.gradle",
   "settings.gradle.kts",
@@ -16852,18 +16872,18 @@ var SCRIPTS = [
 ];
 var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
 function usersHome() {
-  return process.env.GRADLE_USER_HOME || join82(homedir13(), ".gradle");
+  return process.env.GRADLE_USER_HOME || join83(homedir13(), ".gradle");
 }
 function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync25(join82(folder, name2)));
+  return SCRIPTS.some((name2) => existsSync26(join83(folder, name2)));
 }
 function gradleVariables(caches) {
-  const downloads = join82(usersHome(), "caches");
+  const downloads = join83(usersHome(), "caches");
   return {
-    GRADLE_USER_HOME: join82(caches, "gradle"),
+    GRADLE_USER_HOME: join83(caches, "gradle"),
     // A daemon would be ended with each command anyway.
     GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
-    ...isFolder(join82(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+    ...isFolder(join83(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
   };
 }
 function usesGradle(cwd) {
@@ -16871,28 +16891,28 @@ function usesGradle(cwd) {
 }
 function downloadedPrograms() {
   const below2 = (folder) => {
-    const path2 = join82(usersHome(), folder);
-    return isFolder(path2) ? namesIn(path2).map((name2) => join82(folder, name2)) : [];
+    const path2 = join83(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join83(folder, name2)) : [];
   };
-  const versions2 = below2(join82("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  const versions2 = below2(join83("wrapper", "dists")).flatMap(below2).flatMap(below2);
   return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
 }
 function shareGradleHome(caches, isOffline) {
-  const home = join82(caches, "gradle");
+  const home = join83(caches, "gradle");
   const isReal = (folder) => realPath(folder) === folder;
   if (!isReal(home)) return;
-  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join82(home, name2));
-  mkdirSync19(join82(home, "init.d"), PRIVATE_FOLDER);
-  const scripts = namesIn(join82(usersHome(), "init.d")).map((name2) => join82("init.d", name2));
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join83(home, name2));
+  mkdirSync19(join83(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join83(usersHome(), "init.d")).map((name2) => join83("init.d", name2));
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
-    const original = join82(usersHome(), name2);
-    const link = join82(home, name2);
-    if (!existsSync25(original) || linkStats(link) || !isReal(dirname30(link))) continue;
+    const original = join83(usersHome(), name2);
+    const link = join83(home, name2);
+    if (!existsSync26(original) || linkStats(link) || !isReal(dirname30(link))) continue;
     mkdirSync19(dirname30(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
   if (isOffline)
-    writeFileSync13(join82(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+    writeFileSync13(join83(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
       flag: "wx"
     });
 }
@@ -16912,14 +16932,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join83(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join84(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join83(caches, "maven");
+  const maven = join84(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -16927,19 +16947,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join83(caches, "pnpm");
+  const store = join84(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join83(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join84(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync26(join83(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join84(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join83(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join84(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync26(join83(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join83(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join84(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join84(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -16949,9 +16969,9 @@ function forPython(access, temp) {
 }
 function forLfs(cwd, temp) {
   const usesLfs = ancestors(cwd).some(
-    (folder) => unlessThrows(() => readText(join83(folder, ".gitattributes")))?.includes("filter=lfs")
+    (folder) => unlessThrows(() => readText(join84(folder, ".gitattributes")))?.includes("filter=lfs")
   );
-  const setting = `lfs.storage=${join83(temp, "lfs")}`.replaceAll("'", "'\\''");
+  const setting = `lfs.storage=${join84(temp, "lfs")}`.replaceAll("'", "'\\''");
   return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
 }
 function forTemp(temp) {
@@ -16959,14 +16979,14 @@ function forTemp(temp) {
   return {
     TMPDIR: temp,
     // zsh's here-documents.
-    TMPPREFIX: join83(temp, "zsh"),
+    TMPPREFIX: join84(temp, "zsh"),
     // The cache of Apple's git, make and cc.
-    ...process.platform === "darwin" && { xcrun_db: join83(temp, "xcrun_db") }
+    ...process.platform === "darwin" && { xcrun_db: join84(temp, "xcrun_db") }
   };
 }
 function watchmanStopIn({ scratch, isSandboxed }) {
   const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
-  return isNeeded ? join83(scratch.temp, "no-watchman", "watchman") : void 0;
+  return isNeeded ? join84(scratch.temp, "no-watchman", "watchman") : void 0;
 }
 function withoutWatchman(access, variables) {
   const stop = watchmanStopIn(access);
@@ -17006,31 +17026,31 @@ function createScratch(access) {
   for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
   if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
   stopWatchman(access);
-  if (access.network) shareCargoConfig(join83(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join84(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join83(process.env.CARGO_HOME ?? join83(homedir14(), ".cargo"), "config.toml");
+  const original = join84(process.env.CARGO_HOME ?? join84(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join83(cargoHome, "config.toml");
+  const copy2 = join84(cargoHome, "config.toml");
   mkdirSync20(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync14(copy2, text3, { flag: "wx" }));
 }
 
 // src/checkout/variables.ts
-import { existsSync as existsSync28 } from "node:fs";
-import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join85, relative as relative5 } from "node:path";
+import { existsSync as existsSync29 } from "node:fs";
+import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join86, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
-import { existsSync as existsSync27, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
+import { existsSync as existsSync28, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join84 } from "node:path";
+import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join85 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
 var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
 var MAX_FILES_OF_MISE = 200;
 function folderOf2(own, shared, usual, tool) {
-  return process.env[own] || join84(process.env[shared] || join84(homedir15(), usual), tool);
+  return process.env[own] || join85(process.env[shared] || join85(homedir15(), usual), tool);
 }
 function settingsIn(file) {
   return unlessThrows(() => parseToml(readText(file) ?? "")) ?? {};
@@ -17047,8 +17067,8 @@ function unchangedCopyOf(mirrored, file) {
 }
 function miseFilesIn(folder) {
   const tree = new Tree(folder);
-  const plain = [folder, join84(folder, ".config")].flatMap(
-    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join84(each, name2) : [])
+  const plain = [folder, join85(folder, ".config")].flatMap(
+    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join85(each, name2) : [])
   );
   const nested = MISE_FOLDERS.flatMap(
     (name2) => tree.walk(name2, MAX_FILES_OF_MISE, isUsuallyIgnored).files
@@ -17057,14 +17077,14 @@ function miseFilesIn(folder) {
 }
 function trustOfMise(mirrored) {
   const { source, root } = mirrored;
-  const marks = join84(
+  const marks = join85(
     folderOf2("MISE_STATE_DIR", "XDG_STATE_HOME", ".local/state", "mise"),
     "trusted-configs"
   );
-  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join84(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
+  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join85(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
   const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter3).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
   const marked2 = namesIn(marks).flatMap(
-    (name2) => unlessThrows(() => realPath(join84(marks, name2))) ?? []
+    (name2) => unlessThrows(() => realPath(join85(marks, name2))) ?? []
   );
   const folders = [
     ...marked2.filter((folder) => overlaps(folder, source)),
@@ -17081,8 +17101,8 @@ function trustOfMise(mirrored) {
 function trustOfDirenv(mirrored) {
   const own = besideCopy(mirrored, "direnv");
   const config = folderOf2("DIRENV_CONFIG", "XDG_CONFIG_HOME", ".config", "direnv");
-  const marks = join84(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
-  const settings = settingsIn(join84(config, "direnv.toml"));
+  const marks = join85(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
+  const settings = settingsIn(join85(config, "direnv.toml"));
   const exact = listIn(settings.whitelist, "exact");
   const prefix = listIn(settings.whitelist, "prefix");
   const isAllowed = (file, mark) => !!unlessThrows(
@@ -17090,24 +17110,24 @@ function trustOfDirenv(mirrored) {
 `), readFileSync11(file)])) === mark
   );
   const allowed = namesIn(marks).flatMap((mark) => {
-    const file = readText(join84(marks, mark))?.trim() ?? "";
+    const file = readText(join85(marks, mark))?.trim() ?? "";
     return overlaps(dirname32(file), mirrored.source) && isAllowed(file, mark) ? file : [];
   });
-  const listed2 = ancestors(mirrored.source).map((folder) => join84(folder, ".envrc")).filter(
+  const listed2 = ancestors(mirrored.source).map((folder) => join85(folder, ".envrc")).filter(
     (file) => exact.includes(file) || exact.includes(dirname32(file)) || prefix.some((each) => file.startsWith(each))
   );
   const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
   if (!own || lent.length === 0) return {};
   mkdirSync21(own, { recursive: true });
-  for (const original of namesIn(config).map((name2) => join84(config, name2))) {
-    const link = join84(own, basename23(original));
-    if (!link.endsWith(".toml") && !existsSync27(link))
+  for (const original of namesIn(config).map((name2) => join85(config, name2))) {
+    const link = join85(own, basename23(original));
+    if (!link.endsWith(".toml") && !existsSync28(link))
       unlessThrows(() => makeLink(original, link, original));
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
   const lines2 = Object.entries(tables).map(([name2, table3]) => `${name2} = ${formatToml(table3)}
 `);
-  writeWhole(join84(own, "direnv.toml"), lines2.join(""));
+  writeWhole(join85(own, "direnv.toml"), lines2.join(""));
   return { DIRENV_CONFIG: own };
 }
 function lendTrust(mirrored) {
@@ -17117,17 +17137,17 @@ function lendTrust(mirrored) {
 // src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join85(root, relative5(source, path2));
-  return copy2 && existsSync28(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join86(root, relative5(source, path2));
+  return copy2 && existsSync29(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join85(environment, "lib")).map((name2) => join85("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join85(environment, folder, "site-packages"));
+  const versions2 = namesIn(join86(environment, "lib")).map((name2) => join86("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join86(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join85(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join86(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join85(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join86(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname33(path2.replaceAll("\\\\", "\\"))
@@ -17138,7 +17158,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named4) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join85(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join86(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -17277,12 +17297,12 @@ function checkEnv({ chain, taskId: taskId2 }) {
 
 // src/judges/checks/cmake.ts
 import { mkdirSync as mkdirSync22, writeFileSync as writeFileSync15 } from "node:fs";
-import { basename as basename24, join as join86, sep as sep11 } from "node:path";
+import { basename as basename24, join as join87, sep as sep11 } from "node:path";
 var CACHE = "CMakeCache.txt";
 function fetchedSources(build) {
-  return namesIn(join86(build, "_deps")).flatMap((name2) => {
+  return namesIn(join87(build, "_deps")).flatMap((name2) => {
     const [, content] = /^(.+)-src$/.exec(name2) ?? [];
-    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join86(build, "_deps", name2)}` : [];
+    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join87(build, "_deps", name2)}` : [];
   });
 }
 function usersBuilds({ source, root }, cwd, commands) {
@@ -17294,14 +17314,14 @@ function usersBuilds({ source, root }, cwd, commands) {
 function seedBuildFolders(mirrored, access, checks) {
   const { source, root } = mirrored;
   return usersBuilds(mirrored, access.cwd, checks).flatMap((build) => {
-    const original = join86(build, CACHE);
+    const original = join87(build, CACHE);
     const copy2 = relocated(build, source, root);
     const isDenied = isInsideAny(pathsOf(access.denied ?? []), original);
     const text3 = isDenied || realPath(copy2) !== copy2 ? void 0 : unlessThrows(() => readText(original));
     if (!text3 || !unlessThrows(() => mkdirSync22(copy2, { recursive: true }) ?? true)) return [];
     const withSlashes = (path2) => path2.replaceAll(sep11, "/");
-    removeTreeSync(join86(copy2, CACHE));
-    writeFileSync15(join86(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
+    removeTreeSync(join87(copy2, CACHE));
+    writeFileSync15(join87(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
       flag: "wx"
     });
     return [["cmake", ...fetchedSources(build), copy2]];
@@ -17310,9 +17330,9 @@ function seedBuildFolders(mirrored, access, checks) {
 function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
   if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
     return;
-  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join86(root, path2));
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join87(root, path2));
   const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
-  const caches = [...added, ...scratch.map((folder) => join86(folder, CACHE))];
+  const caches = [...added, ...scratch.map((folder) => join87(folder, CACHE))];
   for (const cache of caches)
     if (basename24(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
       removeFile(cache);
@@ -17322,7 +17342,7 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 import { parse as parse7 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname34, join as join87, sep as sep12 } from "node:path";
+import { dirname as dirname34, join as join88, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -17333,7 +17353,7 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join87(repository.root, path2);
+  const absolute = (path2) => join88(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -17423,11 +17443,11 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
 
 // src/plan/checks.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
-var SHELL_OPERATORS = ["&&", "||", "|"];
+var SHELL_OPERATORS = ["&&", "||", "|", ";"];
 function isConfined({ sandboxed }) {
   return sandboxed !== false;
 }
@@ -17439,6 +17459,15 @@ function checkTermsOf(request, earlier = {}) {
     checkIds,
     repairRounds: request.repairRounds ?? (hasChecks ? earlier.repairRounds : void 0)
   };
+}
+function refuseIfChained(command2) {
+  const isOperator = (word2) => SHELL_OPERATORS.includes(word2) && !(word2 === ";" && command2[0] === "find");
+  const operator = command2.slice(0, -1).find(isOperator);
+  if (!operator) return;
+  throw invalid(
+    `No shell runs ${JSON.stringify(command2)}, so "${operator}" would be a plain argument.`,
+    'Give each command by itself, or the whole line as ["sh","-c","…"].'
+  );
 }
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
   const named4 = checkIds.map((id) => {
@@ -17462,21 +17491,9 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
       'Add "checks" or "checkIds", or leave it out.'
     );
   }
-  return [...checks.map((command2) => ({ command: command2 })), ...named4];
-}
-function checkWarnings(checks) {
-  const show = (some) => listSome(
-    some.map(({ command: command2 }) => JSON.stringify(command2)),
-    5
-  );
-  const chained = checks.filter(
-    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
-  );
-  return warningIf(
-    chained.length > 0,
-    "not_a_shell_line",
-    `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`
-  );
+  const all = [...checks.map((command2) => ({ command: command2 })), ...named4];
+  for (const { command: command2 } of all) refuseIfChained(command2);
+  return all;
 }
 function inlineChecksRefused(reason) {
   return denied(
@@ -17497,6 +17514,7 @@ function resolveSetup(request, earlier = {}, { isolation, taskId: taskId2 }, set
       'A command of "setup" has no program.',
       'Give each as argv, such as ["npm","ci"].'
     );
+  for (const command2 of setup2) refuseIfChained(command2);
   if (settings.unsandboxed) throw setupRefused('"unsandboxed" is set');
   return setup2;
 }
@@ -17509,12 +17527,12 @@ function setupRefused(reason) {
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join88, posix as posix15 } from "node:path";
+import { join as join89, posix as posix15 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join88(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join89(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -17539,7 +17557,7 @@ var CopyWatch = class {
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
     for (const folder of this.scratch) mkdirSync23(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join88(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join89(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -17688,11 +17706,11 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/judges/checks/run.ts
-import { join as join91 } from "node:path";
+import { join as join92 } from "node:path";
 
 // src/plan/check-program.ts
-import { existsSync as existsSync29 } from "node:fs";
-import { delimiter as delimiter5, join as join89, resolve as resolve23, win32 as win324 } from "node:path";
+import { existsSync as existsSync30 } from "node:fs";
+import { delimiter as delimiter5, join as join90, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -17764,9 +17782,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync29(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
   const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync29(join89(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join90(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -17901,8 +17919,8 @@ ${tail}`;
 }
 
 // src/judges/checks/refusals.ts
-import { existsSync as existsSync30 } from "node:fs";
-import { join as join90, resolve as resolve24, sep as sep13 } from "node:path";
+import { existsSync as existsSync31 } from "node:fs";
+import { join as join91, resolve as resolve24, sep as sep13 } from "node:path";
 var CANNOT_START = {
   Watchman: /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
   Chromium: /MachPortRendezvousServer|bootstrap_check_in.*Permission denied \(1100\)/,
@@ -17933,7 +17951,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
-  const isWhole = folder && existsSync30(join90(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync31(join91(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -17993,6 +18011,7 @@ function bareRunner({ checks, control, env: shared }, site) {
   };
 }
 async function openSandbox({ id, checks, settings, env, hasSharedTemp, control }, site) {
+  const denied2 = deniedToChecks(site.access.denied);
   let reason = '"unsandboxed" is set';
   control.enterPhase("checks", 2 * waits().startupMs);
   try {
@@ -18004,13 +18023,19 @@ async function openSandbox({ id, checks, settings, env, hasSharedTemp, control }
       commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, siteVariables(checks, site)),
       withTemp: hasSharedTemp
     };
-    const access = { ...site.access, denied: deniedToChecks(site.access.denied) };
+    const access = { ...site.access, denied: denied2 };
     if (!settings.unsandboxed) return await openSandboxRunner(settings, id, access, options);
   } catch (error) {
     if (!hasKind(error, "agent_unavailable")) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, "")}`;
   }
   if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
+  if (denied2.length > 0 && !settings.unsandboxed) {
+    await control.acceptUnenforced({
+      message: `The checks could read what ${listSome(ruleTexts(denied2))} denies. They need Codex's sandbox, and ${reason}.`,
+      cure: "Install Codex, or mend its sandbox as doctor says."
+    });
+  }
   control.warn("checks_unsandboxed", `The checks ran outside the sandbox, as ${reason}.`);
   return void 0;
 }
@@ -18024,7 +18049,7 @@ async function runOne(check, runner, site, { settings, control }, activity) {
   const { access, mirrored } = site;
   control.enterPhase("checks", Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`${activity} ${check.command.join(" ")}`);
-  const cwd = join91(access.cwd, check.folder ?? ".");
+  const cwd = join92(access.cwd, check.folder ?? ".");
   const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
   const command2 = commandOf(
     argv2,
@@ -18229,7 +18254,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join92(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join93(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -18323,7 +18348,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute9, join as join94 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join95 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -18407,7 +18432,7 @@ function withOriginalTests(path2, before, after) {
 
 // src/judges/checks/suspects.ts
 import { statSync as statSync8 } from "node:fs";
-import { join as join93, posix as posix18 } from "node:path";
+import { join as join94, posix as posix18 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
 import { posix as posix17 } from "node:path";
@@ -18565,7 +18590,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join93(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join94(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -18602,7 +18627,7 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join93(this.work.root, path2));
+    return relativePath(this.cwd, join94(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -18613,7 +18638,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join93(this.cwd, name2);
+    const file = join94(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -18733,7 +18758,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join94(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join95(work.root, path2)));
   const fromCwd = (word2) => isAbsolute9(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -18787,13 +18812,13 @@ async function tryOriginals(run2, work, round, rerun) {
 }
 
 // src/judges/checks/write-advice.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
 import { basename as basename25, dirname as dirname36 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename25(path2)) && !existsSync31(path2);
+  return RANDOM_NAME.test(basename25(path2)) && !existsSync32(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -19184,7 +19209,7 @@ var WorkChecks = class {
 };
 
 // src/jobs/run/execute.ts
-import { join as join121 } from "node:path";
+import { join as join122 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -19211,7 +19236,7 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/work/removal.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 import { writeFile } from "node:fs/promises";
 function relatedTasks(taskIds, records) {
   const families = /* @__PURE__ */ new Map();
@@ -19253,7 +19278,7 @@ function holdsOnlyCopy(store, related) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync32(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync33(store.home) || await ageMs(marker) < DAY_MS) return;
   const taskIds = store.ids();
   const records = /* @__PURE__ */ new Map();
   const recent = /* @__PURE__ */ new Set();
@@ -19269,7 +19294,7 @@ async function pruneOldTasks(store) {
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync32(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync33(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
   await prunePacks(store);
@@ -19610,16 +19635,16 @@ function promptFor({ subject, description, text: text3, excerpts, earlier }, occ
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join96, sep as sep14 } from "node:path";
+import { join as join97, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join95, parse as parse8 } from "node:path";
+import { join as join96, parse as parse8 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join95(folder, name2));
+    const real = realPath(join96(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -19630,7 +19655,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join95(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join96(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -19779,7 +19804,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join96(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join97(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20033,7 +20058,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join97 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join98 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20041,7 +20066,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join97(folder, ".mcp.json"));
+      const declared = readUserJson(join98(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20155,7 +20180,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join100 } from "node:path";
+import { join as join101 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
@@ -20197,13 +20222,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join99, sep as sep15 } from "node:path";
+import { dirname as dirname37, join as join100, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename26, join as join98, resolve as resolve26 } from "node:path";
+import { basename as basename26, join as join99, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join98(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join99(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20226,14 +20251,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join98(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join98(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join99(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join99(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join98(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join99(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20243,17 +20268,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join99(folder, ".git"));
-    return statsOf(join99(folder, ".git"));
+    disk.folders.add(join100(folder, ".git"));
+    return statsOf(join100(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join99(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join100(folder, name2, "skills"));
   return [
-    ...from("system", [join99(codexHome, "skills", ".system")]),
-    ...from("user", [join99(codexHome, "skills"), join99(userHome, ".agents", "skills")]),
+    ...from("system", [join100(codexHome, "skills", ".system")]),
+    ...from("user", [join100(codexHome, "skills"), join100(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20327,14 +20352,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join100(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join100(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join101(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join101(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname38, join as join102 } from "node:path";
+import { basename as basename27, dirname as dirname38, join as join103 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -20622,7 +20647,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join101, resolve as resolve27 } from "node:path";
+import { join as join102, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -20630,7 +20655,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join101(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join102(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -20662,7 +20687,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join102(options.codexHome, "config.toml"),
+    join103(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -21417,10 +21442,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname41, join as join104 } from "node:path";
+import { dirname as dirname41, join as join105 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname40, join as join103, resolve as resolve29 } from "node:path";
+import { dirname as dirname40, join as join104, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -21439,7 +21464,7 @@ function readRules(path2, allows) {
 function readAllRules(path2, allows) {
   if (!unlessThrows(() => isFolder(path2))) return readRules(path2, allows);
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
-  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join103(path2, name2), allows));
+  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join104(path2, name2), allows));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
@@ -21462,15 +21487,15 @@ function withoutMentions(text3, path2) {
 // src/plan/project-rules.ts
 var SPARE_CHARS = 2e4;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join104(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join104(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join105(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join105(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn2(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn2(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join104(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join105(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
@@ -21543,7 +21568,7 @@ import { resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname42, join as join105, sep as sep16 } from "node:path";
+import { dirname as dirname42, join as join106, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -21554,7 +21579,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join105(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join106(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -21570,7 +21595,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname42(join105(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname42(join106(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -21934,7 +21959,6 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
       ...grant.warnings,
       ...limited.gaps.map(({ message }) => ({ code: "denial_not_enforced", message })),
       ...warnings,
-      ...checkWarnings(checks),
       ...isolated.warnings,
       ...wanted.warnings,
       ...rules?.warnings ?? [],
@@ -22206,15 +22230,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync25 } from "node:fs";
-import { join as join106 } from "node:path";
+import { join as join107 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join106(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join107(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join106(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join107(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -22336,7 +22360,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join107 } from "node:path";
+import { join as join108 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -22416,8 +22440,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join107(root, move.path);
-  const movedFrom = move.movedFrom && join107(root, move.movedFrom);
+  const path2 = join108(root, move.path);
+  const movedFrom = move.movedFrom && join108(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -22525,12 +22549,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join111 } from "node:path";
+import { join as join112 } from "node:path";
 
 // src/judges/review/git-diff.ts
-import { existsSync as existsSync33, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join108 } from "node:path";
+import { join as join109 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -22574,9 +22598,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join108(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join109(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join108(folder, "index");
+    const indexFile = join109(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -22590,7 +22614,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync33(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync34(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -22617,7 +22641,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join109 } from "node:path";
+import { join as join110 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -22665,8 +22689,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join109(root, names2.from);
-  const path2 = join109(root, names2.to);
+  const from = join110(root, names2.from);
+  const path2 = join110(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -22685,7 +22709,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join110 } from "node:path";
+import { join as join111 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -22694,7 +22718,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join110(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join111(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -22799,7 +22823,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join111(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join112(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -22834,7 +22858,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join111(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join112(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -22932,7 +22956,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { dirname as dirname45, join as join112 } from "node:path";
+import { dirname as dirname45, join as join113 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -22963,7 +22987,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join112(root, path2),
+    join113(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23063,7 +23087,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join113, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname47, join as join114, parse as parse9, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -23071,7 +23095,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse9(path2);
-  return join113(dir, `${name2}-${count2}${ext}`);
+  return join114(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -23217,7 +23241,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join116, resolve as resolve34 } from "node:path";
+import { join as join117, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -23674,7 +23698,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync28 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join114, parse as parse11 } from "node:path";
+import { basename as basename31, dirname as dirname49, join as join115, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -23688,7 +23712,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join114(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join115(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -23698,7 +23722,7 @@ var ImageSaver = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join114(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join115(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -23719,14 +23743,14 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join114("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join115("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join114(store.savedFolder(taskId2), name2);
+    const wanted = join115(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
@@ -23978,7 +24002,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname51, join as join115, parse as parse13 } from "node:path";
+import { dirname as dirname51, join as join116, parse as parse13 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24013,7 +24037,7 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join115(dirname51(path2), `${parse13(path2).name}.png`);
+    const sibling = join116(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24069,7 +24093,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join116(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join117(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24129,7 +24153,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join117 } from "node:path";
+import { join as join118 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24137,7 +24161,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join117(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join118(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24149,8 +24173,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join117(folder, name2)) ?? "";
-    removeFile(join117(folder, name2));
+    const text3 = readText(join118(folder, name2)) ?? "";
+    removeFile(join118(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -24407,17 +24431,17 @@ var WorkReview = class {
 };
 
 // src/jobs/run/stacking.ts
-import { join as join120 } from "node:path";
+import { join as join121 } from "node:path";
 
 // src/jobs/run/base-packages.ts
-import { join as join118 } from "node:path";
+import { join as join119 } from "node:path";
 function installedBy(work, layers) {
   const { root } = work.isolation;
   const hasBase = work.store.has(work.id, "base");
   if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
   const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join118(root, path2), root);
-    return manager?.folder ? relativePath(root, join118(manager.root, manager.folder)) : [];
+    const manager = managerOf(join119(root, path2), root);
+    return manager?.folder ? relativePath(root, join119(manager.root, manager.folder)) : [];
   });
   return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
 }
@@ -24443,7 +24467,7 @@ async function takePackages(works, layers, root) {
 }
 
 // src/jobs/run/fresh-clone.ts
-import { join as join119 } from "node:path";
+import { join as join120 } from "node:path";
 var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
 function refuseMovedUntracked(changes, tree) {
   const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
@@ -24465,7 +24489,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
   const head = await repository.commit("HEAD");
   await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
   for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join119(root, name2);
+    const path2 = join120(root, name2);
     const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
     if (state === "ignored" && !stays) await removeTree(path2);
   }
@@ -24479,7 +24503,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
 }
 async function withoutIgnored(root, laid) {
   const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join119(root, path2));
+  for (const path2 of ignored) removeFile(join120(root, path2));
   return without2(laid, ignored);
 }
 
@@ -24534,12 +24558,12 @@ async function layBase({ stack, terms, agent, isSum }, isolation, store) {
   const works = stack.from.map((taskId2) => workNamed(store, taskId2));
   const taken = await layersOf(works, source, blobs);
   const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join120(root, path2), terms.access.rules);
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join121(root, path2), terms.access.rules);
   const merge2 = new LayerMerge(store, root, blobs);
   for (const layer of layers)
     await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
   const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join120(root, path2), terms.access.rules);
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join121(root, path2), terms.access.rules);
   const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
   const stuck = [
     .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
@@ -24574,7 +24598,7 @@ function baseNotes({ stack, isolation, terms }, store) {
     });
   });
   const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join120(isolation.root, path2)));
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join121(isolation.root, path2)));
   return paragraphs([
     `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
 ${accounts.join("\n")}`,
@@ -25389,7 +25413,7 @@ var Execution = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join121(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join122(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   async finish(fault) {
@@ -27789,19 +27813,19 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync34, mkdirSync as mkdirSync31 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync35, mkdirSync as mkdirSync31 } from "node:fs";
 import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join122 } from "node:path";
+import { join as join123 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join122(path2, name2), until);
+    bytes += await sizeOf3(join123(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -27838,7 +27862,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir18();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync34(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync35(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -27869,10 +27893,10 @@ async function runDoctor(caller, agents = caller.settings.agents) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join124 } from "node:path";
+import { dirname as dirname52, join as join125 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join123 } from "node:path";
+import { join as join124 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -27918,7 +27942,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join123(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join124(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28022,7 +28046,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join124(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname52(join125(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -28068,7 +28092,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join124(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join125(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28214,7 +28238,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join125 } from "node:path";
+import { join as join126 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28238,7 +28262,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join125(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join126(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -28254,7 +28278,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join125(baseline.root, path2);
+      const absolute = join126(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -28852,14 +28876,14 @@ var approve = (event) => {
 };
 
 // src/hooks/gate.ts
-import { existsSync as existsSync36 } from "node:fs";
+import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join126 } from "node:path";
+import { join as join127 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync32(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join126(gateFolder, "turn-"));
+  return mkdtempSync4(join127(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -28868,13 +28892,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join129 } from "node:path";
+import { join as join130 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join128 } from "node:path";
+import { join as join129 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join127 } from "node:path";
+import { join as join128 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -28882,7 +28906,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join127(repository.root, ".git"));
+  const link = repository && linkStats(join128(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -28892,7 +28916,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join128(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join129(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -28901,14 +28925,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join128(root, path2);
+  const fileOf = ({ path: path2 }) => join129(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join128(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join129(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -28917,8 +28941,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join128(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join128(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join129(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join129(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -28927,7 +28951,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join128(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join129(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -28998,7 +29022,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join129(baseline.folder, "blobs"));
+  const blobs = new Blobs(join130(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29132,15 +29156,15 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 }
 
 // src/setup/codex-hooks.ts
-import { existsSync as existsSync35 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join132, sep as sep17 } from "node:path";
+import { existsSync as existsSync36 } from "node:fs";
+import { dirname as dirname54, isAbsolute as isAbsolute13, join as join133, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join130 } from "node:path";
+import { join as join131 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join130(settings.codexHome, "config.toml");
+  return join131(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29247,7 +29271,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join131 } from "node:path";
+import { basename as basename35, dirname as dirname53, join as join132 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29270,7 +29294,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join131(dirname53(path2), name2));
+  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join132(dirname53(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29319,7 +29343,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join132(codexHome, "hooks.json");
+  return join133(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29368,8 +29392,8 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join132(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
-  const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync35(guard) ? ["sh", guard] : [];
+  const guard = join133(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
 function serverVariables(settings) {
@@ -30247,7 +30271,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync36(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync37(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   const hasBackgroundTasks = !!event.background_tasks?.length;
   Object.assign(process.env, unlessThrows(author.variables));
@@ -30785,16 +30809,16 @@ async function hookMain([name2 = "", ...args]) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync40 } from "node:fs";
+import { existsSync as existsSync41 } from "node:fs";
 import { delimiter as delimiter10 } from "node:path";
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync38 } from "node:fs";
+import { existsSync as existsSync39 } from "node:fs";
 import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync37, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join133 } from "node:path";
+import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join134 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -30812,14 +30836,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join133(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join134(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join133(from, name2), join133(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join134(from, name2), join134(to, name2));
     return;
   }
   mkdirSync37(dirname57(to), PRIVATE_FOLDER);
@@ -30827,20 +30851,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join133(root, "plugins", NAME) && existsSync37(join133(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join134(root, "plugins", NAME) && existsSync38(join134(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join133(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync37(join133(PLUGIN_DIR, name2)))) {
-    copy(join133(PLUGIN_DIR, part), join133(kept2, "plugins", NAME, part));
+  const kept2 = join134(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join134(PLUGIN_DIR, name2)))) {
+    copy(join134(PLUGIN_DIR, part), join134(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join133(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join133(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync37(dirname57(join134(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join134(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join133(root, "plugins", NAME, "server.mjs");
+  return join134(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -30850,7 +30874,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join133(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join134(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -30888,14 +30912,14 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute15(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync38(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync39(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync39, mkdtempSync as mkdtempSync5 } from "node:fs";
+import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join134 } from "node:path";
+import { join as join135 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -30961,7 +30985,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join134(claudeHome(env), ...path2));
+  return readUserJson(join135(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -30973,7 +30997,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join134(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join135(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31003,9 +31027,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join134(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join135(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync39(source)) {
+    if (target.scope === "project" && existsSync40(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -31244,11 +31268,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join137 } = pathFunctionsOf(machine);
+  const { dirname: dirname59, join: join138 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname59(folder)).includes("Claude")
   );
-  return folders.map((folder) => join137(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join138(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31293,9 +31317,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join135 } from "node:path";
+import { join as join136 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join135(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join136(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -31389,7 +31413,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync40(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync41(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -31537,7 +31561,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync40(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync41(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -31552,7 +31576,7 @@ async function callWhole(call, tool, args) {
 }
 
 // src/jobs/clean/holdings.ts
-import { existsSync as existsSync41 } from "node:fs";
+import { existsSync as existsSync42 } from "node:fs";
 function isUnsettled(store, taskIds) {
   const records = taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? []);
   const isUndoable = (record) => !record.result.settled && new Work(store, record).standing.length > 0;
@@ -31595,9 +31619,9 @@ async function listHoldings(store) {
       ...taskIds.map((id) => store.taskFolder(id))
     ].flat();
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync41))
+    if (own.some(existsSync42))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync41))
+    if (saved.some(existsSync42))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -32885,12 +32909,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync42 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join136 } from "node:path";
+import { existsSync as existsSync43 } from "node:fs";
+import { isAbsolute as isAbsolute17, join as join137 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync42(path2));
+  const gone = absolute.find((path2) => !existsSync43(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -32906,7 +32930,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join136(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join137(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -22,9 +22,13 @@ test(
     });
     assert.deepEqual(codesOf(await settle(failed, 'apply')), ['task_had_failed']);
     assert.equal((await delegate([], { threadId: failed.threadId })).failure.kind, 'check_failed');
-    assert.deepEqual(codesOf(await delegate([], { checks: [['echo', '&&', 'false']] })), [
-      'not_a_shell_line',
-    ]);
+    for (const operator of ['&&', '|', ';']) {
+      const { failure } = await delegate([], { checks: [['echo', operator, 'false']] });
+      assert.equal(failure.kind, 'invalid_request');
+      assert.match(failure.message, /would be a plain argument/);
+    }
+    const find = ['find', 'src', '-exec', 'true', ';', '-print'];
+    assert.equal((await delegate([], { checks: [find] })).status, 'completed');
 
     const asked = w.codexModel.requests.length;
     const misspelt = await delegate([], { checks: [['npm test']], repairRounds: 2 });

@@ -185,3 +185,19 @@ test('Claude gets an AGENTS.md where there is no CLAUDE.md, or one that imports 
   const counts = Object.keys(expected).map((text) => [text, timesIn(request, text)]);
   assert.deepEqual(Object.fromEntries(counts), expected);
 });
+
+for (const codex of ['new', 'old']) {
+  test(`the user's own AGENTS.md reaches the ${codex} Codex in a project that has none`, async (t) => {
+    const w = await createWorld(t, { codex });
+    w.write(`${w.codexHome}/AGENTS.md`, 'users-rule');
+    const bridge = await w.bridge();
+    const counts = async () => {
+      await ask(w, bridge, DONE, 'delegate_to_codex', { task: 'Work.' });
+      const request = w.codexModel.requests.at(-1);
+      return { user: timesIn(request, 'users-rule'), project: timesIn(request, 'top-rule') };
+    };
+    assert.deepEqual(await counts(), { user: 1, project: 0 });
+    w.write('AGENTS.md', 'top-rule');
+    assert.deepEqual(await counts(), { user: 1, project: 1 });
+  });
+}

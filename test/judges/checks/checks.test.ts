@@ -165,3 +165,15 @@ test('with no Codex, a task for Claude can have named checks only', POSIX, async
     ['1', ['no_shell', 'checks_unsandboxed']],
   );
 });
+
+test('with no Codex, a named check is not let near a denied file unasked', POSIX, async (t) => {
+  const config = { agents: ['claude'], checks: { unit: ['cat', 'notes.txt'] } };
+  const settings = JSON.stringify({ permissions: { deny: ['Read(notes.txt)'] } });
+  const denying = { ...files, '.claude/settings.json': settings };
+  const { w, b } = await open(t, { codex: false, files: denying, config });
+  w.write('notes.txt', 'private words\n');
+  const result = await b.call('delegate_to_claude', { task: 'Look.', checkIds: ['unit'] });
+  assert.equal(result.failure?.kind, 'policy_denied');
+  assert.match(result.failure.message, /checks could read what Read\(notes\.txt\) denies/);
+  assert.deepEqual(w.claudeModel.requests, []);
+});

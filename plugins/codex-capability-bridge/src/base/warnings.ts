@@ -7,7 +7,6 @@ export const WARNINGS = {
   scratch_narrowed: 'Some scratch paths are not allowed here, or cannot be scratch',
   granted_as_file: 'A granted path does not exist, and is taken as one new file',
   new_path: 'A new path in a handoff was taken for a file or a folder by its name',
-  not_a_shell_line: 'A check holds a shell operator, which is a plain argument there',
   git_unusable:
     'git distrusts the repository, or is too old for it, so it was taken as a plain folder',
   not_isolated: 'The task works in place, although isolation could be expected',
@@ -18,8 +17,7 @@ export const WARNINGS = {
   fallback: 'The first agent never started, and the other one was tried',
 
   // The agents
-  auth: 'A preview found Codex logged out',
-  logged_out: 'A preview found Claude Code logged out',
+  logged_out: 'A preview found the agent logged out',
   codex_unavailable: 'Codex did not answer, so its skills were read from the disk',
   broken_skill: 'Codex cannot load a skill',
   unsandboxed: 'The agent ran with no sandbox',

@@ -69,22 +69,39 @@ export function notFound(program: string): string {
 
 const SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
 
-function adviceOn([program = '', ...args]: string[], cwd: string): string {
-  const line = [
-    program.trim(),
-    ...args.map((word) => (/\s/.test(word) ? typedWord(word) : word)),
-  ].join(' ');
+const SHELL_OPERATORS = ['&&', '||', '|', ';'];
+const SHELL_START = /^(\w+=|cd |export |source |\. |\()/;
+
+function lineOf([program = '', ...args]: string[]): string {
+  const quoted = args.map((word) => (/\s/.test(word) ? typedWord(word) : word));
+  return [program.trim(), ...quoted].join(' ');
+}
+
+function shellAdvice(command: string[]): string {
+  const shell = process.platform === 'win32' ? ['cmd', '/c'] : ['sh', '-c'];
+  return `Give the line to a shell: ${JSON.stringify([...shell, lineOf(command)])}.`;
+}
+
+function adviceOn(command: string[], cwd: string): string {
+  const [program = '', ...args] = command;
   const words = [...program.trim().split(/\s+/), ...args];
   const isRunnable = !!commandOf(words, process.env, cwd);
-  if (
-    SHELL_SYNTAX.test(isRunnable ? program : line) &&
-    (isRunnable || /^(\w+=|cd |export |source |\. |\()/.test(line))
-  ) {
-    const shell = process.platform === 'win32' ? ['cmd', '/c'] : ['sh', '-c'];
-    return `Give the line to a shell: ${JSON.stringify([...shell, line])}.`;
-  }
+  const needsShell = isRunnable ? SHELL_SYNTAX.test(program) : SHELL_START.test(lineOf(command));
+  if (needsShell) return shellAdvice(command);
   if (isRunnable) return `Give each word by itself: ${JSON.stringify(words)}.`;
   return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
+}
+
+/** With no shell, what follows an operator would never run, and the first command's pass would stand for all. */
+export function refuseIfChained(command: string[]): void {
+  const isOperator = (word: string): boolean =>
+    SHELL_OPERATORS.includes(word) && !(word === ';' && command[0] === 'find');
+  const operator = command.slice(0, -1).find(isOperator);
+  if (!operator) return;
+  throw invalid(
+    `No shell runs ${JSON.stringify(command)}, so "${operator}" would be a plain argument.`,
+    shellAdvice(command),
+  );
 }
 
 /** Refuses a check that cannot start, unless the task or an earlier check could make its program. */

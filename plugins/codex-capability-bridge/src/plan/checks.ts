@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { configFileIn, type Settings } from '../base/config.ts';
-import { type BridgeError, denied, invalid, type Warning, warningIf } from '../base/errors.ts';
+import { type BridgeError, denied, invalid } from '../base/errors.ts';
 import { advise, DOCTOR, option } from '../base/next.ts';
 import { listSome } from '../base/text.ts';
 import type { TaskRequest } from '../kinds/request.ts';
-
-const SHELL_OPERATORS = ['&&', '||', '|'];
+import { refuseIfChained } from './check-program.ts';
 
 export interface PlannedCheck {
   id?: string;
@@ -58,24 +57,9 @@ export function resolveChecks(
       'Add "checks" or "checkIds", or leave it out.',
     );
   }
-  return [...checks.map((command) => ({ command })), ...named];
-}
-
-/** The ways in which a pass could mean less than the caller thinks. */
-export function checkWarnings(checks: PlannedCheck[]): Warning[] {
-  const show = (some: PlannedCheck[]): string =>
-    listSome(
-      some.map(({ command }) => JSON.stringify(command)),
-      5,
-    );
-  const chained = checks.filter(({ command }) =>
-    command.some((argument) => SHELL_OPERATORS.includes(argument)),
-  );
-  return warningIf(
-    chained.length > 0,
-    'not_a_shell_line',
-    `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`,
-  );
+  const all = [...checks.map((command) => ({ command })), ...named];
+  for (const { command } of all) refuseIfChained(command);
+  return all;
 }
 
 export function inlineChecksRefused(reason: string): BridgeError {
@@ -106,6 +90,7 @@ export function resolveSetup(
       'A command of "setup" has no program.',
       'Give each as argv, such as ["npm","ci"].',
     );
+  for (const command of setup) refuseIfChained(command);
   if (settings.unsandboxed) throw setupRefused('"unsandboxed" is set');
   return setup;
 }

@@ -15,7 +15,7 @@ import type { Store } from '../tasks/store.ts';
 import { type ApprovalNeed, approvalOfGap } from './approval.ts';
 import { contractNotes, denialNotes } from './briefing.ts';
 import { refuseUnrunnable } from './check-program.ts';
-import { checkTermsOf, checkWarnings, resolveChecks, resolveSetup } from './checks.ts';
+import { checkTermsOf, resolveChecks, resolveSetup } from './checks.ts';
 import { quoteConversation, withQuote } from './conversation/quote.ts';
 import { applyDenials, findDenials, refuseIfDenied, topOf } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
@@ -267,7 +267,6 @@ export async function planTask(
       ...grant.warnings,
       ...limited.gaps.map(({ message }): Warning => ({ code: 'denial_not_enforced', message })),
       ...warnings,
-      ...checkWarnings(checks),
       ...isolated.warnings,
       ...wanted.warnings,
       ...(rules?.warnings ?? []),

@@ -33,7 +33,7 @@ async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
     billing: login.billing,
     warnings: warningIf(
       login.isMissing,
-      'auth',
+      'logged_out',
       `${CODEX_LOGGED_OUT.detail} ${CODEX_LOGGED_OUT.fix}`,
     ),
   };

@@ -96,6 +96,11 @@ async function openThread(
   });
 }
 
+async function nameThread(codex: Connection, threadId: string, turn: Turn): Promise<void> {
+  if (turn.threadName && !turn.threadId && !turn.isEphemeral)
+    await codex.ask('thread/name/set', { threadId, name: turn.threadName });
+}
+
 /** A steer that Codex refuses, as after the turn's end, gets no receipt. */
 function sendSteer(
   codex: Connection,
@@ -135,8 +140,6 @@ export async function runOverAppServer(
   const early = isManaged || access.denied?.length ? await choosing : undefined;
   const [opened, profile] = await Promise.all([openThread(codex, turn, control, early), choosing]);
   const threadId = opened.thread.id;
-  if (turn.threadName && !turn.threadId && !turn.isEphemeral)
-    await codex.ask('thread/name/set', { threadId, name: turn.threadName });
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
 
@@ -169,7 +172,9 @@ export async function runOverAppServer(
       const starting = turn.isNativeReview
         ? startReview(codex, threadId, turn, sandbox)
         : codex.request('turn/start', params);
-      await codex.whileOpen(Promise.all([starting, events.finished]));
+      await codex.whileOpen(
+        Promise.all([starting.then(() => nameThread(codex, threadId, turn)), events.finished]),
+      );
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);

@@ -1,11 +1,21 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
 import { advise, guideModel } from '../../base/next.ts';
+import { ancestors } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import type { Emit, Turn } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { notLoggedIn } from './failures.ts';
 import { checkEffort } from './models.ts';
+import type { CodexConfig } from './protocol.ts';
 import { imageToolObstacle, readConfig, readLogin } from './questions.ts';
+import { RULE_FILE_NAMES } from './user-config.ts';
+
+function hasRuleFile(cwd: string, config: CodexConfig): boolean {
+  const names = [...RULE_FILE_NAMES, ...(config.project_doc_fallback_filenames ?? [])];
+  return ancestors(cwd).some((folder) => names.some((name) => existsSync(join(folder, name))));
+}
 
 /** Checks the login and the image tool at no usage. Gives the config overrides for the thread. */
 export async function preflight(codex: Connection, turn: Turn, emit: Emit): Promise<JsonObject> {
@@ -44,6 +54,8 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
   ]);
   return {
     model_reasoning_summary: config.model_reasoning_summary ?? 'auto',
+    // Codex starts a sandbox to look for one, which takes a tenth of a second.
+    ...(!hasRuleFile(turn.access.cwd, config) && { project_doc_max_bytes: 0 }),
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.

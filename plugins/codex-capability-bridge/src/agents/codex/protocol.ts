@@ -13,6 +13,7 @@ export interface CodexConfig {
   model?: string | null;
   review_model?: string | null;
   model_reasoning_summary?: string | null;
+  project_doc_fallback_filenames?: string[] | null;
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
   permissions?: Record<string, JsonObject>;

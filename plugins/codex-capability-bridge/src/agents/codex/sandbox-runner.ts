@@ -130,14 +130,22 @@ export async function openSandboxRunner(
   const sandbox = await sandboxArgs(settings, cwd, options.signal);
   const start = withArgs(command, 'app-server', ...sandbox, ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start, 'app-server', { ...options, cwd, homes: settings });
-  try {
+  const refuseIfNoSandbox = async (): Promise<void> => {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable(fault);
+  };
+  try {
+    // There, a command would set up a missing sandbox. Elsewhere this is asked only to explain a failure.
+    if (process.platform === 'win32') await refuseIfNoSandbox();
     // That sandbox has no proxy, and leaves loopback open without one.
     const isUnelevated =
       process.platform === 'win32' &&
       windowsSandboxIn(await readConfig(codex, cwd)) === 'unelevated';
-    const started = await firstThatStarts(codex, cwd, choices, !access.network && !isUnelevated);
+    const needsProxy = !access.network && !isUnelevated;
+    const started = await firstThatStarts(codex, cwd, choices, needsProxy).catch(async (error) => {
+      await refuseIfNoSandbox();
+      throw error;
+    });
     const { permissionProfile, limitation, choice } = started;
     if (choice.exposed.length > 0)
       await options.acceptUnenforced(gapOf(choice.exposed, started.fault));

@@ -21,10 +21,12 @@ export function writableRootsIn(codexHome: string): string[] {
     .map((root) => resolve(codexHome, expandHome(root)));
 }
 
+export const RULE_FILE_NAMES = ['AGENTS.override.md', 'AGENTS.md'];
+
 export function codexRuleFiles(codexHome: string): RuleFiles {
   const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
   return {
-    names: ['AGENTS.override.md', 'AGENTS.md', ...fallbacks],
+    names: [...RULE_FILE_NAMES, ...fallbacks],
     readsAll: false,
     isLoadedByAgent: true,
   };

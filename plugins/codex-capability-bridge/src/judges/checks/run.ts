@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { type Access, onlyReading } from '../../access/access.ts';
 import { deniedToChecks } from '../../access/denials/committed.ts';
+import { ruleTexts } from '../../access/denials/rules.ts';
 import { createScratch } from '../../access/scratch/variables.ts';
 import type { Supervisor } from '../../agents/agent.ts';
 import { openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
@@ -107,6 +108,7 @@ async function openSandbox(
   { id, checks, settings, env, hasSharedTemp, control }: CheckRun,
   site: Site,
 ): Promise<SandboxRunner | undefined> {
+  const denied = deniedToChecks(site.access.denied);
   let reason = '"unsandboxed" is set';
   control.enterPhase('checks', 2 * waits().startupMs);
   try {
@@ -118,13 +120,20 @@ async function openSandbox(
       commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, siteVariables(checks, site)),
       withTemp: hasSharedTemp,
     };
-    const access = { ...site.access, denied: deniedToChecks(site.access.denied) };
+    const access = { ...site.access, denied };
     if (!settings.unsandboxed) return await openSandboxRunner(settings, id, access, options);
   } catch (error) {
     if (!hasKind(error, 'agent_unavailable')) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
   }
   if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
+  // With "unsandboxed", the plan has asked already.
+  if (denied.length > 0 && !settings.unsandboxed) {
+    await control.acceptUnenforced({
+      message: `The checks could read what ${listSome(ruleTexts(denied))} denies. They need Codex's sandbox, and ${reason}.`,
+      cure: 'Install Codex, or mend its sandbox as doctor says.',
+    });
+  }
   control.warn('checks_unsandboxed', `The checks ran outside the sandbox, as ${reason}.`);
   return undefined;
 }
