@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "YBHpa3qTV0M";
+var BUILD_ID = "UcfIdfWOdPQ";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -17447,7 +17447,133 @@ import { join as join93 } from "node:path";
 
 // src/plan/checks.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+
+// src/plan/check-program.ts
+import { existsSync as existsSync30 } from "node:fs";
+import { delimiter as delimiter5, join as join89, resolve as resolve23, win32 as win324 } from "node:path";
+
+// src/base/batch-file.ts
+var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
+var MAX_LINE_CHARS = 8e3;
+var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
+var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
+var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
+function quote(word2) {
+  if (PLAIN_WORD.test(word2)) return word2;
+  const withBackslashes = word2.replace(
+    /\\+/g,
+    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
+  );
+  return `"${withBackslashes.replaceAll('"', '""')}"`;
+}
+function obstacleTo(word2, script) {
+  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
+  if (word2.includes("%")) return 'cmd.exe may take "%" for the start of a variable';
+  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
+    return 'it turns on delayed expansion, which acts on "!"';
+  if (word2.includes("^") && CALLS_WITH_ARGUMENTS.test(script))
+    return 'it passes its arguments to "call", which doubles each "^"';
+  return void 0;
+}
+function batchCommand(path2, script, args, env) {
+  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
+  for (const word2 of args) {
+    const obstacle = obstacleTo(word2, script);
+    if (!obstacle) continue;
+    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
+  }
+  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
+  if (line.length > MAX_LINE_CHARS) {
+    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
+    throw invalid(message, next);
+  }
+  return {
+    file: systemProgram("cmd.exe", env),
+    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LINE_VARIABLE}%`],
+    env: { [LINE_VARIABLE]: line }
+  };
+}
+
+// src/plan/check-program.ts
+function placesOf(program, env, cwd) {
+  if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter5) ?? [];
+  return folders.map((folder) => resolve23(cwd, folder, program));
+}
+function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
+  const isPath = /[\\/]/.test(program);
+  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
+  for (const place of folders.map((folder) => win324.resolve(folder, program))) {
+    const batch = batchFileAt(place, machine);
+    const isOwnBatch = batch && isPath && !batch.includes("\\node_modules\\");
+    const direct = isOwnBatch ? void 0 : commandAt(place, machine);
+    if (direct) return withArgs(direct, ...args);
+    if (batch) return batchCommand(batch, machine.read(batch) ?? "", args, env);
+  }
+  return void 0;
+}
+function commandOf(argv2, env, cwd) {
+  if (process.platform === "win32") return commandOnWindows(argv2, env, cwd);
+  const [program = "", ...args] = argv2;
+  const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
+  const path2 = placesOf(program, env, cwd).find(isProgram);
+  if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
+  const found = findCommand(program, env, cwd);
+  return found && withArgs(found, ...args);
+}
+function environmentsOf([program = ""], cwd) {
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
+  const folder = path2 && resolve23(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join89(folder, name2)));
+  return isEnvironment ? [folder] : [];
+}
+function notFound(program) {
+  const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
+  return `The program "${program}" was not found.${hint}`;
+}
+var SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
 var SHELL_OPERATORS = ["&&", "||", "|", ";"];
+var SHELL_START = /^(\w+=|cd |export |source |\. |\()/;
+function lineOf([program = "", ...args]) {
+  const quoted4 = args.map((word2) => /\s/.test(word2) ? typedWord(word2) : word2);
+  return [program.trim(), ...quoted4].join(" ");
+}
+function shellAdvice(command2) {
+  const shell = process.platform === "win32" ? ["cmd", "/c"] : ["sh", "-c"];
+  return `Give the line to a shell: ${JSON.stringify([...shell, lineOf(command2)])}.`;
+}
+function adviceOn(command2, cwd) {
+  const [program = "", ...args] = command2;
+  const words3 = [...program.trim().split(/\s+/), ...args];
+  const isRunnable = !!commandOf(words3, process.env, cwd);
+  const needsShell = isRunnable ? SHELL_SYNTAX.test(program) : SHELL_START.test(lineOf(command2));
+  if (needsShell) return shellAdvice(command2);
+  if (isRunnable) return `Give each word by itself: ${JSON.stringify(words3)}.`;
+  return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
+}
+function refuseIfChained(command2) {
+  const isOperator = (word2) => SHELL_OPERATORS.includes(word2) && !(word2 === ";" && command2[0] === "find");
+  const operator = command2.slice(0, -1).find(isOperator);
+  if (!operator) return;
+  throw invalid(
+    `No shell runs ${JSON.stringify(command2)}, so "${operator}" would be a plain argument.`,
+    shellAdvice(command2)
+  );
+}
+function refuseUnrunnable(checks, access) {
+  const { cwd, reach = cwd } = access;
+  for (const [index, { command: command2 }] of checks.entries()) {
+    if (commandOf(command2, process.env, cwd)) continue;
+    const [program = ""] = command2;
+    const words3 = program.trim().split(/\s+/);
+    const isShellLine = words3.length > 1 && (!/[\\/]/.test(words3[0] ?? "") || commandOf(words3, process.env, cwd));
+    const couldBeMade = (path2) => mayWrite(access, path2) || index > 0 && isInside(reach, path2);
+    if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
+    throw invalid(notFound(program), adviceOn(command2, cwd));
+  }
+}
+
+// src/plan/checks.ts
 function isConfined({ sandboxed }) {
   return sandboxed !== false;
 }
@@ -17459,15 +17585,6 @@ function checkTermsOf(request, earlier = {}) {
     checkIds,
     repairRounds: request.repairRounds ?? (hasChecks ? earlier.repairRounds : void 0)
   };
-}
-function refuseIfChained(command2) {
-  const isOperator = (word2) => SHELL_OPERATORS.includes(word2) && !(word2 === ";" && command2[0] === "find");
-  const operator = command2.slice(0, -1).find(isOperator);
-  if (!operator) return;
-  throw invalid(
-    `No shell runs ${JSON.stringify(command2)}, so "${operator}" would be a plain argument.`,
-    'Give each command by itself, or the whole line as ["sh","-c","…"].'
-  );
 }
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
   const named4 = checkIds.map((id) => {
@@ -17527,12 +17644,12 @@ function setupRefused(reason) {
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join89, posix as posix15 } from "node:path";
+import { join as join90, posix as posix15 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join89(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join90(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -17557,7 +17674,7 @@ var CopyWatch = class {
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
     for (const folder of this.scratch) mkdirSync23(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join89(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join90(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -17707,117 +17824,6 @@ function refusalsOf({ outcomes }) {
 
 // src/judges/checks/run.ts
 import { join as join92 } from "node:path";
-
-// src/plan/check-program.ts
-import { existsSync as existsSync30 } from "node:fs";
-import { delimiter as delimiter5, join as join90, resolve as resolve23, win32 as win324 } from "node:path";
-
-// src/base/batch-file.ts
-var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
-var MAX_LINE_CHARS = 8e3;
-var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
-var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
-var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
-function quote(word2) {
-  if (PLAIN_WORD.test(word2)) return word2;
-  const withBackslashes = word2.replace(
-    /\\+/g,
-    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
-  );
-  return `"${withBackslashes.replaceAll('"', '""')}"`;
-}
-function obstacleTo(word2, script) {
-  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
-  if (word2.includes("%")) return 'cmd.exe may take "%" for the start of a variable';
-  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
-    return 'it turns on delayed expansion, which acts on "!"';
-  if (word2.includes("^") && CALLS_WITH_ARGUMENTS.test(script))
-    return 'it passes its arguments to "call", which doubles each "^"';
-  return void 0;
-}
-function batchCommand(path2, script, args, env) {
-  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
-  for (const word2 of args) {
-    const obstacle = obstacleTo(word2, script);
-    if (!obstacle) continue;
-    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
-  }
-  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
-  if (line.length > MAX_LINE_CHARS) {
-    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
-    throw invalid(message, next);
-  }
-  return {
-    file: systemProgram("cmd.exe", env),
-    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LINE_VARIABLE}%`],
-    env: { [LINE_VARIABLE]: line }
-  };
-}
-
-// src/plan/check-program.ts
-function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
-  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter5) ?? [];
-  return folders.map((folder) => resolve23(cwd, folder, program));
-}
-function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
-  const isPath = /[\\/]/.test(program);
-  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
-  for (const place of folders.map((folder) => win324.resolve(folder, program))) {
-    const batch = batchFileAt(place, machine);
-    const isOwnBatch = batch && isPath && !batch.includes("\\node_modules\\");
-    const direct = isOwnBatch ? void 0 : commandAt(place, machine);
-    if (direct) return withArgs(direct, ...args);
-    if (batch) return batchCommand(batch, machine.read(batch) ?? "", args, env);
-  }
-  return void 0;
-}
-function commandOf(argv2, env, cwd) {
-  if (process.platform === "win32") return commandOnWindows(argv2, env, cwd);
-  const [program = "", ...args] = argv2;
-  const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
-  const path2 = placesOf(program, env, cwd).find(isProgram);
-  if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
-  const found = findCommand(program, env, cwd);
-  return found && withArgs(found, ...args);
-}
-function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
-  const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join90(folder, name2)));
-  return isEnvironment ? [folder] : [];
-}
-function notFound(program) {
-  const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
-  return `The program "${program}" was not found.${hint}`;
-}
-var SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
-function adviceOn([program = "", ...args], cwd) {
-  const line = [
-    program.trim(),
-    ...args.map((word2) => /\s/.test(word2) ? typedWord(word2) : word2)
-  ].join(" ");
-  const words3 = [...program.trim().split(/\s+/), ...args];
-  const isRunnable = !!commandOf(words3, process.env, cwd);
-  if (SHELL_SYNTAX.test(isRunnable ? program : line) && (isRunnable || /^(\w+=|cd |export |source |\. |\()/.test(line))) {
-    const shell = process.platform === "win32" ? ["cmd", "/c"] : ["sh", "-c"];
-    return `Give the line to a shell: ${JSON.stringify([...shell, line])}.`;
-  }
-  if (isRunnable) return `Give each word by itself: ${JSON.stringify(words3)}.`;
-  return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
-}
-function refuseUnrunnable(checks, access) {
-  const { cwd, reach = cwd } = access;
-  for (const [index, { command: command2 }] of checks.entries()) {
-    if (commandOf(command2, process.env, cwd)) continue;
-    const [program = ""] = command2;
-    const words3 = program.trim().split(/\s+/);
-    const isShellLine = words3.length > 1 && (!/[\\/]/.test(words3[0] ?? "") || commandOf(words3, process.env, cwd));
-    const couldBeMade = (path2) => mayWrite(access, path2) || index > 0 && isInside(reach, path2);
-    if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
-    throw invalid(notFound(program), adviceOn(command2, cwd));
-  }
-}
 
 // src/judges/checks/output.ts
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
@@ -31987,15 +31993,15 @@ function renderAttempts({ attempts, winner }, look) {
   if (!attempts) return void 0;
   const all = [HEADINGS, ...attempts.map((attempt3) => cellsOf2(attempt3, winner))];
   const widthAt = (column) => Math.max(...all.map((cells) => cells[column]?.length ?? 0));
-  const lineOf = (cells) => cells.map((cell, column) => cell.padEnd(widthAt(column))).join("  ").trimEnd();
+  const lineOf2 = (cells) => cells.map((cell, column) => cell.padEnd(widthAt(column))).join("  ").trimEnd();
   const rows = attempts.flatMap((attempt3) => {
     const { taskId: taskId2, reason, failure: failure2 } = attempt3;
-    const line = lineOf(cellsOf2(attempt3, winner));
+    const line = lineOf2(cellsOf2(attempt3, winner));
     const notes = [reason, failure2?.message].filter(Boolean).join(" ");
     const row = look.paint(taskId2 === winner ? "green" : void 0, line);
     return notes ? [row, wrap(notes, look.columns, "   ")] : [row];
   });
-  return [look.paint("dim", lineOf(HEADINGS)), ...rows].join("\n");
+  return [look.paint("dim", lineOf2(HEADINGS)), ...rows].join("\n");
 }
 
 // src/cli/live-view.ts
