@@ -1,4 +1,5 @@
 // Measures the front-matter reader and the ranker on a folder that holds skills.jsonl and queries*.jsonl.
+// Each of their lines is a `Skill` or a `Query`. The halves are alternate queries of each language.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -10,6 +11,7 @@ interface Skill {
   id: string;
   name: string;
   description: string;
+  /** Where Codex reads the description differently. */
   codexDescription?: string;
   shortDescription: string | null;
   path: string;
@@ -19,6 +21,7 @@ interface Skill {
 interface Query {
   query: string;
   lang: string;
+  /** The acceptable ids. A query with none is skipped. */
   expected: string[];
   keywords: string[];
 }

@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "UcfIdfWOdPQ";
+var BUILD_ID = "m8NBHkSWn3Y";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3928,6 +3928,8 @@ import {
   writeFileSync as writeFileSync3
 } from "node:fs";
 import { join as join17, resolve as resolve7 } from "node:path";
+
+// src/tasks/layout.ts
 var TASK_FILES = {
   record: "record.json",
   /** What the caller asked for, masked, for a later review. */
@@ -3990,6 +3992,8 @@ var NOTICE_FILES = {
   questions: "questions.json",
   delivery: "handover.json"
 };
+
+// src/tasks/store.ts
 var LIST_THEM = advise`List the tasks with ${LIST_TASKS}.`;
 function nameFor(text3) {
   return createHash("sha256").update(text3).digest("hex").slice(0, 16);
@@ -14662,6 +14666,9 @@ var recoveryStateSchema = stored({
   unguarded: texts,
   baseline: optional(baselineSchema)
 });
+function firstRecoveryState({ terms, isolation }) {
+  return { access: terms.access, isolation, placeholders: [], unguarded: [] };
+}
 function saveRecoveryState(store, taskId2, recoveryState) {
   writeState(store.taskFile(taskId2, "recoveryState"), recoveryState);
 }
@@ -19214,33 +19221,6 @@ var WorkChecks = class {
   }
 };
 
-// src/jobs/run/execute.ts
-import { join as join122 } from "node:path";
-
-// src/judges/checks/setup.ts
-async function prepareCopy(run2, mirrored, commands) {
-  const { source, root } = mirrored;
-  const tops = [source, relocated(run2.access.cwd, root, source)];
-  if (commands.length === 0 && tops.flatMap(cmakeBuildsIn).length === 0) return;
-  const access = openedWhole(run2.access, root, run2.access.cwd);
-  const placeholders = listPlaceholders(access, []);
-  const failed = await runSetup(run2, { access, mirrored }, commands).finally(
-    () => removePlaceholders(placeholders, access, [])
-  );
-  if (!failed) return;
-  const { command: command2, exitCode, output } = failed.result;
-  const needsNetwork = failed.refusals.some(({ what }) => what === "network");
-  const inFolder = "run it in the user's own folder and leave it out";
-  const ofNetwork = run2.mayGetNetwork ? advise`Give ${option("network")}, or ${inFolder}.` : `That is not allowed here, so ${inFolder}.`;
-  throw new BridgeError(
-    "check_failed",
-    `The setup command ${command2.join(" ")} exited with code ${exitCode}, so no turn was started:
-${cutMiddle(output.trim(), 1500)}`,
-    needsNetwork ? advise`It needs the network. ${ofNetwork}` : "Correct the command, and send the task again.",
-    { phase: "isolate" }
-  );
-}
-
 // src/work/removal.ts
 import { existsSync as existsSync33 } from "node:fs";
 import { writeFile } from "node:fs/promises";
@@ -19319,6 +19299,396 @@ async function finalResult(store, recorder, finish) {
   }
   return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
 }
+
+// src/jobs/run/ground.ts
+import { join as join99 } from "node:path";
+
+// src/judges/checks/setup.ts
+async function prepareCopy(run2, mirrored, commands) {
+  const { source, root } = mirrored;
+  const tops = [source, relocated(run2.access.cwd, root, source)];
+  if (commands.length === 0 && tops.flatMap(cmakeBuildsIn).length === 0) return;
+  const access = openedWhole(run2.access, root, run2.access.cwd);
+  const placeholders = listPlaceholders(access, []);
+  const failed = await runSetup(run2, { access, mirrored }, commands).finally(
+    () => removePlaceholders(placeholders, access, [])
+  );
+  if (!failed) return;
+  const { command: command2, exitCode, output } = failed.result;
+  const needsNetwork = failed.refusals.some(({ what }) => what === "network");
+  const inFolder = "run it in the user's own folder and leave it out";
+  const ofNetwork = run2.mayGetNetwork ? advise`Give ${option("network")}, or ${inFolder}.` : `That is not allowed here, so ${inFolder}.`;
+  throw new BridgeError(
+    "check_failed",
+    `The setup command ${command2.join(" ")} exited with code ${exitCode}, so no turn was started:
+${cutMiddle(output.trim(), 1500)}`,
+    needsNetwork ? advise`It needs the network. ${ofNetwork}` : "Correct the command, and send the task again.",
+    { phase: "isolate" }
+  );
+}
+
+// src/jobs/run/stacking.ts
+import { join as join98 } from "node:path";
+
+// src/jobs/run/base-packages.ts
+import { join as join96 } from "node:path";
+function installedBy(work, layers) {
+  const { root } = work.isolation;
+  const hasBase = work.store.has(work.id, "base");
+  if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
+  const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
+    const manager = managerOf(join96(root, path2), root);
+    return manager?.folder ? relativePath(root, join96(manager.root, manager.folder)) : [];
+  });
+  return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
+}
+async function takePackages(works, layers, root) {
+  const taken = /* @__PURE__ */ new Set();
+  for (const work of works) {
+    const ids = [work.id, ...(readBase(work.store, work.id)?.layers ?? []).map(({ id }) => id)];
+    for (const folder of installedBy(
+      work,
+      layers.filter(({ id }) => ids.includes(id))
+    )) {
+      const packages = new Dependencies(
+        work.isolation.root,
+        root,
+        folder,
+        "copies",
+        taken.has(folder)
+      );
+      await (taken.has(folder) ? packages.provide() : packages.replace());
+      taken.add(folder);
+    }
+  }
+}
+
+// src/jobs/run/fresh-clone.ts
+import { join as join97 } from "node:path";
+var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
+function refuseMovedUntracked(changes, tree) {
+  const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
+  const hashes = new Set(
+    changes.filter(({ path: path2 }) => made.has(path2) && !tree.info(path2)).map(({ after }) => after?.hash)
+  );
+  const moved = changes.filter(
+    ({ path: path2, before, after }) => before && !after && !made.has(path2) && !tree.info(path2) && hashes.has(before.hash)
+  );
+  if (moved.length === 0) return;
+  throw new BridgeError(
+    "conflict",
+    `The work moves the user's uncommitted ${listSome(pathsOf(moved))}.`,
+    "Apply the work, and commit it by hand."
+  );
+}
+async function resetToHead({ source, root }, layers, blobs, scratch = []) {
+  const repository = await openWorktree(root);
+  const head = await repository.commit("HEAD");
+  await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
+  for (const { path: name2, state } of await readStatus(repository, ".")) {
+    const path2 = join97(root, name2);
+    const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
+    if (state === "ignored" && !stays) await removeTree(path2);
+  }
+  const all = layers.flatMap(({ changes }) => changes);
+  const ignored = await ignoredIn(source, pathsOf(all.filter(({ before }) => before)));
+  refuseMovedUntracked(without2(all, ignored), new Tree(root));
+  return {
+    head,
+    layers: layers.map((layer) => ({ ...layer, changes: without2(layer.changes, ignored) }))
+  };
+}
+async function withoutIgnored(root, laid) {
+  const ignored = await ignoredIn(root, pathsOf(laid));
+  for (const path2 of ignored) removeFile(join97(root, path2));
+  return without2(laid, ignored);
+}
+
+// src/jobs/run/stacking.ts
+var POLL_MS8 = 100;
+var BRIEF_CHARS = 4e3;
+async function awaitBases({ awaited }, store, task) {
+  for (const taskId2 of awaited) {
+    task.enterPhase("waiting");
+    task.report(`Waiting for task ${taskId2}`);
+    let record = store.read(taskId2);
+    for (; record.result.status === "running" && !isAbandoned(store, record); record = store.read(taskId2)) {
+      await sleep(POLL_MS8, task.signal);
+      task.signal.throwIfAborted();
+    }
+    const { status, failure: failure2 } = record.result;
+    if (status === "completed") continue;
+    throw new BridgeError(
+      "conflict",
+      `It was not started, since task ${taskId2}, on which it stands, did not complete. ${failure2?.message ?? ""}`.trim(),
+      advise`See that one with ${{ action: "wait", taskId: taskId2 }}, and mend it. Then send this task again.`
+    );
+  }
+}
+function workNamed(store, taskId2) {
+  const record = store.read(taskId2);
+  if (!isGroup(record.result)) return new Work(store, record);
+  const shown = shownMember(record.result);
+  if (!shown) throw invalid(`Race ${taskId2} has no winner.`, "Name one of its attempts instead.");
+  return new Work(store, store.read(shown));
+}
+function withEarlierTurns(work) {
+  const isBelow = (each) => each.record.turn < work.record.turn && each.id !== work.id && each.standing.length > 0;
+  return [...worksOfThread(work.store, work.record).filter(isBelow).reverse(), work];
+}
+async function layersOf(works, source, blobs) {
+  const layers = [];
+  for (const work of works.flatMap(withEarlierTurns)) {
+    for (const layer of await takeLayers(work, blobs)) {
+      const changes = rebase(layer.changes, work.root, source);
+      const isKnown = layers.some(
+        (each) => each.id === layer.id && isSamePatch(each.changes, changes)
+      );
+      if (!isKnown) layers.push({ ...layer, changes });
+    }
+  }
+  return layers;
+}
+async function layBase({ stack, terms, agent, isSum }, isolation, store) {
+  const { id, source, root } = isolation;
+  const blobs = new Blobs(store.taskFile(id, "blobs"));
+  const works = stack.from.map((taskId2) => workNamed(store, taskId2));
+  const taken = await layersOf(works, source, blobs);
+  const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join98(root, path2), terms.access.rules);
+  const merge2 = new LayerMerge(store, root, blobs);
+  for (const layer of layers)
+    await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
+  const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join98(root, path2), terms.access.rules);
+  const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
+  const stuck = [
+    .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
+  ];
+  if (stuck.length > 0) {
+    const buildOn = { action: "build-on", agent, taskIds: stack.from };
+    const cure = isSum && unmergeable.length === 0 ? advise`To have an agent resolve that, use ${buildOn}, and then settle that task.` : "No agent can resolve those here, as they are not text, or are closed to it. Apply the other files by name, and settle these by hand.";
+    throw new BridgeError(
+      "conflict",
+      `The work of ${listSome(stack.from)} clashes, with itself or with the user's files, in ${listSome(stuck)}.`,
+      inTurn("Nothing was changed.", cure),
+      { phase: "isolate" }
+    );
+  }
+  await layOver(root, { patch: laid, blobs });
+  const kept2 = head ? await withoutIgnored(root, laid) : laid;
+  await takePackages(works, layers, root);
+  return { layers, laid: kept2, marked: [...marked2], head };
+}
+function baseNotes({ stack, isolation, terms }, store) {
+  if (!stack || !isolation) return "";
+  const accounts = stack.from.map((taskId2) => {
+    const { turns, record } = workNamed(store, taskId2);
+    const asked = paragraphs(turns.map((turn) => store.readTaskText(turn.taskId) ?? turn.title));
+    const answer2 = store.readAnswer((turns.at(-1) ?? record).taskId) ?? "";
+    const { status } = (turns.at(-1) ?? record).result;
+    return JSON.stringify({
+      taskId: taskId2,
+      status,
+      asked: cutMiddle(asked, BRIEF_CHARS),
+      lastWords: cutMiddle(answer2, BRIEF_CHARS)
+    });
+  });
+  const marked2 = readBase(store, isolation.id)?.marked ?? [];
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join98(isolation.root, path2)));
+  return paragraphs([
+    `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
+${accounts.join("\n")}`,
+    names2.length > 0 && `Merging that work has left conflict markers in ${listSome(names2, 200)}. Resolve each so that both sides keep their meaning, and leave no marker.`
+  ]);
+}
+function markersJudge({ isolation }, store) {
+  const marked2 = isolation && readBase(store, isolation.id)?.marked;
+  if (!isolation || !marked2?.length) return void 0;
+  return {
+    maxSendBacks: 0,
+    async judge() {
+      const tree = new Tree(isolation.root);
+      const textOf3 = (path2) => tree.info(path2)?.kind === "file" && readText(tree.absolute(path2)) || "";
+      const left = marked2.filter(([path2, dividers]) => hasMarkers(textOf3(path2), dividers)).map(([path2]) => path2);
+      const message = `Conflict markers are left in ${listSome(left)}.`;
+      return left.length > 0 ? {
+        failure: new BridgeError(
+          "conflict",
+          message,
+          "Continue the thread, and ask for them to be resolved.",
+          { phase: "checks" }
+        )
+      } : {};
+    }
+  };
+}
+
+// src/jobs/run/stragglers.ts
+var NESTED_WAIT_MS = 1e4;
+function nestedIn(store, taskId2) {
+  return readClaims(store).filter(
+    ({ parentIds, owner, purpose }) => purpose === "run" && parentIds?.includes(taskId2) && isAlive(owner)
+  );
+}
+async function stopStragglers(store, taskId2, sparesTagged) {
+  const giveUpAt = performance.now() + NESTED_WAIT_MS;
+  for (let nested = nestedIn(store, taskId2); nested.length > 0; nested = nestedIn(store, taskId2)) {
+    for (const claim of nested) store.requestCancel(claim.taskId);
+    if (performance.now() > giveUpAt) break;
+    await sleep(50);
+  }
+  if (!sparesTagged) killLeftovers(store, taskId2);
+}
+
+// src/jobs/run/ground.ts
+var YIELD_AFTER_MS = 200;
+function openGrant(access) {
+  createGrantedPaths(access.writable);
+  createScratch(access);
+}
+var Ground = class {
+  constructor(plan, store, task) {
+    this.plan = plan;
+    this.store = store;
+    this.task = task;
+    this.taskId = task.record.taskId;
+    this.recoveryState = firstRecoveryState(plan);
+  }
+  plan;
+  store;
+  task;
+  /** It grows with each step, and is what the task is measured by however far it got. */
+  recoveryState;
+  worktree;
+  edits;
+  claim;
+  taskId;
+  /** Gives the access that the task has there. */
+  async enter() {
+    const { isolation } = this.plan;
+    const granted = await this.takeLock();
+    return isolation ? this.isolate(isolation, granted) : this.saveGrant(granted);
+  }
+  leave() {
+    this.claim?.release();
+  }
+  /** Gives the access that the task has with its lock. */
+  async takeLock() {
+    const { task, store, taskId: taskId2 } = this;
+    const { isolation, terms, inherited: inherited2, yieldsGrant } = this.plan;
+    const wanted = {
+      purpose: "run",
+      taskId: taskId2,
+      names: [terms.threadId, isolation?.id].filter((name2) => name2 !== void 0),
+      parentIds: inherited2.parents.map((parent) => parent.taskId)
+    };
+    const paths2 = writablePathsOf(terms.access);
+    task.enterPhase("lock");
+    try {
+      this.claim = await lock(
+        store,
+        { ...wanted, paths: paths2 },
+        task.signal,
+        yieldsGrant ? YIELD_AFTER_MS : void 0
+      );
+      return terms.access;
+    } catch (error) {
+      if (!yieldsGrant || !hasKind(error, "project_busy")) throw error;
+      this.claim = await lock(store, wanted, task.signal);
+      return this.yieldGrant(error.message);
+    }
+  }
+  yieldGrant(reason) {
+    const access = { ...this.plan.terms.access, writable: [] };
+    const { label } = AGENTS[this.plan.agent];
+    this.task.append({ type: "grant", grant: grantOf(access) });
+    this.task.warn(
+      "ran_read_only",
+      `${reason} So ${label} ran read-only, and the bridge saved the image.`
+    );
+    return access;
+  }
+  /** Gives the access that is left in the user's folder, once what cannot be saved is closed. */
+  async saveGrant(wanted) {
+    const { plan, task, store } = this;
+    if (wanted.writable.length === 0) return wanted;
+    task.enterPhase("snapshot");
+    try {
+      this.recoveryState = await takeRecoveryState(store, plan, wanted);
+    } catch (error) {
+      if (!plan.yieldsGrant || !(error instanceof Unsavable)) throw error;
+      return this.yieldGrant(error.message);
+    }
+    const { access, baseline } = this.recoveryState;
+    this.edits = baseline && new EditLog(baseline);
+    if (access.unsaved?.length) task.append({ type: "grant", grant: grantOf(access) });
+    task.signal.throwIfAborted();
+    return access;
+  }
+  /** Gives the access that the task has in its worktree. */
+  async isolate(isolation, access) {
+    const { task, store, taskId: taskId2 } = this;
+    const { snapshot, setup: setup2 } = this.plan;
+    task.enterPhase("isolate");
+    task.report("Preparing the worktree");
+    saveChain(store, termsOf(this.plan));
+    saveRecoveryState(store, taskId2, this.recoveryState);
+    const { work, warnings } = await enterWorktree(store, isolation, taskId2, access, {
+      snapshot,
+      installs: setup2.length > 0,
+      prepare: async (uncommitted) => {
+        await this.layBase(isolation, uncommitted);
+        const run2 = checkRunOf(this.plan, termsOf(this.plan), store, task);
+        return prepareCopy(run2, isolation, setup2).finally(
+          () => stopStragglers(store, taskId2, false)
+        );
+      }
+    });
+    this.worktree = work;
+    for (const { code, message } of warnings) task.warn(code, message);
+    task.signal.throwIfAborted();
+    const base = readBase(store, isolation.id);
+    if (!base?.marked.length) return withPackagesIn(access, work.linked);
+    const widened = withConflictsGranted(access, isolation.root, base);
+    task.append({ type: "grant", grant: grantOf(widened) });
+    return withPackagesIn(widened, work.linked);
+  }
+  /** The worktree's branch gets that work too, so that it is whole. */
+  async layBase(isolation, uncommitted) {
+    const { plan, store, task } = this;
+    const { stack } = plan;
+    if (!stack) return;
+    task.report(`Merging the work of ${listSome(stack.from)}`);
+    const base = await layBase({ ...plan, stack }, isolation, store);
+    writeBase(store, isolation.id, base);
+    if (plan.isSum) return;
+    const message = `The work of ${stack.from.join(", ")}
+`;
+    await commitChanges(isolation, base.laid, new Blobs(store.taskFile(isolation.id, "blobs")), {
+      message,
+      uncommitted
+    });
+  }
+  async snapshot(access) {
+    if (!this.recoveryState.baseline)
+      this.recoveryState = await takeRecoveryState(this.store, this.plan, access);
+    saveRecoveryState(this.store, this.taskId, this.recoveryState);
+    await asWork(this.edits, () => openGrant(access));
+  }
+  async changedSoFar() {
+    const { baseline, access } = this.recoveryState;
+    if (!baseline || access.writable.length === 0) return [];
+    const measuring = measureChanges(
+      baseline,
+      blobsOf(this.store, this.taskId, this.recoveryState),
+      NO_COPIES
+    );
+    const { changes } = await orAbort(measuring, this.task.signal);
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join99(baseline.root, path2));
+    return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  }
+};
 
 // src/judges/loop.ts
 async function judgeUntilDone(judges, goOn = async () => false) {
@@ -19641,16 +20011,16 @@ function promptFor({ subject, description, text: text3, excerpts, earlier }, occ
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join97, sep as sep14 } from "node:path";
+import { join as join101, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join96, parse as parse8 } from "node:path";
+import { join as join100, parse as parse8 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join96(folder, name2));
+    const real = realPath(join100(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -19661,7 +20031,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join96(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join100(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -19810,7 +20180,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join97(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join101(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20064,7 +20434,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join98 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join102 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20072,7 +20442,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join98(folder, ".mcp.json"));
+      const declared = readUserJson(join102(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20186,7 +20556,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join101 } from "node:path";
+import { join as join105 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
@@ -20228,13 +20598,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join100, sep as sep15 } from "node:path";
+import { dirname as dirname37, join as join104, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename26, join as join99, resolve as resolve26 } from "node:path";
+import { basename as basename26, join as join103, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join99(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join103(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20257,14 +20627,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join99(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join99(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join103(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join103(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join99(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join103(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20274,17 +20644,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join100(folder, ".git"));
-    return statsOf(join100(folder, ".git"));
+    disk.folders.add(join104(folder, ".git"));
+    return statsOf(join104(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join100(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join104(folder, name2, "skills"));
   return [
-    ...from("system", [join100(codexHome, "skills", ".system")]),
-    ...from("user", [join100(codexHome, "skills"), join100(userHome, ".agents", "skills")]),
+    ...from("system", [join104(codexHome, "skills", ".system")]),
+    ...from("user", [join104(codexHome, "skills"), join104(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20358,14 +20728,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join101(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join101(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join105(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join105(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname38, join as join103 } from "node:path";
+import { basename as basename27, dirname as dirname38, join as join107 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -20653,7 +21023,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join102, resolve as resolve27 } from "node:path";
+import { join as join106, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -20661,7 +21031,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join102(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join106(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -20693,7 +21063,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join103(options.codexHome, "config.toml"),
+    join107(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -21448,10 +21818,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname41, join as join105 } from "node:path";
+import { dirname as dirname41, join as join109 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname40, join as join104, resolve as resolve29 } from "node:path";
+import { dirname as dirname40, join as join108, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -21470,7 +21840,7 @@ function readRules(path2, allows) {
 function readAllRules(path2, allows) {
   if (!unlessThrows(() => isFolder(path2))) return readRules(path2, allows);
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
-  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join104(path2, name2), allows));
+  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join108(path2, name2), allows));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
@@ -21493,15 +21863,15 @@ function withoutMentions(text3, path2) {
 // src/plan/project-rules.ts
 var SPARE_CHARS = 2e4;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join105(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join105(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join109(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join109(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn2(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn2(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join105(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join109(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
@@ -21574,7 +21944,7 @@ import { resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname42, join as join106, sep as sep16 } from "node:path";
+import { dirname as dirname42, join as join110, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -21585,7 +21955,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join106(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join110(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -21601,7 +21971,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname42(join106(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname42(join110(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22236,15 +22606,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync25 } from "node:fs";
-import { join as join107 } from "node:path";
+import { join as join111 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join107(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join111(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join107(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join111(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -22366,7 +22736,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join108 } from "node:path";
+import { join as join112 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -22446,8 +22816,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join108(root, move.path);
-  const movedFrom = move.movedFrom && join108(root, move.movedFrom);
+  const path2 = join112(root, move.path);
+  const movedFrom = move.movedFrom && join112(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -22555,12 +22925,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join112 } from "node:path";
+import { join as join116 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join109 } from "node:path";
+import { join as join113 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -22604,9 +22974,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join109(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join113(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join109(folder, "index");
+    const indexFile = join113(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -22647,7 +23017,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join110 } from "node:path";
+import { join as join114 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -22695,8 +23065,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join110(root, names2.from);
-  const path2 = join110(root, names2.to);
+  const from = join114(root, names2.from);
+  const path2 = join114(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -22715,7 +23085,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join111 } from "node:path";
+import { join as join115 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -22724,7 +23094,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join111(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join115(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -22829,7 +23199,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join112(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join116(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -22864,7 +23234,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join112(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join116(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -22962,7 +23332,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { dirname as dirname45, join as join113 } from "node:path";
+import { dirname as dirname45, join as join117 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -22993,7 +23363,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join113(root, path2),
+    join117(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23093,7 +23463,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join114, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname47, join as join118, parse as parse9, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -23101,7 +23471,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse9(path2);
-  return join114(dir, `${name2}-${count2}${ext}`);
+  return join118(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -23247,7 +23617,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join117, resolve as resolve34 } from "node:path";
+import { join as join121, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -23704,7 +24074,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync28 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join115, parse as parse11 } from "node:path";
+import { basename as basename31, dirname as dirname49, join as join119, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -23718,7 +24088,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join115(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join119(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -23728,7 +24098,7 @@ var ImageSaver = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join115(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join119(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -23749,14 +24119,14 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join115("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join119("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join115(store.savedFolder(taskId2), name2);
+    const wanted = join119(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
@@ -24008,7 +24378,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname51, join as join116, parse as parse13 } from "node:path";
+import { dirname as dirname51, join as join120, parse as parse13 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24043,7 +24413,7 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join116(dirname51(path2), `${parse13(path2).name}.png`);
+    const sibling = join120(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24099,7 +24469,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join117(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join121(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24159,7 +24529,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join118 } from "node:path";
+import { join as join122 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24167,7 +24537,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join118(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join122(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24179,8 +24549,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join118(folder, name2)) ?? "";
-    removeFile(join118(folder, name2));
+    const text3 = readText(join122(folder, name2)) ?? "";
+    removeFile(join122(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -24435,203 +24805,6 @@ var WorkReview = class {
     return runSideReview(plan, this.sideline);
   }
 };
-
-// src/jobs/run/stacking.ts
-import { join as join121 } from "node:path";
-
-// src/jobs/run/base-packages.ts
-import { join as join119 } from "node:path";
-function installedBy(work, layers) {
-  const { root } = work.isolation;
-  const hasBase = work.store.has(work.id, "base");
-  if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
-  const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join119(root, path2), root);
-    return manager?.folder ? relativePath(root, join119(manager.root, manager.folder)) : [];
-  });
-  return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
-}
-async function takePackages(works, layers, root) {
-  const taken = /* @__PURE__ */ new Set();
-  for (const work of works) {
-    const ids = [work.id, ...(readBase(work.store, work.id)?.layers ?? []).map(({ id }) => id)];
-    for (const folder of installedBy(
-      work,
-      layers.filter(({ id }) => ids.includes(id))
-    )) {
-      const packages = new Dependencies(
-        work.isolation.root,
-        root,
-        folder,
-        "copies",
-        taken.has(folder)
-      );
-      await (taken.has(folder) ? packages.provide() : packages.replace());
-      taken.add(folder);
-    }
-  }
-}
-
-// src/jobs/run/fresh-clone.ts
-import { join as join120 } from "node:path";
-var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
-function refuseMovedUntracked(changes, tree) {
-  const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
-  const hashes = new Set(
-    changes.filter(({ path: path2 }) => made.has(path2) && !tree.info(path2)).map(({ after }) => after?.hash)
-  );
-  const moved = changes.filter(
-    ({ path: path2, before, after }) => before && !after && !made.has(path2) && !tree.info(path2) && hashes.has(before.hash)
-  );
-  if (moved.length === 0) return;
-  throw new BridgeError(
-    "conflict",
-    `The work moves the user's uncommitted ${listSome(pathsOf(moved))}.`,
-    "Apply the work, and commit it by hand."
-  );
-}
-async function resetToHead({ source, root }, layers, blobs, scratch = []) {
-  const repository = await openWorktree(root);
-  const head = await repository.commit("HEAD");
-  await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
-  for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join120(root, name2);
-    const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
-    if (state === "ignored" && !stays) await removeTree(path2);
-  }
-  const all = layers.flatMap(({ changes }) => changes);
-  const ignored = await ignoredIn(source, pathsOf(all.filter(({ before }) => before)));
-  refuseMovedUntracked(without2(all, ignored), new Tree(root));
-  return {
-    head,
-    layers: layers.map((layer) => ({ ...layer, changes: without2(layer.changes, ignored) }))
-  };
-}
-async function withoutIgnored(root, laid) {
-  const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join120(root, path2));
-  return without2(laid, ignored);
-}
-
-// src/jobs/run/stacking.ts
-var POLL_MS8 = 100;
-var BRIEF_CHARS = 4e3;
-async function awaitBases({ awaited }, store, task) {
-  for (const taskId2 of awaited) {
-    task.enterPhase("waiting");
-    task.report(`Waiting for task ${taskId2}`);
-    let record = store.read(taskId2);
-    for (; record.result.status === "running" && !isAbandoned(store, record); record = store.read(taskId2)) {
-      await sleep(POLL_MS8, task.signal);
-      task.signal.throwIfAborted();
-    }
-    const { status, failure: failure2 } = record.result;
-    if (status === "completed") continue;
-    throw new BridgeError(
-      "conflict",
-      `It was not started, since task ${taskId2}, on which it stands, did not complete. ${failure2?.message ?? ""}`.trim(),
-      advise`See that one with ${{ action: "wait", taskId: taskId2 }}, and mend it. Then send this task again.`
-    );
-  }
-}
-function workNamed(store, taskId2) {
-  const record = store.read(taskId2);
-  if (!isGroup(record.result)) return new Work(store, record);
-  const shown = shownMember(record.result);
-  if (!shown) throw invalid(`Race ${taskId2} has no winner.`, "Name one of its attempts instead.");
-  return new Work(store, store.read(shown));
-}
-function withEarlierTurns(work) {
-  const isBelow = (each) => each.record.turn < work.record.turn && each.id !== work.id && each.standing.length > 0;
-  return [...worksOfThread(work.store, work.record).filter(isBelow).reverse(), work];
-}
-async function layersOf(works, source, blobs) {
-  const layers = [];
-  for (const work of works.flatMap(withEarlierTurns)) {
-    for (const layer of await takeLayers(work, blobs)) {
-      const changes = rebase(layer.changes, work.root, source);
-      const isKnown = layers.some(
-        (each) => each.id === layer.id && isSamePatch(each.changes, changes)
-      );
-      if (!isKnown) layers.push({ ...layer, changes });
-    }
-  }
-  return layers;
-}
-async function layBase({ stack, terms, agent, isSum }, isolation, store) {
-  const { id, source, root } = isolation;
-  const blobs = new Blobs(store.taskFile(id, "blobs"));
-  const works = stack.from.map((taskId2) => workNamed(store, taskId2));
-  const taken = await layersOf(works, source, blobs);
-  const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join121(root, path2), terms.access.rules);
-  const merge2 = new LayerMerge(store, root, blobs);
-  for (const layer of layers)
-    await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
-  const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join121(root, path2), terms.access.rules);
-  const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
-  const stuck = [
-    .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
-  ];
-  if (stuck.length > 0) {
-    const buildOn = { action: "build-on", agent, taskIds: stack.from };
-    const cure = isSum && unmergeable.length === 0 ? advise`To have an agent resolve that, use ${buildOn}, and then settle that task.` : "No agent can resolve those here, as they are not text, or are closed to it. Apply the other files by name, and settle these by hand.";
-    throw new BridgeError(
-      "conflict",
-      `The work of ${listSome(stack.from)} clashes, with itself or with the user's files, in ${listSome(stuck)}.`,
-      inTurn("Nothing was changed.", cure),
-      { phase: "isolate" }
-    );
-  }
-  await layOver(root, { patch: laid, blobs });
-  const kept2 = head ? await withoutIgnored(root, laid) : laid;
-  await takePackages(works, layers, root);
-  return { layers, laid: kept2, marked: [...marked2], head };
-}
-function baseNotes({ stack, isolation, terms }, store) {
-  if (!stack || !isolation) return "";
-  const accounts = stack.from.map((taskId2) => {
-    const { turns, record } = workNamed(store, taskId2);
-    const asked = paragraphs(turns.map((turn) => store.readTaskText(turn.taskId) ?? turn.title));
-    const answer2 = store.readAnswer((turns.at(-1) ?? record).taskId) ?? "";
-    const { status } = (turns.at(-1) ?? record).result;
-    return JSON.stringify({
-      taskId: taskId2,
-      status,
-      asked: cutMiddle(asked, BRIEF_CHARS),
-      lastWords: cutMiddle(answer2, BRIEF_CHARS)
-    });
-  });
-  const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join121(isolation.root, path2)));
-  return paragraphs([
-    `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
-${accounts.join("\n")}`,
-    names2.length > 0 && `Merging that work has left conflict markers in ${listSome(names2, 200)}. Resolve each so that both sides keep their meaning, and leave no marker.`
-  ]);
-}
-function markersJudge({ isolation }, store) {
-  const marked2 = isolation && readBase(store, isolation.id)?.marked;
-  if (!isolation || !marked2?.length) return void 0;
-  return {
-    maxSendBacks: 0,
-    async judge() {
-      const tree = new Tree(isolation.root);
-      const textOf3 = (path2) => tree.info(path2)?.kind === "file" && readText(tree.absolute(path2)) || "";
-      const left = marked2.filter(([path2, dividers]) => hasMarkers(textOf3(path2), dividers)).map(([path2]) => path2);
-      const message = `Conflict markers are left in ${listSome(left)}.`;
-      return left.length > 0 ? {
-        failure: new BridgeError(
-          "conflict",
-          message,
-          "Continue the thread, and ask for them to be resolved.",
-          { phase: "checks" }
-        )
-      } : {};
-    }
-  };
-}
 
 // src/jobs/run/judging.ts
 async function judgeWork(plan, run2, judged, sideline) {
@@ -24888,23 +25061,6 @@ var RunningTask = class {
     this.recorder.saveIfDue();
   }
 };
-
-// src/jobs/run/stragglers.ts
-var NESTED_WAIT_MS = 1e4;
-function nestedIn(store, taskId2) {
-  return readClaims(store).filter(
-    ({ parentIds, owner, purpose }) => purpose === "run" && parentIds?.includes(taskId2) && isAlive(owner)
-  );
-}
-async function stopStragglers(store, taskId2, sparesTagged) {
-  const giveUpAt = performance.now() + NESTED_WAIT_MS;
-  for (let nested = nestedIn(store, taskId2); nested.length > 0; nested = nestedIn(store, taskId2)) {
-    for (const claim of nested) store.requestCancel(claim.taskId);
-    if (performance.now() > giveUpAt) break;
-    await sleep(50);
-  }
-  if (!sparesTagged) killLeftovers(store, taskId2);
-}
 
 // src/jobs/run/turn.ts
 var SHOW_A_RESPONSE = [
@@ -25177,11 +25333,6 @@ async function workSoFar(store, recorder, recoveryState) {
 }
 
 // src/jobs/run/execute.ts
-var YIELD_AFTER_MS = 200;
-function openGrant(access) {
-  createGrantedPaths(access.writable);
-  createScratch(access);
-}
 var Execution = class {
   constructor(plan, store, record, host) {
     this.plan = plan;
@@ -25189,23 +25340,14 @@ var Execution = class {
     this.host = host;
     this.task = new RunningTask(plan, store, record, host);
     this.taskId = record.taskId;
-    this.recoveryState = {
-      access: plan.terms.access,
-      isolation: plan.isolation,
-      placeholders: [],
-      unguarded: []
-    };
+    this.ground = new Ground(plan, store, this.task);
   }
   plan;
   store;
   host;
   task;
   taskId;
-  /** It grows with each step, and is what the task is measured by however far it got. */
-  recoveryState;
-  claim;
-  worktree;
-  edits;
+  ground;
   refusedFiles = /* @__PURE__ */ new Set();
   async run() {
     const disarm = startGuardian(this.store, this.taskId);
@@ -25219,16 +25361,15 @@ var Execution = class {
     try {
       return await this.finish(fault && (stoppedBy ?? fault));
     } finally {
-      this.claim?.release();
+      this.ground.leave();
       removeVacated(this.store);
       disarm();
     }
   }
   async work() {
-    const { plan, task, store } = this;
+    const { plan, task, store, ground } = this;
     if (plan.stack) await awaitBases(plan.stack, store, task);
-    const granted = await this.takeLock();
-    const access = plan.isolation ? await this.isolate(plan.isolation, granted) : await this.saveGrant(granted);
+    const access = await ground.enter();
     const terms = termsOf(plan, access);
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
@@ -25244,10 +25385,10 @@ var Execution = class {
       access,
       projectRoot: terms.projectRoot,
       record: task.append,
-      changedSoFar: () => this.changedSoFar()
+      changedSoFar: () => ground.changedSoFar()
     });
     for (const collector of collectors) await collector.setUp?.();
-    const ready = this.snapshot(access);
+    const ready = ground.snapshot(access);
     const snapshotSettled = ready.catch(() => {
     });
     const { signal, onSpawn, enterPhase, canAsk, approve: approve2, canAnswer, remainingMs } = task;
@@ -25264,20 +25405,20 @@ var Execution = class {
     });
     const sweep = () => stopStragglers(store, this.taskId, session.keepsProcess);
     const turns = new Turns(session, task, collectors, {
-      edits: this.edits,
+      edits: ground.edits,
       onCommand: (ran) => {
         for (const path2 of refusedFiles(access, ran)) this.refusedFiles.add(path2);
       },
       tidy: async () => {
         await snapshotSettled;
         await sweep();
-        clearPlaceholders(store, this.taskId, this.recoveryState);
+        clearPlaceholders(store, this.taskId, ground.recoveryState);
       },
       reopen: () => openGrant(access)
     });
     const measure3 = async () => {
-      await this.edits?.flush();
-      return workSoFar(store, task.recorder, this.recoveryState);
+      await ground.edits?.flush();
+      return workSoFar(store, task.recorder, ground.recoveryState);
     };
     const judged = { task, turns, sweep, measure: measure3 };
     const sideline = { task, store, host: this.host, execute };
@@ -25307,126 +25448,11 @@ var Execution = class {
       await session.close();
     }
   }
-  /** Gives the access that the task has with its lock. */
-  async takeLock() {
-    const { task, store, taskId: taskId2 } = this;
-    const { isolation, terms, inherited: inherited2, yieldsGrant } = this.plan;
-    const wanted = {
-      purpose: "run",
-      taskId: taskId2,
-      names: [terms.threadId, isolation?.id].filter((name2) => name2 !== void 0),
-      parentIds: inherited2.parents.map((parent) => parent.taskId)
-    };
-    const paths2 = writablePathsOf(terms.access);
-    task.enterPhase("lock");
-    try {
-      this.claim = await lock(
-        store,
-        { ...wanted, paths: paths2 },
-        task.signal,
-        yieldsGrant ? YIELD_AFTER_MS : void 0
-      );
-      return terms.access;
-    } catch (error) {
-      if (!yieldsGrant || !hasKind(error, "project_busy")) throw error;
-      this.claim = await lock(store, wanted, task.signal);
-      return this.yieldGrant(error.message);
-    }
-  }
-  yieldGrant(reason) {
-    const access = { ...this.plan.terms.access, writable: [] };
-    const { label } = AGENTS[this.plan.agent];
-    this.task.append({ type: "grant", grant: grantOf(access) });
-    this.task.warn(
-      "ran_read_only",
-      `${reason} So ${label} ran read-only, and the bridge saved the image.`
-    );
-    return access;
-  }
-  /** Gives the access that is left in the user's folder, once what cannot be saved is closed. */
-  async saveGrant(wanted) {
-    const { plan, task, store } = this;
-    if (wanted.writable.length === 0) return wanted;
-    task.enterPhase("snapshot");
-    try {
-      this.recoveryState = await takeRecoveryState(store, plan, wanted);
-    } catch (error) {
-      if (!plan.yieldsGrant || !(error instanceof Unsavable)) throw error;
-      return this.yieldGrant(error.message);
-    }
-    const { access, baseline } = this.recoveryState;
-    this.edits = baseline && new EditLog(baseline);
-    if (access.unsaved?.length) task.append({ type: "grant", grant: grantOf(access) });
-    task.signal.throwIfAborted();
-    return access;
-  }
-  /** Gives the access that the task has in its worktree. */
-  async isolate(isolation, access) {
-    const { task, store, taskId: taskId2 } = this;
-    const { snapshot, setup: setup2 } = this.plan;
-    task.enterPhase("isolate");
-    task.report("Preparing the worktree");
-    saveChain(store, termsOf(this.plan));
-    saveRecoveryState(store, taskId2, this.recoveryState);
-    const { work, warnings } = await enterWorktree(store, isolation, taskId2, access, {
-      snapshot,
-      installs: setup2.length > 0,
-      prepare: async (uncommitted) => {
-        await this.layBase(isolation, uncommitted);
-        const run2 = checkRunOf(this.plan, termsOf(this.plan), store, task);
-        return prepareCopy(run2, isolation, setup2).finally(
-          () => stopStragglers(store, taskId2, false)
-        );
-      }
-    });
-    this.worktree = work;
-    for (const { code, message } of warnings) task.warn(code, message);
-    task.signal.throwIfAborted();
-    const base = readBase(store, isolation.id);
-    if (!base?.marked.length) return withPackagesIn(access, work.linked);
-    const widened = withConflictsGranted(access, isolation.root, base);
-    task.append({ type: "grant", grant: grantOf(widened) });
-    return withPackagesIn(widened, work.linked);
-  }
-  /** The worktree's branch gets that work too, so that it is whole. */
-  async layBase(isolation, uncommitted) {
-    const { plan, store, task } = this;
-    const { stack } = plan;
-    if (!stack) return;
-    task.report(`Merging the work of ${listSome(stack.from)}`);
-    const base = await layBase({ ...plan, stack }, isolation, store);
-    writeBase(store, isolation.id, base);
-    if (plan.isSum) return;
-    const message = `The work of ${stack.from.join(", ")}
-`;
-    await commitChanges(isolation, base.laid, new Blobs(store.taskFile(isolation.id, "blobs")), {
-      message,
-      uncommitted
-    });
-  }
-  async snapshot(access) {
-    if (!this.recoveryState.baseline)
-      this.recoveryState = await takeRecoveryState(this.store, this.plan, access);
-    saveRecoveryState(this.store, this.taskId, this.recoveryState);
-    await asWork(this.edits, () => openGrant(access));
-  }
-  async changedSoFar() {
-    const { baseline, access } = this.recoveryState;
-    if (!baseline || access.writable.length === 0) return [];
-    const measuring = measureChanges(
-      baseline,
-      blobsOf(this.store, this.taskId, this.recoveryState),
-      NO_COPIES
-    );
-    const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join122(baseline.root, path2));
-    return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
-  }
   async finish(fault) {
-    const { plan, store } = this;
+    const { plan, store, ground } = this;
     const { recorder, record } = this.task;
-    await this.edits?.close().catch((error) => trace("edits", error));
-    await measureAndCommit(store, recorder, this.recoveryState);
+    await ground.edits?.close().catch((error) => trace("edits", error));
+    await measureAndCommit(store, recorder, ground.recoveryState);
     unlessThrows(() => this.task.steering.pending());
     const changed = pathsOf(recorder.result.changedFiles ?? []);
     for (const path2 of [...this.refusedFiles].filter((each) => !changed.includes(each))) {
@@ -25434,7 +25460,7 @@ var Execution = class {
       recorder.append({ type: "approval", what, isApproved: false });
     }
     const warnings = [
-      ...await packageWarnings(this.worktree, this.recoveryState).catch(() => []),
+      ...await packageWarnings(ground.worktree, ground.recoveryState).catch(() => []),
       ...closingWarnings(plan, recorder.result, fault)
     ];
     for (const warning of warnings) recorder.append({ type: "warning", ...warning });
@@ -25454,12 +25480,7 @@ function placed(plan, store) {
   const { isolation, terms } = plan;
   if (isolation?.id !== terms.taskId) return plan;
   const root = unlessThrows(() => {
-    saveRecoveryState(store, terms.taskId, {
-      access: terms.access,
-      isolation,
-      placeholders: [],
-      unguarded: []
-    });
+    saveRecoveryState(store, terms.taskId, firstRecoveryState(plan));
     return placeWorktree(store, isolation);
   });
   return root ? withWorktreeAt(plan, isolation, root) : plan;

@@ -11,7 +11,6 @@ import { type Machine, THIS_MACHINE, variable } from '../base/machine.ts';
 import { isInside } from '../base/paths.ts';
 import { withArgs } from '../base/process.ts';
 import { typedWord } from '../base/shell-line.ts';
-import type { PlannedCheck } from './checks.ts';
 
 /** Where a shell in `cwd` would look. Unlike an agent's CLI, a check may be the project's own. */
 function placesOf(program: string, env: Env, cwd: string): string[] {
@@ -105,7 +104,7 @@ export function refuseIfChained(command: string[]): void {
 }
 
 /** Refuses a check that cannot start, unless the task or an earlier check could make its program. */
-export function refuseUnrunnable(checks: PlannedCheck[], access: Access): void {
+export function refuseUnrunnable(checks: { command: string[] }[], access: Access): void {
   const { cwd, reach = cwd } = access;
   for (const [index, { command }] of checks.entries()) {
     if (commandOf(command, process.env, cwd)) continue;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type DenialGap, type DeniedPath, ruleTexts } from '../access/denials/rules.ts';
 import { configFileIn, type Settings } from '../base/config.ts';
 import { type BridgeError, denied, invalid } from '../base/errors.ts';
 import { advise, DOCTOR, option } from '../base/next.ts';
@@ -67,6 +68,14 @@ export function inlineChecksRefused(reason: string): BridgeError {
     `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
     advise`Use ${option('checkIds')}, which the user names in the bridge's config.json, or run ${DOCTOR}.`,
   );
+}
+
+/** For named checks that would run with no sandbox. */
+export function checksGap(paths: DeniedPath[], reason: string): DenialGap {
+  return {
+    message: `The checks could read what ${listSome(ruleTexts(paths))} denies. They need Codex's sandbox, and ${reason}.`,
+    cure: 'Install Codex, or mend its sandbox as doctor says.',
+  };
 }
 
 /** The commands for a new worktree. A thread keeps them for its next one. */

@@ -40,7 +40,7 @@ export interface Denials extends DenySettings {
 }
 
 /** The same, and what they match on the disk now. */
-export interface FoundDenials extends Denials {
+interface FoundDenials extends Denials {
   denied: DeniedPath[];
   /** The rules whose search ran out of time. */
   unfinished: DenyRule[];

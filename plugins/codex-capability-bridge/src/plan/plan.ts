@@ -42,7 +42,7 @@ export interface Planned {
 }
 
 /** What planning needs of the layers above it. */
-export interface Planners {
+interface Planners {
   prepareKinds(planning: Planning): Promise<Deliverables>;
   /** A task's record, once a dead owner's task has been wound up. */
   latestOf(store: Store, taskId: string): Promise<TaskRecord>;

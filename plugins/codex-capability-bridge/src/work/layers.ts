@@ -24,7 +24,7 @@ import { Work } from './work.ts';
 const MARKER = /^(<{7} yours|>{7} task)\r?$/m;
 const DIVIDER = /^={7}\r?$/gm;
 
-export interface Merged {
+interface Merged {
   /** From the tree as it is. */
   patch: Patch;
   /** The files that have conflict markers, each with its own number of lines that look like a divider. */

@@ -28,7 +28,7 @@ import { outOfWorktree, readWorktree, type WorktreeContent } from './worktree-co
 import { type Isolation, isolationAt, readIsolatedWork } from './worktree-state.ts';
 
 /** `vacated`: the work is out of its worktree, whose removal has yet to end. */
-export type WorkState = 'in place' | 'open' | 'vacated' | 'closed';
+type WorkState = 'in place' | 'open' | 'vacated' | 'closed';
 
 export interface Content {
   changes: Patch;

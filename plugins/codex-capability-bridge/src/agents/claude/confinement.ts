@@ -20,7 +20,7 @@ import { CLAUDE_SECRETS } from './variables.ts';
 export const RESTRICTIONS = ['--restricted', '--strict-mcp-config'];
 
 /** Where its commands run: in Codex's sandbox, in its own, or nowhere. */
-export type Shell = 'lent' | 'own' | 'none';
+type Shell = 'lent' | 'own' | 'none';
 
 /** They write nothing in the project, and give whoever watches Claude's plan. */
 const PLAN_TOOLS = ['TaskCreate', 'TaskUpdate'];

@@ -6,7 +6,7 @@ import type { ClaudeLaunch } from './launch.ts';
 import type { LentShell } from './lent-shell.ts';
 import type { Questions } from './questions.ts';
 
-export interface ControlRequest {
+interface ControlRequest {
   subtype: string;
   /** Of a hook: the name of the tool that it was set for. */
   callback_id?: string;

@@ -4,7 +4,7 @@ const MAX_CODE_BITS = 16;
 /** It takes the code of all ones, which JPEG forbids. */
 const RESERVED = 256;
 
-export interface HuffmanTable {
+interface HuffmanTable {
   /** As a DHT segment has it: the number of codes of each length, then their symbols. */
   definition: number[];
   /** By symbol. */

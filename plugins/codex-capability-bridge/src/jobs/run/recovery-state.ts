@@ -46,6 +46,11 @@ const recoveryStateSchema: Schema<RecoveryState> = stored({
   baseline: optional(baselineSchema),
 });
 
+/** Before anything is known of the folder. */
+export function firstRecoveryState({ terms, isolation }: Plan): RecoveryState {
+  return { access: terms.access, isolation, placeholders: [], unguarded: [] };
+}
+
 export function saveRecoveryState(
   store: Store,
   taskId: string,

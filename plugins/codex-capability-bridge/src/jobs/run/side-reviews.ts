@@ -15,12 +15,7 @@ import type { Store } from '../../tasks/store.ts';
 import { createRecord } from './first-record.ts';
 import type { RunningTask } from './running-task.ts';
 
-export type Execute = (
-  plan: Plan,
-  store: Store,
-  record: TaskRecord,
-  host: Host,
-) => Promise<TaskResult>;
+type Execute = (plan: Plan, store: Store, record: TaskRecord, host: Host) => Promise<TaskResult>;
 
 /** What a task needs in order to start one. */
 export interface Sideline {

@@ -26,10 +26,6 @@ export interface CheckRound {
   isInCopy?: boolean;
 }
 
-export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): CheckOutcome | undefined {
-  return outcomes.find((outcome) => outcome.check === check);
-}
-
 export function failuresOf({ outcomes }: CheckRound): CheckResult[] {
   return outcomes.map(({ result }) => result).filter(({ passed }) => !passed);
 }

@@ -3,7 +3,6 @@
 import { join } from 'node:path';
 import { type Access, onlyReading } from '../../access/access.ts';
 import { deniedToChecks } from '../../access/denials/committed.ts';
-import { ruleTexts } from '../../access/denials/rules.ts';
 import { createScratch } from '../../access/scratch/variables.ts';
 import type { Supervisor } from '../../agents/agent.ts';
 import { openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
@@ -17,6 +16,7 @@ import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { inMirror, mirrorVariables } from '../../checkout/variables.ts';
 import { commandOf, environmentsOf, notFound } from '../../plan/check-program.ts';
 import {
+  checksGap,
   inlineChecksRefused,
   isConfined,
   type PlannedCheck,
@@ -39,7 +39,7 @@ const TIMED_OUT = 124;
 const NOT_FOUND = 127;
 
 /** What checks need of whoever runs them. */
-export interface CheckControl
+interface CheckControl
   extends Pick<Supervisor, 'signal' | 'onSpawn' | 'enterPhase' | 'acceptUnenforced'> {
   report(what: string): void;
   warn(code: Warning['code'], message: string): void;
@@ -129,10 +129,7 @@ async function openSandbox(
   if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
   // With "unsandboxed", the plan has asked already.
   if (denied.length > 0 && !settings.unsandboxed) {
-    await control.acceptUnenforced({
-      message: `The checks could read what ${listSome(ruleTexts(denied))} denies. They need Codex's sandbox, and ${reason}.`,
-      cure: 'Install Codex, or mend its sandbox as doctor says.',
-    });
+    await control.acceptUnenforced(checksGap(denied, reason));
   }
   control.warn('checks_unsandboxed', `The checks ran outside the sandbox, as ${reason}.`);
   return undefined;

@@ -15,7 +15,7 @@ const SCRIPT_NAME =
 const MAX_DEPTH = 3;
 
 /** Gives a file's text as the task found it, by its path from the working folder. */
-export type ReadOriginal = (path: string) => string | undefined;
+type ReadOriginal = (path: string) => string | undefined;
 
 function isScriptName(path: string): boolean {
   return isInSourceFolder(path) ? /setup.*test|test.*setup/i.test(path) : SCRIPT_NAME.test(path);

@@ -10,7 +10,7 @@ declare const trustedTypes: { createPolicy<Rules>(name: string, rules: Rules): R
 export type Refusal = { why: 'used'; closeServer(): Promise<unknown> } | { why: 'stale' | 'none' };
 
 /** The server does not answer, or is not the one that this tab was let in to. */
-export class Unreachable extends Error {}
+class Unreachable extends Error {}
 
 let secret: string | undefined;
 let registration: ServiceWorkerRegistration | undefined;

@@ -15,7 +15,7 @@ export interface FileDiff {
   lines: DiffLine[];
 }
 
-export interface Diff {
+interface Diff {
   files: FileDiff[];
   /** What the bridge has left out or masked. */
   notes: string[];
