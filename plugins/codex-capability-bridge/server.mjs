@@ -64,7 +64,7 @@ import { fileURLToPath } from "node:url";
 // .claude-plugin/plugin.json
 var plugin_default = {
   name: "codex-capability-bridge",
-  version: "0.2.0",
+  version: "0.3.0",
   description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
   author: {
     name: "the codex-capability-bridge contributors"
@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "m8NBHkSWn3Y";
+var BUILD_ID = "r1ZvAgaRsBQ";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -17625,6 +17625,12 @@ function inlineChecksRefused(reason) {
     advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
   );
 }
+function checksGap(paths2, reason) {
+  return {
+    message: `The checks could read what ${listSome(ruleTexts(paths2))} denies. They need Codex's sandbox, and ${reason}.`,
+    cure: "Install Codex, or mend its sandbox as doctor says."
+  };
+}
 function resolveSetup(request, earlier = {}, { isolation, taskId: taskId2 }, settings) {
   const setup2 = request.setup ?? earlier.setup ?? [];
   if (setup2.length === 0) return [];
@@ -18044,10 +18050,7 @@ async function openSandbox({ id, checks, settings, env, hasSharedTemp, control }
   }
   if (checks.some((check) => !check.id)) throw inlineChecksRefused(reason);
   if (denied2.length > 0 && !settings.unsandboxed) {
-    await control.acceptUnenforced({
-      message: `The checks could read what ${listSome(ruleTexts(denied2))} denies. They need Codex's sandbox, and ${reason}.`,
-      cure: "Install Codex, or mend its sandbox as doctor says."
-    });
+    await control.acceptUnenforced(checksGap(denied2, reason));
   }
   control.warn("checks_unsandboxed", `The checks ran outside the sandbox, as ${reason}.`);
   return void 0;

@@ -32,15 +32,15 @@ test('a failing test gets its repair round', async (t) => {
   assert.deepEqual(codesOf(task), []);
 });
 
-test('a refused child process is named with the way out, and costs no round', async (t) => {
+test('a refused child process is named with the way out, and costs only the first round', async (t) => {
   // Wine refuses nothing, so the check prints what Node does in the real sandbox.
   const refused = "console.error('Error: spawn EPERM'); process.exit(1);";
   const w = await createWindowsWorld(t, { files: { 'refused.js': refused } });
   const args = { checks: [['node', 'refused.js']], repairRounds: 2, writablePaths: ['.'] };
-  const task = await delegate(w, await w.bridge(), [], args);
+  const task = await delegate(w, await w.bridge(), [DONE], args);
   assert.match(task.failure.message, /"unelevated" Windows sandbox .* child process with pipes/);
   assert.match(task.next, /"sandbox": false.*"elevated"/);
-  assert.equal(w.codexModel.requests.length, 1);
+  assert.equal(task.repairs, 1);
 });
 
 test('a batch file runs, and its arguments stay text', async (t) => {

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { ask, hangAfter } from '../support/tasks.ts';
 import { createWorld } from '../support/world.ts';
 
@@ -15,6 +16,12 @@ export function createWindowsWorld(t, { sandbox, codexHome, ...options } = {}) {
     ...options,
     env: { CODEX_BRIDGE_WAITS: JSON.stringify({ startupMs: STARTUP_MS }), ...options.env },
   });
+}
+
+/** Under Wine it lies beside Node. On Windows itself, Claude Code finds that of git. */
+export function gitBash() {
+  const path = join(dirname(process.execPath), 'Library', 'usr', 'bin', 'bash.exe');
+  return existsSync(path) ? path : undefined;
 }
 
 /** A model step that runs a line in cmd.exe. Wine's PowerShell is a stub. */

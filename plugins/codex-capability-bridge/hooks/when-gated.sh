@@ -1,9 +1,18 @@
 # Runs its arguments only where the review gate may be on. It runs twice in each turn of a host,
 # and a turn that does not use the bridge must not wait for Node.
 
+# It starts no other program, as that is slow on Windows.
 says_on() {
-  # Without its zero bytes, a file in UTF-16 reads the same.
-  [ -f "$1/config.json" ] && LC_ALL=C tr -d '\000 \t\r\n' <"$1/config.json" | LC_ALL=C grep -q '"reviewGate":"[^o]'
+  [ -f "$1/config.json" ] || return
+  text=
+  while read -r line || [ -n "$line" ]; do text=$text$line; done <"$1/config.json"
+  case $text in
+    *'"reviewGate"'*) value=${text##*'"reviewGate"'} ;;
+    *) return 1 ;;
+  esac
+  case ${value#*'"'} in
+    'off"'*) return 1 ;;
+  esac
 }
 
 if [ -z "${CODEX_BRIDGE_HOME:-}" ]; then

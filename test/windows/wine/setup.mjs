@@ -15,7 +15,8 @@ export const CACHE = join(
 
 const COMPILER = 'x86_64-w64-mingw32-gcc';
 const DEBIAN_PACKAGES = ['wine', 'wine64', 'gcc-mingw-w64-x86-64-win32', 'iproute2', 'git'];
-const NODE = 'nodejs=22';
+/** MSYS2's bash is that of Git for Windows. Under Wine it can run a program, but it cannot fork. */
+const CONDA_PACKAGES = ['nodejs=22', 'm2-bash'];
 const CLIS = ['codex-new', 'codex-old', '@anthropic-ai/claude-code'];
 
 const sourceOf = (name) => join(import.meta.dirname, name);
@@ -48,12 +49,12 @@ function cached(name, inputs, make) {
 
 function fetchNode(folder) {
   if (spawnSync('micromamba', ['--version']).error) {
-    console.error('Install micromamba, which fetches Node for Windows from conda-forge.');
+    console.error('Install micromamba, which fetches Node and bash for Windows from conda-forge.');
     process.exit(1);
   }
   const source = ['--override-channels', '--channel', 'conda-forge', '--platform', 'win-64'];
   const places = ['--root-prefix', join(folder, 'mamba'), '--prefix', join(folder, 'nodejs')];
-  runOrExit('micromamba', ['create', '--yes', '--quiet', ...places, ...source, NODE]);
+  runOrExit('micromamba', ['create', '--yes', '--quiet', ...places, ...source, ...CONDA_PACKAGES]);
 }
 
 function pinnedClis() {
@@ -83,7 +84,7 @@ export function setUp() {
   const wineVersion = spawnSync(WINE, ['--version'], { encoding: 'utf8' }).stdout;
   const sources = ['gaps.c', 'git.c'].map((name) => readFileSync(sourceOf(name), 'utf8'));
   return {
-    node: join(cached('node', NODE, fetchNode), 'nodejs'),
+    node: join(cached('node', CONDA_PACKAGES, fetchNode), 'nodejs'),
     packages: join(cached('clis', pinnedClis(), fetchClis), 'node_modules'),
     template: cached('wine', [wineVersion, RELAY_PORT, sources], makePrefix),
   };
