@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "r1ZvAgaRsBQ";
+var BUILD_ID = "oYCxVjxPTeM";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -1878,8 +1878,8 @@ var Position = class _Position {
   }
   /** With only the patterns that have no wildcard left. */
   onlyNamedOutright() {
-    const named4 = this.progress.filter(({ rest }) => rest.every(isPlainName));
-    return new _Position(this.path, named4, []);
+    const named5 = this.progress.filter(({ rest }) => rest.every(isPlainName));
+    return new _Position(this.path, named5, []);
   }
   enter(name2, isFolder2) {
     const path2 = this.path ? join4(this.path, name2) : name2;
@@ -2065,8 +2065,8 @@ function denialsInCopy({ denied: denied2 = [], deniedGlobs, rules }, move, isInC
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
   const isMeaningless = cwd === dirname5(cwd) || cwd === realPath(homedir2()) || isInside(realPath(PLUGIN_DIR), cwd);
-  const named4 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
-  const folder = named4 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  const named5 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named5 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve3(folder));
 }
 var Roots = class {
@@ -2586,8 +2586,8 @@ function withTargets(paths2) {
 }
 function storageOf(folder) {
   const pointer = linkStats(join9(folder, ".git"))?.isFile() && readText(join9(folder, ".git"));
-  const named4 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named4 && resolve5(folder, named4);
+  const named5 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named5 && resolve5(folder, named5);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve5(own, readText(join9(own, "commondir"))?.trim() ?? "."));
   return basename4(common) === ".git" ? [common, dirname7(common)] : [common];
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join138 } = pathFunctionsOf(machine);
+  const { join: join139 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join138(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join139(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join138(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join138(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join138(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join139(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join139(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join139(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4509,10 +4509,10 @@ var Cursor = class {
     return value;
   }
   /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named4) {
+  escaped(named5) {
     const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
     if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named4[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+    return named5[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
   }
 };
 
@@ -7530,10 +7530,10 @@ function exactLimit(state) {
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve12(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named4 = pathOf2(path2, cwd);
-    if (!named4 || targetStats(dirname18(named4))?.isFile()) continue;
-    if (access === "write") limit.writable.push(asWritable(named4));
-    else if (named4 !== parse3(cwd).root) limit.readOnly.push(realPath(named4));
+    const named5 = pathOf2(path2, cwd);
+    if (!named5 || targetStats(dirname18(named5))?.isFile()) continue;
+    if (access === "write") limit.writable.push(asWritable(named5));
+    else if (named5 !== parse3(cwd).root) limit.readOnly.push(realPath(named5));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -8980,9 +8980,10 @@ async function openThread(codex, turn, control, profile) {
     return open2(approvalPolicy);
   });
 }
-async function nameThread(codex, threadId, turn) {
+async function named(codex, turn, opened) {
   if (turn.threadName && !turn.threadId && !turn.isEphemeral)
-    await codex.ask("thread/name/set", { threadId, name: turn.threadName });
+    await codex.ask("thread/name/set", { threadId: opened.thread.id, name: turn.threadName });
+  return opened;
 }
 function sendSteer(codex, threadId, expectedTurnId, steer) {
   const { id, questions } = steer;
@@ -9003,7 +9004,8 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   const isManaged = await isSandboxManaged(codex);
   const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
   const early = isManaged || access.denied?.length ? await choosing : void 0;
-  const [opened, profile] = await Promise.all([openThread(codex, turn, control, early), choosing]);
+  const opening = openThread(codex, turn, control, early).then((each) => named(codex, turn, each));
+  const [opened, profile] = await Promise.all([opening, choosing]);
   const threadId = opened.thread.id;
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
@@ -9031,9 +9033,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
     try {
       const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema, ...sandbox };
       const starting = turn.isNativeReview ? startReview(codex, threadId, turn, sandbox) : codex.request("turn/start", params);
-      await codex.whileOpen(
-        Promise.all([starting.then(() => nameThread(codex, threadId, turn)), events.finished])
-      );
+      await codex.whileOpen(Promise.all([starting, events.finished]));
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
@@ -9541,7 +9541,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { join as join82 } from "node:path";
+import { join as join83 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -9936,8 +9936,8 @@ var Authority = class {
     const top = [this.projectRoot, this.repository?.root].find(
       (root) => root && isInside(root, path2)
     );
-    const named4 = top ? protectedNameIn(top, path2) : void 0;
-    return named4 ?? this.neverWritable.find((closed) => isInside(closed, path2));
+    const named5 = top ? protectedNameIn(top, path2) : void 0;
+    return named5 ?? this.neverWritable.find((closed) => isInside(closed, path2));
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
@@ -11459,7 +11459,8 @@ var ledgerSchema = stored({
   root: anyText,
   steps: patchSchema,
   newFolders: many(innerPath),
-  undone: many(innerPath)
+  undone: many(innerPath),
+  ceded: optional(many(innerPath))
 });
 function standingSteps(ledger) {
   return ledger ? without2(ledger.steps, ledger.undone) : [];
@@ -11467,9 +11468,10 @@ function standingSteps(ledger) {
 function withUndone(ledger, paths2) {
   return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
 }
-function withApplied(earlier, { root, steps, newFolders }) {
+function withApplied(earlier, { root, steps, newFolders }, isChosen) {
   const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
   const undone = new Set(earlier?.undone);
+  const wasCeded = new Set(earlier?.ceded);
   for (const step of steps) {
     const first = byPath.get(step.path);
     const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
@@ -11480,7 +11482,8 @@ function withApplied(earlier, { root, steps, newFolders }) {
     root,
     steps: [...byPath.values()],
     newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
-    undone: [...undone]
+    undone: [...undone],
+    ceded: [...undone].filter((path2) => isChosen(path2) || wasCeded.has(path2))
   };
 }
 
@@ -12230,9 +12233,9 @@ async function measure(state, baseline, blobs, { reported }) {
     if (known.has(path2) || before && !isUnsearched(path2)) continue;
     known.set(path2, before && { ...before, size: 0, stamp: "" });
   }
-  const named4 = [...pathsBelow(root, pathsOf(granted)), ...firstReports.keys()];
+  const named5 = [...pathsBelow(root, pathsOf(granted)), ...firstReports.keys()];
   const scratch = (state.scratch ?? []).filter(
-    (folder) => !named4.some((path2) => isInside(folder, path2))
+    (folder) => !named5.some((path2) => isInside(folder, path2))
   );
   const { changes, folders, newUnsearched } = await measureChanges(
     { ...baseline, known: [...known], excluded: [...baseline.excluded, ...scratch] },
@@ -12526,8 +12529,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named4 = resolve21(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named4, resolve21(root, path2)));
+    const named5 = resolve21(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named5, resolve21(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, [...new Set(changed)]), 50) || "none";
     throw invalid(
@@ -12596,8 +12599,27 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
   );
 }
 
-// src/work/journal.ts
+// src/work/hand-edits.ts
 import { join as join55 } from "node:path";
+function editedSinceChecks(work, changes) {
+  const { store, id, turns, state } = work;
+  const last = turns.at(-1);
+  if (state !== "open" || !last?.result.checks) return [];
+  const statesOf = (patch) => new Map(patch.map(({ path: path2, after }) => [path2, after]));
+  const now = statesOf(changes);
+  const byTurns = statesOf(work.sumOfTurns().changes);
+  const isByHand = (path2) => now.has(path2) !== byTurns.has(path2) || !sameState(now.get(path2) ?? null, byTurns.get(path2) ?? null);
+  const measuredAt = linkStats(store.taskFile(last.taskId, "changes"))?.mtimeMs ?? 0;
+  const isLater = (path2) => {
+    const places = [path2, ...foldersAbove(path2), "."];
+    const stats = places.map((each) => linkStats(join55(store.worktreeRoot(id), each))).find(Boolean);
+    return (stats?.ctimeMs ?? 0) >= measuredAt;
+  };
+  return [.../* @__PURE__ */ new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
+}
+
+// src/work/journal.ts
+import { join as join56 } from "node:path";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -12638,7 +12660,7 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
     throw error;
   }
   for (const path2 of settlement.removedFolders ?? [])
-    await moveToSaved(store.savedFolder(id, action), path2, join55(root, path2));
+    await moveToSaved(store.savedFolder(id, action), path2, join56(root, path2));
   removeEmptyFolders(root, settlement.oldFolders);
   changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
@@ -13025,13 +13047,18 @@ async function prepareApply(request) {
     ),
     folders,
     leftOut: edited,
-    intent: withApplied(ledger, { root, steps, newFolders }),
+    intent: withApplied(ledger, { root, steps, newFolders }, isChosen),
     settles: hasWorktree && isPartial ? [] : turns,
     closes: hasWorktree && !isPartial ? { applied: content.changes } : void 0,
     isPartial,
     hasGaps: gaps.length + edited.length > 0,
     warnings: [
       ...doubtsAbout(turnsWithBase(work)),
+      ...warnOf(
+        editedSinceChecks(work, ordinary).filter(isChosen),
+        "unchecked_work",
+        "These files were edited in the worktree after the checks ran"
+      ),
       ...gaps,
       ...warnOf(remaining, "partly_settled", "These files are not applied yet")
     ]
@@ -13080,10 +13107,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join56, posix as posix11 } from "node:path";
+import { join as join57, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13092,7 +13119,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join57(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -13139,7 +13166,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -13148,7 +13175,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join58(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -13202,7 +13229,7 @@ function partsOf2({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join58(work.root, path2));
+  return relativePath(root, join59(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -13260,7 +13287,7 @@ async function sortSteps({ blobs }, root, parts) {
   for (const part of parts) {
     const own = part.work.blobs;
     const undone = new Set(part.ledger.undone);
-    for await (const step of paced(part.ledger.steps)) {
+    for await (const step of paced(without2(part.ledger.steps, part.ledger.ceded ?? []))) {
       const { before, after } = step;
       const path2 = fromRoot2(root, part, step.path);
       blobs.adopt(before, own);
@@ -13408,14 +13435,14 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // src/judges/checks/file-roles.ts
 import { posix as posix12 } from "node:path";
 
 // src/access/secret-files.ts
 import { readdirSync as readdirSync13 } from "node:fs";
-import { basename as basename17, join as join59 } from "node:path";
+import { basename as basename17, join as join60 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -13438,9 +13465,9 @@ async function filesBelow(top, home, isWanted) {
     if (performance.now() > deadline) break;
     for (const entry2 of unlessThrows(() => readdirSync13(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join59(folder, entry2.name);
+        const path2 = join60(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join59(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join60(folder, entry2.name));
     }
   }
   return files;
@@ -13514,11 +13541,11 @@ function isRunnerSettings(path2) {
   return RUNNER_SETTINGS.test(path2);
 }
 function touchedCheckInputs(changed, commands) {
-  const named4 = new Set(
+  const named5 = new Set(
     commands.flat().map((argument) => posix12.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
-  const isDefinition = (path2) => isBuildDefinition(path2) || isRunnerSettings(path2) || named4.has(path2) && !isTestFile(path2);
+  const isDefinition = (path2) => isBuildDefinition(path2) || isRunnerSettings(path2) || named5.has(path2) && !isTestFile(path2);
   return { tests: paths2.filter(isTestFile), definitions: paths2.filter(isDefinition) };
 }
 
@@ -13800,7 +13827,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join60(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join61(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -14016,7 +14043,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname22, join as join61 } from "node:path";
+import { dirname as dirname22, join as join62 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -14054,10 +14081,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join61(dirname22(repository.root), "found-"));
+  const folder = mkdtempSync2(join62(dirname22(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join61(folder, path2), before, blobs);
+      if (before) writeOut(join62(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -14098,7 +14125,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join62, sep as sep10 } from "node:path";
+import { join as join63, sep as sep10 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -14127,24 +14154,24 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join62(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join63(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named4 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
+  const named5 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named4.filter((path2) => path2 !== baseline.root + sep10)
+    named5.filter((path2) => path2 !== baseline.root + sep10)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join62(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join63(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join62(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join62(root, folder, name2))
+    const isIntact = namesIn(join63(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join63(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -14162,8 +14189,8 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join62(root, path2);
-    const isNamed = writablePathsOf(access).some((named4) => isInside(folder, named4));
+    const folder = join63(root, path2);
+    const isNamed = writablePathsOf(access).some((named5) => isInside(folder, named5));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
   }
@@ -14174,12 +14201,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join62(folder, "blobs"));
+  const blobs = new Blobs(join63(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join62(folder, "displaced"));
+  await runSteps(root, steps, blobs, join63(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -14194,7 +14221,7 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync21, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname23, join as join68, posix as posix13 } from "node:path";
+import { dirname as dirname23, join as join69, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync7 } from "node:fs";
@@ -14234,7 +14261,7 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -14294,14 +14321,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join63(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join64(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join63(repository.root, path2);
+    const file = join64(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -14331,8 +14358,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join63(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join63(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join64(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join64(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -14354,21 +14381,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join64(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join65(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join64(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join65(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -14396,9 +14423,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join65(folder, "edits.json");
+var logOf = ({ folder }) => join66(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join65(folder, "edits"));
+  return new Blobs(join66(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -14656,7 +14683,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -14706,7 +14733,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join66(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join67(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -14753,7 +14780,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -14766,7 +14793,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join67(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join68(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -14854,7 +14881,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join68(baseline.root, path2)) || saved.has(join68(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join69(baseline.root, path2)) || saved.has(join69(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -15413,10 +15440,10 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync18 } from "node:fs";
-import { join as join77 } from "node:path";
+import { join as join78 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename18, dirname as dirname25, join as join70 } from "node:path";
+import { basename as basename18, dirname as dirname25, join as join71 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix14 } from "node:path";
@@ -15490,7 +15517,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname24, join as join69 } from "node:path";
+import { dirname as dirname24, join as join70 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -15501,7 +15528,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join69(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join70(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -15514,7 +15541,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join69(root, path2);
+    const blank = join70(root, path2);
     mkdirSync14(dirname24(blank), { recursive: true });
     if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync11(blank, "", { mode: 0, flag: "wx" });
@@ -15552,7 +15579,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join70(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join71(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -15620,7 +15647,7 @@ async function listContents(source, options) {
 
 // src/checkout/worktree.ts
 import { existsSync as existsSync22, renameSync as renameSync6, rmdirSync as rmdirSync6 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -15655,12 +15682,12 @@ var RepositoryLookup = class {
 
 // src/checkout/git-in-copy.ts
 import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join73, resolve as resolve22 } from "node:path";
+import { join as join74, resolve as resolve22 } from "node:path";
 
 // src/git/index-times.ts
 import { createHash as createHash6 } from "node:crypto";
 import { lstatSync as lstatSync6, readFileSync as readFileSync10 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 var HEADER_BYTES2 = 12;
 var STAT_BYTES = 40;
 var MODE_FIELD = 6;
@@ -15688,7 +15715,7 @@ async function noteAsClean(repository, paths2) {
     const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
     const end = index.indexOf(0, nameAt);
     const path2 = index.toString("utf8", nameAt, end);
-    const fields = wanted.has(path2) ? fieldsOf2(join71(repository.root, path2)) : [];
+    const fields = wanted.has(path2) ? fieldsOf2(join72(repository.root, path2)) : [];
     for (const [place, value] of fields.entries())
       if (place !== MODE_FIELD)
         index.writeUInt32BE(Number(BigInt.asUintN(32, value)), at + 4 * place);
@@ -15701,7 +15728,7 @@ async function noteAsClean(repository, paths2) {
 // src/git/lfs.ts
 import { createHash as createHash7 } from "node:crypto";
 import { createReadStream as createReadStream3 } from "node:fs";
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 import { pipeline } from "node:stream/promises";
 var POINTER = /^version https:\/\/git-lfs\..*\noid sha256:(\w{64})\nsize (\d+)\n$/;
 async function unchangedInLfs(repository, files) {
@@ -15712,7 +15739,7 @@ async function unchangedInLfs(repository, files) {
   const stored2 = await repository.objects(candidates.map(({ id }) => id));
   for (const { path: path2, id } of candidates) {
     const [, oid, size] = POINTER.exec(stored2.get(id)?.toString() ?? "") ?? [];
-    const file = join72(repository.root, path2);
+    const file = join73(repository.root, path2);
     const stats = linkStats(file);
     if (!stats?.isFile() || stats.size !== Number(size)) continue;
     const hash = createHash7("sha256");
@@ -15769,28 +15796,28 @@ async function fillIndex(user, copy2, copied) {
 async function lendHistories(mirrored, folders, { base = mirrored.source, commit } = {}) {
   for (const [index, folder] of folders.entries()) {
     const storage = besideCopy(mirrored, `git-${index}`);
-    const user = await Repository.open(join73(base, folder));
+    const user = await Repository.open(join74(base, folder));
     const head = folder === "." && commit || await user?.commit("HEAD");
-    const top = join73(mirrored.root, folder);
-    if (!storage || user?.root !== join73(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
+    const top = join74(mirrored.root, folder);
+    if (!storage || user?.root !== join74(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
       continue;
     const shared = resolve22(user.root, await user.text(["rev-parse", "--git-common-dir"]));
     mkdirSync15(storage, { recursive: true });
-    writeFileSync12(join73(storage, "commondir"), `${shared}
+    writeFileSync12(join74(storage, "commondir"), `${shared}
 `);
-    writeFileSync12(join73(storage, "HEAD"), `${head}
+    writeFileSync12(join74(storage, "HEAD"), `${head}
 `);
-    writeFileSync12(join73(top, ".git"), `gitdir: ${storage}
+    writeFileSync12(join74(top, ".git"), `gitdir: ${storage}
 `);
     const copy2 = await Repository.open(top);
     if (copy2?.root === top && await copy2.commit("HEAD")) await fillIndex(user, copy2);
-    else removeFile(join73(top, ".git"));
+    else removeFile(join74(top, ".git"));
   }
 }
 
 // src/checkout/open.ts
 import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
-import { dirname as dirname26, join as join74 } from "node:path";
+import { dirname as dirname26, join as join75 } from "node:path";
 function hasSettled(info, now) {
   const at = changedAt(info);
   return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
@@ -15802,7 +15829,7 @@ async function copyFiles(from, to, paths2) {
     const now = Date.now();
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join74(to, path2);
+    const copy2 = join75(to, path2);
     if (!info) continue;
     if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
     made.add(dirname26(copy2));
@@ -15818,9 +15845,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join74(root, folder))?.isDirectory() === false) removeFile(join74(root, folder));
+    if (linkStats(join75(root, folder))?.isDirectory() === false) removeFile(join75(root, folder));
   }
-  removeTreeSync(join74(root, path2));
+  removeTreeSync(join75(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -15829,7 +15856,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join74(root, path2), after, blobs);
+    writeOut(join75(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -15870,11 +15897,11 @@ async function openCheckout(base, root, { leftovers, ...options }, patches = [])
     );
     for (const path2 of copied) {
       const noted = stamps.get(path2);
-      if (noted) noted[1] = stampOf(lstatSync7(join74(root, path2)));
+      if (noted) noted[1] = stampOf(lstatSync7(join75(root, path2)));
     }
   }
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync16(join74(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join75(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -15907,7 +15934,7 @@ async function isolatableRepository(git) {
   return repository;
 }
 function moveIn(root, { tree }) {
-  renameSync6(join75(root, ".git"), join75(tree, ".git"));
+  renameSync6(join76(root, ".git"), join76(tree, ".git"));
   rmdirSync6(root);
   renameSync6(tree, root);
 }
@@ -15934,7 +15961,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 
 // src/judges/checks/site.ts
 import { existsSync as existsSync23, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename19, dirname as dirname27, join as join76, relative as relative3 } from "node:path";
+import { basename as basename19, dirname as dirname27, join as join77, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15942,7 +15969,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join76(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join77(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15967,11 +15994,11 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join76(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join77(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname27(path2)} (without ${basename19(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2) && (hidden.length === 0 || linkStats(path2))).map((path2) => linkStats(path2) ? path2 : `${dirname27(path2)} (without ${basename19(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overlay) {
@@ -15982,7 +16009,7 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
   const mirrored = { source, root };
   await removeTree(frame);
   await buildFrame(mirrored, store.home);
-  const cwd = join76(root, relative3(source, access.cwd));
+  const cwd = join77(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   const options = {
     excluded: store.home,
@@ -16006,12 +16033,12 @@ function runsOwnMakefile([program = "", ...args]) {
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync23(join76(cwd, name2))
+    (name2) => existsSync23(join77(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join76(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join77(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -16028,7 +16055,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join77(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join78(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16083,10 +16110,10 @@ async function enterWorktree(store, isolation, taskId2, access, { snapshot, inst
   await noteOrigin(store, id, made.stamps, made.indexFile);
   mkdirSync18(access.cwd, { recursive: true });
   await prepare(made.uncommitted);
-  const linked = made.linked.map((folder) => join77(root, folder));
+  const linked = made.linked.map((folder) => join78(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
-    excluded: [...linked, ...made.caches.map((folder) => join77(root, folder))],
+    excluded: [...linked, ...made.caches.map((folder) => join78(root, folder))],
     sharedPacks: store.worktreeFile(id, "packs")
   });
   const base = readBase(store, id);
@@ -16342,10 +16369,10 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join78, relative as relative4 } from "node:path";
+import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join79, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative4(folder, old));
-  return tails2.map((tail) => join78(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join79(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename20(from) === basename20(to) && !isFolder(dirname28(from));
@@ -16531,7 +16558,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename21, join as join79 } from "node:path";
+import { basename as basename21, join as join80 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -16539,7 +16566,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join79(folder, basename21(repository.index))
+    index: join80(folder, basename21(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -16626,11 +16653,11 @@ async function settleCarried(work, action, signal) {
 }
 
 // src/jobs/settle/install-advice.ts
-import { join as join81 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/access/package-managers.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { basename as basename22, dirname as dirname29, join as join80 } from "node:path";
+import { basename as basename22, dirname as dirname29, join as join81 } from "node:path";
 var MANAGERS = [
   {
     manifest: "package.json",
@@ -16681,7 +16708,7 @@ function managerOf(file, top) {
     ({ manifest, lockfile }) => name2 === manifest || name2 === lockfile
   );
   for (const root of ancestors(dirname29(file)).filter((folder) => isInside(top, folder))) {
-    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join80(root, lockfile)));
+    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join81(root, lockfile)));
     if (inUse) return { ...inUse, root };
   }
   const usual = candidates.at(-1);
@@ -16689,13 +16716,13 @@ function managerOf(file, top) {
 }
 function pathsOfInstall(granted, top) {
   return granted.flatMap(({ path: path2, isFile }) => {
-    const manager = managerOf(isFile ? path2 : join80(path2, "package.json"), top);
-    if (!manager || !isFile && !existsSync24(join80(path2, "package.json"))) return [];
+    const manager = managerOf(isFile ? path2 : join81(path2, "package.json"), top);
+    if (!manager || !isFile && !existsSync24(join81(path2, "package.json"))) return [];
     const { root, lockfile, folder } = manager;
-    const isMissingEnvironment = folder === ".venv" && !existsSync24(join80(root, folder));
+    const isMissingEnvironment = folder === ".venv" && !existsSync24(join81(root, folder));
     return [
-      ...lockfile ? [{ path: join80(root, lockfile), isFile: true }] : [],
-      ...folder && !isMissingEnvironment ? [{ path: join80(root, folder), isFile: false }] : []
+      ...lockfile ? [{ path: join81(root, lockfile), isFile: true }] : [],
+      ...folder && !isMissingEnvironment ? [{ path: join81(root, folder), isFile: false }] : []
     ];
   });
 }
@@ -16705,7 +16732,7 @@ function installAdvice(work, steps) {
   if (!work.isIsolated || !(mayHaveInstalled(work) || work.store.has(work.id, "base")))
     return void 0;
   const managers = pathsOf(steps).flatMap(
-    (path2) => managerOf(join81(work.root, path2), work.root) ?? []
+    (path2) => managerOf(join82(work.root, path2), work.root) ?? []
   );
   const commands = new Set(managers.map(({ install: install2, root }) => `"${install2}" in ${root}`));
   return commands.size > 0 ? `Installed packages are not applied: run ${listSome([...commands])}.` : void 0;
@@ -16748,7 +16775,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles, isPartial } = settlement;
   const worktree = store.worktreeRoot(work.id);
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join82(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join83(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const answer2 = closes && store.readAnswer(turn.taskId);
@@ -16836,9 +16863,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join82(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join83(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join82(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join83(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -16864,12 +16891,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync27, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { delimiter as delimiter2, dirname as dirname31, join as join84 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname31, join as join85 } from "node:path";
 
 // src/access/scratch/gradle.ts
 import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname30, join as join83 } from "node:path";
+import { dirname as dirname30, join as join84 } from "node:path";
 var SCRIPTS = [
   "settings.gradle",
   "settings.gradle.kts",
@@ -16879,18 +16906,18 @@ var SCRIPTS = [
 ];
 var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
 function usersHome() {
-  return process.env.GRADLE_USER_HOME || join83(homedir13(), ".gradle");
+  return process.env.GRADLE_USER_HOME || join84(homedir13(), ".gradle");
 }
 function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync26(join83(folder, name2)));
+  return SCRIPTS.some((name2) => existsSync26(join84(folder, name2)));
 }
 function gradleVariables(caches) {
-  const downloads = join83(usersHome(), "caches");
+  const downloads = join84(usersHome(), "caches");
   return {
-    GRADLE_USER_HOME: join83(caches, "gradle"),
+    GRADLE_USER_HOME: join84(caches, "gradle"),
     // A daemon would be ended with each command anyway.
     GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
-    ...isFolder(join83(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+    ...isFolder(join84(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
   };
 }
 function usesGradle(cwd) {
@@ -16898,28 +16925,28 @@ function usesGradle(cwd) {
 }
 function downloadedPrograms() {
   const below2 = (folder) => {
-    const path2 = join83(usersHome(), folder);
-    return isFolder(path2) ? namesIn(path2).map((name2) => join83(folder, name2)) : [];
+    const path2 = join84(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join84(folder, name2)) : [];
   };
-  const versions2 = below2(join83("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  const versions2 = below2(join84("wrapper", "dists")).flatMap(below2).flatMap(below2);
   return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
 }
 function shareGradleHome(caches, isOffline) {
-  const home = join83(caches, "gradle");
+  const home = join84(caches, "gradle");
   const isReal = (folder) => realPath(folder) === folder;
   if (!isReal(home)) return;
-  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join83(home, name2));
-  mkdirSync19(join83(home, "init.d"), PRIVATE_FOLDER);
-  const scripts = namesIn(join83(usersHome(), "init.d")).map((name2) => join83("init.d", name2));
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join84(home, name2));
+  mkdirSync19(join84(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join84(usersHome(), "init.d")).map((name2) => join84("init.d", name2));
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
-    const original = join83(usersHome(), name2);
-    const link = join83(home, name2);
+    const original = join84(usersHome(), name2);
+    const link = join84(home, name2);
     if (!existsSync26(original) || linkStats(link) || !isReal(dirname30(link))) continue;
     mkdirSync19(dirname30(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
   if (isOffline)
-    writeFileSync13(join83(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+    writeFileSync13(join84(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
       flag: "wx"
     });
 }
@@ -16939,14 +16966,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join84(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join85(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join84(caches, "maven");
+  const maven = join85(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -16954,19 +16981,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join84(caches, "pnpm");
+  const store = join85(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join84(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join85(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join84(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join85(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join84(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join85(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join84(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join84(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join85(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join85(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -16976,9 +17003,9 @@ function forPython(access, temp) {
 }
 function forLfs(cwd, temp) {
   const usesLfs = ancestors(cwd).some(
-    (folder) => unlessThrows(() => readText(join84(folder, ".gitattributes")))?.includes("filter=lfs")
+    (folder) => unlessThrows(() => readText(join85(folder, ".gitattributes")))?.includes("filter=lfs")
   );
-  const setting = `lfs.storage=${join84(temp, "lfs")}`.replaceAll("'", "'\\''");
+  const setting = `lfs.storage=${join85(temp, "lfs")}`.replaceAll("'", "'\\''");
   return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
 }
 function forTemp(temp) {
@@ -16986,14 +17013,14 @@ function forTemp(temp) {
   return {
     TMPDIR: temp,
     // zsh's here-documents.
-    TMPPREFIX: join84(temp, "zsh"),
+    TMPPREFIX: join85(temp, "zsh"),
     // The cache of Apple's git, make and cc.
-    ...process.platform === "darwin" && { xcrun_db: join84(temp, "xcrun_db") }
+    ...process.platform === "darwin" && { xcrun_db: join85(temp, "xcrun_db") }
   };
 }
 function watchmanStopIn({ scratch, isSandboxed }) {
   const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
-  return isNeeded ? join84(scratch.temp, "no-watchman", "watchman") : void 0;
+  return isNeeded ? join85(scratch.temp, "no-watchman", "watchman") : void 0;
 }
 function withoutWatchman(access, variables) {
   const stop = watchmanStopIn(access);
@@ -17033,13 +17060,13 @@ function createScratch(access) {
   for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
   if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
   stopWatchman(access);
-  if (access.network) shareCargoConfig(join84(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join85(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join84(process.env.CARGO_HOME ?? join84(homedir14(), ".cargo"), "config.toml");
+  const original = join85(process.env.CARGO_HOME ?? join85(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join84(cargoHome, "config.toml");
+  const copy2 = join85(cargoHome, "config.toml");
   mkdirSync20(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync14(copy2, text3, { flag: "wx" }));
@@ -17047,17 +17074,17 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join86, relative as relative5 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join87, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
 import { existsSync as existsSync28, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join85 } from "node:path";
+import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join86 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
 var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
 var MAX_FILES_OF_MISE = 200;
 function folderOf2(own, shared, usual, tool) {
-  return process.env[own] || join85(process.env[shared] || join85(homedir15(), usual), tool);
+  return process.env[own] || join86(process.env[shared] || join86(homedir15(), usual), tool);
 }
 function settingsIn(file) {
   return unlessThrows(() => parseToml(readText(file) ?? "")) ?? {};
@@ -17074,8 +17101,8 @@ function unchangedCopyOf(mirrored, file) {
 }
 function miseFilesIn(folder) {
   const tree = new Tree(folder);
-  const plain = [folder, join85(folder, ".config")].flatMap(
-    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join85(each, name2) : [])
+  const plain = [folder, join86(folder, ".config")].flatMap(
+    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join86(each, name2) : [])
   );
   const nested = MISE_FOLDERS.flatMap(
     (name2) => tree.walk(name2, MAX_FILES_OF_MISE, isUsuallyIgnored).files
@@ -17084,14 +17111,14 @@ function miseFilesIn(folder) {
 }
 function trustOfMise(mirrored) {
   const { source, root } = mirrored;
-  const marks = join85(
+  const marks = join86(
     folderOf2("MISE_STATE_DIR", "XDG_STATE_HOME", ".local/state", "mise"),
     "trusted-configs"
   );
-  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join85(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
+  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join86(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
   const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter3).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
   const marked2 = namesIn(marks).flatMap(
-    (name2) => unlessThrows(() => realPath(join85(marks, name2))) ?? []
+    (name2) => unlessThrows(() => realPath(join86(marks, name2))) ?? []
   );
   const folders = [
     ...marked2.filter((folder) => overlaps(folder, source)),
@@ -17108,8 +17135,8 @@ function trustOfMise(mirrored) {
 function trustOfDirenv(mirrored) {
   const own = besideCopy(mirrored, "direnv");
   const config = folderOf2("DIRENV_CONFIG", "XDG_CONFIG_HOME", ".config", "direnv");
-  const marks = join85(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
-  const settings = settingsIn(join85(config, "direnv.toml"));
+  const marks = join86(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
+  const settings = settingsIn(join86(config, "direnv.toml"));
   const exact = listIn(settings.whitelist, "exact");
   const prefix = listIn(settings.whitelist, "prefix");
   const isAllowed = (file, mark) => !!unlessThrows(
@@ -17117,24 +17144,24 @@ function trustOfDirenv(mirrored) {
 `), readFileSync11(file)])) === mark
   );
   const allowed = namesIn(marks).flatMap((mark) => {
-    const file = readText(join85(marks, mark))?.trim() ?? "";
+    const file = readText(join86(marks, mark))?.trim() ?? "";
     return overlaps(dirname32(file), mirrored.source) && isAllowed(file, mark) ? file : [];
   });
-  const listed2 = ancestors(mirrored.source).map((folder) => join85(folder, ".envrc")).filter(
+  const listed2 = ancestors(mirrored.source).map((folder) => join86(folder, ".envrc")).filter(
     (file) => exact.includes(file) || exact.includes(dirname32(file)) || prefix.some((each) => file.startsWith(each))
   );
   const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
   if (!own || lent.length === 0) return {};
   mkdirSync21(own, { recursive: true });
-  for (const original of namesIn(config).map((name2) => join85(config, name2))) {
-    const link = join85(own, basename23(original));
+  for (const original of namesIn(config).map((name2) => join86(config, name2))) {
+    const link = join86(own, basename23(original));
     if (!link.endsWith(".toml") && !existsSync28(link))
       unlessThrows(() => makeLink(original, link, original));
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
   const lines2 = Object.entries(tables).map(([name2, table3]) => `${name2} = ${formatToml(table3)}
 `);
-  writeWhole(join85(own, "direnv.toml"), lines2.join(""));
+  writeWhole(join86(own, "direnv.toml"), lines2.join(""));
   return { DIRENV_CONFIG: own };
 }
 function lendTrust(mirrored) {
@@ -17144,17 +17171,17 @@ function lendTrust(mirrored) {
 // src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join86(root, relative5(source, path2));
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join87(root, relative5(source, path2));
   return copy2 && existsSync29(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join86(environment, "lib")).map((name2) => join86("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join86(environment, folder, "site-packages"));
+  const versions2 = namesIn(join87(environment, "lib")).map((name2) => join87("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join87(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join86(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join87(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join86(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join87(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname33(path2.replaceAll("\\\\", "\\"))
@@ -17162,10 +17189,10 @@ function editableRoots(environment) {
     })
   );
 }
-function pythonPathFor(mirrored, named4) {
+function pythonPathFor(mirrored, named5) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named4].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join86(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named5].filter((folder) => folder !== void 0);
+  const environments = process.platform === "win32" ? [...active, join87(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -17304,31 +17331,31 @@ function checkEnv({ chain, taskId: taskId2 }) {
 
 // src/judges/checks/cmake.ts
 import { mkdirSync as mkdirSync22, writeFileSync as writeFileSync15 } from "node:fs";
-import { basename as basename24, join as join87, sep as sep11 } from "node:path";
+import { basename as basename24, join as join88, sep as sep11 } from "node:path";
 var CACHE = "CMakeCache.txt";
 function fetchedSources(build) {
-  return namesIn(join87(build, "_deps")).flatMap((name2) => {
+  return namesIn(join88(build, "_deps")).flatMap((name2) => {
     const [, content] = /^(.+)-src$/.exec(name2) ?? [];
-    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join87(build, "_deps", name2)}` : [];
+    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join88(build, "_deps", name2)}` : [];
   });
 }
 function usersBuilds({ source, root }, cwd, commands) {
   const all = [...new Set([relocated(cwd, root, source), source].flatMap(cmakeBuildsIn))];
   const words3 = commands.flat().flatMap((word2) => word2.split(/[^\w.-]+/));
-  const named4 = all.filter((build) => words3.includes(basename24(build)));
-  return named4.length > 0 ? named4 : all;
+  const named5 = all.filter((build) => words3.includes(basename24(build)));
+  return named5.length > 0 ? named5 : all;
 }
 function seedBuildFolders(mirrored, access, checks) {
   const { source, root } = mirrored;
   return usersBuilds(mirrored, access.cwd, checks).flatMap((build) => {
-    const original = join87(build, CACHE);
+    const original = join88(build, CACHE);
     const copy2 = relocated(build, source, root);
     const isDenied = isInsideAny(pathsOf(access.denied ?? []), original);
     const text3 = isDenied || realPath(copy2) !== copy2 ? void 0 : unlessThrows(() => readText(original));
     if (!text3 || !unlessThrows(() => mkdirSync22(copy2, { recursive: true }) ?? true)) return [];
     const withSlashes = (path2) => path2.replaceAll(sep11, "/");
-    removeTreeSync(join87(copy2, CACHE));
-    writeFileSync15(join87(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
+    removeTreeSync(join88(copy2, CACHE));
+    writeFileSync15(join88(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
       flag: "wx"
     });
     return [["cmake", ...fetchedSources(build), copy2]];
@@ -17337,9 +17364,9 @@ function seedBuildFolders(mirrored, access, checks) {
 function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
   if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
     return;
-  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join87(root, path2));
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join88(root, path2));
   const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
-  const caches = [...added, ...scratch.map((folder) => join87(folder, CACHE))];
+  const caches = [...added, ...scratch.map((folder) => join88(folder, CACHE))];
   for (const cache of caches)
     if (basename24(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
       removeFile(cache);
@@ -17349,7 +17376,7 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 import { parse as parse7 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname34, join as join88, sep as sep12 } from "node:path";
+import { dirname as dirname34, join as join89, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -17360,7 +17387,7 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join88(repository.root, path2);
+  const absolute = (path2) => join89(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -17450,137 +17477,10 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join93 } from "node:path";
+import { join as join94 } from "node:path";
 
 // src/plan/checks.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
-
-// src/plan/check-program.ts
-import { existsSync as existsSync30 } from "node:fs";
-import { delimiter as delimiter5, join as join89, resolve as resolve23, win32 as win324 } from "node:path";
-
-// src/base/batch-file.ts
-var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
-var MAX_LINE_CHARS = 8e3;
-var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
-var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
-var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
-function quote(word2) {
-  if (PLAIN_WORD.test(word2)) return word2;
-  const withBackslashes = word2.replace(
-    /\\+/g,
-    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
-  );
-  return `"${withBackslashes.replaceAll('"', '""')}"`;
-}
-function obstacleTo(word2, script) {
-  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
-  if (word2.includes("%")) return 'cmd.exe may take "%" for the start of a variable';
-  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
-    return 'it turns on delayed expansion, which acts on "!"';
-  if (word2.includes("^") && CALLS_WITH_ARGUMENTS.test(script))
-    return 'it passes its arguments to "call", which doubles each "^"';
-  return void 0;
-}
-function batchCommand(path2, script, args, env) {
-  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
-  for (const word2 of args) {
-    const obstacle = obstacleTo(word2, script);
-    if (!obstacle) continue;
-    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
-  }
-  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
-  if (line.length > MAX_LINE_CHARS) {
-    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
-    throw invalid(message, next);
-  }
-  return {
-    file: systemProgram("cmd.exe", env),
-    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LINE_VARIABLE}%`],
-    env: { [LINE_VARIABLE]: line }
-  };
-}
-
-// src/plan/check-program.ts
-function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
-  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter5) ?? [];
-  return folders.map((folder) => resolve23(cwd, folder, program));
-}
-function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
-  const isPath = /[\\/]/.test(program);
-  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
-  for (const place of folders.map((folder) => win324.resolve(folder, program))) {
-    const batch = batchFileAt(place, machine);
-    const isOwnBatch = batch && isPath && !batch.includes("\\node_modules\\");
-    const direct = isOwnBatch ? void 0 : commandAt(place, machine);
-    if (direct) return withArgs(direct, ...args);
-    if (batch) return batchCommand(batch, machine.read(batch) ?? "", args, env);
-  }
-  return void 0;
-}
-function commandOf(argv2, env, cwd) {
-  if (process.platform === "win32") return commandOnWindows(argv2, env, cwd);
-  const [program = "", ...args] = argv2;
-  const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
-  const path2 = placesOf(program, env, cwd).find(isProgram);
-  if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
-  const found = findCommand(program, env, cwd);
-  return found && withArgs(found, ...args);
-}
-function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
-  const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join89(folder, name2)));
-  return isEnvironment ? [folder] : [];
-}
-function notFound(program) {
-  const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
-  return `The program "${program}" was not found.${hint}`;
-}
-var SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
-var SHELL_OPERATORS = ["&&", "||", "|", ";"];
-var SHELL_START = /^(\w+=|cd |export |source |\. |\()/;
-function lineOf([program = "", ...args]) {
-  const quoted4 = args.map((word2) => /\s/.test(word2) ? typedWord(word2) : word2);
-  return [program.trim(), ...quoted4].join(" ");
-}
-function shellAdvice(command2) {
-  const shell = process.platform === "win32" ? ["cmd", "/c"] : ["sh", "-c"];
-  return `Give the line to a shell: ${JSON.stringify([...shell, lineOf(command2)])}.`;
-}
-function adviceOn(command2, cwd) {
-  const [program = "", ...args] = command2;
-  const words3 = [...program.trim().split(/\s+/), ...args];
-  const isRunnable = !!commandOf(words3, process.env, cwd);
-  const needsShell = isRunnable ? SHELL_SYNTAX.test(program) : SHELL_START.test(lineOf(command2));
-  if (needsShell) return shellAdvice(command2);
-  if (isRunnable) return `Give each word by itself: ${JSON.stringify(words3)}.`;
-  return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
-}
-function refuseIfChained(command2) {
-  const isOperator = (word2) => SHELL_OPERATORS.includes(word2) && !(word2 === ";" && command2[0] === "find");
-  const operator = command2.slice(0, -1).find(isOperator);
-  if (!operator) return;
-  throw invalid(
-    `No shell runs ${JSON.stringify(command2)}, so "${operator}" would be a plain argument.`,
-    shellAdvice(command2)
-  );
-}
-function refuseUnrunnable(checks, access) {
-  const { cwd, reach = cwd } = access;
-  for (const [index, { command: command2 }] of checks.entries()) {
-    if (commandOf(command2, process.env, cwd)) continue;
-    const [program = ""] = command2;
-    const words3 = program.trim().split(/\s+/);
-    const isShellLine = words3.length > 1 && (!/[\\/]/.test(words3[0] ?? "") || commandOf(words3, process.env, cwd));
-    const couldBeMade = (path2) => mayWrite(access, path2) || index > 0 && isInside(reach, path2);
-    if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
-    throw invalid(notFound(program), adviceOn(command2, cwd));
-  }
-}
-
-// src/plan/checks.ts
 function isConfined({ sandboxed }) {
   return sandboxed !== false;
 }
@@ -17594,7 +17494,7 @@ function checkTermsOf(request, earlier = {}) {
   };
 }
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named4 = checkIds.map((id) => {
+  const named5 = checkIds.map((id) => {
     const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
     if (Array.isArray(check)) return { id, command: check };
     if (check)
@@ -17609,15 +17509,13 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
     throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named4.length === 0) {
+  if (repairRounds && checks.length + named5.length === 0) {
     throw invalid(
       '"repairRounds" has nothing to repair.',
       'Add "checks" or "checkIds", or leave it out.'
     );
   }
-  const all = [...checks.map((command2) => ({ command: command2 })), ...named4];
-  for (const { command: command2 } of all) refuseIfChained(command2);
-  return all;
+  return [...checks.map((command2) => ({ command: command2 })), ...named5];
 }
 function inlineChecksRefused(reason) {
   return denied(
@@ -17644,7 +17542,6 @@ function resolveSetup(request, earlier = {}, { isolation, taskId: taskId2 }, set
       'A command of "setup" has no program.',
       'Give each as argv, such as ["npm","ci"].'
     );
-  for (const command2 of setup2) refuseIfChained(command2);
   if (settings.unsandboxed) throw setupRefused('"unsandboxed" is set');
   return setup2;
 }
@@ -17836,7 +17733,146 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/judges/checks/run.ts
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
+
+// src/plan/check-program.ts
+import { existsSync as existsSync30 } from "node:fs";
+import { delimiter as delimiter5, join as join91, resolve as resolve23, win32 as win324 } from "node:path";
+
+// src/base/batch-file.ts
+var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
+var MAX_LINE_CHARS = 8e3;
+var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
+var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
+var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
+function quote(word2) {
+  if (PLAIN_WORD.test(word2)) return word2;
+  const withBackslashes = word2.replace(
+    /\\+/g,
+    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
+  );
+  return `"${withBackslashes.replaceAll('"', '""')}"`;
+}
+function obstacleTo(word2, script) {
+  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
+  if (word2.includes("%")) return 'cmd.exe may take "%" for the start of a variable';
+  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
+    return 'it turns on delayed expansion, which acts on "!"';
+  if (word2.includes("^") && CALLS_WITH_ARGUMENTS.test(script))
+    return 'it passes its arguments to "call", which doubles each "^"';
+  return void 0;
+}
+function batchCommand(path2, script, args, env) {
+  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
+  for (const word2 of args) {
+    const obstacle = obstacleTo(word2, script);
+    if (!obstacle) continue;
+    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
+  }
+  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
+  if (line.length > MAX_LINE_CHARS) {
+    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
+    throw invalid(message, next);
+  }
+  return {
+    file: systemProgram("cmd.exe", env),
+    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LINE_VARIABLE}%`],
+    env: { [LINE_VARIABLE]: line }
+  };
+}
+
+// src/plan/check-program.ts
+function placesOf(program, env, cwd) {
+  if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter5) ?? [];
+  return folders.map((folder) => resolve23(cwd, folder, program));
+}
+function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
+  const isPath = /[\\/]/.test(program);
+  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
+  for (const place of folders.map((folder) => win324.resolve(folder, program))) {
+    const batch = batchFileAt(place, machine);
+    const isOwnBatch = batch && isPath && !batch.includes("\\node_modules\\");
+    const direct = isOwnBatch ? void 0 : commandAt(place, machine);
+    if (direct) return withArgs(direct, ...args);
+    if (batch) return batchCommand(batch, machine.read(batch) ?? "", args, env);
+  }
+  return void 0;
+}
+function executableOf(program, env, cwd) {
+  const isProgram = (path2) => !!THIS_MACHINE.file(path2) && THIS_MACHINE.isExecutable(path2);
+  return placesOf(program, env, cwd).find(isProgram);
+}
+function commandOf(argv2, env, cwd) {
+  if (process.platform === "win32") return commandOnWindows(argv2, env, cwd);
+  const [program = "", ...args] = argv2;
+  const path2 = executableOf(program, env, cwd);
+  if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
+  const found = findCommand(program, env, cwd);
+  return found && withArgs(found, ...args);
+}
+function environmentsOf([program = ""], cwd) {
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
+  const folder = path2 && resolve23(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join91(folder, name2)));
+  return isEnvironment ? [folder] : [];
+}
+function notFound(program) {
+  const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
+  return `The program "${program}" was not found.${hint}`;
+}
+var SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
+var OPERATOR = /^(&&?|\|\|?|;)(?:\s+|$)(.*)/s;
+var SHELL_START = /^(\w+=|cd |export |source |\. |\()/;
+function lineOf([program = "", ...args]) {
+  const quoted4 = args.map(
+    (word2) => /\s/.test(word2) && !OPERATOR.test(word2) ? typedWord(word2) : word2
+  );
+  return [program.trim(), ...quoted4].join(" ");
+}
+function shellAdvice(command2) {
+  const shell = process.platform === "win32" ? ["cmd", "/c"] : ["sh", "-c"];
+  return `Give the line to a shell: ${JSON.stringify([...shell, lineOf(command2)])}.`;
+}
+function adviceOn(command2, cwd) {
+  const [program = "", ...args] = command2;
+  const words3 = [...program.trim().split(/\s+/), ...args];
+  const isRunnable = !!commandOf(words3, process.env, cwd);
+  const needsShell = isRunnable ? SHELL_SYNTAX.test(program) : SHELL_START.test(lineOf(command2));
+  if (needsShell) return shellAdvice(command2);
+  if (isRunnable) return `Give each word by itself: ${JSON.stringify(words3)}.`;
+  return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
+}
+function startsCommand(text3, cwd) {
+  const [program] = text3.split(/\s/);
+  if (!program) return false;
+  if (SHELL_START.test(`${text3} `)) return true;
+  return process.platform === "win32" ? !!commandOnWindows([program], process.env, cwd) : !!executableOf(program, process.env, cwd);
+}
+function refuseIfChained(command2, cwd) {
+  for (const [index, word2] of command2.entries()) {
+    const [, operator, rest] = OPERATOR.exec(word2) ?? [];
+    if (!operator) continue;
+    if (!startsCommand(rest || (command2[index + 1] ?? ""), cwd)) continue;
+    throw invalid(
+      `No shell runs ${JSON.stringify(command2)}, so "${operator}" would be a plain argument.`,
+      shellAdvice(command2)
+    );
+  }
+}
+function refuseUnrunnable(checks, access) {
+  const { cwd, reach = cwd } = access;
+  for (const [index, { command: command2 }] of checks.entries()) {
+    refuseIfChained(command2, cwd);
+    if (commandOf(command2, process.env, cwd)) continue;
+    const [program = ""] = command2;
+    const words3 = program.trim().split(/\s+/);
+    const isShellLine = words3.length > 1 && (!/[\\/]/.test(words3[0] ?? "") || commandOf(words3, process.env, cwd));
+    const couldBeMade = (path2) => mayWrite(access, path2) || index > 0 && isInside(reach, path2);
+    if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
+    throw invalid(notFound(program), adviceOn(command2, cwd));
+  }
+}
 
 // src/judges/checks/output.ts
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
@@ -17939,7 +17975,7 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync31 } from "node:fs";
-import { join as join91, resolve as resolve24, sep as sep13 } from "node:path";
+import { join as join92, resolve as resolve24, sep as sep13 } from "node:path";
 var CANNOT_START = {
   Watchman: /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
   Chromium: /MachPortRendezvousServer|bootstrap_check_in.*Permission denied \(1100\)/,
@@ -17958,9 +17994,9 @@ function isClosedTo(access, path2, act) {
   return !isOpenTo(access, act === "remove" ? resolve24(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
-  return complaintsIn(lines2).flatMap(({ line, path: named4, act }) => {
-    if (!named4 || /warn|xcrun_db/i.test(line)) return [];
-    const path2 = resolve24(access.cwd, named4);
+  return complaintsIn(lines2).flatMap(({ line, path: named5, act }) => {
+    if (!named5 || /warn|xcrun_db/i.test(line)) return [];
+    const path2 = resolve24(access.cwd, named5);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -17970,7 +18006,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
-  const isWhole = folder && existsSync31(join91(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync31(join92(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -18065,7 +18101,7 @@ async function runOne(check, runner, site, { settings, control }, activity) {
   const { access, mirrored } = site;
   control.enterPhase("checks", Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`${activity} ${check.command.join(" ")}`);
-  const cwd = join92(access.cwd, check.folder ?? ".");
+  const cwd = join93(access.cwd, check.folder ?? ".");
   const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
   const command2 = commandOf(
     argv2,
@@ -18191,13 +18227,13 @@ function scriptsOf(commands, definitions, read3) {
   const scripts = new Set(inCommands.map((path2) => posix16.normalize(path2)));
   let level = [...definitions, ...scripts];
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
-    const named4 = level.flatMap(
+    const named5 = level.flatMap(
       (path2) => namedBy(path2, read3(path2) ?? "").flatMap((name2) => [
         posix16.normalize(name2),
         posix16.join(posix16.dirname(path2), name2)
       ])
     );
-    level = [...new Set(named4)].filter((path2) => !scripts.has(path2) && read3(path2) !== void 0);
+    level = [...new Set(named5)].filter((path2) => !scripts.has(path2) && read3(path2) !== void 0);
     for (const path2 of level) scripts.add(path2);
   }
   return scripts;
@@ -18256,9 +18292,9 @@ var InPlaceChecks = class {
   }
   /** A denied folder with a name of its own may be a build's output too. The pass counts if the checks make it again. */
   async withDeniedRebuilt(failed, checks) {
-    const named4 = pathsOf(suspectsOf(failed));
+    const named5 = pathsOf(suspectsOf(failed));
     const folders = this.hidden.filter(
-      (path2) => isFolder(path2) && !isBuildFolder(path2) && named4.includes(path2)
+      (path2) => isFolder(path2) && !isBuildFolder(path2) && named5.includes(path2)
     );
     if (folders.length === 0 || !checks.every(isConfined)) return failed;
     const copy2 = await this.openCopy(void 0, [...this.hidden.filter(isBuildFolder), ...folders]);
@@ -18270,7 +18306,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join93(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join94(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -18357,14 +18393,14 @@ async function checkInWorktree(run2, work, sweep, overlay) {
   const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
   const visible = [...wanted.filter((path2) => ranBare || !hidden.includes(path2)), ...site.exposed];
   if (visible.length > 0) {
-    const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
+    const message = `A check could still read the user's own ${listSome(visible, 5)}. That matters only to one that leaves the worktree by an absolute path.`;
     control.warn("not_hidden", message);
   }
   return { ...round, hidden };
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute9, join as join95 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join96 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -18448,7 +18484,7 @@ function withOriginalTests(path2, before, after) {
 
 // src/judges/checks/suspects.ts
 import { statSync as statSync8 } from "node:fs";
-import { join as join94, posix as posix18 } from "node:path";
+import { join as join95, posix as posix18 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
 import { posix as posix17 } from "node:path";
@@ -18606,7 +18642,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join94(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join95(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -18643,7 +18679,7 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join94(this.work.root, path2));
+    return relativePath(this.cwd, join95(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -18654,7 +18690,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join94(this.cwd, name2);
+    const file = join95(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -18774,7 +18810,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join95(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join96(work.root, path2)));
   const fromCwd = (word2) => isAbsolute9(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -19067,6 +19103,17 @@ async function faultsOfCopy(run2, outcomes, sweep) {
   }
   return faults;
 }
+async function withoutBase(run2, work, untouched, sweep) {
+  if (run2.worktreeId !== run2.id) return void 0;
+  const { laid = [], head } = readBase(run2.store, run2.id) ?? {};
+  if (head) return void 0;
+  if (laid.length === 0) return untouched;
+  if (untouched.every(({ result }) => result.passed) || !run2.checks.every(isConfined))
+    return void 0;
+  run2.control.report("Running the checks without the work that it stands on");
+  const { outcomes } = await rerunOf(run2, work, sweep)(invert(compose([laid, work.own])));
+  return outcomes;
+}
 async function tryUntouched(run2, work, failed, sweep) {
   let outcomes = failed;
   if (work.own.length > 0) {
@@ -19074,11 +19121,8 @@ async function tryUntouched(run2, work, failed, sweep) {
     run2.control.report("Running the checks on the untouched tree");
     ({ outcomes } = await rerunOf(run2, work, sweep)(invert(work.own)));
   }
-  const isAsUsers = run2.worktreeId === run2.id;
-  return {
-    outcomes,
-    faultsOfCopy: isAsUsers ? await faultsOfCopy(run2, outcomes, sweep) : /* @__PURE__ */ new Map()
-  };
+  const bare = await withoutBase(run2, work, outcomes, sweep);
+  return { outcomes, faultsOfCopy: bare ? await faultsOfCopy(run2, bare, sweep) : /* @__PURE__ */ new Map() };
 }
 function withFailedBefore(results, { outcomes, faultsOfCopy: faultsOfCopy2 }) {
   return results.map(
@@ -19304,7 +19348,7 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/jobs/run/ground.ts
-import { join as join99 } from "node:path";
+import { join as join100 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -19331,17 +19375,17 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/jobs/run/stacking.ts
-import { join as join98 } from "node:path";
+import { join as join99 } from "node:path";
 
 // src/jobs/run/base-packages.ts
-import { join as join96 } from "node:path";
+import { join as join97 } from "node:path";
 function installedBy(work, layers) {
   const { root } = work.isolation;
   const hasBase = work.store.has(work.id, "base");
   if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
   const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join96(root, path2), root);
-    return manager?.folder ? relativePath(root, join96(manager.root, manager.folder)) : [];
+    const manager = managerOf(join97(root, path2), root);
+    return manager?.folder ? relativePath(root, join97(manager.root, manager.folder)) : [];
   });
   return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
 }
@@ -19367,7 +19411,7 @@ async function takePackages(works, layers, root) {
 }
 
 // src/jobs/run/fresh-clone.ts
-import { join as join97 } from "node:path";
+import { join as join98 } from "node:path";
 var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
 function refuseMovedUntracked(changes, tree) {
   const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
@@ -19389,7 +19433,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
   const head = await repository.commit("HEAD");
   await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
   for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join97(root, name2);
+    const path2 = join98(root, name2);
     const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
     if (state === "ignored" && !stays) await removeTree(path2);
   }
@@ -19403,7 +19447,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
 }
 async function withoutIgnored(root, laid) {
   const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join97(root, path2));
+  for (const path2 of ignored) removeFile(join98(root, path2));
   return without2(laid, ignored);
 }
 
@@ -19458,12 +19502,12 @@ async function layBase({ stack, terms, agent, isSum }, isolation, store) {
   const works = stack.from.map((taskId2) => workNamed(store, taskId2));
   const taken = await layersOf(works, source, blobs);
   const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join98(root, path2), terms.access.rules);
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join99(root, path2), terms.access.rules);
   const merge2 = new LayerMerge(store, root, blobs);
   for (const layer of layers)
     await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
   const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join98(root, path2), terms.access.rules);
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join99(root, path2), terms.access.rules);
   const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
   const stuck = [
     .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
@@ -19498,7 +19542,7 @@ function baseNotes({ stack, isolation, terms }, store) {
     });
   });
   const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join98(isolation.root, path2)));
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join99(isolation.root, path2)));
   return paragraphs([
     `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
 ${accounts.join("\n")}`,
@@ -19688,7 +19732,7 @@ var Ground = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join99(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join100(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
 };
@@ -19836,8 +19880,8 @@ var ReviewRounds = class {
   /** The ids of the findings that the author's answer disputes. */
   disputedIn(reply2) {
     const claims = reply2.match(DISPUTE) ?? [];
-    const named4 = claims.flatMap((claim) => claim.match(/F\d+/gi) ?? []);
-    return this.toMend.flatMap(({ id = "" }) => named4.includes(id) ? id : []);
+    const named5 = claims.flatMap((claim) => claim.match(/F\d+/gi) ?? []);
+    return this.toMend.flatMap(({ id = "" }) => named5.includes(id) ? id : []);
   }
   /** The author has changed nothing, and disputes nothing. */
   noteNoChange() {
@@ -20014,16 +20058,16 @@ function promptFor({ subject, description, text: text3, excerpts, earlier }, occ
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join101, sep as sep14 } from "node:path";
+import { join as join102, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join100, parse as parse8 } from "node:path";
+import { join as join101, parse as parse8 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join100(folder, name2));
+    const real = realPath(join101(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -20034,7 +20078,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join100(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join101(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -20159,13 +20203,13 @@ function refuseIfDenied({ rules }, path2, acts, use) {
     "Leave it out. The user can do that by hand, or remove the rule."
   );
 }
-function named(rules) {
+function named2(rules) {
   return listSome([...new Set(rules.map(({ text: text3 }) => text3))]);
 }
 function gapsOf(denials, { isSandboxed }, leftOpen) {
   const { faults, overProject, unfinished, denied: paths2 } = denials;
   const unsandboxed = isSandboxed ? [] : [...paths2, ...leftOpen].map(({ rule }) => rule);
-  const gapIf = (rules, why, cure) => rules.length > 0 ? [{ message: `${named(rules)} cannot be enforced: ${why}.`, cure }] : [];
+  const gapIf = (rules, why, cure) => rules.length > 0 ? [{ message: `${named2(rules)} cannot be enforced: ${why}.`, cure }] : [];
   const tooMany = isSandboxed ? leftOpen.map(({ rule }) => rule) : [];
   return [
     ...faults.map((fault) => ({
@@ -20183,7 +20227,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join101(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join102(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20437,7 +20481,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join102 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join103 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20445,7 +20489,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join102(folder, ".mcp.json"));
+      const declared = readUserJson(join103(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20559,7 +20603,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join105 } from "node:path";
+import { join as join106 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
@@ -20601,13 +20645,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join104, sep as sep15 } from "node:path";
+import { dirname as dirname37, join as join105, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename26, join as join103, resolve as resolve26 } from "node:path";
+import { basename as basename26, join as join104, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join103(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join104(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20630,14 +20674,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join103(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join103(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join104(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join104(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join103(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join104(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20647,17 +20691,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join104(folder, ".git"));
-    return statsOf(join104(folder, ".git"));
+    disk.folders.add(join105(folder, ".git"));
+    return statsOf(join105(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join104(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join105(folder, name2, "skills"));
   return [
-    ...from("system", [join104(codexHome, "skills", ".system")]),
-    ...from("user", [join104(codexHome, "skills"), join104(userHome, ".agents", "skills")]),
+    ...from("system", [join105(codexHome, "skills", ".system")]),
+    ...from("user", [join105(codexHome, "skills"), join105(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20731,14 +20775,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join105(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join105(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join106(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join106(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname38, join as join107 } from "node:path";
+import { basename as basename27, dirname as dirname38, join as join108 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -21026,7 +21070,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join106, resolve as resolve27 } from "node:path";
+import { join as join107, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -21034,7 +21078,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join106(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join107(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -21066,7 +21110,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join107(options.codexHome, "config.toml"),
+    join108(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -21655,12 +21699,12 @@ function findCapability(catalog, wanted) {
   const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name: name2, source }) => `${name2}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, "").toLowerCase();
-  const named4 = capabilities.filter(
+  const named5 = capabilities.filter(
     (capability2) => capability2.id.toLowerCase() === loose || ownName(capability2) === loose
   );
-  if (named4[0] && named4.length === 1) return named4[0];
-  if (named4.length > 1) {
-    const ids = listSome(named4.map(({ id }) => id));
+  if (named5[0] && named5.length === 1) return named5[0];
+  if (named5.length > 1) {
+    const ids = listSome(named5.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
@@ -21821,10 +21865,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname41, join as join109 } from "node:path";
+import { dirname as dirname41, join as join110 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname40, join as join108, resolve as resolve29 } from "node:path";
+import { dirname as dirname40, join as join109, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -21843,7 +21887,7 @@ function readRules(path2, allows) {
 function readAllRules(path2, allows) {
   if (!unlessThrows(() => isFolder(path2))) return readRules(path2, allows);
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
-  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join108(path2, name2), allows));
+  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join109(path2, name2), allows));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
@@ -21866,15 +21910,15 @@ function withoutMentions(text3, path2) {
 // src/plan/project-rules.ts
 var SPARE_CHARS = 2e4;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join109(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join109(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join110(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join110(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn2(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn2(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join109(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join110(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
@@ -21947,7 +21991,7 @@ import { resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname42, join as join110, sep as sep16 } from "node:path";
+import { dirname as dirname42, join as join111, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -21958,7 +22002,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join110(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join111(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -21974,7 +22018,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname42(join110(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname42(join111(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22043,14 +22087,14 @@ async function fromSettings({ settings }, authority, git) {
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named: named4, access, isIsolated, git } = request;
+  const { taskId: taskId2, named: named5, access, isIsolated, git } = request;
   const { store, settings } = caller;
   const { projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
-  const byName = named4 === void 0 && (writes || isIsolated || !settings.policy.readonly);
+  const byName = named5 === void 0 && (writes || isIsolated || !settings.policy.readonly);
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, git, granted) : [];
-  const asked = await resolveNamed(named4 ?? [], authority, git);
+  const asked = await resolveNamed(named5 ?? [], authority, git);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const configured = writes ? await fromSettings(caller, authority, git) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
@@ -22531,9 +22575,9 @@ function withEntriesUnfolded(value) {
   if (Array.isArray(value)) return value.map(withEntriesUnfolded);
   if (!isObject(value)) return value;
   const fields = mapValues(value, withEntriesUnfolded);
-  const { [ENTRIES_KEY]: entries, ...named4 } = fields;
+  const { [ENTRIES_KEY]: entries, ...named5 } = fields;
   if (!Array.isArray(entries) || !entries.every(isPair)) return fields;
-  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named4 };
+  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named5 };
 }
 function prunedObject(root, schema, value) {
   const required = listOf(schema.required);
@@ -22609,15 +22653,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync25 } from "node:fs";
-import { join as join111 } from "node:path";
+import { join as join112 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join111(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join112(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join111(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join112(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -22707,10 +22751,10 @@ var ACCEPTED_REVIEW = {
 async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
-  const locate2 = async (named4, line) => {
-    const path2 = resolve31(cwd, named4);
-    const isNative = isAbsolute11(named4) || named4.includes(win325.sep);
-    const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named4;
+  const locate2 = async (named5, line) => {
+    const path2 = resolve31(cwd, named5);
+    const isNative = isAbsolute11(named5) || named5.includes(win325.sep);
+    const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named5;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
     const lines2 = files.get(path2);
@@ -22739,7 +22783,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join112 } from "node:path";
+import { join as join113 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -22819,8 +22863,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join112(root, move.path);
-  const movedFrom = move.movedFrom && join112(root, move.movedFrom);
+  const path2 = join113(root, move.path);
+  const movedFrom = move.movedFrom && join113(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -22882,9 +22926,9 @@ async function isShallow(repository) {
   return await repository.text(["rev-parse", "--is-shallow-repository"]) === "true";
 }
 async function howToFetch(repository, name2, remotes) {
-  const named4 = remotes.find((remote2) => name2.startsWith(`${remote2}/`));
-  const remote = named4 ?? remotes[0];
-  const branch = named4 ? name2.slice(named4.length + 1) : name2;
+  const named5 = remotes.find((remote2) => name2.startsWith(`${remote2}/`));
+  const remote = named5 ?? remotes[0];
+  const branch = named5 ? name2.slice(named5.length + 1) : name2;
   if (!remote || !PLAIN_NAME.test(`${remote}/${branch}`)) return 'Look at "git branch --all".';
   const flag2 = await isShallow(repository) ? "--unshallow " : "";
   return `If ${remote} has that branch, run: git fetch ${flag2}${remote} ${branch}:refs/remotes/${remote}/${branch}`;
@@ -22928,12 +22972,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join116 } from "node:path";
+import { join as join117 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join113 } from "node:path";
+import { join as join114 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -22977,9 +23021,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join113(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join114(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join113(folder, "index");
+    const indexFile = join114(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -23020,7 +23064,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join114 } from "node:path";
+import { join as join115 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -23068,8 +23112,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join114(root, names2.from);
-  const path2 = join114(root, names2.to);
+  const from = join115(root, names2.from);
+  const path2 = join115(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -23088,7 +23132,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join115 } from "node:path";
+import { join as join116 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -23097,7 +23141,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join115(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join116(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -23202,7 +23246,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join116(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join117(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -23237,7 +23281,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join116(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join117(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -23335,7 +23379,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { dirname as dirname45, join as join117 } from "node:path";
+import { dirname as dirname45, join as join118 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -23366,7 +23410,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join117(root, path2),
+    join118(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23466,7 +23510,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join118, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname47, join as join119, parse as parse9, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -23474,7 +23518,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse9(path2);
-  return join118(dir, `${name2}-${count2}${ext}`);
+  return join119(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -23620,7 +23664,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join121, resolve as resolve34 } from "node:path";
+import { join as join122, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -24077,7 +24121,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync28 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join119, parse as parse11 } from "node:path";
+import { basename as basename31, dirname as dirname49, join as join120, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -24091,7 +24135,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join119(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join120(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -24101,7 +24145,7 @@ var ImageSaver = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join119(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join120(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -24122,14 +24166,14 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join119("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join120("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join119(store.savedFolder(taskId2), name2);
+    const wanted = join120(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
@@ -24381,7 +24425,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname51, join as join120, parse as parse13 } from "node:path";
+import { dirname as dirname51, join as join121, parse as parse13 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24411,12 +24455,12 @@ function targetsOf(planning) {
   if (outputPath !== void 0 && outputs)
     throw invalid('"outputPath" and "outputs" were both given.', 'Put every file in "outputs".');
   const isOneFile = outputPath && !endsWithSeparator(outputPath);
-  const named4 = outputs ?? (isOneFile ? [{ path: outputPath, size: imageSize2 }] : []);
-  const targets = named4.map(({ path: name2, size }) => {
+  const named5 = outputs ?? (isOneFile ? [{ path: outputPath, size: imageSize2 }] : []);
+  const targets = named5.map(({ path: name2, size }) => {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join120(dirname51(path2), `${parse13(path2).name}.png`);
+    const sibling = join121(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24472,7 +24516,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join121(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join122(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24532,7 +24576,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join122 } from "node:path";
+import { join as join123 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24540,7 +24584,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join122(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join123(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24552,8 +24596,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join122(folder, name2)) ?? "";
-    removeFile(join122(folder, name2));
+    const text3 = readText(join123(folder, name2)) ?? "";
+    removeFile(join123(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -25982,13 +26026,13 @@ async function withReviewedTask(request, caller) {
   refuseSeveralTargets(review);
   const { store, roots: roots2 } = caller;
   const host = { ...caller.host, concerns: void 0 };
-  const named4 = await openTask({ ...caller, host }, review.taskId);
-  const { cwd } = named4;
+  const named5 = await openTask({ ...caller, host }, review.taskId);
+  const { cwd } = named5;
   if (request.cwd !== void 0 && (await roots2.workingFolder(request.cwd)).cwd !== cwd)
     throw invalid(`A task is reviewed in its own folder, ${cwd}.`, 'Leave "cwd" out.');
-  const { author, warnings } = await authorOf(store, named4);
+  const { author, warnings } = await authorOf(store, named5);
   const work = new Work(store, author);
-  refuseIfRunning([named4, ...work.turns]);
+  refuseIfRunning([named5, ...work.turns]);
   return {
     ...request,
     cwd,
@@ -26263,8 +26307,8 @@ function shellWord(path2) {
   return typedWord(path2.startsWith("-") ? `./${path2}` : path2);
 }
 function extentOf({ paths: paths2, wholeThread }) {
-  const named4 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
-  return wholeThread ? ["--whole-thread", ...named4] : named4;
+  const named5 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
+  return wholeThread ? ["--whole-thread", ...named5] : named5;
 }
 function forTerminal(step) {
   const id = "taskId" in step && step.taskId || "ID";
@@ -27848,14 +27892,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join123 } from "node:path";
+import { join as join124 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join123(path2, name2), until);
+    bytes += await sizeOf3(join124(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -27923,10 +27967,10 @@ async function runDoctor(caller, agents = caller.settings.agents) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join125 } from "node:path";
+import { dirname as dirname52, join as join126 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join124 } from "node:path";
+import { join as join125 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -27972,7 +28016,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join124(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join125(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28056,9 +28100,14 @@ async function runSum(caller, works, { isOnHead = false } = {}) {
     watch: void 0
   });
 }
-async function dropSum(store, { taskId: taskId2, status, failure: failure2, checks, warnings }, next) {
+async function removeSum(store, taskId2) {
+  if (store.hasWorktree(taskId2))
+    await removeIsolation(store, new Work(store, store.read(taskId2)).isolation);
   await removeTask(store, taskId2);
-  return { status, failure: failure2, checks, warnings, next };
+}
+async function dropSum(store, { taskId: taskId2, status, failure: failure2, checks, passedWithOriginals, warnings }, next) {
+  await removeSum(store, taskId2);
+  return { status, failure: failure2, checks, passedWithOriginals, warnings, next };
 }
 
 // src/jobs/make-branch.ts
@@ -28076,12 +28125,14 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join125(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname52(join126(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
 }
-async function adviceOn3({ failure: failure2, taskId: taskId2 }, repository, store) {
+async function adviceOn3({ failure: failure2, taskId: taskId2, passedWithOriginals }, repository, store) {
+  if (passedWithOriginals === false)
+    return advise`No branch was made. If the tests are meant to change, continue that task with ${option("changesTests")}.`;
   const uncommitted = pathsOf(
     (await readStatus(repository, ".")).filter(({ state }) => state !== "ignored")
   );
@@ -28122,7 +28173,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join125(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join126(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28155,7 +28206,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       )
     };
   } finally {
-    await removeTask(store, sumId);
+    await removeSum(store, sumId);
   }
 }
 
@@ -28268,7 +28319,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join126 } from "node:path";
+import { join as join127 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28292,7 +28343,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join126(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join127(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -28308,7 +28359,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join126(baseline.root, path2);
+      const absolute = join127(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -28861,12 +28912,12 @@ function verdictsOf({
   ];
 }
 async function workLine(store, taskId2) {
-  const named4 = await currentRecord(store, taskId2);
-  const work = new Work(store, store.read(shownMember(named4.result) ?? taskId2));
+  const named5 = await currentRecord(store, taskId2);
+  const work = new Work(store, store.read(shownMember(named5.result) ?? taskId2));
   const { result } = work.turns.at(-1) ?? work.record;
   const { title, result: first } = work.turns[0] ?? work.record;
-  const attempt3 = membersOf(named4.result).find((each) => each.taskId === work.record.taskId);
-  const label = attempt3 ? named4.result.label : result.label ?? first.label;
+  const attempt3 = membersOf(named5.result).find((each) => each.taskId === work.record.taskId);
+  const label = attempt3 ? named5.result.label : result.label ?? first.label;
   const name2 = `“${oneLine(label ?? title, NAME_CHARS2)}”${attempt3 ? `, attempt ${attempt3.number}` : ""}`;
   if (result.findings && !result.review)
     return `${name2}: ${counted(result.findings.length, "finding")}`;
@@ -28910,10 +28961,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join127 } from "node:path";
+import { join as join128 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync32(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join127(gateFolder, "turn-"));
+  return mkdtempSync4(join128(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -28922,13 +28973,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join130 } from "node:path";
+import { join as join131 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join129 } from "node:path";
+import { join as join130 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join128 } from "node:path";
+import { join as join129 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -28936,7 +28987,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join128(repository.root, ".git"));
+  const link = repository && linkStats(join129(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -28946,7 +28997,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join129(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join130(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -28955,14 +29006,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join129(root, path2);
+  const fileOf = ({ path: path2 }) => join130(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join129(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join130(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -28971,8 +29022,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join129(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join129(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join130(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join130(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -28981,7 +29032,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join129(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join130(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29052,7 +29103,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join130(baseline.folder, "blobs"));
+  const blobs = new Blobs(join131(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29187,14 +29238,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join133, sep as sep17 } from "node:path";
+import { dirname as dirname54, isAbsolute as isAbsolute13, join as join134, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join131 } from "node:path";
+import { join as join132 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join131(settings.codexHome, "config.toml");
+  return join132(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29301,7 +29352,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join132 } from "node:path";
+import { basename as basename35, dirname as dirname53, join as join133 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29324,7 +29375,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join132(dirname53(path2), name2));
+  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join133(dirname53(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29373,7 +29424,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join133(codexHome, "hooks.json");
+  return join134(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29422,7 +29473,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join133(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join134(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -29941,8 +29992,8 @@ function nameOf3(calledName) {
   return definedName(oneLine(redact(typeof calledName === "string" ? calledName : ""), 100));
 }
 function notServed(name2, selection) {
-  const named4 = ALL_TOOLS.filter((tool) => tool.name === name2);
-  const known = named4.find(({ toolset }) => selection.tools.includes(toolset)) ?? named4[0];
+  const named5 = ALL_TOOLS.filter((tool) => tool.name === name2);
+  const known = named5.find(({ toolset }) => selection.tools.includes(toolset)) ?? named5[0];
   if (!known) {
     const names2 = served(ALL_TOOLS, selection).map((tool) => tool.name);
     return new BridgeError(
@@ -30848,7 +30899,7 @@ import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join134 } from "node:path";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join135 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -30866,14 +30917,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join134(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join135(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join134(from, name2), join134(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join135(from, name2), join135(to, name2));
     return;
   }
   mkdirSync37(dirname57(to), PRIVATE_FOLDER);
@@ -30881,20 +30932,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join134(root, "plugins", NAME) && existsSync38(join134(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join135(root, "plugins", NAME) && existsSync38(join135(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join134(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join134(PLUGIN_DIR, name2)))) {
-    copy(join134(PLUGIN_DIR, part), join134(kept2, "plugins", NAME, part));
+  const kept2 = join135(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join135(PLUGIN_DIR, name2)))) {
+    copy(join135(PLUGIN_DIR, part), join135(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join134(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join134(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync37(dirname57(join135(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join135(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join134(root, "plugins", NAME, "server.mjs");
+  return join135(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -30904,7 +30955,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join134(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join135(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -30949,7 +31000,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join135 } from "node:path";
+import { join as join136 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31015,7 +31066,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join135(claudeHome(env), ...path2));
+  return readUserJson(join136(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31027,7 +31078,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join135(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join136(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31057,7 +31108,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join135(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join136(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31298,11 +31349,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join138 } = pathFunctionsOf(machine);
+  const { dirname: dirname59, join: join139 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname59(folder)).includes("Claude")
   );
-  return folders.map((folder) => join138(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join139(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31347,9 +31398,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join136 } from "node:path";
+import { join as join137 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join136(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join137(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -31658,7 +31709,7 @@ async function listHoldings(store) {
 }
 
 // src/jobs/clean/clean.ts
-function named2(holdings, taskIds) {
+function named3(holdings, taskIds) {
   return taskIds.flatMap((taskId2) => {
     const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
     if (own.some(({ kind }) => kind === "running")) throw stillRunning(taskId2);
@@ -31706,7 +31757,7 @@ async function free(store, holding, signal) {
 }
 async function clean(store, { taskIds, frees }, signal) {
   const holdings = await listHoldings(store);
-  const chosen = new Set(taskIds.length > 0 ? named2(holdings, taskIds) : unneeded(holdings));
+  const chosen = new Set(taskIds.length > 0 ? named3(holdings, taskIds) : unneeded(holdings));
   const freed = /* @__PURE__ */ new Set();
   const warnings = [];
   for (const holding of frees ? chosen : []) {
@@ -32250,7 +32301,9 @@ function artifactLine(artifact, all = []) {
   ];
   return lines2.filter(Boolean).join("\n");
 }
-function checkLine({ passed: passed2, command: command2, output }, { paint }) {
+function checkLine({ passed: passed2, command: command2, output }, { paint }, passedWithOriginals) {
+  if (passed2 && passedWithOriginals === false)
+    return paint("red", `passed ${command2.join(" ")}, with changed tests`);
   if (passed2) return paint("green", `passed ${command2.join(" ")}`);
   return `${paint("red", `FAILED ${command2.join(" ")}`)}
 ${output.trimEnd()}`;
@@ -32287,7 +32340,7 @@ function renderBody(outcome2, look) {
       outcome2.variants,
       ({ number: number2, status, threadId }) => `${number2} ${status}, thread ${threadId ?? "none"}`
     ),
-    section("Checks", checks, (check) => checkLine(check, look)),
+    section("Checks", checks, (check) => checkLine(check, look, outcome2.passedWithOriginals)),
     section(
       "Violations",
       violations,
@@ -32940,7 +32993,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join137 } from "node:path";
+import { isAbsolute as isAbsolute17, join as join138 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -32960,7 +33013,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join137(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join138(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -33426,14 +33479,14 @@ import { parseArgs as parseArgs5 } from "node:util";
 import { spawn as spawn4 } from "node:child_process";
 import { win32 as win328 } from "node:path";
 var FAILURE_MS = 1e3;
-var named3 = (name2) => findCommand(name2, process.env);
+var named4 = (name2) => findCommand(name2, process.env);
 function opener() {
   const { BROWSER, SystemRoot = "C:\\Windows" } = process.env;
   const chosen = setValue(BROWSER);
-  const own = chosen && named3(chosen);
+  const own = chosen && named4(chosen);
   if (own) return own;
   if (process.platform === "darwin") return { file: "/usr/bin/open", args: [] };
-  if (process.platform !== "win32") return named3("wslview") ?? named3("xdg-open");
+  if (process.platform !== "win32") return named4("wslview") ?? named4("xdg-open");
   const file = win328.join(SystemRoot, "System32", "rundll32.exe");
   return { file, args: ["url.dll,FileProtocolHandler"] };
 }
@@ -33642,8 +33695,8 @@ function keptCopyOf(store, taskId2, made) {
   const place = made.path.replaceAll(sep18, "/");
   const work = new Work(store, store.read(taskId2));
   const changes = work.measuredTurn()?.changes ?? [];
-  const named4 = changes.filter(({ path: path2 }) => place.endsWith(`/${path2}`));
-  const after = named4.sort((one2, other) => other.path.length - one2.path.length)[0]?.after;
+  const named5 = changes.filter(({ path: path2 }) => place.endsWith(`/${path2}`));
+  const after = named5.sort((one2, other) => other.path.length - one2.path.length)[0]?.after;
   const hash = after?.kind === "file" && after.hash;
   const bytes = hash ? unlessThrows(() => work.blobs.read(hash)) : void 0;
   return bytes?.length === made.bytes ? bytes : void 0;

@@ -22,13 +22,15 @@ test(
     });
     assert.deepEqual(codesOf(await settle(failed, 'apply')), ['task_had_failed']);
     assert.equal((await delegate([], { threadId: failed.threadId })).failure.kind, 'check_failed');
-    for (const operator of ['&&', '|', ';']) {
-      const { failure } = await delegate([], { checks: [['echo', operator, 'false']] });
+    for (const rest of [['&&', 'false'], ['&', 'false'], [';', 'cd', 'x'], ['&& false']]) {
+      const { failure } = await delegate([], { checks: [['echo', ...rest]] });
       assert.equal(failure.kind, 'invalid_request');
       assert.match(failure.message, /would be a plain argument/);
     }
     const find = ['find', 'src', '-exec', 'true', ';', '-print'];
-    assert.equal((await delegate([], { checks: [find] })).status, 'completed');
+    const text = ['echo', '||', 'src/a.js'];
+    const plain = await delegate([], { checks: [find, text] });
+    assert.equal(plain.status, 'completed', plain.failure?.message);
 
     const asked = w.codexModel.requests.length;
     const misspelt = await delegate([], { checks: [['npm test']], repairRounds: 2 });

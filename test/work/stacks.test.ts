@@ -359,3 +359,74 @@ test('the packages that a task installed serve the work on top of it', POSIX, as
   assertCompleted(await settle(top, 'branch', { branch: 'x' }));
   assert.match((await settle(top, 'apply')).next, /npm install/);
 });
+
+test(
+  'work that fails only together is not blamed on the copy, and is repaired',
+  POSIX,
+  async (t) => {
+    const { run, delegate, settle } = await openStacks(t);
+    const a = await run('touch src/only-a', { checkIds: ['one'] });
+    const b = await run('touch src/only-b', { checkIds: ['one'] });
+    for (const refused of [
+      await settle([a, b], 'apply'),
+      await settle([a, b], 'branch', { branch: 'x' }),
+    ]) {
+      assertFails(refused, 'check_failed', /^(?!.*the bridge's)/s);
+    }
+    const contract = {
+      from: idsOf(a, b),
+      writablePaths: ['.'],
+      checkIds: ['one'],
+      repairRounds: 1,
+    };
+    const mended = await delegate([shell('touch src/c'), shell('rm src/only-b')], contract);
+    assert.equal(assertCompleted(mended).repairs, 1);
+  },
+);
+
+test('a sum that is refused for its changed tests leaves no worktree', POSIX, async (t) => {
+  const { w, run, settle } = await openStacks(t);
+  const before = gitStateOf(w);
+  const cheat = await run('echo > src/main.js; echo true > test/a.test.sh', {
+    checkIds: ['suite'],
+  });
+  const other = await run('touch src/other');
+  assertFails(await settle(cheat, 'branch', { branch: 'x' }), 'check_failed', /./, /changesTests/);
+  assertFails(await settle([cheat, other], 'apply'), 'check_failed', /a\.test\.sh/);
+  await settle([cheat, other], 'discard');
+  assert.deepEqual(gitStateOf(w), before);
+  assert.equal(w.git('worktree', 'list').split('\n').length, 1);
+});
+
+test('undo leaves what a second apply found in place', POSIX, async (t) => {
+  const { w, run, settle } = await openStacks(t);
+  const base = await run('echo fix >> src/main.js');
+  const task = await run('echo fix >> log.md; echo new > new.txt', { from: idsOf(base) });
+  await settle(task, 'apply');
+  await settle(task, 'undo');
+  w.write('src/main.js', 'main\nfix\n');
+  w.write('log.md', 'Start\nfix\n');
+  const before = treeOf(w.project);
+  for (let round = 0; round < 2; round++) {
+    await settle(task, 'apply');
+    assert.equal(w.read('new.txt'), 'new\n');
+    await settle(task, 'undo');
+    assert.deepEqual(treeOf(w.project), before);
+  }
+});
+
+test('an apply names what was edited by hand after the checks', POSIX, async (t) => {
+  const { w, run, delegate, settle } = await openStacks(t);
+  const byHand = ({ taskId }, path) =>
+    w.write(join(w.bridgeHome, 'worktrees', taskId, 'tree', path), 'by hand\n');
+  const task = await run('touch src/a', { checkIds: ['suite'] });
+  byHand(task, 'checked.txt');
+  assertCompleted(await delegate([shell('touch src/b')], { threadId: task.threadId }));
+  byHand(task, 'unchecked.txt');
+  const { warnings } = await settle(task, 'apply');
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ['unchecked_work'],
+  );
+  assert.match(warnings[0].message, /after the checks ran: unchecked\.txt\.$/);
+});

@@ -104,7 +104,13 @@ function artifactLine(artifact: Artifact, all: Artifact[] = []): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function checkLine({ passed, command, output }: CheckResult, { paint }: Look): string {
+function checkLine(
+  { passed, command, output }: CheckResult,
+  { paint }: Look,
+  passedWithOriginals?: boolean,
+): string {
+  if (passed && passedWithOriginals === false)
+    return paint('red', `passed ${command.join(' ')}, with changed tests`);
   if (passed) return paint('green', `passed ${command.join(' ')}`);
   return `${paint('red', `FAILED ${command.join(' ')}`)}\n${output.trimEnd()}`;
 }
@@ -140,7 +146,7 @@ export function renderBody(outcome: Outcome, look: Look): string {
       outcome.variants,
       ({ number, status, threadId }) => `${number} ${status}, thread ${threadId ?? 'none'}`,
     ),
-    section('Checks', checks, (check) => checkLine(check, look)),
+    section('Checks', checks, (check) => checkLine(check, look, outcome.passedWithOriginals)),
     section(
       'Violations',
       violations,

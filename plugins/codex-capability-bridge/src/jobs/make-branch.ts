@@ -13,13 +13,12 @@ import { Blobs } from '../patch/blobs.ts';
 import { changedFilesOf, type Patch, pathsOf, rebase } from '../patch/patch.ts';
 import { obtainApproval } from '../plan/approval.ts';
 import { Authority } from '../plan/policy.ts';
-import { removeTask } from '../tasks/remove.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { type Base, readBase } from '../work/base.ts';
 import { doubtsAbout, turnsWithBase } from '../work/other-turns.ts';
 import { Work } from '../work/work.ts';
-import { dropSum, openWorks, runSum } from './sum.ts';
+import { dropSum, openWorks, removeSum, runSum } from './sum.ts';
 
 const BY_HAND = advise`Use ${settling(undefined, 'apply')}, and commit the work in the user's own folder.`;
 
@@ -45,10 +44,12 @@ async function refuseUncommittable(repository: Repository, patch: Patch): Promis
 
 /** The user's uncommitted files are the likely cause of whatever goes wrong only without them. */
 async function adviceOn(
-  { failure, taskId }: TaskResult,
+  { failure, taskId, passedWithOriginals }: TaskResult,
   repository: Repository,
   store: Store,
 ): Promise<Next> {
+  if (passedWithOriginals === false)
+    return advise`No branch was made. If the tests are meant to change, continue that task with ${option('changesTests')}.`;
   const uncommitted = pathsOf(
     (await readStatus(repository, '.')).filter(({ state }) => state !== 'ignored'),
   );
@@ -132,6 +133,6 @@ export async function makeBranch(
       ),
     };
   } finally {
-    await removeTask(store, sumId);
+    await removeSum(store, sumId);
   }
 }

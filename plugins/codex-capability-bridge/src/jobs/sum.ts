@@ -15,6 +15,7 @@ import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { readBase } from '../work/base.ts';
 import { Work } from '../work/work.ts';
+import { removeIsolation } from '../work/worktree-state.ts';
 import { planRequest } from './planning.ts';
 import { openTask } from './query/tasks.ts';
 import { execute } from './run/execute.ts';
@@ -95,12 +96,18 @@ export async function runSum(
   });
 }
 
+export async function removeSum(store: Store, taskId: string): Promise<void> {
+  if (store.hasWorktree(taskId))
+    await removeIsolation(store, new Work(store, store.read(taskId)).isolation);
+  await removeTask(store, taskId);
+}
+
 /** A sum that lands nothing is not kept. */
 export async function dropSum(
   store: Store,
-  { taskId, status, failure, checks, warnings }: TaskResult,
+  { taskId, status, failure, checks, passedWithOriginals, warnings }: TaskResult,
   next: Next,
 ): Promise<TaskResult> {
-  await removeTask(store, taskId as string);
-  return { status, failure, checks, warnings, next };
+  await removeSum(store, taskId as string);
+  return { status, failure, checks, passedWithOriginals, warnings, next };
 }

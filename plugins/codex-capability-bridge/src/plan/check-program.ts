@@ -38,12 +38,16 @@ export function commandOnWindows(
   return undefined;
 }
 
+function executableOf(program: string, env: Env, cwd: string): string | undefined {
+  const isProgram = (path: string): boolean =>
+    !!THIS_MACHINE.file(path) && THIS_MACHINE.isExecutable(path);
+  return placesOf(program, env, cwd).find(isProgram);
+}
+
 export function commandOf(argv: string[], env: Env, cwd: string): CommandWithEnv | undefined {
   if (process.platform === 'win32') return commandOnWindows(argv, env, cwd);
   const [program = '', ...args] = argv;
-  const isProgram = (path: string): boolean =>
-    !!THIS_MACHINE.file(path) && THIS_MACHINE.isExecutable(path);
-  const path = placesOf(program, env, cwd).find(isProgram);
+  const path = executableOf(program, env, cwd);
   // The shell reads no word of the check. It sets PWD, and runs a script that has no "#!" line.
   if (path) return { file: '/bin/sh', args: ['-c', 'exec "$0" "$@"', path, ...args] };
   const found = findCommand(program, env, cwd);
@@ -68,11 +72,13 @@ export function notFound(program: string): string {
 
 const SHELL_SYNTAX = /[|&;<>()$`"'*?]|^\w+=|^(cd|export|source|\.) /;
 
-const SHELL_OPERATORS = ['&&', '||', '|', ';'];
+const OPERATOR = /^(&&?|\|\|?|;)(?:\s+|$)(.*)/s;
 const SHELL_START = /^(\w+=|cd |export |source |\. |\()/;
 
 function lineOf([program = '', ...args]: string[]): string {
-  const quoted = args.map((word) => (/\s/.test(word) ? typedWord(word) : word));
+  const quoted = args.map((word) =>
+    /\s/.test(word) && !OPERATOR.test(word) ? typedWord(word) : word,
+  );
   return [program.trim(), ...quoted].join(' ');
 }
 
@@ -91,22 +97,34 @@ function adviceOn(command: string[], cwd: string): string {
   return "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
 }
 
+function startsCommand(text: string, cwd: string): boolean {
+  const [program] = text.split(/\s/);
+  if (!program) return false;
+  if (SHELL_START.test(`${text} `)) return true;
+  return process.platform === 'win32'
+    ? !!commandOnWindows([program], process.env, cwd)
+    : !!executableOf(program, process.env, cwd);
+}
+
 /** With no shell, what follows an operator would never run, and the first command's pass would stand for all. */
-export function refuseIfChained(command: string[]): void {
-  const isOperator = (word: string): boolean =>
-    SHELL_OPERATORS.includes(word) && !(word === ';' && command[0] === 'find');
-  const operator = command.slice(0, -1).find(isOperator);
-  if (!operator) return;
-  throw invalid(
-    `No shell runs ${JSON.stringify(command)}, so "${operator}" would be a plain argument.`,
-    shellAdvice(command),
-  );
+function refuseIfChained(command: string[], cwd: string): void {
+  for (const [index, word] of command.entries()) {
+    const [, operator, rest] = OPERATOR.exec(word) ?? [];
+    if (!operator) continue;
+    // Before anything but a command it is text, as a pattern for grep is.
+    if (!startsCommand(rest || (command[index + 1] ?? ''), cwd)) continue;
+    throw invalid(
+      `No shell runs ${JSON.stringify(command)}, so "${operator}" would be a plain argument.`,
+      shellAdvice(command),
+    );
+  }
 }
 
 /** Refuses a check that cannot start, unless the task or an earlier check could make its program. */
 export function refuseUnrunnable(checks: { command: string[] }[], access: Access): void {
   const { cwd, reach = cwd } = access;
   for (const [index, { command }] of checks.entries()) {
+    refuseIfChained(command, cwd);
     if (commandOf(command, process.env, cwd)) continue;
     const [program = ''] = command;
     const words = program.trim().split(/\s+/);

@@ -5,7 +5,6 @@ import { type BridgeError, denied, invalid } from '../base/errors.ts';
 import { advise, DOCTOR, option } from '../base/next.ts';
 import { listSome } from '../base/text.ts';
 import type { TaskRequest } from '../kinds/request.ts';
-import { refuseIfChained } from './check-program.ts';
 
 export interface PlannedCheck {
   id?: string;
@@ -58,9 +57,7 @@ export function resolveChecks(
       'Add "checks" or "checkIds", or leave it out.',
     );
   }
-  const all = [...checks.map((command) => ({ command })), ...named];
-  for (const { command } of all) refuseIfChained(command);
-  return all;
+  return [...checks.map((command) => ({ command })), ...named];
 }
 
 export function inlineChecksRefused(reason: string): BridgeError {
@@ -99,7 +96,6 @@ export function resolveSetup(
       'A command of "setup" has no program.',
       'Give each as argv, such as ["npm","ci"].',
     );
-  for (const command of setup) refuseIfChained(command);
   if (settings.unsandboxed) throw setupRefused('"unsandboxed" is set');
   return setup;
 }

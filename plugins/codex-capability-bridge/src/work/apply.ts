@@ -8,6 +8,7 @@ import { stepsMade } from '../checkout/transaction.ts';
 import { emptiedFolders, madeFolders, only, type Patch, pathsOf, without } from '../patch/patch.ts';
 import { saveDropped } from './close.ts';
 import { applyConflict } from './conflicts.ts';
+import { editedSinceChecks } from './hand-edits.ts';
 import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
 import { landingOf } from './layers.ts';
 import { standingSteps, withApplied } from './ledger.ts';
@@ -137,13 +138,18 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
     ),
     folders,
     leftOut: edited,
-    intent: withApplied(ledger, { root, steps, newFolders }),
+    intent: withApplied(ledger, { root, steps, newFolders }, isChosen),
     settles: hasWorktree && isPartial ? [] : turns,
     closes: hasWorktree && !isPartial ? { applied: content.changes } : undefined,
     isPartial,
     hasGaps: gaps.length + edited.length > 0,
     warnings: [
       ...doubtsAbout(turnsWithBase(work)),
+      ...warnOf(
+        editedSinceChecks(work, ordinary).filter(isChosen),
+        'unchecked_work',
+        'These files were edited in the worktree after the checks ran',
+      ),
       ...gaps,
       ...warnOf(remaining, 'partly_settled', 'These files are not applied yet'),
     ],

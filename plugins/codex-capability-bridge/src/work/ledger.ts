@@ -1,6 +1,6 @@
 // What a task's work has done to the user's folder. It is a guide: each use checks it against the disk.
 
-import type { Schema } from '../base/schema.ts';
+import { optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../base/stored.ts';
 import { type Patch, patchSchema, sameState, without } from '../patch/patch.ts';
 
@@ -11,6 +11,8 @@ export interface Ledger {
   newFolders: string[];
   /** The paths of the steps that were taken back. */
   undone: string[];
+  /** Those of them whose result a later apply found in place. It is the user's own by then. */
+  ceded?: string[];
 }
 
 export const ledgerSchema: Schema<Ledger> = stored({
@@ -18,6 +20,7 @@ export const ledgerSchema: Schema<Ledger> = stored({
   steps: patchSchema,
   newFolders: many(innerPath),
   undone: many(innerPath),
+  ceded: optional(many(innerPath)),
 });
 
 /** The steps that have not been taken back. */
@@ -33,9 +36,11 @@ export function withUndone(ledger: Ledger, paths: string[]): Ledger {
 export function withApplied(
   earlier: Ledger | undefined,
   { root, steps, newFolders }: Omit<Ledger, 'undone'>,
+  isChosen: (path: string) => boolean,
 ): Ledger {
   const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
   const undone = new Set(earlier?.undone);
+  const wasCeded = new Set(earlier?.ceded);
   for (const step of steps) {
     const first = byPath.get(step.path);
     const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
@@ -47,5 +52,6 @@ export function withApplied(
     steps: [...byPath.values()],
     newFolders: [...new Set([...(earlier?.newFolders ?? []), ...newFolders])],
     undone: [...undone],
+    ceded: [...undone].filter((path) => isChosen(path) || wasCeded.has(path)),
   };
 }

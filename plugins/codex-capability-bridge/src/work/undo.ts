@@ -14,6 +14,7 @@ import {
   invertFolders,
   type Patch,
   pathsOf,
+  without,
 } from '../patch/patch.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import { MAX_SPELLED_OUT, undoConflict } from './conflicts.ts';
@@ -143,7 +144,7 @@ async function sortSteps(
   for (const part of parts) {
     const own = part.work.blobs;
     const undone = new Set(part.ledger.undone);
-    for await (const step of paced(part.ledger.steps)) {
+    for await (const step of paced(without(part.ledger.steps, part.ledger.ceded ?? []))) {
       const { before, after } = step;
       const path = fromRoot(root, part, step.path);
       blobs.adopt(before, own);

@@ -96,9 +96,10 @@ async function openThread(
   });
 }
 
-async function nameThread(codex: Connection, threadId: string, turn: Turn): Promise<void> {
+async function named(codex: Connection, turn: Turn, opened: OpenedThread): Promise<OpenedThread> {
   if (turn.threadName && !turn.threadId && !turn.isEphemeral)
-    await codex.ask('thread/name/set', { threadId, name: turn.threadName });
+    await codex.ask('thread/name/set', { threadId: opened.thread.id, name: turn.threadName });
+  return opened;
 }
 
 /** A steer that Codex refuses, as after the turn's end, gets no receipt. */
@@ -138,7 +139,8 @@ export async function runOverAppServer(
   // A managed policy may make a new thread writable, and Codex would then trust the project.
   // Denials may change the thread's config, and its deadline must not run while the user is asked about one.
   const early = isManaged || access.denied?.length ? await choosing : undefined;
-  const [opened, profile] = await Promise.all([openThread(codex, turn, control, early), choosing]);
+  const opening = openThread(codex, turn, control, early).then((each) => named(codex, turn, each));
+  const [opened, profile] = await Promise.all([opening, choosing]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
@@ -172,9 +174,7 @@ export async function runOverAppServer(
       const starting = turn.isNativeReview
         ? startReview(codex, threadId, turn, sandbox)
         : codex.request('turn/start', params);
-      await codex.whileOpen(
-        Promise.all([starting.then(() => nameThread(codex, threadId, turn)), events.finished]),
-      );
+      await codex.whileOpen(Promise.all([starting, events.finished]));
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);

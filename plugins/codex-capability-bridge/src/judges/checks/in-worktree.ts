@@ -35,7 +35,7 @@ export async function checkInWorktree(
   const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
   const visible = [...wanted.filter((path) => ranBare || !hidden.includes(path)), ...site.exposed];
   if (visible.length > 0) {
-    const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
+    const message = `A check could still read the user's own ${listSome(visible, 5)}. That matters only to one that leaves the worktree by an absolute path.`;
     control.warn('not_hidden', message);
   }
   return { ...round, hidden };

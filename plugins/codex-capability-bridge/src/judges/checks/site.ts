@@ -85,8 +85,9 @@ export async function worktreeSite(
   const canHide = (path: string): boolean =>
     process.platform !== 'win32' && linkStats(path)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
+  // A check that tests the user's folder would have stumbled over what is hidden there.
   const exposed = cover
-    .filter((path) => !hidden.includes(path))
+    .filter((path) => !hidden.includes(path) && (hidden.length === 0 || linkStats(path)))
     .map((path) => (linkStats(path) ? path : `${dirname(path)} (without ${basename(path)})`));
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
 }

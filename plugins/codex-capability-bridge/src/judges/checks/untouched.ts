@@ -9,9 +9,10 @@ import { relocated } from '../../base/paths.ts';
 import { oneLine } from '../../base/text.ts';
 import { Tree } from '../../base/tree.ts';
 import { listContents } from '../../checkout/contents.ts';
-import { invert } from '../../patch/patch.ts';
+import { compose, invert } from '../../patch/patch.ts';
 import { isConfined } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
+import { readBase } from '../../work/base.ts';
 import { type IsolatedWork, readIsolatedWork } from '../../work/worktree-state.ts';
 import { rerunOf } from './judge.ts';
 import type { CheckOutcome } from './outcome.ts';
@@ -71,6 +72,26 @@ async function faultsOfCopy(
   return faults;
 }
 
+/** What the checks do in a copy that equals the user's folder, where the worktree can be made one. */
+async function withoutBase(
+  run: CheckRun,
+  work: WorkSoFar,
+  untouched: CheckOutcome[],
+  sweep: Sweep,
+): Promise<CheckOutcome[] | undefined> {
+  // A follow-up finds the work of earlier turns, which may be what fails.
+  if (run.worktreeId !== run.id) return undefined;
+  const { laid = [], head } = readBase(run.store, run.id) ?? {};
+  // A branch is meant to lack the user's own files.
+  if (head) return undefined;
+  if (laid.length === 0) return untouched;
+  if (untouched.every(({ result }) => result.passed) || !run.checks.every(isConfined))
+    return undefined;
+  run.control.report('Running the checks without the work that it stands on');
+  const { outcomes } = await rerunOf(run, work, sweep)(invert(compose([laid, work.own])));
+  return outcomes;
+}
+
 /** `failed` is a round with `work`. A check with no sandbox has real effects, and is not run for this. */
 export async function tryUntouched(
   run: CheckRun,
@@ -84,12 +105,8 @@ export async function tryUntouched(
     run.control.report('Running the checks on the untouched tree');
     ({ outcomes } = await rerunOf(run, work, sweep)(invert(work.own)));
   }
-  // A follow-up finds the work of earlier turns, which may be what fails.
-  const isAsUsers = run.worktreeId === run.id;
-  return {
-    outcomes,
-    faultsOfCopy: isAsUsers ? await faultsOfCopy(run, outcomes, sweep) : new Map(),
-  };
+  const bare = await withoutBase(run, work, outcomes, sweep);
+  return { outcomes, faultsOfCopy: bare ? await faultsOfCopy(run, bare, sweep) : new Map() };
 }
 
 export function withFailedBefore(
