@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "oYCxVjxPTeM";
+var BUILD_ID = "kRyfsCoDHgk";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -14715,7 +14715,8 @@ function takeTasksBaseline(store, plan, access) {
     (path2) => linkStats(path2)?.isSymbolicLink() === false && !granted.includes(path2)
   );
   return takeBaseline(access.reach ?? access.cwd, store.taskFile(terms.taskId, "baseline"), {
-    copiesNothing: granted.length === 0 && access.isSandboxed && watched.length === 0,
+    // In a worktree, checks rewrite files and put them back, which only their bytes show.
+    copiesNothing: granted.length === 0 && access.isSandboxed && watched.length === 0 && !isolation,
     granted: granted.filter((path2) => !isOnlyPackages(path2, terms.projectRoot)),
     closed: access.isSandboxed ? closed : [],
     budget: isolation ? void 0 : budgetOf(plan, access),

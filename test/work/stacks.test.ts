@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { sh } from '../support/calls.ts';
-import { inProcess, say, shell } from '../support/in-process.ts';
+import { inProcess, openInProcess, say, shell } from '../support/in-process.ts';
 import { POSIX } from '../support/machine.ts';
 import { createRandom } from '../support/random.ts';
 import { assertCompleted, assertFails, changesOf, codesOf } from '../support/results.ts';
@@ -384,18 +384,20 @@ test(
   },
 );
 
-test('a sum that is refused for its changed tests leaves no worktree', POSIX, async (t) => {
-  const { w, run, settle } = await openStacks(t);
+test('a branch that is refused for changed tests leaves no worktree', POSIX, async (t) => {
+  const { w, b, delegate, settle } = await openInProcess(t, { files });
   const before = gitStateOf(w);
-  const cheat = await run('echo > src/main.js; echo true > test/a.test.sh', {
-    checkIds: ['suite'],
+  const contract = { writablePaths: ['.'], isolate: true, checks: [checks.suite] };
+  const cheat = await delegate('echo > src/main.js; echo true > test/a.test.sh', contract);
+  const refused = await b.call('settle_bridge_task', {
+    taskId: cheat.taskId,
+    action: 'branch',
+    branch: 'x',
   });
-  const other = await run('touch src/other');
-  assertFails(await settle(cheat, 'branch', { branch: 'x' }), 'check_failed', /./, /changesTests/);
-  assertFails(await settle([cheat, other], 'apply'), 'check_failed', /a\.test\.sh/);
-  await settle([cheat, other], 'discard');
+  await settle(cheat, 'discard');
   assert.deepEqual(gitStateOf(w), before);
   assert.equal(w.git('worktree', 'list').split('\n').length, 1);
+  assertFails(refused, 'check_failed', /a\.test\.sh/, /changesTests/);
 });
 
 test('undo leaves what a second apply found in place', POSIX, async (t) => {

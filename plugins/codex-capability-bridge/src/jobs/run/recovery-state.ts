@@ -83,7 +83,8 @@ function takeTasksBaseline(store: Store, plan: Plan, access: Access): Promise<Ba
     (path) => linkStats(path)?.isSymbolicLink() === false && !granted.includes(path),
   );
   return takeBaseline(access.reach ?? access.cwd, store.taskFile(terms.taskId, 'baseline'), {
-    copiesNothing: granted.length === 0 && access.isSandboxed && watched.length === 0,
+    // In a worktree, checks rewrite files and put them back, which only their bytes show.
+    copiesNothing: granted.length === 0 && access.isSandboxed && watched.length === 0 && !isolation,
     granted: granted.filter((path) => !isOnlyPackages(path, terms.projectRoot)),
     closed: access.isSandboxed ? closed : [],
     budget: isolation ? undefined : budgetOf(plan, access),
