@@ -56,6 +56,11 @@ export async function openPage(w, options) {
     press,
     visit: (address) => page.goto(`${origin}/#/${address}`),
     confirm: (name) => press(name, page.getByRole('dialog')),
+    /** The call begins only once the browser has told the page that its dialog has closed. */
+    async callEnds() {
+      await page.locator('dialog').waitFor({ state: 'detached' });
+      await page.locator('body[aria-busy=false]').waitFor();
+    },
     sees: (text, selector = 'main') => page.locator(selector).getByText(text).first().waitFor(),
   };
 }

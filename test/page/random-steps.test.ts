@@ -28,13 +28,24 @@ function readPage() {
   return Object.fromEntries(files);
 }
 
+/** Runs in the browser, in one step, since the buttons change as the page catches up with a terminal. */
+function pressOne(choice) {
+  const buttons = [...document.querySelectorAll('button')].filter(
+    (each) =>
+      each.checkVisibility() && /^(Apply|Undo|Discard)( \d files?)?$/.test(each.textContent),
+  );
+  const chosen = buttons[choice % buttons.length];
+  chosen?.click();
+  return chosen?.textContent;
+}
+
 test(`seed ${SEED}`, needsOnLinux('chromium'), async (t) => {
   const random = createRandom(SEED);
   const w = await createWorld(t, {
     files: Object.fromEntries(NAMES.map((name) => [name, 'old\n'])),
   });
   const bridge = await w.bridge();
-  const { context, page, faults, visit, press, confirm } = await openPage(w);
+  const { context, page, faults, visit, confirm, callEnds } = await openPage(w);
   let taskId = '';
   let count = 0;
 
@@ -54,13 +65,10 @@ test(`seed ${SEED}`, needsOnLinux('chromium'), async (t) => {
   }
   async function onPage() {
     if (random.chance()) await page.getByLabel(`Choose ${random.pick(NAMES)}`).check();
-    const labels = await page
-      .getByRole('button', { name: /^(Apply|Undo|Discard)( \d files?)?$/ })
-      .allInnerTexts();
-    const label = random.pick(labels);
-    await press(label);
+    const pressed = await page.waitForFunction(pressOne, random.int(0, 59));
+    const label = await pressed.jsonValue();
     await confirm(label.split(' ')[0]);
-    await page.locator('body[aria-busy=false]').waitFor();
+    await callEnds();
     return label;
   }
   async function inTerminal() {

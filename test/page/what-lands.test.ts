@@ -23,14 +23,14 @@ test('the page shows what will land', CHROMIUM, async (t) => {
     codexModel: { png: logo(64, 64) },
   });
   const bridge = await w.bridge();
-  const { context, page, faults, visit, press, confirm, sees } = await openPage(w);
+  const { context, page, faults, visit, press, confirm, callEnds, sees } = await openPage(w);
   const gone = (text, selector = 'main') =>
     page.locator(selector).getByText(text).waitFor({ state: 'detached' });
   const doing = (shell) => w.codexModel.setScript([{ shell }, { say: 'Done.' }]);
   const settles = async (label, verb = label) => {
     await press(label);
     await confirm(verb);
-    await page.locator('body[aria-busy=false]').waitFor();
+    await callEnds();
   };
   async function show(args, tool = 'delegate_to_codex') {
     const result = await bridge.call(tool, { task: 'Go.', ...args });
@@ -139,6 +139,7 @@ test('the page shows what will land', CHROMIUM, async (t) => {
     await page.keyboard.press('Enter');
     await play({ shell: 'sleep 60' }, '"Keep a backup?":\nTwice');
     await sees('is running: sleep 60');
+    await page.getByLabel('Answer to: Keep a backup?').waitFor({ state: 'detached' });
     assert.equal(await page.getByLabel(/^Answer to/).count(), 1);
     await settles('Cancel', 'Cancel the task');
     await sees('interrupted', '.event:has-text("sleep 60")');
