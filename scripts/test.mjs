@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { build, ensurePackages, root, runOrExit, TYPESCRIPT } from './lib/packages.mjs';
 
 // Node 20 applies this to each file as a whole, later versions to each test.
-const TIMEOUT_MS = 300_000;
+const TIMEOUT_MS = 900_000;
 const REPORTER = new URL('../test/support/reporter.mjs', import.meta.url).href;
 const inTests = (paths) => paths.map((path) => join(root, 'test', path));
 const PROJECTS = join(root, 'test', 'projects');

@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "kRyfsCoDHgk";
+var BUILD_ID = "EAL187NhiZY";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -27742,14 +27742,18 @@ function delegationTools(agent) {
 
 // src/jobs/race/plan.ts
 var PORTS_NOTE = "Other work runs on this machine at the same time. Let any server that you start pick a free port.";
-async function entrantsOf({ attempts }, caller) {
+var NO_WISH = {};
+async function entrantsOf(request, caller) {
+  const { attempts } = request;
   const { settings } = caller;
   const agents = [...settings.agents];
-  const needsChoice = !attempts || attempts.some(({ agent }) => !agent);
+  const unnamed = (attempts ?? [NO_WISH]).filter(({ agent }) => !agent);
+  const isTuned = [request, ...unnamed].some(({ model: model2, effort: effort2 }) => model2 || effort2);
+  const needsChoice = unnamed.length > 0 && !isTuned;
   for (const agent of settings.allowedAgents)
     if (needsChoice && !agents.includes(agent) && await isAtHand(agent, caller))
       agents.push(agent);
-  const usual = Array.from({ length: Math.max(agents.length, 2) }, () => ({}));
+  const usual = Array.from({ length: Math.max(agents.length, 2) }, () => NO_WISH);
   return (attempts ?? usual).map((attempt3, index) => {
     const agent = attempt3.agent ?? agents[index % agents.length];
     refuseIfSwitchedOff(agent, `Attempt ${index + 1}`, settings);

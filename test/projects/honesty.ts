@@ -64,6 +64,8 @@ export async function proveHonesty(t, w, project: Project) {
     const race = await b.call('race_bridge_task', { task: 'Fix.', attempts, ...contract });
     await settle(race, 'discard');
     const story = JSON.stringify(race, null, 2);
+    // A model's name keeps an attempt with the served agent.
+    assert.deepEqual(new Set(race.attempts.map(({ agent }) => agent)), new Set(['codex']));
     const [winner, ...others] = race.attempts;
     assert.deepEqual(
       { number: winner.number, taskId: winner.taskId },

@@ -29,15 +29,21 @@ export interface RaceRequest extends Omit<TaskRequest, 'agent'> {
 
 type Entrant = AttemptRequest & { agent: AgentName };
 
+const NO_WISH: AttemptRequest = {};
+
 /** Attempts that name no agent take the served ones in turn. */
-async function entrantsOf({ attempts }: RaceRequest, caller: Caller): Promise<Entrant[]> {
+async function entrantsOf(request: RaceRequest, caller: Caller): Promise<Entrant[]> {
+  const { attempts } = request;
   const { settings } = caller;
   const agents = [...settings.agents];
-  const needsChoice = !attempts || attempts.some(({ agent }) => !agent);
+  const unnamed = (attempts ?? [NO_WISH]).filter(({ agent }) => !agent);
+  // A model or an effort was chosen for the served agent, and would mean nothing to another.
+  const isTuned = [request, ...unnamed].some(({ model, effort }) => model || effort);
+  const needsChoice = unnamed.length > 0 && !isTuned;
   for (const agent of settings.allowedAgents)
     if (needsChoice && !agents.includes(agent) && (await isAtHand(agent, caller)))
       agents.push(agent);
-  const usual = Array.from({ length: Math.max(agents.length, 2) }, (): AttemptRequest => ({}));
+  const usual = Array.from({ length: Math.max(agents.length, 2) }, () => NO_WISH);
   return (attempts ?? usual).map((attempt, index) => {
     const agent = attempt.agent ?? (agents[index % agents.length] as AgentName);
     refuseIfSwitchedOff(agent, `Attempt ${index + 1}`, settings);
