@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isAlive } from '../../plugins/codex-capability-bridge/src/base/process-tree.ts';
 import { parseJson } from '../support/client.ts';
 import { until } from '../support/wait.ts';
 import { callOf, steerOf, taskOf } from './jobs.ts';
@@ -63,13 +64,14 @@ export class Lane {
     return parseJson(this.stateFile(taskId, 'record.json'));
   }
 
-  /** Before a Claude task, a Codex is started only to try the sandbox. So this goes on until the task has ended. */
+  /** A Codex may have been started only to try the sandbox, or after Claude, to be its shell. So this kills each until the task has ended. */
   killAgents(taskId) {
     const hasEnded = () => {
       const { result } = this.recordOf(taskId);
       for (const task of result.attempts ?? [{ taskId }]) {
         const children = this.stateFile(task.taskId, 'scratch/children').trim().split('\n');
-        this.kill(parseJson(children.at(-1))?.pid, 'agents');
+        for (const child of children.map(parseJson))
+          if (child && isAlive(child)) this.kill(child.pid, 'agents');
       }
       return result.status !== 'running';
     };

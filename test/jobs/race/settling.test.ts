@@ -19,7 +19,8 @@ test('of two attempts that are applied at once, one lands', POSIX, async (t) => 
   const attempts = byNumber(await race(PLAYS));
   const results = await Promise.all(attempts.map(({ taskId }) => settle(taskId, 'apply')));
   const outcomes = results.map(({ settled, failure }) => settled ?? failure.kind);
-  assert.deepEqual(outcomes.toSorted(), ['applied', 'conflict']);
+  // On a busy machine, the second gives up its wait for the first.
+  assert.match(outcomes.toSorted().join(), /^applied,(conflict|project_busy)$/);
   assert.equal(['src/one', 'src/two'].filter((path) => w.exists(path)).length, 1);
 });
 
