@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "EAL187NhiZY";
+var BUILD_ID = "7U8FXaqzjIc";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -25179,6 +25179,10 @@ var Turns = class {
       else if (event.type === "steered") task.steering.noteDelivery(event.id);
       else task.append(event);
     };
+    const stopListening = whenAborted(
+      task.signal,
+      () => emit({ type: "busy", id: "stopping", from: Date.now() - FILE_CLOCK_LAG_MS })
+    );
     this.answers.beginTurn();
     task.append({ type: "turn", repair: 0, ...round });
     try {
@@ -25190,6 +25194,7 @@ var Turns = class {
       );
       for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
+      stopListening();
       for (const command2 of running)
         task.append({ type: "command", command: command2, output: "", isInterrupted: true });
       task.imagePauses?.endAll();

@@ -7,7 +7,7 @@ import { bash, claudeWorld, NEEDS_SHELL, write } from '../../agents/claude/helpe
 import { addHooks } from '../../agents/codex/helpers.ts';
 import { open } from '../../support/calls.ts';
 import { addFilePatch } from '../../support/codex-model.ts';
-import { meanwhile, openInProcess } from '../../support/in-process.ts';
+import { inProcess, meanwhile, openInProcess } from '../../support/in-process.ts';
 import { POSIX } from '../../support/machine.ts';
 import { assertCompleted, changesOf, codesOf } from '../../support/results.ts';
 import { treeOf } from '../../support/trees.ts';
@@ -183,3 +183,21 @@ test(
     }
   },
 );
+
+test("what a command writes while its agent is being stopped is the task's", POSIX, async (t) => {
+  const { w, call, delegate } = await inProcess(t, { files });
+  w.write('draft', 'only copy\n');
+  const stop = new AbortController();
+  async function stopped({ emit, signal }) {
+    stop.abort();
+    emit({ type: 'busy', id: 'turn', to: Date.now() });
+    await sleep(200);
+    w.write('draft', 'overwritten\n');
+    await sleep(200);
+    signal.throwIfAborted();
+  }
+  const task = await delegate([stopped], WRITE, { signal: stop.signal });
+  assert.deepEqual(changesOf(task), ['modified draft']);
+  await call('settle_bridge_task', { taskId: task.taskId, action: 'undo' });
+  assert.equal(w.read('draft'), 'only copy\n');
+});

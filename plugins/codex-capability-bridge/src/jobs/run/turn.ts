@@ -1,6 +1,8 @@
 import type { AgentEvent, MadeImage, Session, TurnInput } from '../../agents/agent.ts';
 import { steerText } from '../../agents/steers.ts';
+import { FILE_CLOCK_LAG_MS } from '../../base/periods.ts';
 import { paragraphs } from '../../base/text.ts';
+import { whenAborted } from '../../base/time.ts';
 import { asWork, type EditLog } from '../../checkout/edit-log.ts';
 import type { Collector } from '../../kinds/kind.ts';
 import type { EventBody, ImageFailure } from '../../tasks/events.ts';
@@ -92,6 +94,10 @@ export class Turns {
       else if (event.type === 'steered') task.steering.noteDelivery(event.id);
       else task.append(event);
     };
+    // An agent that is stopped reports its command as ended, although that may only be starting.
+    const stopListening = whenAborted(task.signal, () =>
+      emit({ type: 'busy', id: 'stopping', from: Date.now() - FILE_CLOCK_LAG_MS }),
+    );
     this.answers.beginTurn();
     task.append({ type: 'turn', repair: 0, ...round });
     try {
@@ -103,6 +109,7 @@ export class Turns {
       );
       for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
+      stopListening();
       for (const command of running)
         task.append({ type: 'command', command, output: '', isInterrupted: true });
       task.imagePauses?.endAll();
