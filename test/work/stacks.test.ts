@@ -425,10 +425,7 @@ test('an apply names what was edited by hand after the checks', POSIX, async (t)
   byHand(task, 'checked.txt');
   assertCompleted(await delegate([shell('touch src/b')], { threadId: task.threadId }));
   byHand(task, 'unchecked.txt');
-  const { warnings } = await settle(task, 'apply');
-  assert.deepEqual(
-    warnings.map(({ code }) => code),
-    ['unchecked_work'],
-  );
-  assert.match(warnings[0].message, /after the checks ran: unchecked\.txt\.$/);
+  const applied = await settle(task, 'apply');
+  assert.deepEqual(codesOf(applied), ['unchecked_work']);
+  assert.match(applied.warnings[0].message, /after the checks ran: unchecked\.txt\.$/);
 });

@@ -17,10 +17,11 @@ const PLAYS = [
 test('of two attempts that are applied at once, one lands', POSIX, async (t) => {
   const { w, race, settle } = await openRace(t);
   const attempts = byNumber(await race(PLAYS));
+  // On a busy machine, the first holds the race for longer than the second usually waits.
+  w.env.CODEX_BRIDGE_WAITS = JSON.stringify({ lockMs: 60_000 });
   const results = await Promise.all(attempts.map(({ taskId }) => settle(taskId, 'apply')));
   const outcomes = results.map(({ settled, failure }) => settled ?? failure.kind);
-  // On a busy machine, the second gives up its wait for the first.
-  assert.match(outcomes.toSorted().join(), /^applied,(conflict|project_busy)$/);
+  assert.deepEqual(outcomes.toSorted(), ['applied', 'conflict']);
   assert.equal(['src/one', 'src/two'].filter((path) => w.exists(path)).length, 1);
 });
 
