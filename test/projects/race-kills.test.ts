@@ -11,6 +11,7 @@ import { createWorld } from '../support/world.ts';
 
 const ROUNDS = Number(process.env.RACE_KILLS ?? 3);
 const VICTIMS = ['bridge', 'worker', 'agent'];
+const ATTEMPTS = [{ agent: 'codex' }, { agent: 'codex' }];
 /** It edits the test too, so that a kill can also hit the second run of the checks. */
 const EDIT = 'echo "echo 1234" > src/total.sh; echo "# More." >> test/total.sh';
 
@@ -37,8 +38,9 @@ test('a kill at any moment loses no attempt and leaks nothing', POSIX, async (t)
     const story = `seed ${random.seed}, round ${round}: the ${victim} after "${moment}"`;
     const b = await w.bridge();
     const label = `round ${round}`;
-    const args = { task: 'Fix.', label, checks: [CHECK], background: victim !== 'bridge' };
-    b.start('race_bridge_task', args).result.catch(() => {});
+    const args = { task: 'Fix.', label, attempts: ATTEMPTS, checks: [CHECK] };
+    const background = victim !== 'bridge';
+    b.start('race_bridge_task', { ...args, background }).result.catch(() => {});
     const { taskId } = await until(async () =>
       (await get({})).tasks.find((task) => task.label === label),
     );
