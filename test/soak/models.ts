@@ -4,8 +4,11 @@ import { STACKED_TASK, scratchFileOf, steerOf, workOf } from './jobs.ts';
 function shellOf(job, work) {
   const scratch = job.scratch ? [scratchFileOf(job), `"$TMPDIR/scratch-${job.name}"`] : [];
   const writes = [...scratch, ...job.files].map((path) => `echo ${work.trim()} > ${path}`);
-  const linger = job.fault && job.faultAfterMs % 2 ? ['sleep 8'] : [];
-  return [`mkdir -p ${job.folder}`, ...writes, ...linger].join(' && ');
+  const steps = [`mkdir -p ${job.folder}`, ...writes];
+  // Half of the faults hit a running command: one that has made only its folder, or all.
+  const lingersAfter = [1, undefined, steps.length, undefined][job.faultAfterMs % 4];
+  if (job.fault && lingersAfter) steps.splice(lingersAfter, 0, 'sleep 8');
+  return steps.join(' && ');
 }
 
 export function scriptModels(w, jobs, user) {

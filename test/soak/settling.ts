@@ -5,13 +5,13 @@ import { STACKED_TASK, scratchFileOf } from './jobs.ts';
 import { workIn } from './truth.ts';
 
 /** A job that was cut short may have too little work for its own steps. */
-function stepsFor(job, result, work) {
+function stepsFor(w, job, result, work) {
   const { length } = Object.keys(work);
   if (job.isStacked) return ['apply', 'undo'];
   if (length > 1 && !(job.mode === 'race' && job.fault)) return job.settling;
   if (job.mode === 'race') return ['discard'];
   if (result.branch) return length > 0 ? ['apply', 'undo'] : ['discard'];
-  return length > 0 ? ['undo'] : [];
+  return length > 0 || w.exists(job.folder) ? ['undo'] : [];
 }
 
 function afterStep(inFolder, action, files) {
@@ -54,7 +54,7 @@ export async function settleAll(lane, user, job, result, work, loser) {
   const { w } = user;
   const scratch = scratchFileOf(job);
   const hasScratch = job.mode === 'write' && !!scratch && w.exists(scratch);
-  const steps = stepsFor(job, result, work);
+  const steps = stepsFor(w, job, result, work);
   let inFolder = job.mode === 'write' ? work : {};
   for (const [index, step] of steps.entries()) {
     const [action, variant] = step.split(' ');
@@ -71,6 +71,7 @@ export async function settleAll(lane, user, job, result, work, loser) {
     if (action === 'apply' && !paths && !job.fault)
       await checkDiff(lane, job, result.taskId, chosen.work);
   }
+  assert.ok(!w.exists(job.folder), `Its folder is left after "${steps}"`);
   if (scratch) rmSync(w.path(scratch), { force: true });
   return steps;
 }
