@@ -1,7 +1,7 @@
 // npm test [-- files, folders and --flags=of-node]. --unit, --hosts, --projects and --page choose another suite.
-import { readdirSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build, ensurePackages, root, runOrExit, TYPESCRIPT } from './lib/packages.mjs';
+import { build, ensurePackages, root, runOrExit } from './lib/packages.mjs';
 
 // Node 20 applies this to each file as a whole, later versions to each test.
 const TIMEOUT_MS = 900_000;
@@ -67,6 +67,7 @@ ensurePackages({ large: !isUnit, more });
 build();
 
 const runner = [
+  '--enable-source-maps',
   '--test',
   `--test-reporter=${REPORTER}`,
   `--test-concurrency=${SUITES[suite].concurrency}`,
@@ -74,4 +75,13 @@ const runner = [
 ];
 // With this set, test/support/binaries.ts refuses the CLIs even where they are installed.
 const env = isUnit ? { ...process.env, UNIT_TESTS: '1' } : process.env;
-runOrExit(process.execPath, [...TYPESCRIPT, ...runner, ...flags, ...files], { env });
+// It imports esbuild, which may have been installed only just now.
+const { bundleTests } = await import('./lib/bundle-tests.mjs');
+const cache = join(root, 'test', 'node_modules', '.cache');
+mkdirSync(cache, { recursive: true });
+const folder = mkdtempSync(join(cache, 'run-'));
+process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+// Ctrl-C ends the runner, and this process then clears up.
+process.on('SIGINT', () => {});
+const bundles = await bundleTests(files, folder);
+runOrExit(process.execPath, [...runner, ...flags, ...bundles], { env });

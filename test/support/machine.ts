@@ -37,6 +37,8 @@ export function withoutAgents(folder, mirror) {
 export function buildPath(bin, agents, programs = []) {
   mkdirSync(bin);
   const tools = { node: process.execPath };
+  // Codex runs this script twice at each start, only to name the system in its user agent.
+  if (process.platform === 'linux') tools.lsb_release = machineProgram('false');
   for (const name of ['npm', 'git', 'bwrap', 'socat', ...programs])
     tools[name] = machineProgram(name);
   const folders = (files) => Object.values(files).flatMap((file) => (file ? dirname(file) : []));

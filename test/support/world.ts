@@ -250,7 +250,8 @@ export async function withCleanUp(use) {
   }
 }
 
-/** A world for a script. It is removed when `use` ends. */
+/** A world for a script. It is removed when `use` ends. Its Codex starts as slowly as a user's, for the benchmark. */
 export function withWorld(options, use) {
-  return withCleanUp(async (t) => use(await createWorld(t, options)));
+  const programs = ['lsb_release', ...(options.programs ?? [])];
+  return withCleanUp(async (t) => use(await createWorld(t, { ...options, programs })));
 }
