@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "7U8FXaqzjIc";
+var BUILD_ID = "46cUtLYprtM";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join139 } = pathFunctionsOf(machine);
+  const { join: join138 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join139(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join138(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join139(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join139(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join139(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join138(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join138(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join138(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5235,7 +5235,8 @@ function modeOfFolder(tree, folder) {
 async function findClashes(root, steps, blobs) {
   const tree = new Tree(root);
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
-  const isOccupied = (path2) => !!tree.info(path2) && !removed.has(path2);
+  const written = new Set(steps.filter(({ after }) => after).map(({ path: path2 }) => path2));
+  const isOccupied = (path2) => written.has(path2) || !!tree.info(path2) && !removed.has(path2);
   const holdsFiles = (folder) => tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
   const clashes2 = ({ path: path2, before, after }) => {
     const now = blobs.capture(tree, path2, NO_COPIES);
@@ -9541,7 +9542,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { join as join83 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -11398,8 +11399,97 @@ function mendFromJournal(work, journal) {
 // src/work/conflicts.ts
 import { join as join54 } from "node:path";
 
-// src/work/other-turns.ts
-import { join as join53 } from "node:path";
+// src/checkout/to-commit.ts
+async function stateInGit(repository, blobs, { path: path2, mode, id }) {
+  if (Number(mode) === 0) return null;
+  const kind = mode === "120000" ? "link" : "file";
+  const form = kind === "link" ? ["blob"] : ["--filters", `--path=${path2}`];
+  const hash = blobs.put(await repository.bytes(["cat-file", ...form, id]));
+  return { kind, mode: mode === "100644" ? 420 : 493, hash };
+}
+async function stepsTo(commit, repository, blobs) {
+  const compare2 = [
+    "diff-index",
+    "--raw",
+    "-z",
+    "--no-abbrev",
+    "--no-renames",
+    "--ignore-submodules",
+    commit,
+    "--"
+  ];
+  const [listing, status] = await Promise.all([
+    repository.text(compare2),
+    readStatus(repository, ".")
+  ]);
+  const untracked = status.filter(({ state, isFolder: isFolder2 }) => state === "untracked" && !isFolder2);
+  const steps = new Map(untracked.map(({ path: path2 }) => [path2, null]));
+  for (const [, mode = "", id = "", path2 = ""] of listing.matchAll(
+    /:(\d+) \d+ (\w+) \w+ \w\0([^\0]+)\0/g
+  )) {
+    steps.set(path2, await stateInGit(repository, blobs, { path: path2, mode, id }));
+  }
+  return Array.from(steps, ([path2, after]) => ({ path: path2, before: null, after }));
+}
+
+// src/checkout/history.ts
+var MAX_COMMITS = 500;
+var MAX_VERSIONS = 20;
+var History = class _History {
+  constructor(repository, blobs, entries, uncommitted) {
+    this.repository = repository;
+    this.blobs = blobs;
+    this.entries = entries;
+    this.uncommitted = uncommitted;
+  }
+  repository;
+  blobs;
+  entries;
+  uncommitted;
+  /** Of the commits since `time`. Undefined outside git. */
+  static async since(root, time, blobs) {
+    const repository = await Repository.open(root).catch(() => void 0);
+    if (repository?.root !== root || !await repository.commit("HEAD")) return void 0;
+    const range = [`--max-age=${Math.floor(time / 1e3)}`, `--max-count=${MAX_COMMITS}`, "HEAD"];
+    const commits = await repository.text(["rev-list", ...range, "--"]);
+    const changes = [
+      "diff-tree",
+      "--stdin",
+      "-r",
+      "-z",
+      "--raw",
+      "--no-abbrev",
+      "--no-renames",
+      "--ignore-submodules"
+    ];
+    const listing = commits && await repository.text(changes, { input: `${commits}
+` });
+    const entries = /* @__PURE__ */ new Map();
+    for (const [, mode = "", id = "", path2 = ""] of listing.matchAll(
+      /:\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0/g
+    ))
+      entries.set(path2, [...entries.get(path2) ?? [], [mode, id]]);
+    return new _History(
+      repository,
+      blobs,
+      entries,
+      new Set(pathsOf(await readStatus(repository, ".")))
+    );
+  }
+  isAsCommitted(path2) {
+    return !this.uncommitted.has(path2);
+  }
+  /** Whether one of those commits has had the change, whatever became of it later. */
+  async hasHeld({ path: path2, before, after }) {
+    const { repository, blobs } = this;
+    for (const [mode, id] of this.entries.get(path2)?.slice(-MAX_VERSIONS) ?? []) {
+      const version = await stateInGit(repository, blobs, { path: path2, mode, id });
+      const undone = await mergeStates(repository.root, blobs, version, after, before);
+      if (undone?.isClean && !sameBytes(undone.state, version)) return true;
+    }
+    return false;
+  }
+};
 
 // src/work/base.ts
 import { join as join48 } from "node:path";
@@ -11652,16 +11742,19 @@ var COARSEST_MS = 2e3;
 function latestMomentOf(time) {
   return time % 1e3 === 0 ? time + COARSEST_MS : time;
 }
-function changeTimeOf(tree, path2, since) {
-  const now = Date.now();
+function lastChangeNear(tree, path2, since) {
   for (const each of [path2, ...foldersAbove(path2), "."]) {
     const stats = unlessThrows(() => linkStats(tree.absolute(each)));
-    if (!stats || stats.ctimeMs < since - FILE_CLOCK_LAG_MS) continue;
-    if (stats.ctimeMs > now + 1) break;
-    const isOwn = each === path2 && !stats.isDirectory();
-    return { from: isOwn ? stats.ctimeMs : since, to: latestMomentOf(stats.ctimeMs) };
+    if (stats && stats.ctimeMs >= since)
+      return { time: stats.ctimeMs, isOwn: each === path2 && !stats.isDirectory() };
   }
-  return { from: since, to: now };
+  return void 0;
+}
+function changeTimeOf(tree, path2, since) {
+  const now = Date.now();
+  const change = lastChangeNear(tree, path2, since - FILE_CLOCK_LAG_MS);
+  if (!change || change.time > now + 1) return { from: since, to: now };
+  return { from: change.isOwn ? change.time : since, to: latestMomentOf(change.time) };
 }
 
 // src/checkout/packs.ts
@@ -12457,317 +12550,17 @@ function worksOfThread(store, record) {
   return [...parts.values()].reverse().map((turn) => new Work(store, turn));
 }
 
-// src/work/other-turns.ts
-function landedAt(store, record) {
-  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
-  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
-}
-async function laterWriters(store, record, paths2) {
-  const wanted = new Set(paths2);
-  const found = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.ids())) {
-    const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join53(other.cwd, path2))))
-      continue;
-    const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join53(work.root, path2)));
-    if (stillStands && landedAt(store, other) > landedAt(store, record))
-      found.set(holderOf(other), other);
-  }
-  return [...found.values()].sort((one2, other) => landedAt(store, other) - landedAt(store, one2));
-}
-function commandsOf({ result }) {
-  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
-}
-function vouchesFor(later, turns) {
-  const passed2 = later.result.status === "completed" ? commandsOf(later) : [];
-  return passed2.length > 0 && turns.flatMap(commandsOf).every((one2) => passed2.includes(one2));
-}
-function doubtsAbout(turns) {
-  return turns.flatMap((turn, index) => {
-    const { taskId: taskId2, result } = turn;
-    const soFar = turns.slice(0, index + 1);
-    const isMadeGood = (later) => result.failure?.kind === "review_failed" ? later.result.review?.verdict === "clean" : vouchesFor(later, soFar);
-    if (turns.slice(index + 1).some(isMadeGood)) return [];
-    const hasWork = result.changedFiles?.length !== 0;
-    const hasFailed = hasWork || result.checks || index === turns.length - 1;
-    if (result.failure && hasFailed) {
-      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
-      return [{ code: "task_had_failed", message: message2 }];
-    }
-    const ofThread = soFar.filter((each) => holderOf(each) === holderOf(turn));
-    const wasToBeChecked = ofThread.some((each) => each.hasChecks || each.result.checks);
-    const hasPassed = result.status === "completed" && !!result.checks;
-    if (!hasWork || !wasToBeChecked || hasPassed) return [];
-    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
-    return [{ code: "unchecked_work", message }];
-  });
-}
-function mayHaveInstalled({ turns }) {
-  return turns.some(
-    ({ thread, result }) => thread.network || result.warnings?.some(({ code }) => code === "packages_changed")
-  );
-}
-function turnsWithBase({ store, id, turns }) {
-  const ids = new Set(readBase(store, id)?.layers.map((layer) => layer.id));
-  const below2 = [...ids].flatMap((each) => store.tryRead(each) ?? []);
-  return [...below2.flatMap((record) => new Work(store, record).turns), ...turns];
-}
-
-// src/work/selection.ts
-import { resolve as resolve21 } from "node:path";
-function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve21(root, path2)));
-}
-function warnerFor(request, root) {
-  return (paths2, code, what, more = "") => {
-    const names2 = listSome(shownPaths(request, root, [...new Set(paths2)]));
-    return warningIf(paths2.length > 0, code, `${what}: ${names2}.${more}`);
-  };
-}
-function selectorFor(request, root, changed) {
-  const { paths: paths2, record } = request;
-  if (!paths2) return () => true;
-  const chosen = paths2.flatMap((name2) => {
-    const named5 = resolve21(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named5, resolve21(root, path2)));
-    if (found.length > 0) return found;
-    const known = listSome(shownPaths(request, root, [...new Set(changed)]), 50) || "none";
-    throw invalid(
-      `"${name2}" is not a file that this work changed, nor a folder with one.`,
-      `Give paths from ${record.cwd}. The changed files are: ${known}.`
-    );
-  });
-  const isChosen = new Set(chosen);
-  return (path2) => isChosen.has(path2);
-}
-
-// src/work/conflicts.ts
-var MAX_SPELLED_OUT = 20;
-function conflict(request, action, paths2, ...next) {
-  const isHalfMade = request.unfinished?.action === action;
-  return new BridgeError(
-    "conflict",
-    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
-    inTurn(
-      isHalfMade ? `An earlier ${action} was cut short, and is half made.` : "Nothing was changed.",
-      ...next
-    )
-  );
-}
-function withoutThose(request, action, { root, free: free2 }) {
-  if (free2.length === 0) return false;
-  const paths2 = free2.length > MAX_SPELLED_OUT ? [] : shownPaths(request, root, free2);
-  const step = settlingOnly(request.record.taskId, action, paths2, request.wholeThread);
-  return advise`To ${action} only the other files, use ${step}.`;
-}
-function applyConflict(request, clashes2, standoff) {
-  const { store, record, work } = request;
-  const folder = store.savedFolder(work.id, "conflicts");
-  const copies = clashes2.flatMap(
-    ({ path: path2, theirs }) => theirs ? saveCopy(folder, path2, theirs, work.blobs) : []
-  );
-  const deleted = clashes2.filter(({ theirs }) => !theirs).map(({ path: path2 }) => path2);
-  const shown = (paths2) => shownPaths(request, standoff.root, paths2);
-  return conflict(
-    request,
-    "apply",
-    shown(clashes2.map(({ path: path2 }) => path2)),
-    withoutThose(request, "apply", standoff),
-    !!record.result.agent && advise`To have an agent bring the work up to date, use ${{ action: "build-on", agent: record.result.agent, taskIds: [record.taskId] }}.`,
-    copies.length > 0 && `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
-    deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,
-    work.hasWorktree && advise`Then drop the worktree with ${settling(record.taskId, "discard")}.`
-  );
-}
-async function undoConflict(request, clashes2, standoff, whereSaved) {
-  const { store, record, wholeThread } = request;
-  const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
-  const writers = await laterWriters(store, record, absolute);
-  const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
-  const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
-  const [latest] = later;
-  const cure = latest ? advise`Task ${listSome(later.map(({ taskId: taskId2 }) => taskId2))} changed them later. First use ${settling(latest.taskId, "undo")}, then undo again.` : `Undo would lose those edits, so take the work out of these files by hand.${whereSaved}`;
-  return conflict(
-    request,
-    "undo",
-    shownPaths(request, standoff.root, clashes2),
-    cure,
-    !wholeThread && inThread.length > 0 && advise`${undoingThread(record.taskId)} takes back the whole thread.`,
-    withoutThose(request, "undo", standoff)
-  );
-}
-
-// src/work/hand-edits.ts
-import { join as join55 } from "node:path";
-function editedSinceChecks(work, changes) {
-  const { store, id, turns, state } = work;
-  const last = turns.at(-1);
-  if (state !== "open" || !last?.result.checks) return [];
-  const statesOf = (patch) => new Map(patch.map(({ path: path2, after }) => [path2, after]));
-  const now = statesOf(changes);
-  const byTurns = statesOf(work.sumOfTurns().changes);
-  const isByHand = (path2) => now.has(path2) !== byTurns.has(path2) || !sameState(now.get(path2) ?? null, byTurns.get(path2) ?? null);
-  const measuredAt = linkStats(store.taskFile(last.taskId, "changes"))?.mtimeMs ?? 0;
-  const isLater = (path2) => {
-    const places = [path2, ...foldersAbove(path2), "."];
-    const stats = places.map((each) => linkStats(join55(store.worktreeRoot(id), each))).find(Boolean);
-    return (stats?.ctimeMs ?? 0) >= measuredAt;
-  };
-  return [.../* @__PURE__ */ new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
-}
-
-// src/work/journal.ts
-import { join as join56 } from "node:path";
-var journalSchema = stored({
-  action: choice("apply", "discard", "undo"),
-  root: anyText,
-  steps: patchSchema,
-  newFolders: many(innerPath),
-  isCarriedOut: optional(flag()),
-  isWorktreeTorn: optional(flag())
-});
-function readJournal(store, holderId) {
-  return readState(store.taskFile(holderId, "journal"), journalSchema, migrateJournal);
-}
-function openingOf({ path: path2, before, after }) {
-  if (before === null || (before & 448) === 448) return [];
-  return [{ path: path2, before, after: (after ?? before) | 448 }];
-}
-async function carryOut({ store, work, unfinished }, settlement, made) {
-  const { action, root, steps, intent, folders = [] } = settlement;
-  const { id, blobs } = work;
-  const file = store.taskFile(id, "journal");
-  const clashes2 = await findClashes(root, steps, blobs);
-  if (clashes2.length > 0) {
-    const message = `These files changed while the ${action} was waiting: ${listSome(clashes2, 50)}.`;
-    throw new BridgeError("conflict", message, "Nothing was changed. Try again.");
-  }
-  const newFolders = [...settlement.newFolders, ...unfinished?.newFolders ?? []];
-  const journal = { action, root, steps: [...made, ...steps], newFolders };
-  const earlierLedger = work.landed;
-  writeState(file, journal);
-  try {
-    if (intent) work.noteLanded(intent);
-    changeFolders(root, folders.flatMap(openingOf));
-    await runSteps(root, steps, blobs, store.savedFolder(id, action));
-  } catch (error) {
-    removeEmptyFolders(root, settlement.newFolders);
-    if (intent) work.noteLanded(earlierLedger);
-    if (unfinished) writeState(file, unfinished);
-    else removeFile(file);
-    throw error;
-  }
-  for (const path2 of settlement.removedFolders ?? [])
-    await moveToSaved(store.savedFolder(id, action), path2, join56(root, path2));
-  removeEmptyFolders(root, settlement.oldFolders);
-  changeFolders(root, folders);
-  for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
-  writeState(file, { ...journal, isCarriedOut: true });
-}
-function withoutEffect(action, root, warnings, next) {
-  const nothing = { steps: [], newFolders: [], oldFolders: [], settles: [] };
-  return { ...nothing, action, root, isPartial: true, warnings, next };
-}
-
-// src/checkout/to-commit.ts
-async function stateInGit(repository, blobs, { path: path2, mode, id }) {
-  if (Number(mode) === 0) return null;
-  const kind = mode === "120000" ? "link" : "file";
-  const form = kind === "link" ? ["blob"] : ["--filters", `--path=${path2}`];
-  const hash = blobs.put(await repository.bytes(["cat-file", ...form, id]));
-  return { kind, mode: mode === "100644" ? 420 : 493, hash };
-}
-async function stepsTo(commit, repository, blobs) {
-  const compare2 = [
-    "diff-index",
-    "--raw",
-    "-z",
-    "--no-abbrev",
-    "--no-renames",
-    "--ignore-submodules",
-    commit,
-    "--"
-  ];
-  const [listing, status] = await Promise.all([
-    repository.text(compare2),
-    readStatus(repository, ".")
-  ]);
-  const untracked = status.filter(({ state, isFolder: isFolder2 }) => state === "untracked" && !isFolder2);
-  const steps = new Map(untracked.map(({ path: path2 }) => [path2, null]));
-  for (const [, mode = "", id = "", path2 = ""] of listing.matchAll(
-    /:(\d+) \d+ (\w+) \w+ \w\0([^\0]+)\0/g
-  )) {
-    steps.set(path2, await stateInGit(repository, blobs, { path: path2, mode, id }));
-  }
-  return Array.from(steps, ([path2, after]) => ({ path: path2, before: null, after }));
-}
-
-// src/checkout/history.ts
-var MAX_COMMITS = 500;
-var MAX_VERSIONS = 20;
-var History = class _History {
-  constructor(repository, blobs, entries, uncommitted) {
-    this.repository = repository;
-    this.blobs = blobs;
-    this.entries = entries;
-    this.uncommitted = uncommitted;
-  }
-  repository;
-  blobs;
-  entries;
-  uncommitted;
-  /** Of the commits since `time`. Undefined outside git. */
-  static async since(root, time, blobs) {
-    const repository = await Repository.open(root).catch(() => void 0);
-    if (repository?.root !== root || !await repository.commit("HEAD")) return void 0;
-    const range = [`--max-age=${Math.floor(time / 1e3)}`, `--max-count=${MAX_COMMITS}`, "HEAD"];
-    const commits = await repository.text(["rev-list", ...range, "--"]);
-    const changes = [
-      "diff-tree",
-      "--stdin",
-      "-r",
-      "-z",
-      "--raw",
-      "--no-abbrev",
-      "--no-renames",
-      "--ignore-submodules"
-    ];
-    const listing = commits && await repository.text(changes, { input: `${commits}
-` });
-    const entries = /* @__PURE__ */ new Map();
-    for (const [, mode = "", id = "", path2 = ""] of listing.matchAll(
-      /:\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0/g
-    ))
-      entries.set(path2, [...entries.get(path2) ?? [], [mode, id]]);
-    return new _History(
-      repository,
-      blobs,
-      entries,
-      new Set(pathsOf(await readStatus(repository, ".")))
-    );
-  }
-  isAsCommitted(path2) {
-    return !this.uncommitted.has(path2);
-  }
-  /** Whether one of those commits has had the change, whatever became of it later. */
-  async hasHeld({ path: path2, before, after }) {
-    const { repository, blobs } = this;
-    for (const [mode, id] of this.entries.get(path2)?.slice(-MAX_VERSIONS) ?? []) {
-      const version = await stateInGit(repository, blobs, { path: path2, mode, id });
-      const undone = await mergeStates(repository.root, blobs, version, after, before);
-      if (undone?.isClean && !sameBytes(undone.state, version)) return true;
-    }
-    return false;
-  }
-};
-
 // src/work/layers.ts
 var MARKER = /^(<{7} yours|>{7} task)\r?$/m;
 var DIVIDER = /^={7}\r?$/gm;
 function hasMarkers(text3, ownDividers) {
   return MARKER.test(text3) || (text3.match(DIVIDER)?.length ?? 0) > ownDividers;
+}
+function markersLeft(store, id, root) {
+  const tree = new Tree(root);
+  const textOf3 = (path2) => tree.info(path2)?.kind === "file" && readText(tree.absolute(path2)) || "";
+  const marked2 = readBase(store, id)?.marked ?? [];
+  return marked2.filter(([path2, dividers]) => hasMarkers(textOf3(path2), dividers)).map(([path2]) => path2);
 }
 function workOf(store, id) {
   const record = store.tryRead(id);
@@ -12927,9 +12720,275 @@ async function landingOf(work, changes, standing) {
   for (const layer of layers) await merge2.add(layer);
   await merge2.add({ id, takenAt: Date.now(), changes, isProven: true }, true);
   const { patch, marked: marked2, clashes: clashes2 } = merge2.result();
-  const unresolved = only(patch, marked2.keys()).map(({ path: path2, after }) => ({ path: path2, theirs: after }));
-  const all = [...unresolved, ...clashes2];
+  const unresolved2 = only(patch, marked2.keys()).map(({ path: path2, after }) => ({ path: path2, theirs: after }));
+  const all = [...unresolved2, ...clashes2];
   return { patch: without2(patch, pathsOf(all)), clashes: all };
+}
+
+// src/work/other-turns.ts
+import { join as join53 } from "node:path";
+function landedAt(store, record) {
+  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
+  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
+}
+async function laterWriters(store, record, paths2) {
+  const wanted = new Set(paths2);
+  const found = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const other = store.tryRead(taskId2);
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join53(other.cwd, path2))))
+      continue;
+    const work = new Work(store, other);
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join53(work.root, path2)));
+    if (stillStands && landedAt(store, other) > landedAt(store, record))
+      found.set(holderOf(other), other);
+  }
+  return [...found.values()].sort((one2, other) => landedAt(store, other) - landedAt(store, one2));
+}
+function commandsOf({ result }) {
+  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
+}
+function vouchesFor(later, turns) {
+  const passed2 = later.result.status === "completed" ? commandsOf(later) : [];
+  return passed2.length > 0 && turns.flatMap(commandsOf).every((one2) => passed2.includes(one2));
+}
+function doubtsAbout(turns) {
+  return turns.flatMap((turn, index) => {
+    const { taskId: taskId2, result } = turn;
+    const soFar = turns.slice(0, index + 1);
+    const isMadeGood = (later) => result.failure?.kind === "review_failed" ? later.result.review?.verdict === "clean" : vouchesFor(later, soFar);
+    if (turns.slice(index + 1).some(isMadeGood)) return [];
+    const hasWork = result.changedFiles?.length !== 0;
+    const hasFailed = hasWork || result.checks || index === turns.length - 1;
+    if (result.failure && hasFailed) {
+      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
+      return [{ code: "task_had_failed", message: message2 }];
+    }
+    const ofThread = soFar.filter((each) => holderOf(each) === holderOf(turn));
+    const wasToBeChecked = ofThread.some((each) => each.hasChecks || each.result.checks);
+    const hasPassed = result.status === "completed" && !!result.checks;
+    if (!hasWork || !wasToBeChecked || hasPassed) return [];
+    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
+    return [{ code: "unchecked_work", message }];
+  });
+}
+function mayHaveInstalled({ turns }) {
+  return turns.some(
+    ({ thread, result }) => thread.network || result.warnings?.some(({ code }) => code === "packages_changed")
+  );
+}
+function turnsWithBase({ store, id, turns }) {
+  const ids = new Set(readBase(store, id)?.layers.map((layer) => layer.id));
+  const below2 = [...ids].flatMap((each) => store.tryRead(each) ?? []);
+  return [...below2.flatMap((record) => new Work(store, record).turns), ...turns];
+}
+
+// src/work/selection.ts
+import { resolve as resolve21 } from "node:path";
+function shownPaths({ record }, root, paths2) {
+  return paths2.map((path2) => relativePath(record.cwd, resolve21(root, path2)));
+}
+function warnerFor(request, root) {
+  return (paths2, code, what, more = "") => {
+    const names2 = listSome(shownPaths(request, root, [...new Set(paths2)]));
+    return warningIf(paths2.length > 0, code, `${what}: ${names2}.${more}`);
+  };
+}
+function selectorFor(request, root, changed) {
+  const { paths: paths2, record } = request;
+  if (!paths2) return () => true;
+  const chosen = paths2.flatMap((name2) => {
+    const named5 = resolve21(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named5, resolve21(root, path2)));
+    if (found.length > 0) return found;
+    const known = listSome(shownPaths(request, root, [...new Set(changed)]), 50) || "none";
+    throw invalid(
+      `"${name2}" is not a file that this work changed, nor a folder with one.`,
+      `Give paths from ${record.cwd}. The changed files are: ${known}.`
+    );
+  });
+  const isChosen = new Set(chosen);
+  return (path2) => isChosen.has(path2);
+}
+
+// src/work/conflicts.ts
+var MAX_SPELLED_OUT = 20;
+function conflict(request, action, paths2, ...next) {
+  const isHalfMade = request.unfinished?.action === action;
+  return new BridgeError(
+    "conflict",
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
+    inTurn(
+      isHalfMade ? `An earlier ${action} was cut short, and is half made.` : "Nothing was changed.",
+      ...next
+    )
+  );
+}
+function withoutThose(request, action, { root, free: free2 }) {
+  if (free2.length === 0) return false;
+  const paths2 = free2.length > MAX_SPELLED_OUT ? [] : shownPaths(request, root, free2);
+  const step = settlingOnly(request.record.taskId, action, paths2, request.wholeThread);
+  return advise`To ${action} only the other files, use ${step}.`;
+}
+function unresolved(request, marked2, standoff) {
+  const names2 = listSome(shownPaths(request, standoff.root, marked2), 50);
+  return new BridgeError(
+    "conflict",
+    `Conflict markers are left in ${names2}.`,
+    inTurn(
+      `Nothing was changed. Resolve them in ${request.work.isolation.root}, or continue the thread and ask for that.`,
+      withoutThose(request, "apply", standoff)
+    )
+  );
+}
+function applyConflict(request, clashes2, standoff) {
+  const { store, record, work } = request;
+  const marked2 = markersLeft(store, work.id, work.isolation.root).filter(
+    (path2) => clashes2.some((clash) => clash.path === path2)
+  );
+  if (marked2.length > 0) return unresolved(request, marked2, standoff);
+  const folder = store.savedFolder(work.id, "conflicts");
+  const copies = clashes2.flatMap(
+    ({ path: path2, theirs }) => theirs ? saveCopy(folder, path2, theirs, work.blobs) : []
+  );
+  const deleted = clashes2.filter(({ theirs }) => !theirs).map(({ path: path2 }) => path2);
+  const shown = (paths2) => shownPaths(request, standoff.root, paths2);
+  return conflict(
+    request,
+    "apply",
+    shown(clashes2.map(({ path: path2 }) => path2)),
+    withoutThose(request, "apply", standoff),
+    !!record.result.agent && advise`To have an agent bring the work up to date, use ${{ action: "build-on", agent: record.result.agent, taskIds: [record.taskId] }}.`,
+    copies.length > 0 && `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
+    deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,
+    work.hasWorktree && advise`Then drop the worktree with ${settling(record.taskId, "discard")}.`
+  );
+}
+async function undoConflict(request, clashes2, standoff, whereSaved) {
+  const { store, record, wholeThread } = request;
+  const { threadId } = record.result;
+  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
+  const writers = await laterWriters(store, record, absolute);
+  const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
+  const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
+  const [latest] = later;
+  const cure = latest ? advise`Task ${listSome(later.map(({ taskId: taskId2 }) => taskId2))} changed them later. First use ${settling(latest.taskId, "undo")}, then undo again.` : `Undo would lose those edits, so take the work out of these files by hand.${whereSaved}`;
+  return conflict(
+    request,
+    "undo",
+    shownPaths(request, standoff.root, clashes2),
+    cure,
+    !wholeThread && inThread.length > 0 && advise`${undoingThread(record.taskId)} takes back the whole thread.`,
+    withoutThose(request, "undo", standoff)
+  );
+}
+
+// src/work/version.ts
+async function versionOfWork(work) {
+  const { changes } = isFolder(work.isolation.root) || !work.isIsolated ? await work.content() : work.keptContent();
+  const files = changes.map(({ path: path2, after }) => JSON.stringify([path2, after?.hash, after?.mode])).sort();
+  const turns = tasksOfThread(work.store, work.record).map(({ taskId: taskId2 }) => taskId2);
+  return digestOf(Buffer.from([...turns, ...files].join("\n")));
+}
+async function refuseIfChanged(work, shown) {
+  if (await versionOfWork(work) === shown) return;
+  throw new BridgeError(
+    "conflict",
+    "The work has changed since it was shown.",
+    "Nothing was done. Read it as it is now, and try again."
+  );
+}
+
+// src/work/hand-edits.ts
+var EditedSinceChecks = class extends BridgeError {
+  constructor(work, version, paths2) {
+    super(
+      "conflict",
+      `These files were edited in the worktree after the checks ran: ${listSome(paths2)}.`,
+      "Nothing was changed. Apply it again, and the checks will run on it."
+    );
+    this.work = work;
+    this.version = version;
+    this.paths = paths2;
+  }
+  work;
+  version;
+  paths;
+};
+function editedSinceChecks(work, changes) {
+  const { store, id, turns, state } = work;
+  const last = turns.at(-1);
+  if (state !== "open" || !last?.result.checks) return [];
+  const statesOf = (patch) => new Map(patch.map(({ path: path2, after }) => [path2, after]));
+  const now = statesOf(changes);
+  const byTurns = statesOf(work.sumOfTurns().changes);
+  const isByHand = (path2) => now.has(path2) !== byTurns.has(path2) || !sameState(now.get(path2) ?? null, byTurns.get(path2) ?? null);
+  const tree = new Tree(store.worktreeRoot(id));
+  const measuredAt = linkStats(store.taskFile(last.taskId, "changes"))?.mtimeMs ?? 0;
+  const isLater = (path2) => !!lastChangeNear(tree, path2, measuredAt);
+  return [.../* @__PURE__ */ new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
+}
+async function uncheckedEdits(request, changes) {
+  const { work, paths: paths2, unfinished, checkedVersion } = request;
+  const edited = editedSinceChecks(work, changes);
+  const hasPassed = work.turns.at(-1)?.result.status === "completed";
+  if (edited.length === 0 || paths2 || unfinished || !hasPassed) return edited;
+  const version = await versionOfWork(work);
+  if (version === checkedVersion) return [];
+  throw new EditedSinceChecks(work, version, shownPaths(request, work.root, edited));
+}
+
+// src/work/journal.ts
+import { join as join55 } from "node:path";
+var journalSchema = stored({
+  action: choice("apply", "discard", "undo"),
+  root: anyText,
+  steps: patchSchema,
+  newFolders: many(innerPath),
+  isCarriedOut: optional(flag()),
+  isWorktreeTorn: optional(flag())
+});
+function readJournal(store, holderId) {
+  return readState(store.taskFile(holderId, "journal"), journalSchema, migrateJournal);
+}
+function openingOf({ path: path2, before, after }) {
+  if (before === null || (before & 448) === 448) return [];
+  return [{ path: path2, before, after: (after ?? before) | 448 }];
+}
+async function carryOut({ store, work, unfinished }, settlement, made) {
+  const { action, root, steps, intent, folders = [] } = settlement;
+  const { id, blobs } = work;
+  const file = store.taskFile(id, "journal");
+  const clashes2 = await findClashes(root, steps, blobs);
+  if (clashes2.length > 0) {
+    const message = `These files changed while the ${action} was waiting: ${listSome(clashes2, 50)}.`;
+    throw new BridgeError("conflict", message, "Nothing was changed. Try again.");
+  }
+  const newFolders = [...settlement.newFolders, ...unfinished?.newFolders ?? []];
+  const journal = { action, root, steps: [...made, ...steps], newFolders };
+  const earlierLedger = work.landed;
+  writeState(file, journal);
+  try {
+    if (intent) work.noteLanded(intent);
+    changeFolders(root, folders.flatMap(openingOf));
+    await runSteps(root, steps, blobs, store.savedFolder(id, action));
+  } catch (error) {
+    removeEmptyFolders(root, settlement.newFolders);
+    if (intent) work.noteLanded(earlierLedger);
+    if (unfinished) writeState(file, unfinished);
+    else removeFile(file);
+    throw error;
+  }
+  for (const path2 of settlement.removedFolders ?? [])
+    await moveToSaved(store.savedFolder(id, action), path2, join55(root, path2));
+  removeEmptyFolders(root, settlement.oldFolders);
+  changeFolders(root, folders);
+  for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
+  writeState(file, { ...journal, isCarriedOut: true });
+}
+function withoutEffect(action, root, warnings, next) {
+  const nothing = { steps: [], newFolders: [], oldFolders: [], settles: [] };
+  return { ...nothing, action, root, isPartial: true, warnings, next };
 }
 
 // src/work/restorable.ts
@@ -13011,6 +13070,7 @@ async function prepareApply(request) {
   const chosen = all.filter(({ path: path2 }) => isChosen(path2));
   const others = without2(all, pathsOf(chosen));
   const { steps, edited, uncopied } = await merge(request, chosen, standing, chosenClashes);
+  const unchecked = await uncheckedEdits(request, ordinary);
   const warnOf = warnerFor(request, root);
   const gaps = warnOf(uncopied, "not_applied", "The bridge has no copy of these files");
   if (steps.length === 0 && !isIsolated && !result.settled && !unfinished) {
@@ -13055,7 +13115,7 @@ async function prepareApply(request) {
     warnings: [
       ...doubtsAbout(turnsWithBase(work)),
       ...warnOf(
-        editedSinceChecks(work, ordinary).filter(isChosen),
+        unchecked.filter(isChosen),
         "unchecked_work",
         "These files were edited in the worktree after the checks ran"
       ),
@@ -13107,10 +13167,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join59 } from "node:path";
+import { join as join58 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join57, posix as posix11 } from "node:path";
+import { join as join56, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13119,7 +13179,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join57(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -13166,7 +13226,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join58 } from "node:path";
+import { join as join57 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -13175,7 +13235,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join58(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -13229,7 +13289,7 @@ function partsOf2({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join59(work.root, path2));
+  return relativePath(root, join58(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -13404,22 +13464,6 @@ async function prepareUndo(request) {
   };
 }
 
-// src/work/version.ts
-async function versionOfWork(work) {
-  const { changes } = isFolder(work.isolation.root) || !work.isIsolated ? await work.content() : work.keptContent();
-  const files = changes.map(({ path: path2, after }) => JSON.stringify([path2, after?.hash, after?.mode])).sort();
-  const turns = tasksOfThread(work.store, work.record).map(({ taskId: taskId2 }) => taskId2);
-  return digestOf(Buffer.from([...turns, ...files].join("\n")));
-}
-async function refuseIfChanged(work, shown) {
-  if (await versionOfWork(work) === shown) return;
-  throw new BridgeError(
-    "conflict",
-    "The work has changed since it was shown.",
-    "Nothing was done. Read it as it is now, and try again."
-  );
-}
-
 // src/tasks/group.ts
 function membersOf({ attempts = [] }) {
   return attempts;
@@ -13435,14 +13479,14 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join61 } from "node:path";
+import { join as join60 } from "node:path";
 
 // src/judges/checks/file-roles.ts
 import { posix as posix12 } from "node:path";
 
 // src/access/secret-files.ts
 import { readdirSync as readdirSync13 } from "node:fs";
-import { basename as basename17, join as join60 } from "node:path";
+import { basename as basename17, join as join59 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -13465,9 +13509,9 @@ async function filesBelow(top, home, isWanted) {
     if (performance.now() > deadline) break;
     for (const entry2 of unlessThrows(() => readdirSync13(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join60(folder, entry2.name);
+        const path2 = join59(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join60(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join59(folder, entry2.name));
     }
   }
   return files;
@@ -13827,7 +13871,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join61(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join60(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -14043,7 +14087,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname22, join as join62 } from "node:path";
+import { dirname as dirname22, join as join61 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -14081,10 +14125,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join62(dirname22(repository.root), "found-"));
+  const folder = mkdtempSync2(join61(dirname22(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join62(folder, path2), before, blobs);
+      if (before) writeOut(join61(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -14125,7 +14169,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join63, sep as sep10 } from "node:path";
+import { join as join62, sep as sep10 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -14154,7 +14198,7 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join63(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join62(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named5 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -14167,11 +14211,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join63(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join62(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join63(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join63(root, folder, name2))
+    const isIntact = namesIn(join62(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join62(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -14189,7 +14233,7 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join63(root, path2);
+    const folder = join62(root, path2);
     const isNamed = writablePathsOf(access).some((named5) => isInside(folder, named5));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
@@ -14201,12 +14245,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join63(folder, "blobs"));
+  const blobs = new Blobs(join62(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join63(folder, "displaced"));
+  await runSteps(root, steps, blobs, join62(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -14221,7 +14265,7 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync21, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname23, join as join69, posix as posix13 } from "node:path";
+import { dirname as dirname23, join as join68, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync7 } from "node:fs";
@@ -14261,7 +14305,7 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join64 } from "node:path";
+import { join as join63 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -14321,14 +14365,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join64(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join63(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join64(repository.root, path2);
+    const file = join63(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -14358,8 +14402,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join64(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join64(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join63(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join63(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -14381,21 +14425,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join66 } from "node:path";
+import { join as join65 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join65 } from "node:path";
+import { join as join64 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join65(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join64(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join65(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join64(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -14423,9 +14467,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join66(folder, "edits.json");
+var logOf = ({ folder }) => join65(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join66(folder, "edits"));
+  return new Blobs(join65(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -14683,7 +14727,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join67 } from "node:path";
+import { join as join66 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -14734,7 +14778,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join67(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join66(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -14781,7 +14825,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join68 } from "node:path";
+import { join as join67 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -14794,7 +14838,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join68(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join67(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -14882,7 +14926,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join69(baseline.root, path2)) || saved.has(join69(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join68(baseline.root, path2)) || saved.has(join68(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -15441,10 +15485,10 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync18 } from "node:fs";
-import { join as join78 } from "node:path";
+import { join as join77 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename18, dirname as dirname25, join as join71 } from "node:path";
+import { basename as basename18, dirname as dirname25, join as join70 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix14 } from "node:path";
@@ -15518,7 +15562,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname24, join as join70 } from "node:path";
+import { dirname as dirname24, join as join69 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -15529,7 +15573,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join70(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join69(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -15542,7 +15586,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join70(root, path2);
+    const blank = join69(root, path2);
     mkdirSync14(dirname24(blank), { recursive: true });
     if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync11(blank, "", { mode: 0, flag: "wx" });
@@ -15580,7 +15624,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join71(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join70(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -15648,7 +15692,7 @@ async function listContents(source, options) {
 
 // src/checkout/worktree.ts
 import { existsSync as existsSync22, renameSync as renameSync6, rmdirSync as rmdirSync6 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join75 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -15683,12 +15727,12 @@ var RepositoryLookup = class {
 
 // src/checkout/git-in-copy.ts
 import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join74, resolve as resolve22 } from "node:path";
+import { join as join73, resolve as resolve22 } from "node:path";
 
 // src/git/index-times.ts
 import { createHash as createHash6 } from "node:crypto";
 import { lstatSync as lstatSync6, readFileSync as readFileSync10 } from "node:fs";
-import { join as join72 } from "node:path";
+import { join as join71 } from "node:path";
 var HEADER_BYTES2 = 12;
 var STAT_BYTES = 40;
 var MODE_FIELD = 6;
@@ -15716,7 +15760,7 @@ async function noteAsClean(repository, paths2) {
     const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
     const end = index.indexOf(0, nameAt);
     const path2 = index.toString("utf8", nameAt, end);
-    const fields = wanted.has(path2) ? fieldsOf2(join72(repository.root, path2)) : [];
+    const fields = wanted.has(path2) ? fieldsOf2(join71(repository.root, path2)) : [];
     for (const [place, value] of fields.entries())
       if (place !== MODE_FIELD)
         index.writeUInt32BE(Number(BigInt.asUintN(32, value)), at + 4 * place);
@@ -15729,7 +15773,7 @@ async function noteAsClean(repository, paths2) {
 // src/git/lfs.ts
 import { createHash as createHash7 } from "node:crypto";
 import { createReadStream as createReadStream3 } from "node:fs";
-import { join as join73 } from "node:path";
+import { join as join72 } from "node:path";
 import { pipeline } from "node:stream/promises";
 var POINTER = /^version https:\/\/git-lfs\..*\noid sha256:(\w{64})\nsize (\d+)\n$/;
 async function unchangedInLfs(repository, files) {
@@ -15740,7 +15784,7 @@ async function unchangedInLfs(repository, files) {
   const stored2 = await repository.objects(candidates.map(({ id }) => id));
   for (const { path: path2, id } of candidates) {
     const [, oid, size] = POINTER.exec(stored2.get(id)?.toString() ?? "") ?? [];
-    const file = join73(repository.root, path2);
+    const file = join72(repository.root, path2);
     const stats = linkStats(file);
     if (!stats?.isFile() || stats.size !== Number(size)) continue;
     const hash = createHash7("sha256");
@@ -15797,28 +15841,28 @@ async function fillIndex(user, copy2, copied) {
 async function lendHistories(mirrored, folders, { base = mirrored.source, commit } = {}) {
   for (const [index, folder] of folders.entries()) {
     const storage = besideCopy(mirrored, `git-${index}`);
-    const user = await Repository.open(join74(base, folder));
+    const user = await Repository.open(join73(base, folder));
     const head = folder === "." && commit || await user?.commit("HEAD");
-    const top = join74(mirrored.root, folder);
-    if (!storage || user?.root !== join74(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
+    const top = join73(mirrored.root, folder);
+    if (!storage || user?.root !== join73(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
       continue;
     const shared = resolve22(user.root, await user.text(["rev-parse", "--git-common-dir"]));
     mkdirSync15(storage, { recursive: true });
-    writeFileSync12(join74(storage, "commondir"), `${shared}
+    writeFileSync12(join73(storage, "commondir"), `${shared}
 `);
-    writeFileSync12(join74(storage, "HEAD"), `${head}
+    writeFileSync12(join73(storage, "HEAD"), `${head}
 `);
-    writeFileSync12(join74(top, ".git"), `gitdir: ${storage}
+    writeFileSync12(join73(top, ".git"), `gitdir: ${storage}
 `);
     const copy2 = await Repository.open(top);
     if (copy2?.root === top && await copy2.commit("HEAD")) await fillIndex(user, copy2);
-    else removeFile(join74(top, ".git"));
+    else removeFile(join73(top, ".git"));
   }
 }
 
 // src/checkout/open.ts
 import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
-import { dirname as dirname26, join as join75 } from "node:path";
+import { dirname as dirname26, join as join74 } from "node:path";
 function hasSettled(info, now) {
   const at = changedAt(info);
   return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
@@ -15830,7 +15874,7 @@ async function copyFiles(from, to, paths2) {
     const now = Date.now();
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join75(to, path2);
+    const copy2 = join74(to, path2);
     if (!info) continue;
     if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
     made.add(dirname26(copy2));
@@ -15846,9 +15890,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join75(root, folder))?.isDirectory() === false) removeFile(join75(root, folder));
+    if (linkStats(join74(root, folder))?.isDirectory() === false) removeFile(join74(root, folder));
   }
-  removeTreeSync(join75(root, path2));
+  removeTreeSync(join74(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -15857,7 +15901,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join75(root, path2), after, blobs);
+    writeOut(join74(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -15898,11 +15942,11 @@ async function openCheckout(base, root, { leftovers, ...options }, patches = [])
     );
     for (const path2 of copied) {
       const noted = stamps.get(path2);
-      if (noted) noted[1] = stampOf(lstatSync7(join75(root, path2)));
+      if (noted) noted[1] = stampOf(lstatSync7(join74(root, path2)));
     }
   }
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync16(join75(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join74(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -15935,7 +15979,7 @@ async function isolatableRepository(git) {
   return repository;
 }
 function moveIn(root, { tree }) {
-  renameSync6(join76(root, ".git"), join76(tree, ".git"));
+  renameSync6(join75(root, ".git"), join75(tree, ".git"));
   rmdirSync6(root);
   renameSync6(tree, root);
 }
@@ -15962,7 +16006,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 
 // src/judges/checks/site.ts
 import { existsSync as existsSync23, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename19, dirname as dirname27, join as join77, relative as relative3 } from "node:path";
+import { basename as basename19, dirname as dirname27, join as join76, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15970,7 +16014,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join77(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join76(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15995,7 +16039,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join77(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join76(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
@@ -16010,7 +16054,7 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
   const mirrored = { source, root };
   await removeTree(frame);
   await buildFrame(mirrored, store.home);
-  const cwd = join77(root, relative3(source, access.cwd));
+  const cwd = join76(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   const options = {
     excluded: store.home,
@@ -16034,12 +16078,12 @@ function runsOwnMakefile([program = "", ...args]) {
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync23(join77(cwd, name2))
+    (name2) => existsSync23(join76(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join77(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join76(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -16056,7 +16100,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join78(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join77(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16111,10 +16155,10 @@ async function enterWorktree(store, isolation, taskId2, access, { snapshot, inst
   await noteOrigin(store, id, made.stamps, made.indexFile);
   mkdirSync18(access.cwd, { recursive: true });
   await prepare(made.uncommitted);
-  const linked = made.linked.map((folder) => join78(root, folder));
+  const linked = made.linked.map((folder) => join77(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
-    excluded: [...linked, ...made.caches.map((folder) => join78(root, folder))],
+    excluded: [...linked, ...made.caches.map((folder) => join77(root, folder))],
     sharedPacks: store.worktreeFile(id, "packs")
   });
   const base = readBase(store, id);
@@ -16370,10 +16414,10 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join79, relative as relative4 } from "node:path";
+import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join78, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative4(folder, old));
-  return tails2.map((tail) => join79(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join78(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename20(from) === basename20(to) && !isFolder(dirname28(from));
@@ -16559,7 +16603,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename21, join as join80 } from "node:path";
+import { basename as basename21, join as join79 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -16567,7 +16611,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join80(folder, basename21(repository.index))
+    index: join79(folder, basename21(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -16654,11 +16698,11 @@ async function settleCarried(work, action, signal) {
 }
 
 // src/jobs/settle/install-advice.ts
-import { join as join82 } from "node:path";
+import { join as join81 } from "node:path";
 
 // src/access/package-managers.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { basename as basename22, dirname as dirname29, join as join81 } from "node:path";
+import { basename as basename22, dirname as dirname29, join as join80 } from "node:path";
 var MANAGERS = [
   {
     manifest: "package.json",
@@ -16709,7 +16753,7 @@ function managerOf(file, top) {
     ({ manifest, lockfile }) => name2 === manifest || name2 === lockfile
   );
   for (const root of ancestors(dirname29(file)).filter((folder) => isInside(top, folder))) {
-    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join81(root, lockfile)));
+    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join80(root, lockfile)));
     if (inUse) return { ...inUse, root };
   }
   const usual = candidates.at(-1);
@@ -16717,13 +16761,13 @@ function managerOf(file, top) {
 }
 function pathsOfInstall(granted, top) {
   return granted.flatMap(({ path: path2, isFile }) => {
-    const manager = managerOf(isFile ? path2 : join81(path2, "package.json"), top);
-    if (!manager || !isFile && !existsSync24(join81(path2, "package.json"))) return [];
+    const manager = managerOf(isFile ? path2 : join80(path2, "package.json"), top);
+    if (!manager || !isFile && !existsSync24(join80(path2, "package.json"))) return [];
     const { root, lockfile, folder } = manager;
-    const isMissingEnvironment = folder === ".venv" && !existsSync24(join81(root, folder));
+    const isMissingEnvironment = folder === ".venv" && !existsSync24(join80(root, folder));
     return [
-      ...lockfile ? [{ path: join81(root, lockfile), isFile: true }] : [],
-      ...folder && !isMissingEnvironment ? [{ path: join81(root, folder), isFile: false }] : []
+      ...lockfile ? [{ path: join80(root, lockfile), isFile: true }] : [],
+      ...folder && !isMissingEnvironment ? [{ path: join80(root, folder), isFile: false }] : []
     ];
   });
 }
@@ -16733,7 +16777,7 @@ function installAdvice(work, steps) {
   if (!work.isIsolated || !(mayHaveInstalled(work) || work.store.has(work.id, "base")))
     return void 0;
   const managers = pathsOf(steps).flatMap(
-    (path2) => managerOf(join82(work.root, path2), work.root) ?? []
+    (path2) => managerOf(join81(work.root, path2), work.root) ?? []
   );
   const commands = new Set(managers.map(({ install: install2, root }) => `"${install2}" in ${root}`));
   return commands.size > 0 ? `Installed packages are not applied: run ${listSome([...commands])}.` : void 0;
@@ -16776,7 +16820,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles, isPartial } = settlement;
   const worktree = store.worktreeRoot(work.id);
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join83(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join82(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const answer2 = closes && store.readAnswer(turn.taskId);
@@ -16864,9 +16908,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join83(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join82(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join83(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join82(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -16892,12 +16936,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync27, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { delimiter as delimiter2, dirname as dirname31, join as join85 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname31, join as join84 } from "node:path";
 
 // src/access/scratch/gradle.ts
 import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname30, join as join84 } from "node:path";
+import { dirname as dirname30, join as join83 } from "node:path";
 var SCRIPTS = [
   "settings.gradle",
   "settings.gradle.kts",
@@ -16907,18 +16951,18 @@ var SCRIPTS = [
 ];
 var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
 function usersHome() {
-  return process.env.GRADLE_USER_HOME || join84(homedir13(), ".gradle");
+  return process.env.GRADLE_USER_HOME || join83(homedir13(), ".gradle");
 }
 function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync26(join84(folder, name2)));
+  return SCRIPTS.some((name2) => existsSync26(join83(folder, name2)));
 }
 function gradleVariables(caches) {
-  const downloads = join84(usersHome(), "caches");
+  const downloads = join83(usersHome(), "caches");
   return {
-    GRADLE_USER_HOME: join84(caches, "gradle"),
+    GRADLE_USER_HOME: join83(caches, "gradle"),
     // A daemon would be ended with each command anyway.
     GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
-    ...isFolder(join84(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+    ...isFolder(join83(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
   };
 }
 function usesGradle(cwd) {
@@ -16926,28 +16970,28 @@ function usesGradle(cwd) {
 }
 function downloadedPrograms() {
   const below2 = (folder) => {
-    const path2 = join84(usersHome(), folder);
-    return isFolder(path2) ? namesIn(path2).map((name2) => join84(folder, name2)) : [];
+    const path2 = join83(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join83(folder, name2)) : [];
   };
-  const versions2 = below2(join84("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  const versions2 = below2(join83("wrapper", "dists")).flatMap(below2).flatMap(below2);
   return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
 }
 function shareGradleHome(caches, isOffline) {
-  const home = join84(caches, "gradle");
+  const home = join83(caches, "gradle");
   const isReal = (folder) => realPath(folder) === folder;
   if (!isReal(home)) return;
-  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join84(home, name2));
-  mkdirSync19(join84(home, "init.d"), PRIVATE_FOLDER);
-  const scripts = namesIn(join84(usersHome(), "init.d")).map((name2) => join84("init.d", name2));
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join83(home, name2));
+  mkdirSync19(join83(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join83(usersHome(), "init.d")).map((name2) => join83("init.d", name2));
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
-    const original = join84(usersHome(), name2);
-    const link = join84(home, name2);
+    const original = join83(usersHome(), name2);
+    const link = join83(home, name2);
     if (!existsSync26(original) || linkStats(link) || !isReal(dirname30(link))) continue;
     mkdirSync19(dirname30(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
   if (isOffline)
-    writeFileSync13(join84(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+    writeFileSync13(join83(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
       flag: "wx"
     });
 }
@@ -16967,14 +17011,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join85(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join84(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join85(caches, "maven");
+  const maven = join84(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -16982,19 +17026,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join85(caches, "pnpm");
+  const store = join84(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join85(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join84(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join85(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join84(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join85(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join84(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join85(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join85(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join84(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join84(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -17004,9 +17048,9 @@ function forPython(access, temp) {
 }
 function forLfs(cwd, temp) {
   const usesLfs = ancestors(cwd).some(
-    (folder) => unlessThrows(() => readText(join85(folder, ".gitattributes")))?.includes("filter=lfs")
+    (folder) => unlessThrows(() => readText(join84(folder, ".gitattributes")))?.includes("filter=lfs")
   );
-  const setting = `lfs.storage=${join85(temp, "lfs")}`.replaceAll("'", "'\\''");
+  const setting = `lfs.storage=${join84(temp, "lfs")}`.replaceAll("'", "'\\''");
   return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
 }
 function forTemp(temp) {
@@ -17014,14 +17058,14 @@ function forTemp(temp) {
   return {
     TMPDIR: temp,
     // zsh's here-documents.
-    TMPPREFIX: join85(temp, "zsh"),
+    TMPPREFIX: join84(temp, "zsh"),
     // The cache of Apple's git, make and cc.
-    ...process.platform === "darwin" && { xcrun_db: join85(temp, "xcrun_db") }
+    ...process.platform === "darwin" && { xcrun_db: join84(temp, "xcrun_db") }
   };
 }
 function watchmanStopIn({ scratch, isSandboxed }) {
   const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
-  return isNeeded ? join85(scratch.temp, "no-watchman", "watchman") : void 0;
+  return isNeeded ? join84(scratch.temp, "no-watchman", "watchman") : void 0;
 }
 function withoutWatchman(access, variables) {
   const stop = watchmanStopIn(access);
@@ -17061,13 +17105,13 @@ function createScratch(access) {
   for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
   if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
   stopWatchman(access);
-  if (access.network) shareCargoConfig(join85(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join84(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join85(process.env.CARGO_HOME ?? join85(homedir14(), ".cargo"), "config.toml");
+  const original = join84(process.env.CARGO_HOME ?? join84(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join85(cargoHome, "config.toml");
+  const copy2 = join84(cargoHome, "config.toml");
   mkdirSync20(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync14(copy2, text3, { flag: "wx" }));
@@ -17075,17 +17119,17 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join87, relative as relative5 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join86, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
 import { existsSync as existsSync28, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join86 } from "node:path";
+import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join85 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
 var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
 var MAX_FILES_OF_MISE = 200;
 function folderOf2(own, shared, usual, tool) {
-  return process.env[own] || join86(process.env[shared] || join86(homedir15(), usual), tool);
+  return process.env[own] || join85(process.env[shared] || join85(homedir15(), usual), tool);
 }
 function settingsIn(file) {
   return unlessThrows(() => parseToml(readText(file) ?? "")) ?? {};
@@ -17102,8 +17146,8 @@ function unchangedCopyOf(mirrored, file) {
 }
 function miseFilesIn(folder) {
   const tree = new Tree(folder);
-  const plain = [folder, join86(folder, ".config")].flatMap(
-    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join86(each, name2) : [])
+  const plain = [folder, join85(folder, ".config")].flatMap(
+    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join85(each, name2) : [])
   );
   const nested = MISE_FOLDERS.flatMap(
     (name2) => tree.walk(name2, MAX_FILES_OF_MISE, isUsuallyIgnored).files
@@ -17112,14 +17156,14 @@ function miseFilesIn(folder) {
 }
 function trustOfMise(mirrored) {
   const { source, root } = mirrored;
-  const marks = join86(
+  const marks = join85(
     folderOf2("MISE_STATE_DIR", "XDG_STATE_HOME", ".local/state", "mise"),
     "trusted-configs"
   );
-  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join86(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
+  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join85(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
   const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter3).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
   const marked2 = namesIn(marks).flatMap(
-    (name2) => unlessThrows(() => realPath(join86(marks, name2))) ?? []
+    (name2) => unlessThrows(() => realPath(join85(marks, name2))) ?? []
   );
   const folders = [
     ...marked2.filter((folder) => overlaps(folder, source)),
@@ -17136,8 +17180,8 @@ function trustOfMise(mirrored) {
 function trustOfDirenv(mirrored) {
   const own = besideCopy(mirrored, "direnv");
   const config = folderOf2("DIRENV_CONFIG", "XDG_CONFIG_HOME", ".config", "direnv");
-  const marks = join86(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
-  const settings = settingsIn(join86(config, "direnv.toml"));
+  const marks = join85(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
+  const settings = settingsIn(join85(config, "direnv.toml"));
   const exact = listIn(settings.whitelist, "exact");
   const prefix = listIn(settings.whitelist, "prefix");
   const isAllowed = (file, mark) => !!unlessThrows(
@@ -17145,24 +17189,24 @@ function trustOfDirenv(mirrored) {
 `), readFileSync11(file)])) === mark
   );
   const allowed = namesIn(marks).flatMap((mark) => {
-    const file = readText(join86(marks, mark))?.trim() ?? "";
+    const file = readText(join85(marks, mark))?.trim() ?? "";
     return overlaps(dirname32(file), mirrored.source) && isAllowed(file, mark) ? file : [];
   });
-  const listed2 = ancestors(mirrored.source).map((folder) => join86(folder, ".envrc")).filter(
+  const listed2 = ancestors(mirrored.source).map((folder) => join85(folder, ".envrc")).filter(
     (file) => exact.includes(file) || exact.includes(dirname32(file)) || prefix.some((each) => file.startsWith(each))
   );
   const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
   if (!own || lent.length === 0) return {};
   mkdirSync21(own, { recursive: true });
-  for (const original of namesIn(config).map((name2) => join86(config, name2))) {
-    const link = join86(own, basename23(original));
+  for (const original of namesIn(config).map((name2) => join85(config, name2))) {
+    const link = join85(own, basename23(original));
     if (!link.endsWith(".toml") && !existsSync28(link))
       unlessThrows(() => makeLink(original, link, original));
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
   const lines2 = Object.entries(tables).map(([name2, table3]) => `${name2} = ${formatToml(table3)}
 `);
-  writeWhole(join86(own, "direnv.toml"), lines2.join(""));
+  writeWhole(join85(own, "direnv.toml"), lines2.join(""));
   return { DIRENV_CONFIG: own };
 }
 function lendTrust(mirrored) {
@@ -17172,17 +17216,17 @@ function lendTrust(mirrored) {
 // src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join87(root, relative5(source, path2));
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join86(root, relative5(source, path2));
   return copy2 && existsSync29(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join87(environment, "lib")).map((name2) => join87("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join87(environment, folder, "site-packages"));
+  const versions2 = namesIn(join86(environment, "lib")).map((name2) => join86("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join86(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join87(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join86(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join87(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join86(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname33(path2.replaceAll("\\\\", "\\"))
@@ -17193,7 +17237,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named5) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named5].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join87(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join86(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -17332,12 +17376,12 @@ function checkEnv({ chain, taskId: taskId2 }) {
 
 // src/judges/checks/cmake.ts
 import { mkdirSync as mkdirSync22, writeFileSync as writeFileSync15 } from "node:fs";
-import { basename as basename24, join as join88, sep as sep11 } from "node:path";
+import { basename as basename24, join as join87, sep as sep11 } from "node:path";
 var CACHE = "CMakeCache.txt";
 function fetchedSources(build) {
-  return namesIn(join88(build, "_deps")).flatMap((name2) => {
+  return namesIn(join87(build, "_deps")).flatMap((name2) => {
     const [, content] = /^(.+)-src$/.exec(name2) ?? [];
-    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join88(build, "_deps", name2)}` : [];
+    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join87(build, "_deps", name2)}` : [];
   });
 }
 function usersBuilds({ source, root }, cwd, commands) {
@@ -17349,14 +17393,14 @@ function usersBuilds({ source, root }, cwd, commands) {
 function seedBuildFolders(mirrored, access, checks) {
   const { source, root } = mirrored;
   return usersBuilds(mirrored, access.cwd, checks).flatMap((build) => {
-    const original = join88(build, CACHE);
+    const original = join87(build, CACHE);
     const copy2 = relocated(build, source, root);
     const isDenied = isInsideAny(pathsOf(access.denied ?? []), original);
     const text3 = isDenied || realPath(copy2) !== copy2 ? void 0 : unlessThrows(() => readText(original));
     if (!text3 || !unlessThrows(() => mkdirSync22(copy2, { recursive: true }) ?? true)) return [];
     const withSlashes = (path2) => path2.replaceAll(sep11, "/");
-    removeTreeSync(join88(copy2, CACHE));
-    writeFileSync15(join88(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
+    removeTreeSync(join87(copy2, CACHE));
+    writeFileSync15(join87(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
       flag: "wx"
     });
     return [["cmake", ...fetchedSources(build), copy2]];
@@ -17365,9 +17409,9 @@ function seedBuildFolders(mirrored, access, checks) {
 function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
   if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
     return;
-  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join88(root, path2));
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join87(root, path2));
   const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
-  const caches = [...added, ...scratch.map((folder) => join88(folder, CACHE))];
+  const caches = [...added, ...scratch.map((folder) => join87(folder, CACHE))];
   for (const cache of caches)
     if (basename24(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
       removeFile(cache);
@@ -17377,7 +17421,7 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 import { parse as parse7 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname34, join as join89, sep as sep12 } from "node:path";
+import { dirname as dirname34, join as join88, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -17388,7 +17432,7 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join89(repository.root, path2);
+  const absolute = (path2) => join88(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -17478,7 +17522,7 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join94 } from "node:path";
+import { join as join93 } from "node:path";
 
 // src/plan/checks.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
@@ -17555,12 +17599,12 @@ function setupRefused(reason) {
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join90, posix as posix15 } from "node:path";
+import { join as join89, posix as posix15 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join90(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join89(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -17585,7 +17629,7 @@ var CopyWatch = class {
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
     for (const folder of this.scratch) mkdirSync23(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join90(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join89(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -17734,11 +17778,11 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/judges/checks/run.ts
-import { join as join93 } from "node:path";
+import { join as join92 } from "node:path";
 
 // src/plan/check-program.ts
 import { existsSync as existsSync30 } from "node:fs";
-import { delimiter as delimiter5, join as join91, resolve as resolve23, win32 as win324 } from "node:path";
+import { delimiter as delimiter5, join as join90, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -17815,7 +17859,7 @@ function commandOf(argv2, env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
   const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join91(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join90(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -17850,11 +17894,16 @@ function startsCommand(text3, cwd) {
   if (SHELL_START.test(`${text3} `)) return true;
   return process.platform === "win32" ? !!commandOnWindows([program], process.env, cwd) : !!executableOf(program, process.env, cwd);
 }
+function isOperand(word2, cwd) {
+  const isKnown = word2 === "" || /^[-)!]/.test(word2) || existsSync30(resolve23(cwd, word2));
+  return isKnown && !startsCommand(word2, cwd);
+}
 function refuseIfChained(command2, cwd) {
   for (const [index, word2] of command2.entries()) {
     const [, operator, rest] = OPERATOR.exec(word2) ?? [];
     if (!operator) continue;
-    if (!startsCommand(rest || (command2[index + 1] ?? ""), cwd)) continue;
+    const isText2 = rest ? !startsCommand(rest, cwd) : isOperand(command2[index + 1] ?? "", cwd);
+    if (isText2) continue;
     throw invalid(
       `No shell runs ${JSON.stringify(command2)}, so "${operator}" would be a plain argument.`,
       shellAdvice(command2)
@@ -17976,7 +18025,7 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync31 } from "node:fs";
-import { join as join92, resolve as resolve24, sep as sep13 } from "node:path";
+import { join as join91, resolve as resolve24, sep as sep13 } from "node:path";
 var CANNOT_START = {
   Watchman: /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
   Chromium: /MachPortRendezvousServer|bootstrap_check_in.*Permission denied \(1100\)/,
@@ -18007,7 +18056,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
-  const isWhole = folder && existsSync31(join92(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync31(join91(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -18102,7 +18151,7 @@ async function runOne(check, runner, site, { settings, control }, activity) {
   const { access, mirrored } = site;
   control.enterPhase("checks", Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`${activity} ${check.command.join(" ")}`);
-  const cwd = join93(access.cwd, check.folder ?? ".");
+  const cwd = join92(access.cwd, check.folder ?? ".");
   const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
   const command2 = commandOf(
     argv2,
@@ -18307,7 +18356,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join94(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join93(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -18401,7 +18450,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute9, join as join96 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join95 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -18485,7 +18534,7 @@ function withOriginalTests(path2, before, after) {
 
 // src/judges/checks/suspects.ts
 import { statSync as statSync8 } from "node:fs";
-import { join as join95, posix as posix18 } from "node:path";
+import { join as join94, posix as posix18 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
 import { posix as posix17 } from "node:path";
@@ -18643,7 +18692,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join95(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join94(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -18680,7 +18729,7 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join95(this.work.root, path2));
+    return relativePath(this.cwd, join94(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -18691,7 +18740,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join95(this.cwd, name2);
+    const file = join94(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -18811,7 +18860,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join96(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join95(work.root, path2)));
   const fromCwd = (word2) => isAbsolute9(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -19071,6 +19120,9 @@ async function judgeByChecks(run2, work, sweep) {
 }
 
 // src/judges/checks/untouched.ts
+function hasFailure(outcomes) {
+  return outcomes.some(({ result }) => !result.passed);
+}
 function firstDifferingError(inCopy, inFolder) {
   const shared = new Set(inFolder.split("\n"));
   const own = inCopy.split("\n").filter((line) => line.trim() && !shared.has(line));
@@ -19088,13 +19140,23 @@ function usersFolder({ access }, { source, root }) {
   const cwd = relocated(access.cwd, root, source);
   return { access: { ...access, cwd, reach: void 0, writable: [], scratch } };
 }
-async function faultsOfCopy(run2, outcomes, sweep) {
+async function withoutBase(run2, work, untouched, sweep) {
+  if (run2.worktreeId !== run2.id) return void 0;
+  const { laid = [], head } = readBase(run2.store, run2.id) ?? {};
+  if (head) return void 0;
+  if (laid.length === 0) return untouched;
+  run2.control.report("Running the checks without the work that it stands on");
+  const { outcomes } = await rerunOf(run2, work, sweep)(invert(compose([laid, work.own])));
+  return outcomes;
+}
+async function faultsOfCopy(run2, work, untouched, sweep) {
   const faults = /* @__PURE__ */ new Map();
   const worktree = run2.worktreeId && readIsolatedWork(run2.store, run2.worktreeId);
-  const hasFailed = outcomes.some(({ result }) => !result.passed);
-  const wasConfined = outcomes.every(({ result }) => result.sandboxed !== false);
-  if (!worktree || !hasFailed || !wasConfined || await hasUserEdited(worktree, run2))
+  const wasConfined = untouched.every(({ result }) => result.sandboxed !== false);
+  if (!worktree || !hasFailure(untouched) || !wasConfined || await hasUserEdited(worktree, run2))
     return faults;
+  const outcomes = await withoutBase(run2, work, untouched, sweep) ?? [];
+  if (!hasFailure(outcomes)) return faults;
   run2.control.report("Running the checks in the user's own folder, read-only");
   const inFolder = await runChecks(quietly(run2), usersFolder(run2, worktree)).finally(sweep);
   for (const [index, { result }] of outcomes.entries()) {
@@ -19104,17 +19166,6 @@ async function faultsOfCopy(run2, outcomes, sweep) {
   }
   return faults;
 }
-async function withoutBase(run2, work, untouched, sweep) {
-  if (run2.worktreeId !== run2.id) return void 0;
-  const { laid = [], head } = readBase(run2.store, run2.id) ?? {};
-  if (head) return void 0;
-  if (laid.length === 0) return untouched;
-  if (untouched.every(({ result }) => result.passed) || !run2.checks.every(isConfined))
-    return void 0;
-  run2.control.report("Running the checks without the work that it stands on");
-  const { outcomes } = await rerunOf(run2, work, sweep)(invert(compose([laid, work.own])));
-  return outcomes;
-}
 async function tryUntouched(run2, work, failed, sweep) {
   let outcomes = failed;
   if (work.own.length > 0) {
@@ -19122,8 +19173,7 @@ async function tryUntouched(run2, work, failed, sweep) {
     run2.control.report("Running the checks on the untouched tree");
     ({ outcomes } = await rerunOf(run2, work, sweep)(invert(work.own)));
   }
-  const bare = await withoutBase(run2, work, outcomes, sweep);
-  return { outcomes, faultsOfCopy: bare ? await faultsOfCopy(run2, bare, sweep) : /* @__PURE__ */ new Map() };
+  return { outcomes, faultsOfCopy: await faultsOfCopy(run2, work, outcomes, sweep) };
 }
 function withFailedBefore(results, { outcomes, faultsOfCopy: faultsOfCopy2 }) {
   return results.map(
@@ -19349,7 +19399,7 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/jobs/run/ground.ts
-import { join as join100 } from "node:path";
+import { join as join99 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -19376,17 +19426,17 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/jobs/run/stacking.ts
-import { join as join99 } from "node:path";
+import { join as join98 } from "node:path";
 
 // src/jobs/run/base-packages.ts
-import { join as join97 } from "node:path";
+import { join as join96 } from "node:path";
 function installedBy(work, layers) {
   const { root } = work.isolation;
   const hasBase = work.store.has(work.id, "base");
   if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
   const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join97(root, path2), root);
-    return manager?.folder ? relativePath(root, join97(manager.root, manager.folder)) : [];
+    const manager = managerOf(join96(root, path2), root);
+    return manager?.folder ? relativePath(root, join96(manager.root, manager.folder)) : [];
   });
   return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
 }
@@ -19412,7 +19462,7 @@ async function takePackages(works, layers, root) {
 }
 
 // src/jobs/run/fresh-clone.ts
-import { join as join98 } from "node:path";
+import { join as join97 } from "node:path";
 var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
 function refuseMovedUntracked(changes, tree) {
   const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
@@ -19434,7 +19484,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
   const head = await repository.commit("HEAD");
   await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
   for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join98(root, name2);
+    const path2 = join97(root, name2);
     const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
     if (state === "ignored" && !stays) await removeTree(path2);
   }
@@ -19448,7 +19498,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
 }
 async function withoutIgnored(root, laid) {
   const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join98(root, path2));
+  for (const path2 of ignored) removeFile(join97(root, path2));
   return without2(laid, ignored);
 }
 
@@ -19503,12 +19553,12 @@ async function layBase({ stack, terms, agent, isSum }, isolation, store) {
   const works = stack.from.map((taskId2) => workNamed(store, taskId2));
   const taken = await layersOf(works, source, blobs);
   const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join99(root, path2), terms.access.rules);
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join98(root, path2), terms.access.rules);
   const merge2 = new LayerMerge(store, root, blobs);
   for (const layer of layers)
     await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
   const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join99(root, path2), terms.access.rules);
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join98(root, path2), terms.access.rules);
   const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
   const stuck = [
     .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
@@ -19543,7 +19593,7 @@ function baseNotes({ stack, isolation, terms }, store) {
     });
   });
   const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join99(isolation.root, path2)));
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join98(isolation.root, path2)));
   return paragraphs([
     `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
 ${accounts.join("\n")}`,
@@ -19556,18 +19606,11 @@ function markersJudge({ isolation }, store) {
   return {
     maxSendBacks: 0,
     async judge() {
-      const tree = new Tree(isolation.root);
-      const textOf3 = (path2) => tree.info(path2)?.kind === "file" && readText(tree.absolute(path2)) || "";
-      const left = marked2.filter(([path2, dividers]) => hasMarkers(textOf3(path2), dividers)).map(([path2]) => path2);
+      const left = markersLeft(store, isolation.id, isolation.root);
+      if (left.length === 0) return {};
       const message = `Conflict markers are left in ${listSome(left)}.`;
-      return left.length > 0 ? {
-        failure: new BridgeError(
-          "conflict",
-          message,
-          "Continue the thread, and ask for them to be resolved.",
-          { phase: "checks" }
-        )
-      } : {};
+      const next = "Continue the thread, and ask for them to be resolved.";
+      return { failure: new BridgeError("conflict", message, next, { phase: "checks" }) };
     }
   };
 }
@@ -19733,7 +19776,7 @@ var Ground = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join100(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join99(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
 };
@@ -20059,16 +20102,16 @@ function promptFor({ subject, description, text: text3, excerpts, earlier }, occ
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join102, sep as sep14 } from "node:path";
+import { join as join101, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join101, parse as parse8 } from "node:path";
+import { join as join100, parse as parse8 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join101(folder, name2));
+    const real = realPath(join100(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -20079,7 +20122,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join101(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join100(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -20228,7 +20271,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join102(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join101(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20482,7 +20525,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join103 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join102 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20490,7 +20533,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join103(folder, ".mcp.json"));
+      const declared = readUserJson(join102(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20604,7 +20647,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join106 } from "node:path";
+import { join as join105 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
@@ -20646,13 +20689,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join105, sep as sep15 } from "node:path";
+import { dirname as dirname37, join as join104, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename26, join as join104, resolve as resolve26 } from "node:path";
+import { basename as basename26, join as join103, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join104(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join103(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20675,14 +20718,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join104(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join104(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join103(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join103(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join104(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join103(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20692,17 +20735,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join105(folder, ".git"));
-    return statsOf(join105(folder, ".git"));
+    disk.folders.add(join104(folder, ".git"));
+    return statsOf(join104(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join105(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join104(folder, name2, "skills"));
   return [
-    ...from("system", [join105(codexHome, "skills", ".system")]),
-    ...from("user", [join105(codexHome, "skills"), join105(userHome, ".agents", "skills")]),
+    ...from("system", [join104(codexHome, "skills", ".system")]),
+    ...from("user", [join104(codexHome, "skills"), join104(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20776,14 +20819,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join106(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join106(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join105(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join105(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname38, join as join108 } from "node:path";
+import { basename as basename27, dirname as dirname38, join as join107 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -21071,7 +21114,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join107, resolve as resolve27 } from "node:path";
+import { join as join106, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -21079,7 +21122,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join107(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join106(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -21111,7 +21154,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join108(options.codexHome, "config.toml"),
+    join107(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -21866,10 +21909,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname41, join as join110 } from "node:path";
+import { dirname as dirname41, join as join109 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname40, join as join109, resolve as resolve29 } from "node:path";
+import { dirname as dirname40, join as join108, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -21888,7 +21931,7 @@ function readRules(path2, allows) {
 function readAllRules(path2, allows) {
   if (!unlessThrows(() => isFolder(path2))) return readRules(path2, allows);
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
-  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join109(path2, name2), allows));
+  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join108(path2, name2), allows));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
@@ -21911,15 +21954,15 @@ function withoutMentions(text3, path2) {
 // src/plan/project-rules.ts
 var SPARE_CHARS = 2e4;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join110(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join110(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join109(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join109(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn2(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn2(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join110(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join109(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
@@ -21992,7 +22035,7 @@ import { resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname42, join as join111, sep as sep16 } from "node:path";
+import { dirname as dirname42, join as join110, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -22003,7 +22046,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join111(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join110(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -22019,7 +22062,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname42(join111(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname42(join110(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22654,15 +22697,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync25 } from "node:fs";
-import { join as join112 } from "node:path";
+import { join as join111 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join112(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join111(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join112(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join111(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -22784,7 +22827,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join113 } from "node:path";
+import { join as join112 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -22864,8 +22907,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join113(root, move.path);
-  const movedFrom = move.movedFrom && join113(root, move.movedFrom);
+  const path2 = join112(root, move.path);
+  const movedFrom = move.movedFrom && join112(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -22973,12 +23016,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join117 } from "node:path";
+import { join as join116 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join114 } from "node:path";
+import { join as join113 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -23022,9 +23065,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join114(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join113(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join114(folder, "index");
+    const indexFile = join113(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -23065,7 +23108,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join115 } from "node:path";
+import { join as join114 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -23113,8 +23156,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join115(root, names2.from);
-  const path2 = join115(root, names2.to);
+  const from = join114(root, names2.from);
+  const path2 = join114(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -23133,7 +23176,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join116 } from "node:path";
+import { join as join115 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -23142,7 +23185,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join116(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join115(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -23247,7 +23290,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join117(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join116(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -23282,7 +23325,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join117(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join116(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -23380,7 +23423,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { dirname as dirname45, join as join118 } from "node:path";
+import { dirname as dirname45, join as join117 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -23411,7 +23454,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join118(root, path2),
+    join117(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23511,7 +23554,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join119, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname47, join as join118, parse as parse9, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -23519,7 +23562,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse9(path2);
-  return join119(dir, `${name2}-${count2}${ext}`);
+  return join118(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -23665,7 +23708,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join122, resolve as resolve34 } from "node:path";
+import { join as join121, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -24122,7 +24165,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync28 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join120, parse as parse11 } from "node:path";
+import { basename as basename31, dirname as dirname49, join as join119, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -24136,7 +24179,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join120(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join119(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -24146,7 +24189,7 @@ var ImageSaver = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join120(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join119(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -24167,14 +24210,14 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join120("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join119("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join120(store.savedFolder(taskId2), name2);
+    const wanted = join119(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
@@ -24426,7 +24469,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname51, join as join121, parse as parse13 } from "node:path";
+import { dirname as dirname51, join as join120, parse as parse13 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24461,7 +24504,7 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join121(dirname51(path2), `${parse13(path2).name}.png`);
+    const sibling = join120(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24517,7 +24560,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join122(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join121(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24577,7 +24620,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join123 } from "node:path";
+import { join as join122 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24585,7 +24628,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join123(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join122(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24597,8 +24640,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join123(folder, name2)) ?? "";
-    removeFile(join123(folder, name2));
+    const text3 = readText(join122(folder, name2)) ?? "";
+    removeFile(join122(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -27902,14 +27945,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join124 } from "node:path";
+import { join as join123 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join124(path2, name2), until);
+    bytes += await sizeOf3(join123(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -27974,536 +28017,6 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     state,
     ...notes
   ]);
-}
-
-// src/jobs/make-branch.ts
-import { dirname as dirname52, join as join126 } from "node:path";
-
-// src/checkout/new-branch.ts
-import { join as join125 } from "node:path";
-function identityVariables() {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name2]) => /^GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)$/.test(name2)
-    )
-  );
-}
-async function vetNewBranch(repository, name2) {
-  const { code } = await repository.attempt(["check-ref-format", `refs/heads/${name2}`]);
-  if (code !== 0 || name2.startsWith("-") || name2 === "HEAD" || name2.startsWith("refs/") || isInside(BRANCH_FOLDER, name2))
-    throw invalid(
-      `"${oneLine(name2, 100)}" cannot be the name of a branch.`,
-      'Give one such as "feature/export".'
-    );
-  const branches = await repository.lines(
-    "for-each-ref",
-    "--format=%(refname:strip=2)",
-    "refs/heads",
-    "refs/remotes",
-    "refs/tags"
-  );
-  const namesake = branches.find((each) => overlaps(folded(each), folded(name2)));
-  if (namesake)
-    throw new BridgeError(
-      "conflict",
-      `"${namesake}" exists, and the bridge never moves or hides a branch or a tag.`,
-      "Give another name."
-    );
-  const identity = await repository.attempt(["var", "GIT_COMMITTER_IDENT"], {
-    env: identityVariables()
-  });
-  if (identity.code !== 0)
-    throw invalid(
-      "Git does not know who the user is.",
-      advise`${ASK_USER} set user.name and user.email with "git config".`
-    );
-}
-async function entryOf(repository, { path: path2, after }, blobs, none) {
-  if (!after?.hash) return `0 ${none}	${path2}\0`;
-  const how = after.kind === "link" ? "--no-filters" : `--path=${path2}`;
-  const id = await repository.text(["hash-object", "-w", how, "--", blobs.intactPath(after.hash)]);
-  const fileMode = after.mode & 64 ? "100755" : "100644";
-  return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
-}
-async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join125(folder, "branch-index") };
-  const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
-  let input2 = "";
-  for (const change of removalsFirst)
-    input2 += await entryOf(repository, change, blobs, "0".repeat(head.length));
-  const ownIndex = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
-  await repository.bytes([...ownIndex, "read-tree", head], { env });
-  await repository.bytes(
-    [...ownIndex, "update-index", "--add", "--replace", "-z", "--index-info"],
-    { env, input: input2 }
-  );
-  const tree = await repository.text([...ownIndex, "write-tree"], { env });
-  const commit = await repository.text(["commit-tree", "-p", head, tree], {
-    env,
-    input: `${message.trim()}
-`
-  });
-  await repository.bytes(
-    ["update-ref", "-m", "branch: Created by codex-bridge", `refs/heads/${name2}`, commit, ""],
-    { env }
-  );
-  return commit;
-}
-
-// src/jobs/sum.ts
-function contractsOf(store, works) {
-  const ids = works.flatMap(({ id }) => [
-    ...(readBase(store, id)?.layers ?? []).map((layer) => layer.id),
-    id
-  ]);
-  const records = [...new Set(ids)].flatMap((id) => store.tryRead(id) ?? []);
-  return records.map((record) => new Work(store, record).turns.at(-1) ?? record);
-}
-function distinct(items) {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
-}
-async function openWorks(caller, taskIds) {
-  const works = [];
-  for (const taskId2 of taskIds) {
-    const { result } = await openTask(caller, taskId2);
-    if (result.status === "running") throw stillRunning(taskId2);
-    works.push(workNamed(caller.store, taskId2));
-  }
-  const running = works.flatMap(({ turns }) => turns).find(({ result }) => result.status === "running");
-  if (running) throw stillRunning(running.taskId);
-  return works;
-}
-async function runSum(caller, works, { isOnHead = false } = {}) {
-  const { store, settings, host } = caller;
-  const contracts = contractsOf(store, works);
-  const { cwd, result } = works[0].record;
-  const from = works.map(({ id }) => id);
-  const request = {
-    agent: result.agent,
-    task: `The work of ${from.join(", ")} together`,
-    cwd,
-    from,
-    setup: distinct(contracts.flatMap(({ thread }) => thread.setup ?? []))
-  };
-  const usesNetwork = ({ thread }) => thread.network && [thread.checks, thread.checkIds, thread.setup].some((commands) => commands?.length);
-  const approved = async (network) => {
-    const { plan: plan2, approvals } = await planRequest({ ...request, network }, caller);
-    for (const approval of approvals) await obtainApproval(approval, host);
-    return plan2;
-  };
-  const withNetwork = contracts.some(usesNetwork) && await approved(true).catch(() => void 0);
-  const bare = withNetwork || await approved(false);
-  const checks = contracts.flatMap(
-    (record) => resolveChecks(record.thread, settings).map((check) => ({
-      ...check,
-      folder: record.cwd === cwd ? void 0 : relativePath(cwd, record.cwd)
-    }))
-  );
-  const plan = {
-    ...bare,
-    isSum: true,
-    checks: distinct(checks),
-    stack: bare.stack && { ...bare.stack, isOnHead }
-  };
-  return execute(plan, store, createRecord(plan, store, thisProcess(), false), {
-    ...host,
-    watch: void 0
-  });
-}
-async function removeSum(store, taskId2) {
-  if (store.hasWorktree(taskId2))
-    await removeIsolation(store, new Work(store, store.read(taskId2)).isolation);
-  await removeTask(store, taskId2);
-}
-async function dropSum(store, { taskId: taskId2, status, failure: failure2, checks, passedWithOriginals, warnings }, next) {
-  await removeSum(store, taskId2);
-  return { status, failure: failure2, checks, passedWithOriginals, warnings, next };
-}
-
-// src/jobs/make-branch.ts
-var BY_HAND = advise`Use ${settling(void 0, "apply")}, and commit the work in the user's own folder.`;
-async function refuseUncommittable(repository, patch) {
-  const filtered = [
-    ...await filteredAmong(
-      repository,
-      patch.filter(({ after }) => after)
-    )
-  ];
-  if (filtered.length > 0)
-    throw invalid(
-      `These files need a git filter, which the bridge never runs: ${listSome(filtered)}.`,
-      BY_HAND
-    );
-  const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join126(repository.root, path2))) !== repository.root
-  );
-  if (nested.length > 0)
-    throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
-}
-async function adviceOn3({ failure: failure2, taskId: taskId2, passedWithOriginals }, repository, store) {
-  if (passedWithOriginals === false)
-    return advise`No branch was made. If the tests are meant to change, continue that task with ${option("changesTests")}.`;
-  const uncommitted = pathsOf(
-    (await readStatus(repository, ".")).filter(({ state }) => state !== "ignored")
-  );
-  const isOfTree = failure2?.kind === "conflict" || failure2?.kind === "check_failed";
-  const ofUsers = isOfTree && uncommitted.length > 0 && advise`The branch lacks the user's uncommitted files: ${listSome(uncommitted, 10)}. If the work needs them, commit them first. ${BY_HAND}`;
-  if (failure2?.kind !== "check_failed")
-    return inTurn("No branch was made.", ofUsers || store.read(taskId2).next);
-  const ofIgnored = advise`Like a fresh clone, it has no file that git ignores: a task's ${option("setup")} can make those.`;
-  return inTurn(
-    "No branch was made.",
-    ofUsers,
-    ofIgnored,
-    'Read "checks", and have the work mended if it is at fault.'
-  );
-}
-async function makeBranch(caller, taskIds, { branch: name2, message }) {
-  const { store, roots: roots2, host } = caller;
-  const works = await openWorks(caller, taskIds);
-  const { record } = works.at(-1);
-  const { cwd } = record;
-  const repository = await Repository.open(cwd);
-  if (!repository)
-    throw invalid(
-      `${cwd} is not in a git repository, so it can have no branch.`,
-      'Run "git init" and make a first commit.'
-    );
-  await vetNewBranch(repository, name2);
-  const sum = await runSum(caller, works, { isOnHead: true });
-  if (sum.status !== "completed")
-    return dropSum(store, sum, await adviceOn3(sum, repository, store));
-  const sumId = sum.taskId;
-  try {
-    const { laid: patch, head = "" } = readBase(store, sumId);
-    if (patch.length === 0)
-      throw invalid(
-        "HEAD has all of this work already, or git ignores it.",
-        "No branch is needed."
-      );
-    await refuseUncommittable(repository, patch);
-    const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join126(repository.root, path2)));
-    await obtainApproval(
-      authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
-      host
-    );
-    const terms = {
-      name: name2,
-      message: message ?? record.result.label ?? record.title,
-      head,
-      folder: store.taskFolder(sumId)
-    };
-    const commit = await createBranch(repository, terms, {
-      patch,
-      blobs: new Blobs(store.taskFile(sumId, "blobs"))
-    });
-    const drop = works.some((work) => work.hasWorktree) && advise`The tasks' worktrees stay, until ${settling(record.taskId, "discard")} drops each.`;
-    return {
-      status: "completed",
-      taskId: record.taskId,
-      cwd,
-      branch: name2,
-      changedFiles: changedFilesOf(rebase(patch, repository.root, cwd)),
-      checks: sum.checks,
-      warnings: [
-        ...sum.warnings ?? [],
-        ...doubtsAbout(turnsWithBase(new Work(store, store.read(sumId))))
-      ],
-      next: inTurn(
-        `The branch ${name2} is at ${commit.slice(0, 12)}, and is not pushed. The folder is as it was.`,
-        drop
-      )
-    };
-  } finally {
-    await removeSum(store, sumId);
-  }
-}
-
-// src/jobs/query/event-pages.ts
-var PAGE_CHARS = LIMITS.resultChars - 2e3;
-var EVENT_CHARS = PAGE_CHARS / 2;
-function shrunk(event, chars, entries) {
-  return JSON.stringify(event, (key, value) => {
-    if (key === "next") return void 0;
-    if (typeof value === "string") return cutMiddle(value, chars);
-    return Array.isArray(value) ? value.slice(0, entries) : value;
-  });
-}
-function forPage(event) {
-  const whole = shrunk(event, Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
-  if (whole.length <= LIMITS.answerChars) return whole;
-  const marked2 = { ...event, isCut: true };
-  const forms = [shrunk(marked2, 3e3, 100), shrunk(marked2, 200, 10)];
-  const bare = JSON.stringify({ at: event.at, type: event.type, isCut: true });
-  return forms.find(({ length }) => length <= EVENT_CHARS) ?? bare;
-}
-async function eventPageOf(store, { taskId: taskId2, result, dropsHistory }, offset) {
-  const events = [];
-  let chars = 0;
-  let position = offset;
-  let hasMore = result.status === "running";
-  for await (const { event, end } of eventsFrom(store, taskId2, offset)) {
-    const json4 = forPage(event);
-    chars += json4.length + 1;
-    if (chars > PAGE_CHARS || events.length === LIMITS.listEntries) {
-      hasMore = true;
-      break;
-    }
-    events.push(JSON.parse(json4));
-    position = end;
-  }
-  const why = dropsHistory ? '"keepHistory" is false' : "an older release ran it";
-  const isGone = result.status !== "running" && !store.has(taskId2, "events");
-  return {
-    status: result.status,
-    taskId: taskId2,
-    events,
-    nextOffset: hasMore ? position : void 0,
-    warnings: warningIf(isGone, "no_history", `This task has no events, as ${why}.`)
-  };
-}
-
-// src/jobs/query/list.ts
-function summaryOf({
-  taskId: taskId2,
-  title,
-  createdAt,
-  cwd,
-  worktreeId,
-  result
-}) {
-  const { status, agent, label, threadId, branch, settled, lastActivity, diffStat, checks } = result;
-  const isRunning2 = status === "running";
-  const hasOpenWork = !isRunning2 && worktreeId && !settled && result.changedFiles?.length;
-  return {
-    taskId: taskId2,
-    status,
-    agent,
-    label,
-    title,
-    createdAt,
-    cwd,
-    threadId,
-    branch,
-    settled,
-    lastActivity,
-    diffStat,
-    raceId: result.raceId,
-    winner: result.winner,
-    review: result.review,
-    from: result.from,
-    partlyApplied: result.partlyApplied,
-    checksPassed: checks?.every(({ passed: passed2 }) => passed2 && result.passedWithOriginals !== false),
-    awaitsApply: hasOpenWork ? true : void 0,
-    pictures: byPicture(result.artifacts ?? []).length || void 0,
-    questions: isRunning2 && result.questions?.length ? result.questions : void 0
-  };
-}
-async function listTasks(caller) {
-  const { store, roots: roots2 } = caller;
-  const tasks = [];
-  const damaged = [];
-  const isOurs3 = /* @__PURE__ */ new Map();
-  const inPlace2 = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.ids())) {
-    const found = store.tryRead(taskId2);
-    if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
-    if (!found || found.result.partOf) continue;
-    const folder = `${found.folderId}:${found.cwd}`;
-    if (!inPlace2.has(folder)) inPlace2.set(folder, isInPlace(found));
-    const move = !inPlace2.get(folder) && await findMove(caller, found);
-    const stored2 = move ? await followMove(store, found, move) : found;
-    const { cwd } = stored2;
-    if (!isOurs3.has(cwd)) isOurs3.set(cwd, await roots2.isInProject(cwd));
-    if (!isOurs3.get(cwd)) continue;
-    const current = isAbandoned(store, stored2) || isGroup(stored2.result) ? await currentRecord(store, taskId2).catch(() => stored2) : stored2;
-    tasks.push(summaryOf(current));
-  }
-  tasks.sort(newestFirst);
-  const message = `These records cannot be read: ${listSome(damaged)}.`;
-  return { tasks, warnings: warningIf(damaged.length > 0, "damaged_record", message) };
-}
-
-// src/jobs/query/pages.ts
-import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
-
-// src/jobs/query/diff.ts
-import { join as join127 } from "node:path";
-var ENDING_MS = 2e3;
-function diffRootOf(work) {
-  const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
-  return isWide ? work.root : work.record.cwd;
-}
-function showsAllTurns({ isIsolated, record }) {
-  return isIsolated && record.result.status !== "running";
-}
-async function changesToShow(work) {
-  const { taskId: taskId2, result } = work.record;
-  if (work.record.isSum) return readBase(work.store, taskId2)?.laid ?? [];
-  if (showsAllTurns(work))
-    return (isFolder(work.isolation.root) ? await work.content() : work.keptContent()).changes;
-  const measured = work.measuredTurn();
-  if (measured) return measured.changes;
-  throw new BridgeError(
-    "not_found",
-    `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
-    result.status === "running" ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".'
-  );
-}
-function deniedIn({ settings }, { cwd }, root) {
-  const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join127(root, path2), rules);
-}
-async function diffSoFar(caller, record) {
-  const { store } = caller;
-  const {
-    baseline,
-    access,
-    isolation,
-    placeholders = []
-  } = loadRecoveryState(store, record.taskId) ?? {};
-  if (!baseline || !access?.writable.length) return "";
-  const folder = store.makeWorkFolder(record.taskId);
-  try {
-    const blobs = new Blobs(folder);
-    const { changes } = await measureChanges(baseline, blobs);
-    const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join127(baseline.root, path2);
-      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
-      return isGranted(access, absolute) && !isPlaceholder;
-    });
-    const root = isolation ? relocated(baseline.root, isolation.root, isolation.source) : baseline.root;
-    return await diffOf(granted, blobs, deniedIn(caller, record, root));
-  } finally {
-    await removeTree(folder);
-  }
-}
-async function diffOfGroup(caller, { result }) {
-  const diffOfMember = async (taskId2) => plainDiff(caller, await currentRecord(caller.store, taskId2));
-  const shown = shownMember(result);
-  if (shown) return diffOfMember(shown);
-  let text3 = "";
-  for (const { taskId: taskId2, number: number2, agent } of membersOf(result)) {
-    const diff = await diffOfMember(taskId2).catch((error) => {
-      if (!hasKind(error, "not_found")) throw error;
-      return `# ${error.message}
-`;
-    });
-    text3 += `# Attempt ${number2}, by ${agent}: task ${taskId2}
-${diff}`;
-  }
-  return text3;
-}
-async function plainDiff(caller, record) {
-  const { store } = caller;
-  if (isGroup(record.result)) return diffOfGroup(caller, record);
-  if (record.result.status === "running") {
-    const soFar = await diffSoFar(caller, record).catch(() => void 0);
-    const latest = await waitFor(store, record.taskId, soFar === void 0 ? ENDING_MS : 0);
-    if (latest.result.status !== "running") return plainDiff(caller, latest);
-    if (soFar !== void 0) return soFar;
-  }
-  const work = new Work(store, record);
-  const root = diffRootOf(work);
-  const changes = rebase(await changesToShow(work), work.root, root);
-  return diffOf(changes, work.blobs, deniedIn(caller, record, root));
-}
-async function maskerForDiff(caller, { cwd }, diff) {
-  const ofSecrets = diff.split(/^(?=diff --git )/m).filter((part) => isFileOfSecrets(/^diff --git .* "?b\/(.*?)"?$/m.exec(part)?.[1] ?? ""));
-  const shown = ofSecrets.flatMap((part) => {
-    const hunks = part.slice(Math.max(part.indexOf("\n@@ "), 0));
-    return secretValuesIn(hunks.replace(/^(@@ .*? @@|[ +-])/gm, ""));
-  });
-  const top = repositoryAround(cwd) ?? cwd;
-  const { matches } = await readingDeniedIn(caller, top);
-  const present = await secretValuesOf(top, matches, caller.store.home);
-  return new Masker(caller.settings.redactEmails, [...shown, ...present]);
-}
-
-// src/jobs/query/pages.ts
-function readWindow(path2, offset) {
-  const file = openSync5(path2, "r");
-  try {
-    const total2 = fstatSync(file).size >> 1;
-    const start2 = Math.max(Math.min(offset, total2) - 1, 0);
-    const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
-    const size = readSync2(file, bytes, 0, bytes.length, start2 * 2);
-    const text3 = bytes.toString("utf16le", 0, size);
-    const isHalf = /^[\udc00-\udfff]/.test(text3);
-    return isHalf ? { text: text3.slice(1), start: start2 + 1, total: total2 } : { text: text3, start: start2, total: total2 };
-  } finally {
-    closeSync5(file);
-  }
-}
-function endOf2(store, taskId2, { text: text3, start: start2, total: total2 }) {
-  const hasEnd = start2 + text3.length >= total2;
-  return hasEnd && start2 === 0 ? text3 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
-}
-function wholeWindow(text3) {
-  return { text: text3, start: 0, total: text3.length };
-}
-async function diffWindow(caller, record, offset) {
-  const { store } = caller;
-  const { taskId: taskId2 } = record;
-  const file = store.taskFile(taskId2, "diff");
-  if (offset > 0 && store.has(taskId2, "diff")) return readWindow(file, offset);
-  const plain = await plainDiff(caller, record);
-  const diff = maskDiff(plain, await maskerForDiff(caller, record, plain));
-  if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
-  else removeFile(file);
-  return wholeWindow(diff);
-}
-async function pageOf(caller, record, detail, offset) {
-  const { text: text3, start: start2, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(answerOf(caller.store, record) ?? "");
-  const skipped = sliceWhole(text3, 0, offset - start2).length;
-  let page = sliceWhole(text3, skipped, skipped + LIMITS.answerChars);
-  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
-    page = sliceWhole(page, 0, page.length >> 1);
-  const end = start2 + skipped + page.length;
-  const { taskId: taskId2, status } = record.result;
-  return {
-    status,
-    taskId: taskId2,
-    [detail]: page,
-    offset: start2 + skipped,
-    nextOffset: end < total2 ? end : void 0,
-    totalCharacters: total2,
-    // The count of a diff's masks is in its last line.
-    warnings: pageWarnings(
-      detail,
-      endOf2(caller.store, record.taskId, { text: text3, start: start2, total: total2 }),
-      record.result
-    )
-  };
-}
-
-// src/jobs/query/steer.ts
-function afterEnd({ result: { agent, threadId } }) {
-  const send2 = agent && threadId ? advise`Send it with ${{ action: "continue", agent, threadId }}.` : "Run the task again, with the message in it.";
-  return inTurn("The task ended before the agent got the message.", send2);
-}
-function refuseUnknownQuestion({ taskId: taskId2, result }, questionId) {
-  const open2 = (result.questions ?? []).flatMap(({ id }) => id ?? []);
-  if (questionId === void 0 || result.status !== "running" || open2.includes(questionId)) return;
-  throw invalid(
-    `Task ${taskId2} has no open question "${oneLine(questionId, 80)}", so nothing was sent.`,
-    open2.length > 0 ? `Name one of these: ${listSome(open2)}.` : advise`Leave ${option("questionId")} out to send a plain message.`
-  );
-}
-async function steerTask(caller, taskId2, message, questionId) {
-  const { store, host, settings } = caller;
-  const before = await openTask(caller, taskId2);
-  refuseUnknownQuestion(before, questionId);
-  const id = before.result.status === "running" ? post(store, taskId2, message, questionId) : void 0;
-  const isDelivered = ({ result }) => !!result.steers?.some((steer) => steer.id === id && steer.delivered);
-  const waitMs = (settings.waitSeconds || Number.POSITIVE_INFINITY) * 1e3;
-  const record = await waitFor(store, taskId2, waitMs, host, isDelivered);
-  const { status: taskStatus, threadId } = record.result;
-  const facts2 = { taskId: taskId2, threadId, taskStatus };
-  if (isDelivered(record)) return { delivered: true, ...facts2, next: nextStepOf(store, record) };
-  const next = taskStatus === "running" ? `The message waits for the agent. Do not send it again: "steers" in the task's result says whether it arrived.` : afterEnd(record);
-  return { delivered: false, ...facts2, next };
 }
 
 // src/jobs/settle/group.ts
@@ -28651,6 +28164,570 @@ async function settleAny(caller, taskId2, action, extent) {
   }
 }
 
+// src/jobs/sum.ts
+function contractsOf(store, works) {
+  const ids = works.flatMap(({ id }) => [
+    ...(readBase(store, id)?.layers ?? []).map((layer) => layer.id),
+    id
+  ]);
+  const records = [...new Set(ids)].flatMap((id) => store.tryRead(id) ?? []);
+  return records.map((record) => new Work(store, record).turns.at(-1) ?? record);
+}
+function distinct(items) {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+async function openWorks(caller, taskIds) {
+  const works = [];
+  for (const taskId2 of taskIds) {
+    const { result } = await openTask(caller, taskId2);
+    if (result.status === "running") throw stillRunning(taskId2);
+    works.push(workNamed(caller.store, taskId2));
+  }
+  const running = works.flatMap(({ turns }) => turns).find(({ result }) => result.status === "running");
+  if (running) throw stillRunning(running.taskId);
+  return works;
+}
+async function runSum(caller, works, { isOnHead = false } = {}) {
+  const { store, settings, host } = caller;
+  const contracts = contractsOf(store, works);
+  const { cwd, result } = works[0].record;
+  const from = works.map(({ id }) => id);
+  const request = {
+    agent: result.agent,
+    task: `The work of ${from.join(", ")} together`,
+    cwd,
+    from,
+    setup: distinct(contracts.flatMap(({ thread }) => thread.setup ?? []))
+  };
+  const usesNetwork = ({ thread }) => thread.network && [thread.checks, thread.checkIds, thread.setup].some((commands) => commands?.length);
+  const approved = async (network) => {
+    const { plan: plan2, approvals } = await planRequest({ ...request, network }, caller);
+    for (const approval of approvals) await obtainApproval(approval, host);
+    return plan2;
+  };
+  const withNetwork = contracts.some(usesNetwork) && await approved(true).catch(() => void 0);
+  const bare = withNetwork || await approved(false);
+  const checks = contracts.flatMap(
+    (record) => resolveChecks(record.thread, settings).map((check) => ({
+      ...check,
+      folder: record.cwd === cwd ? void 0 : relativePath(cwd, record.cwd)
+    }))
+  );
+  const plan = {
+    ...bare,
+    isSum: true,
+    checks: distinct(checks),
+    stack: bare.stack && { ...bare.stack, isOnHead }
+  };
+  return execute(plan, store, createRecord(plan, store, thisProcess(), false), {
+    ...host,
+    watch: void 0
+  });
+}
+async function removeSum(store, taskId2) {
+  if (store.hasWorktree(taskId2))
+    await removeIsolation(store, new Work(store, store.read(taskId2)).isolation);
+  await removeTask(store, taskId2);
+}
+async function dropSum(store, { taskId: taskId2, status, failure: failure2, checks, passedWithOriginals, warnings }, next) {
+  await removeSum(store, taskId2);
+  return { status, failure: failure2, checks, passedWithOriginals, warnings, next };
+}
+
+// src/jobs/apply-checked.ts
+async function checkAndApply(caller, taskId2, { work, version, paths: paths2 }) {
+  const { store } = caller;
+  const sum = await runSum(caller, [work]);
+  if (sum.status !== "completed") {
+    const asItIs = settlingOnly(taskId2, "apply", ["."]);
+    const next = advise`Nothing was applied. The checks ran again, since ${listSome(paths2)} changed in ${work.isolation.root} after they had passed. Mend the work there, or land it unchecked with ${asItIs}.`;
+    return dropSum(store, sum, next);
+  }
+  await removeSum(store, sum.taskId);
+  const applied = await settleAny(caller, taskId2, "apply", { checkedVersion: version });
+  return {
+    ...applied,
+    checks: sum.checks,
+    warnings: [...sum.warnings ?? [], ...applied.warnings ?? []]
+  };
+}
+async function applyChecked(caller, taskId2, extent) {
+  try {
+    return await settleAny(caller, taskId2, "apply", extent);
+  } catch (error) {
+    if (!(error instanceof EditedSinceChecks)) throw error;
+    return checkAndApply(caller, taskId2, error);
+  }
+}
+
+// src/jobs/make-branch.ts
+import { dirname as dirname52, join as join125 } from "node:path";
+
+// src/checkout/new-branch.ts
+import { join as join124 } from "node:path";
+function identityVariables() {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name2]) => /^GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)$/.test(name2)
+    )
+  );
+}
+async function vetNewBranch(repository, name2) {
+  const { code } = await repository.attempt(["check-ref-format", `refs/heads/${name2}`]);
+  if (code !== 0 || name2.startsWith("-") || name2 === "HEAD" || name2.startsWith("refs/") || isInside(BRANCH_FOLDER, name2))
+    throw invalid(
+      `"${oneLine(name2, 100)}" cannot be the name of a branch.`,
+      'Give one such as "feature/export".'
+    );
+  const branches = await repository.lines(
+    "for-each-ref",
+    "--format=%(refname:strip=2)",
+    "refs/heads",
+    "refs/remotes",
+    "refs/tags"
+  );
+  const namesake = branches.find((each) => overlaps(folded(each), folded(name2)));
+  if (namesake)
+    throw new BridgeError(
+      "conflict",
+      `"${namesake}" exists, and the bridge never moves or hides a branch or a tag.`,
+      "Give another name."
+    );
+  const identity = await repository.attempt(["var", "GIT_COMMITTER_IDENT"], {
+    env: identityVariables()
+  });
+  if (identity.code !== 0)
+    throw invalid(
+      "Git does not know who the user is.",
+      advise`${ASK_USER} set user.name and user.email with "git config".`
+    );
+}
+async function entryOf(repository, { path: path2, after }, blobs, none) {
+  if (!after?.hash) return `0 ${none}	${path2}\0`;
+  const how = after.kind === "link" ? "--no-filters" : `--path=${path2}`;
+  const id = await repository.text(["hash-object", "-w", how, "--", blobs.intactPath(after.hash)]);
+  const fileMode = after.mode & 64 ? "100755" : "100644";
+  return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
+}
+async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join124(folder, "branch-index") };
+  const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
+  let input2 = "";
+  for (const change of removalsFirst)
+    input2 += await entryOf(repository, change, blobs, "0".repeat(head.length));
+  const ownIndex = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
+  await repository.bytes([...ownIndex, "read-tree", head], { env });
+  await repository.bytes(
+    [...ownIndex, "update-index", "--add", "--replace", "-z", "--index-info"],
+    { env, input: input2 }
+  );
+  const tree = await repository.text([...ownIndex, "write-tree"], { env });
+  const commit = await repository.text(["commit-tree", "-p", head, tree], {
+    env,
+    input: `${message.trim()}
+`
+  });
+  await repository.bytes(
+    ["update-ref", "-m", "branch: Created by codex-bridge", `refs/heads/${name2}`, commit, ""],
+    { env }
+  );
+  return commit;
+}
+
+// src/jobs/make-branch.ts
+var BY_HAND = advise`Use ${settling(void 0, "apply")}, and commit the work in the user's own folder.`;
+async function refuseUncommittable(repository, patch) {
+  const filtered = [
+    ...await filteredAmong(
+      repository,
+      patch.filter(({ after }) => after)
+    )
+  ];
+  if (filtered.length > 0)
+    throw invalid(
+      `These files need a git filter, which the bridge never runs: ${listSome(filtered)}.`,
+      BY_HAND
+    );
+  const nested = pathsOf(patch).filter(
+    (path2) => repositoryAround(dirname52(join125(repository.root, path2))) !== repository.root
+  );
+  if (nested.length > 0)
+    throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
+}
+async function adviceOn3({ failure: failure2, taskId: taskId2, passedWithOriginals }, repository, store) {
+  if (passedWithOriginals === false)
+    return advise`No branch was made. If the tests are meant to change, continue that task with ${option("changesTests")}.`;
+  const uncommitted = pathsOf(
+    (await readStatus(repository, ".")).filter(({ state }) => state !== "ignored")
+  );
+  const isOfTree = failure2?.kind === "conflict" || failure2?.kind === "check_failed";
+  const ofUsers = isOfTree && uncommitted.length > 0 && advise`The branch lacks the user's uncommitted files: ${listSome(uncommitted, 10)}. If the work needs them, commit them first. ${BY_HAND}`;
+  if (failure2?.kind !== "check_failed")
+    return inTurn("No branch was made.", ofUsers || store.read(taskId2).next);
+  const ofIgnored = advise`Like a fresh clone, it has no file that git ignores: a task's ${option("setup")} can make those.`;
+  return inTurn(
+    "No branch was made.",
+    ofUsers,
+    ofIgnored,
+    'Read "checks", and have the work mended if it is at fault.'
+  );
+}
+async function makeBranch(caller, taskIds, { branch: name2, message }) {
+  const { store, roots: roots2, host } = caller;
+  const works = await openWorks(caller, taskIds);
+  const { record } = works.at(-1);
+  const { cwd } = record;
+  const repository = await Repository.open(cwd);
+  if (!repository)
+    throw invalid(
+      `${cwd} is not in a git repository, so it can have no branch.`,
+      'Run "git init" and make a first commit.'
+    );
+  await vetNewBranch(repository, name2);
+  const sum = await runSum(caller, works, { isOnHead: true });
+  if (sum.status !== "completed")
+    return dropSum(store, sum, await adviceOn3(sum, repository, store));
+  const sumId = sum.taskId;
+  try {
+    const { laid: patch, head = "" } = readBase(store, sumId);
+    if (patch.length === 0)
+      throw invalid(
+        "HEAD has all of this work already, or git ignores it.",
+        "No branch is needed."
+      );
+    await refuseUncommittable(repository, patch);
+    const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join125(repository.root, path2)));
+    await obtainApproval(
+      authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
+      host
+    );
+    const terms = {
+      name: name2,
+      message: message ?? record.result.label ?? record.title,
+      head,
+      folder: store.taskFolder(sumId)
+    };
+    const commit = await createBranch(repository, terms, {
+      patch,
+      blobs: new Blobs(store.taskFile(sumId, "blobs"))
+    });
+    const drop = works.some((work) => work.hasWorktree) && advise`The tasks' worktrees stay, until ${settling(record.taskId, "discard")} drops each.`;
+    return {
+      status: "completed",
+      taskId: record.taskId,
+      cwd,
+      branch: name2,
+      changedFiles: changedFilesOf(rebase(patch, repository.root, cwd)),
+      checks: sum.checks,
+      warnings: [
+        ...sum.warnings ?? [],
+        ...doubtsAbout(turnsWithBase(new Work(store, store.read(sumId))))
+      ],
+      next: inTurn(
+        `The branch ${name2} is at ${commit.slice(0, 12)}, and is not pushed. The folder is as it was.`,
+        drop
+      )
+    };
+  } finally {
+    await removeSum(store, sumId);
+  }
+}
+
+// src/jobs/query/event-pages.ts
+var PAGE_CHARS = LIMITS.resultChars - 2e3;
+var EVENT_CHARS = PAGE_CHARS / 2;
+function shrunk(event, chars, entries) {
+  return JSON.stringify(event, (key, value) => {
+    if (key === "next") return void 0;
+    if (typeof value === "string") return cutMiddle(value, chars);
+    return Array.isArray(value) ? value.slice(0, entries) : value;
+  });
+}
+function forPage(event) {
+  const whole = shrunk(event, Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
+  if (whole.length <= LIMITS.answerChars) return whole;
+  const marked2 = { ...event, isCut: true };
+  const forms = [shrunk(marked2, 3e3, 100), shrunk(marked2, 200, 10)];
+  const bare = JSON.stringify({ at: event.at, type: event.type, isCut: true });
+  return forms.find(({ length }) => length <= EVENT_CHARS) ?? bare;
+}
+async function eventPageOf(store, { taskId: taskId2, result, dropsHistory }, offset) {
+  const events = [];
+  let chars = 0;
+  let position = offset;
+  let hasMore = result.status === "running";
+  for await (const { event, end } of eventsFrom(store, taskId2, offset)) {
+    const json4 = forPage(event);
+    chars += json4.length + 1;
+    if (chars > PAGE_CHARS || events.length === LIMITS.listEntries) {
+      hasMore = true;
+      break;
+    }
+    events.push(JSON.parse(json4));
+    position = end;
+  }
+  const why = dropsHistory ? '"keepHistory" is false' : "an older release ran it";
+  const isGone = result.status !== "running" && !store.has(taskId2, "events");
+  return {
+    status: result.status,
+    taskId: taskId2,
+    events,
+    nextOffset: hasMore ? position : void 0,
+    warnings: warningIf(isGone, "no_history", `This task has no events, as ${why}.`)
+  };
+}
+
+// src/jobs/query/list.ts
+function summaryOf({
+  taskId: taskId2,
+  title,
+  createdAt,
+  cwd,
+  worktreeId,
+  result
+}) {
+  const { status, agent, label, threadId, branch, settled, lastActivity, diffStat, checks } = result;
+  const isRunning2 = status === "running";
+  const hasOpenWork = !isRunning2 && worktreeId && !settled && result.changedFiles?.length;
+  return {
+    taskId: taskId2,
+    status,
+    agent,
+    label,
+    title,
+    createdAt,
+    cwd,
+    threadId,
+    branch,
+    settled,
+    lastActivity,
+    diffStat,
+    raceId: result.raceId,
+    winner: result.winner,
+    review: result.review,
+    from: result.from,
+    partlyApplied: result.partlyApplied,
+    checksPassed: checks?.every(({ passed: passed2 }) => passed2 && result.passedWithOriginals !== false),
+    awaitsApply: hasOpenWork ? true : void 0,
+    pictures: byPicture(result.artifacts ?? []).length || void 0,
+    questions: isRunning2 && result.questions?.length ? result.questions : void 0
+  };
+}
+async function listTasks(caller) {
+  const { store, roots: roots2 } = caller;
+  const tasks = [];
+  const damaged = [];
+  const isOurs3 = /* @__PURE__ */ new Map();
+  const inPlace2 = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const found = store.tryRead(taskId2);
+    if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
+    if (!found || found.result.partOf) continue;
+    const folder = `${found.folderId}:${found.cwd}`;
+    if (!inPlace2.has(folder)) inPlace2.set(folder, isInPlace(found));
+    const move = !inPlace2.get(folder) && await findMove(caller, found);
+    const stored2 = move ? await followMove(store, found, move) : found;
+    const { cwd } = stored2;
+    if (!isOurs3.has(cwd)) isOurs3.set(cwd, await roots2.isInProject(cwd));
+    if (!isOurs3.get(cwd)) continue;
+    const current = isAbandoned(store, stored2) || isGroup(stored2.result) ? await currentRecord(store, taskId2).catch(() => stored2) : stored2;
+    tasks.push(summaryOf(current));
+  }
+  tasks.sort(newestFirst);
+  const message = `These records cannot be read: ${listSome(damaged)}.`;
+  return { tasks, warnings: warningIf(damaged.length > 0, "damaged_record", message) };
+}
+
+// src/jobs/query/pages.ts
+import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
+
+// src/jobs/query/diff.ts
+import { join as join126 } from "node:path";
+var ENDING_MS = 2e3;
+function diffRootOf(work) {
+  const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
+  return isWide ? work.root : work.record.cwd;
+}
+function showsAllTurns({ isIsolated, record }) {
+  return isIsolated && record.result.status !== "running";
+}
+async function changesToShow(work) {
+  const { taskId: taskId2, result } = work.record;
+  if (work.record.isSum) return readBase(work.store, taskId2)?.laid ?? [];
+  if (showsAllTurns(work))
+    return (isFolder(work.isolation.root) ? await work.content() : work.keptContent()).changes;
+  const measured = work.measuredTurn();
+  if (measured) return measured.changes;
+  throw new BridgeError(
+    "not_found",
+    `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
+    result.status === "running" ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".'
+  );
+}
+function deniedIn({ settings }, { cwd }, root) {
+  const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
+  return (path2) => !!ruleAgainst("read", join126(root, path2), rules);
+}
+async function diffSoFar(caller, record) {
+  const { store } = caller;
+  const {
+    baseline,
+    access,
+    isolation,
+    placeholders = []
+  } = loadRecoveryState(store, record.taskId) ?? {};
+  if (!baseline || !access?.writable.length) return "";
+  const folder = store.makeWorkFolder(record.taskId);
+  try {
+    const blobs = new Blobs(folder);
+    const { changes } = await measureChanges(baseline, blobs);
+    const granted = changes.filter(({ path: path2, after }) => {
+      const absolute = join126(baseline.root, path2);
+      const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
+      return isGranted(access, absolute) && !isPlaceholder;
+    });
+    const root = isolation ? relocated(baseline.root, isolation.root, isolation.source) : baseline.root;
+    return await diffOf(granted, blobs, deniedIn(caller, record, root));
+  } finally {
+    await removeTree(folder);
+  }
+}
+async function diffOfGroup(caller, { result }) {
+  const diffOfMember = async (taskId2) => plainDiff(caller, await currentRecord(caller.store, taskId2));
+  const shown = shownMember(result);
+  if (shown) return diffOfMember(shown);
+  let text3 = "";
+  for (const { taskId: taskId2, number: number2, agent } of membersOf(result)) {
+    const diff = await diffOfMember(taskId2).catch((error) => {
+      if (!hasKind(error, "not_found")) throw error;
+      return `# ${error.message}
+`;
+    });
+    text3 += `# Attempt ${number2}, by ${agent}: task ${taskId2}
+${diff}`;
+  }
+  return text3;
+}
+function baseNote(store, record) {
+  if (record.isSum || record.result.settled === "applied") return "";
+  const ids = new Set(readBase(store, holderOf(record))?.layers.map(({ id }) => id));
+  const missing = [...ids].filter((id) => store.tryRead(id)?.result.settled !== "applied");
+  if (missing.length === 0) return "";
+  return `# An apply also lands the work on which this stands. Read the diff of: ${missing.join(", ")}
+`;
+}
+async function plainDiff(caller, record) {
+  const { store } = caller;
+  if (isGroup(record.result)) return diffOfGroup(caller, record);
+  if (record.result.status === "running") {
+    const soFar = await diffSoFar(caller, record).catch(() => void 0);
+    const latest = await waitFor(store, record.taskId, soFar === void 0 ? ENDING_MS : 0);
+    if (latest.result.status !== "running") return plainDiff(caller, latest);
+    if (soFar !== void 0) return soFar;
+  }
+  const work = new Work(store, record);
+  const root = diffRootOf(work);
+  const changes = rebase(await changesToShow(work), work.root, root);
+  return diffOf(changes, work.blobs, deniedIn(caller, record, root));
+}
+async function maskerForDiff(caller, { cwd }, diff) {
+  const ofSecrets = diff.split(/^(?=diff --git )/m).filter((part) => isFileOfSecrets(/^diff --git .* "?b\/(.*?)"?$/m.exec(part)?.[1] ?? ""));
+  const shown = ofSecrets.flatMap((part) => {
+    const hunks = part.slice(Math.max(part.indexOf("\n@@ "), 0));
+    return secretValuesIn(hunks.replace(/^(@@ .*? @@|[ +-])/gm, ""));
+  });
+  const top = repositoryAround(cwd) ?? cwd;
+  const { matches } = await readingDeniedIn(caller, top);
+  const present = await secretValuesOf(top, matches, caller.store.home);
+  return new Masker(caller.settings.redactEmails, [...shown, ...present]);
+}
+
+// src/jobs/query/pages.ts
+function readWindow(path2, offset) {
+  const file = openSync5(path2, "r");
+  try {
+    const total2 = fstatSync(file).size >> 1;
+    const start2 = Math.max(Math.min(offset, total2) - 1, 0);
+    const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
+    const size = readSync2(file, bytes, 0, bytes.length, start2 * 2);
+    const text3 = bytes.toString("utf16le", 0, size);
+    const isHalf = /^[\udc00-\udfff]/.test(text3);
+    return isHalf ? { text: text3.slice(1), start: start2 + 1, total: total2 } : { text: text3, start: start2, total: total2 };
+  } finally {
+    closeSync5(file);
+  }
+}
+function endOf2(store, taskId2, { text: text3, start: start2, total: total2 }) {
+  const hasEnd = start2 + text3.length >= total2;
+  return hasEnd && start2 === 0 ? text3 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
+}
+function wholeWindow(text3) {
+  return { text: text3, start: 0, total: text3.length };
+}
+async function diffWindow(caller, record, offset) {
+  const { store } = caller;
+  const { taskId: taskId2 } = record;
+  const file = store.taskFile(taskId2, "diff");
+  if (offset > 0 && store.has(taskId2, "diff")) return readWindow(file, offset);
+  const plain = await plainDiff(caller, record);
+  const diff = baseNote(store, record) + maskDiff(plain, await maskerForDiff(caller, record, plain));
+  if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
+  else removeFile(file);
+  return wholeWindow(diff);
+}
+async function pageOf(caller, record, detail, offset) {
+  const { text: text3, start: start2, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(answerOf(caller.store, record) ?? "");
+  const skipped = sliceWhole(text3, 0, offset - start2).length;
+  let page = sliceWhole(text3, skipped, skipped + LIMITS.answerChars);
+  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
+    page = sliceWhole(page, 0, page.length >> 1);
+  const end = start2 + skipped + page.length;
+  const { taskId: taskId2, status } = record.result;
+  return {
+    status,
+    taskId: taskId2,
+    [detail]: page,
+    offset: start2 + skipped,
+    nextOffset: end < total2 ? end : void 0,
+    totalCharacters: total2,
+    // The count of a diff's masks is in its last line.
+    warnings: pageWarnings(
+      detail,
+      endOf2(caller.store, record.taskId, { text: text3, start: start2, total: total2 }),
+      record.result
+    )
+  };
+}
+
+// src/jobs/query/steer.ts
+function afterEnd({ result: { agent, threadId } }) {
+  const send2 = agent && threadId ? advise`Send it with ${{ action: "continue", agent, threadId }}.` : "Run the task again, with the message in it.";
+  return inTurn("The task ended before the agent got the message.", send2);
+}
+function refuseUnknownQuestion({ taskId: taskId2, result }, questionId) {
+  const open2 = (result.questions ?? []).flatMap(({ id }) => id ?? []);
+  if (questionId === void 0 || result.status !== "running" || open2.includes(questionId)) return;
+  throw invalid(
+    `Task ${taskId2} has no open question "${oneLine(questionId, 80)}", so nothing was sent.`,
+    open2.length > 0 ? `Name one of these: ${listSome(open2)}.` : advise`Leave ${option("questionId")} out to send a plain message.`
+  );
+}
+async function steerTask(caller, taskId2, message, questionId) {
+  const { store, host, settings } = caller;
+  const before = await openTask(caller, taskId2);
+  refuseUnknownQuestion(before, questionId);
+  const id = before.result.status === "running" ? post(store, taskId2, message, questionId) : void 0;
+  const isDelivered = ({ result }) => !!result.steers?.some((steer) => steer.id === id && steer.delivered);
+  const waitMs = (settings.waitSeconds || Number.POSITIVE_INFINITY) * 1e3;
+  const record = await waitFor(store, taskId2, waitMs, host, isDelivered);
+  const { status: taskStatus, threadId } = record.result;
+  const facts2 = { taskId: taskId2, threadId, taskStatus };
+  if (isDelivered(record)) return { delivered: true, ...facts2, next: nextStepOf(store, record) };
+  const next = taskStatus === "running" ? `The message waits for the agent. Do not send it again: "steers" in the task's result says whether it arrived.` : afterEnd(record);
+  return { delivered: false, ...facts2, next };
+}
+
 // src/jobs/settle-several.ts
 function sumOf4(store, works) {
   const [first = [], ...others] = works.map(({ id }) => carriersOf(store, id).map(({ by }) => by));
@@ -28786,6 +28863,7 @@ var TASK_TOOLS = [
           '"branch" and "message" are only for the action "branch".',
           "Leave them out."
         );
+      if (action === "apply" && !taskIds) return applyChecked(caller, id, extent);
       if (action !== "branch" && !taskIds) return settleAny(caller, id, action, extent);
       if (extent.paths || extent.wholeThread)
         throw invalid(
@@ -28971,10 +29049,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join128 } from "node:path";
+import { join as join127 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync32(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join128(gateFolder, "turn-"));
+  return mkdtempSync4(join127(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -28983,13 +29061,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join131 } from "node:path";
-
-// src/jobs/gate/authors-work.ts
 import { join as join130 } from "node:path";
 
-// src/jobs/gate/worktrees.ts
+// src/jobs/gate/authors-work.ts
 import { join as join129 } from "node:path";
+
+// src/jobs/gate/worktrees.ts
+import { join as join128 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -28997,7 +29075,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join129(repository.root, ".git"));
+  const link = repository && linkStats(join128(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29007,7 +29085,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join130(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join129(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29016,14 +29094,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join130(root, path2);
+  const fileOf = ({ path: path2 }) => join129(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join130(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join129(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29032,8 +29110,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join130(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join130(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join129(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join129(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29042,7 +29120,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join130(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join129(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29113,7 +29191,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join131(baseline.folder, "blobs"));
+  const blobs = new Blobs(join130(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29248,14 +29326,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join134, sep as sep17 } from "node:path";
+import { dirname as dirname54, isAbsolute as isAbsolute13, join as join133, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join132 } from "node:path";
+import { join as join131 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join132(settings.codexHome, "config.toml");
+  return join131(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29362,7 +29440,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join133 } from "node:path";
+import { basename as basename35, dirname as dirname53, join as join132 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29385,7 +29463,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join133(dirname53(path2), name2));
+  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join132(dirname53(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29434,7 +29512,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join134(codexHome, "hooks.json");
+  return join133(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29483,7 +29561,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join134(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join133(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -30909,7 +30987,7 @@ import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join135 } from "node:path";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join134 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -30927,14 +31005,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join135(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join134(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join135(from, name2), join135(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join134(from, name2), join134(to, name2));
     return;
   }
   mkdirSync37(dirname57(to), PRIVATE_FOLDER);
@@ -30942,20 +31020,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join135(root, "plugins", NAME) && existsSync38(join135(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join134(root, "plugins", NAME) && existsSync38(join134(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join135(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join135(PLUGIN_DIR, name2)))) {
-    copy(join135(PLUGIN_DIR, part), join135(kept2, "plugins", NAME, part));
+  const kept2 = join134(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join134(PLUGIN_DIR, name2)))) {
+    copy(join134(PLUGIN_DIR, part), join134(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join135(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join135(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync37(dirname57(join134(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join134(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join135(root, "plugins", NAME, "server.mjs");
+  return join134(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -30965,7 +31043,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join135(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join134(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31010,7 +31088,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join136 } from "node:path";
+import { join as join135 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31076,7 +31154,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join136(claudeHome(env), ...path2));
+  return readUserJson(join135(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31088,7 +31166,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join136(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join135(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31118,7 +31196,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join136(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join135(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31359,11 +31437,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join139 } = pathFunctionsOf(machine);
+  const { dirname: dirname59, join: join138 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname59(folder)).includes("Claude")
   );
-  return folders.map((folder) => join139(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join138(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31408,9 +31486,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join137 } from "node:path";
+import { join as join136 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join137(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join136(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -33003,7 +33081,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join138 } from "node:path";
+import { isAbsolute as isAbsolute17, join as join137 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -33023,7 +33101,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join138(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join137(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -22,7 +22,14 @@ test(
     });
     assert.deepEqual(codesOf(await settle(failed, 'apply')), ['task_had_failed']);
     assert.equal((await delegate([], { threadId: failed.threadId })).failure.kind, 'check_failed');
-    for (const rest of [['&&', 'false'], ['&', 'false'], [';', 'cd', 'x'], ['&& false']]) {
+    for (const rest of [
+      ['&&', 'false'],
+      ['&', 'false'],
+      [';', 'cd', 'x'],
+      ['&& false'],
+      ['&&', 'tpyo'],
+      ['|', './gone.sh'],
+    ]) {
       const { failure } = await delegate([], { checks: [['echo', ...rest]] });
       assert.equal(failure.kind, 'invalid_request');
       assert.match(failure.message, /would be a plain argument/);

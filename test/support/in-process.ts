@@ -91,8 +91,10 @@ function takeOver(t, w) {
 /** A step in which the agent only thinks, and the user does `act` in the task's folder. */
 export const meanwhile = (act) => ({ meanwhile: act });
 
-/** Long enough for the disk's clock to tick, and for the bridge to look. */
-const pause = () => sleep(150);
+/** Long enough for the disk's clock to tick, and for the bridge to look. A stall of this process uses up only one tick. */
+async function pause() {
+  for (let tick = 0; tick < 15; tick++) await sleep(10);
+}
 
 /** Any other step is a shell line, whose exit code does not count, or a function of the working folder. */
 const playing = (steps) => async (turn) => {

@@ -85,6 +85,15 @@ test("an added file hides the user's folder that lacks it, or is named", POSIX, 
   assert.match(inFolder.failure?.message, /src in the user's own folder, which is hidden/);
   const atTop = await delegate('echo bad > new.js', contract);
   assert.match(warningOf(atTop, 'not_hidden'), /\(without new\.js\)/);
+  // This check would have failed on the hidden folder, had it tested the user's.
+  const both = await delegate('echo b > new.js; echo b > src/b.js', {
+    ...contract,
+    checks: [['true']],
+  });
+  assert.deepEqual(
+    { status: both.status, codes: codesOf(both) },
+    { status: 'completed', codes: [] },
+  );
 });
 
 test('a module that was not found keeps its repair, and the hiding is named', POSIX, async (t) => {

@@ -14,18 +14,27 @@ export function latestMomentOf(time: number): number {
 }
 
 /**
- * `path` has changed since `since`. A file that is gone, or has moved with its folder, has no time
- * of its own. It changed no later than the nearest folder above it that did.
+ * The nearest of `path` and the folders above it that has changed since `since`. A file that is gone,
+ * or has moved with its folder, has no time of its own. It changed no later than that folder.
  */
-export function changeTimeOf(tree: Tree, path: string, since: number): Period {
-  const now = Date.now();
+export function lastChangeNear(
+  tree: Tree,
+  path: string,
+  since: number,
+): { time: number; isOwn: boolean } | undefined {
   for (const each of [path, ...foldersAbove(path), '.']) {
     const stats = unlessThrows(() => linkStats(tree.absolute(each)));
-    if (!stats || stats.ctimeMs < since - FILE_CLOCK_LAG_MS) continue;
-    // The disk has another machine's clock.
-    if (stats.ctimeMs > now + 1) break;
-    const isOwn = each === path && !stats.isDirectory();
-    return { from: isOwn ? stats.ctimeMs : since, to: latestMomentOf(stats.ctimeMs) };
+    if (stats && stats.ctimeMs >= since)
+      return { time: stats.ctimeMs, isOwn: each === path && !stats.isDirectory() };
   }
-  return { from: since, to: now };
+  return undefined;
+}
+
+/** `path` has changed since `since`. */
+export function changeTimeOf(tree: Tree, path: string, since: number): Period {
+  const now = Date.now();
+  const change = lastChangeNear(tree, path, since - FILE_CLOCK_LAG_MS);
+  // A time in the future is of another machine's clock.
+  if (!change || change.time > now + 1) return { from: since, to: now };
+  return { from: change.isOwn ? change.time : since, to: latestMomentOf(change.time) };
 }

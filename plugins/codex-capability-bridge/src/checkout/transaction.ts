@@ -21,7 +21,9 @@ import { modeOfFolder } from './walking.ts';
 export async function findClashes(root: string, steps: Patch, blobs: Blobs): Promise<string[]> {
   const tree = new Tree(root);
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
-  const isOccupied = (path: string): boolean => !!tree.info(path) && !removed.has(path);
+  const written = new Set(steps.filter(({ after }) => after).map(({ path }) => path));
+  const isOccupied = (path: string): boolean =>
+    written.has(path) || (!!tree.info(path) && !removed.has(path));
   const holdsFiles = (folder: string): boolean =>
     tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
   const clashes = ({ path, before, after }: Change): boolean => {

@@ -106,13 +106,19 @@ function startsCommand(text: string, cwd: string): boolean {
     : !!executableOf(program, process.env, cwd);
 }
 
+/** What follows the ";" of find, or a pattern for grep, is an option or a file. Any other word may be a misspelt command. */
+function isOperand(word: string, cwd: string): boolean {
+  const isKnown = word === '' || /^[-)!]/.test(word) || existsSync(resolve(cwd, word));
+  return isKnown && !startsCommand(word, cwd);
+}
+
 /** With no shell, what follows an operator would never run, and the first command's pass would stand for all. */
 function refuseIfChained(command: string[], cwd: string): void {
   for (const [index, word] of command.entries()) {
     const [, operator, rest] = OPERATOR.exec(word) ?? [];
     if (!operator) continue;
-    // Before anything but a command it is text, as a pattern for grep is.
-    if (!startsCommand(rest || (command[index + 1] ?? ''), cwd)) continue;
+    const isText = rest ? !startsCommand(rest, cwd) : isOperand(command[index + 1] ?? '', cwd);
+    if (isText) continue;
     throw invalid(
       `No shell runs ${JSON.stringify(command)}, so "${operator}" would be a plain argument.`,
       shellAdvice(command),

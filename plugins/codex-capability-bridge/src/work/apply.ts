@@ -8,7 +8,7 @@ import { stepsMade } from '../checkout/transaction.ts';
 import { emptiedFolders, madeFolders, only, type Patch, pathsOf, without } from '../patch/patch.ts';
 import { saveDropped } from './close.ts';
 import { applyConflict } from './conflicts.ts';
-import { editedSinceChecks } from './hand-edits.ts';
+import { uncheckedEdits } from './hand-edits.ts';
 import { type Settlement, type SettleRequest, withoutEffect } from './journal.ts';
 import { landingOf } from './layers.ts';
 import { standingSteps, withApplied } from './ledger.ts';
@@ -96,6 +96,7 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
   const chosen = all.filter(({ path }) => isChosen(path));
   const others = without(all, pathsOf(chosen));
   const { steps, edited, uncopied } = await merge(request, chosen, standing, chosenClashes);
+  const unchecked = await uncheckedEdits(request, ordinary);
 
   const warnOf = warnerFor(request, root);
   const gaps = warnOf(uncopied, 'not_applied', 'The bridge has no copy of these files');
@@ -146,7 +147,7 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
     warnings: [
       ...doubtsAbout(turnsWithBase(work)),
       ...warnOf(
-        editedSinceChecks(work, ordinary).filter(isChosen),
+        unchecked.filter(isChosen),
         'unchecked_work',
         'These files were edited in the worktree after the checks ran',
       ),

@@ -16,6 +16,7 @@ import { listSome } from '../base/text.ts';
 import { saveCopy } from '../checkout/copies.ts';
 import type { Clash } from '../checkout/merge.ts';
 import type { SettleRequest } from './journal.ts';
+import { markersLeft } from './layers.ts';
 import { laterWriters } from './other-turns.ts';
 import { shownPaths } from './selection.ts';
 
@@ -58,6 +59,19 @@ export function withoutThose(
   return advise`To ${action} only the other files, use ${step}.`;
 }
 
+/** The task itself has left these unresolved, so the user's files are not at fault. */
+function unresolved(request: SettleRequest, marked: string[], standoff: Standoff): BridgeError {
+  const names = listSome(shownPaths(request, standoff.root, marked), 50);
+  return new BridgeError(
+    'conflict',
+    `Conflict markers are left in ${names}.`,
+    inTurn(
+      `Nothing was changed. Resolve them in ${request.work.isolation.root}, or continue the thread and ask for that.`,
+      withoutThose(request, 'apply', standoff),
+    ),
+  );
+}
+
 /** It saves the task's side of each clash, so that it can be resolved with no help from git. */
 export function applyConflict(
   request: SettleRequest,
@@ -65,6 +79,10 @@ export function applyConflict(
   standoff: Standoff,
 ): BridgeError {
   const { store, record, work } = request;
+  const marked = markersLeft(store, work.id, work.isolation.root).filter((path) =>
+    clashes.some((clash) => clash.path === path),
+  );
+  if (marked.length > 0) return unresolved(request, marked, standoff);
   const folder = store.savedFolder(work.id, 'conflicts');
   const copies = clashes.flatMap(({ path, theirs }) =>
     theirs ? saveCopy(folder, path, theirs, work.blobs) : [],

@@ -1,11 +1,34 @@
-import { join } from 'node:path';
+// What the user has changed in a worktree since its checks passed.
+
+import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
-import { foldersAbove } from '../base/tree.ts';
+import { listSome } from '../base/text.ts';
+import { Tree } from '../base/tree.ts';
+import { lastChangeNear } from '../checkout/change-time.ts';
 import { type FileState, type Patch, sameState } from '../patch/patch.ts';
+import type { SettleRequest } from './journal.ts';
+import { shownPaths } from './selection.ts';
+import { versionOfWork } from './version.ts';
 import type { Work } from './work.ts';
 
+/** Stops an apply, until the checks have passed on `version` of the work. */
+export class EditedSinceChecks extends BridgeError {
+  constructor(
+    readonly work: Work,
+    readonly version: string,
+    /** From the task's folder. */
+    readonly paths: string[],
+  ) {
+    super(
+      'conflict',
+      `These files were edited in the worktree after the checks ran: ${listSome(paths)}.`,
+      'Nothing was changed. Apply it again, and the checks will run on it.',
+    );
+  }
+}
+
 /** The paths at which an open worktree, with `changes`, no longer holds what its last checks saw. */
-export function editedSinceChecks(work: Work, changes: Patch): string[] {
+function editedSinceChecks(work: Work, changes: Patch): string[] {
   const { store, id, turns, state } = work;
   const last = turns.at(-1);
   if (state !== 'open' || !last?.result.checks) return [];
@@ -16,12 +39,23 @@ export function editedSinceChecks(work: Work, changes: Patch): string[] {
   const isByHand = (path: string): boolean =>
     now.has(path) !== byTurns.has(path) ||
     !sameState(now.get(path) ?? null, byTurns.get(path) ?? null);
+  const tree = new Tree(store.worktreeRoot(id));
   const measuredAt = linkStats(store.taskFile(last.taskId, 'changes'))?.mtimeMs ?? 0;
-  // An edit between two turns was checked. A deleted file has only its folder's time.
-  const isLater = (path: string): boolean => {
-    const places = [path, ...foldersAbove(path), '.'];
-    const stats = places.map((each) => linkStats(join(store.worktreeRoot(id), each))).find(Boolean);
-    return (stats?.ctimeMs ?? 0) >= measuredAt;
-  };
+  // An edit between two turns was checked.
+  const isLater = (path: string): boolean => !!lastChangeNear(tree, path, measuredAt);
   return [...new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
+}
+
+/**
+ * Throws where the whole of a work that passed would land with edits that no check has seen.
+ * Gives such edits where no pass is claimed: in work that failed, or of which files are named.
+ */
+export async function uncheckedEdits(request: SettleRequest, changes: Patch): Promise<string[]> {
+  const { work, paths, unfinished, checkedVersion } = request;
+  const edited = editedSinceChecks(work, changes);
+  const hasPassed = work.turns.at(-1)?.result.status === 'completed';
+  if (edited.length === 0 || paths || unfinished || !hasPassed) return edited;
+  const version = await versionOfWork(work);
+  if (version === checkedVersion) return [];
+  throw new EditedSinceChecks(work, version, shownPaths(request, work.root, edited));
 }

@@ -46,6 +46,8 @@ export interface Extent {
   /** Files and folders, from the task's folder. Default: all. */
   paths?: string[];
   wholeThread?: boolean;
+  /** The version of the work on which its checks have just passed again. */
+  checkedVersion?: string;
 }
 
 export interface SettleRequest extends Extent {

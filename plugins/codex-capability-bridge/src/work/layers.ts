@@ -1,6 +1,6 @@
 // Merges the work of several tasks into one tree, so that each change is in it once.
 
-import { linkStats } from '../base/files.ts';
+import { linkStats, readText } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { foldersAbove, Tree } from '../base/tree.ts';
 import { History } from '../checkout/history.ts';
@@ -40,8 +40,19 @@ interface Made extends Change {
   isLedgers?: boolean;
 }
 
-export function hasMarkers(text: string, ownDividers: number): boolean {
+function hasMarkers(text: string, ownDividers: number): boolean {
   return MARKER.test(text) || (text.match(DIVIDER)?.length ?? 0) > ownDividers;
+}
+
+/** The files that were laid with conflict markers into the worktree at `root`, and still have some. */
+export function markersLeft(store: Store, id: string, root: string): string[] {
+  const tree = new Tree(root);
+  const textOf = (path: string): string =>
+    (tree.info(path)?.kind === 'file' && readText(tree.absolute(path))) || '';
+  const marked = readBase(store, id)?.marked ?? [];
+  return marked
+    .filter(([path, dividers]) => hasMarkers(textOf(path), dividers))
+    .map(([path]) => path);
 }
 
 function workOf(store: Store, id: string): Work | undefined {

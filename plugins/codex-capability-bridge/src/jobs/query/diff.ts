@@ -19,7 +19,8 @@ import { diffOf } from '../../patch/diff.ts';
 import { type Patch, rebase } from '../../patch/patch.ts';
 import { readDenials, readingDeniedIn } from '../../plan/denials.ts';
 import { isGroup, membersOf, shownMember } from '../../tasks/group.ts';
-import type { TaskRecord } from '../../tasks/record.ts';
+import { holderOf, type TaskRecord } from '../../tasks/record.ts';
+import type { Store } from '../../tasks/store.ts';
 import { readBase } from '../../work/base.ts';
 import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
@@ -108,6 +109,15 @@ async function diffOfGroup(caller: Caller, { result }: TaskRecord): Promise<stri
     text += `# Attempt ${number}, by ${agent}: task ${taskId}\n${diff}`;
   }
   return text;
+}
+
+/** A diff shows only a task's own work. This line, which git skips, says what else an apply brings in. */
+export function baseNote(store: Store, record: TaskRecord): string {
+  if (record.isSum || record.result.settled === 'applied') return '';
+  const ids = new Set(readBase(store, holderOf(record))?.layers.map(({ id }) => id));
+  const missing = [...ids].filter((id) => store.tryRead(id)?.result.settled !== 'applied');
+  if (missing.length === 0) return '';
+  return `# An apply also lands the work on which this stands. Read the diff of: ${missing.join(', ')}\n`;
 }
 
 /** Unmasked. */

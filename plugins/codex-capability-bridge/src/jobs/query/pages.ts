@@ -9,7 +9,7 @@ import type { Caller } from '../../kinds/request.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { maskDiff, pageWarnings } from '../run/masks.ts';
-import { maskerForDiff, plainDiff } from './diff.ts';
+import { baseNote, maskerForDiff, plainDiff } from './diff.ts';
 import { answerOf } from './tasks.ts';
 
 /** A part of a text of `total` characters, which begins at `start`. */
@@ -55,7 +55,8 @@ async function diffWindow(caller: Caller, record: TaskRecord, offset: number): P
   const file = store.taskFile(taskId, 'diff');
   if (offset > 0 && store.has(taskId, 'diff')) return readWindow(file, offset);
   const plain = await plainDiff(caller, record);
-  const diff = maskDiff(plain, await maskerForDiff(caller, record, plain));
+  const diff =
+    baseNote(store, record) + maskDiff(plain, await maskerForDiff(caller, record, plain));
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, 'utf16le'));
   else removeFile(file);
   return wholeWindow(diff);

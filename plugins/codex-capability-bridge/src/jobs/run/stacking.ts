@@ -3,12 +3,10 @@
 import { join } from 'node:path';
 import { ruleAgainst } from '../../access/denials/matcher.ts';
 import { BridgeError, invalid } from '../../base/errors.ts';
-import { readText } from '../../base/files.ts';
 import { type Action, advise, inTurn } from '../../base/next.ts';
 import { isInsideAny, relativePath } from '../../base/paths.ts';
 import { cutMiddle, listSome, paragraphs } from '../../base/text.ts';
 import { sleep } from '../../base/time.ts';
-import { Tree } from '../../base/tree.ts';
 import { layOver } from '../../checkout/open.ts';
 import { findClashes } from '../../checkout/transaction.ts';
 import type { Judge } from '../../judges/loop.ts';
@@ -19,7 +17,7 @@ import type { PlannedStack } from '../../plan/stack.ts';
 import { isGroup, shownMember } from '../../tasks/group.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Base, type Layer, readBase } from '../../work/base.ts';
-import { hasMarkers, LayerMerge, takeLayers } from '../../work/layers.ts';
+import { LayerMerge, markersLeft, takeLayers } from '../../work/layers.ts';
 import { Work, worksOfThread } from '../../work/work.ts';
 import type { Isolation } from '../../work/worktree-state.ts';
 import { takePackages } from './base-packages.ts';
@@ -165,23 +163,11 @@ export function markersJudge({ isolation }: Plan, store: Store): Judge<TaskVerdi
   return {
     maxSendBacks: 0,
     async judge() {
-      const tree = new Tree(isolation.root);
-      const textOf = (path: string): string =>
-        (tree.info(path)?.kind === 'file' && readText(tree.absolute(path))) || '';
-      const left = marked
-        .filter(([path, dividers]) => hasMarkers(textOf(path), dividers))
-        .map(([path]) => path);
+      const left = markersLeft(store, isolation.id, isolation.root);
+      if (left.length === 0) return {};
       const message = `Conflict markers are left in ${listSome(left)}.`;
-      return left.length > 0
-        ? {
-            failure: new BridgeError(
-              'conflict',
-              message,
-              'Continue the thread, and ask for them to be resolved.',
-              { phase: 'checks' },
-            ),
-          }
-        : {};
+      const next = 'Continue the thread, and ask for them to be resolved.';
+      return { failure: new BridgeError('conflict', message, next, { phase: 'checks' }) };
     },
   };
 }

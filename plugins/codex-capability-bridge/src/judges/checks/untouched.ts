@@ -27,6 +27,10 @@ export interface Untouched {
   faultsOfCopy: Map<number, string>;
 }
 
+function hasFailure(outcomes: CheckOutcome[]): boolean {
+  return outcomes.some(({ result }) => !result.passed);
+}
+
 function firstDifferingError(inCopy: string, inFolder: string): string {
   const shared = new Set(inFolder.split('\n'));
   const own = inCopy.split('\n').filter((line) => line.trim() && !shared.has(line));
@@ -51,27 +55,6 @@ function usersFolder({ access }: CheckRun, { source, root }: IsolatedWork): Site
   return { access: { ...access, cwd, reach: undefined, writable: [], scratch } };
 }
 
-async function faultsOfCopy(
-  run: CheckRun,
-  outcomes: CheckOutcome[],
-  sweep: Sweep,
-): Promise<Map<number, string>> {
-  const faults = new Map<number, string>();
-  const worktree = run.worktreeId && readIsolatedWork(run.store, run.worktreeId);
-  const hasFailed = outcomes.some(({ result }) => !result.passed);
-  const wasConfined = outcomes.every(({ result }) => result.sandboxed !== false);
-  if (!worktree || !hasFailed || !wasConfined || (await hasUserEdited(worktree, run)))
-    return faults;
-  run.control.report("Running the checks in the user's own folder, read-only");
-  const inFolder = await runChecks(quietly(run), usersFolder(run, worktree)).finally(sweep);
-  for (const [index, { result }] of outcomes.entries()) {
-    const usual = inFolder.outcomes[index]?.result;
-    if (!result.passed && usual?.passed)
-      faults.set(index, firstDifferingError(result.output, usual.output));
-  }
-  return faults;
-}
-
 /** What the checks do in a copy that equals the user's folder, where the worktree can be made one. */
 async function withoutBase(
   run: CheckRun,
@@ -85,11 +68,32 @@ async function withoutBase(
   // A branch is meant to lack the user's own files.
   if (head) return undefined;
   if (laid.length === 0) return untouched;
-  if (untouched.every(({ result }) => result.passed) || !run.checks.every(isConfined))
-    return undefined;
   run.control.report('Running the checks without the work that it stands on');
   const { outcomes } = await rerunOf(run, work, sweep)(invert(compose([laid, work.own])));
   return outcomes;
+}
+
+async function faultsOfCopy(
+  run: CheckRun,
+  work: WorkSoFar,
+  untouched: CheckOutcome[],
+  sweep: Sweep,
+): Promise<Map<number, string>> {
+  const faults = new Map<number, string>();
+  const worktree = run.worktreeId && readIsolatedWork(run.store, run.worktreeId);
+  const wasConfined = untouched.every(({ result }) => result.sandboxed !== false);
+  if (!worktree || !hasFailure(untouched) || !wasConfined || (await hasUserEdited(worktree, run)))
+    return faults;
+  const outcomes = (await withoutBase(run, work, untouched, sweep)) ?? [];
+  if (!hasFailure(outcomes)) return faults;
+  run.control.report("Running the checks in the user's own folder, read-only");
+  const inFolder = await runChecks(quietly(run), usersFolder(run, worktree)).finally(sweep);
+  for (const [index, { result }] of outcomes.entries()) {
+    const usual = inFolder.outcomes[index]?.result;
+    if (!result.passed && usual?.passed)
+      faults.set(index, firstDifferingError(result.output, usual.output));
+  }
+  return faults;
 }
 
 /** `failed` is a round with `work`. A check with no sandbox has real effects, and is not run for this. */
@@ -105,8 +109,7 @@ export async function tryUntouched(
     run.control.report('Running the checks on the untouched tree');
     ({ outcomes } = await rerunOf(run, work, sweep)(invert(work.own)));
   }
-  const bare = await withoutBase(run, work, outcomes, sweep);
-  return { outcomes, faultsOfCopy: bare ? await faultsOfCopy(run, bare, sweep) : new Map() };
+  return { outcomes, faultsOfCopy: await faultsOfCopy(run, work, outcomes, sweep) };
 }
 
 export function withFailedBefore(

@@ -1,6 +1,7 @@
 import { invalid } from '../../base/errors.ts';
 import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
+import { applyChecked } from '../../jobs/apply-checked.ts';
 import { makeBranch } from '../../jobs/make-branch.ts';
 import { eventPageOf } from '../../jobs/query/event-pages.ts';
 import { listTasks, summaryOf } from '../../jobs/query/list.ts';
@@ -91,6 +92,7 @@ export const TASK_TOOLS: Tool[] = [
           '"branch" and "message" are only for the action "branch".',
           'Leave them out.',
         );
+      if (action === 'apply' && !taskIds) return applyChecked(caller, id as string, extent);
       if (action !== 'branch' && !taskIds) return settleAny(caller, id as string, action, extent);
       if (extent.paths || extent.wholeThread)
         throw invalid(

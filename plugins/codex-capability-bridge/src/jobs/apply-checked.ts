@@ -1,0 +1,44 @@
+// Applies one task's work. Where it was edited by hand, its checks run again first.
+
+import { advise, settlingOnly } from '../base/next.ts';
+import { listSome } from '../base/text.ts';
+import type { Caller } from '../kinds/request.ts';
+import type { TaskResult } from '../tasks/result.ts';
+import { EditedSinceChecks } from '../work/hand-edits.ts';
+import type { Extent } from '../work/journal.ts';
+import { settleAny } from './settle/group.ts';
+import { dropSum, removeSum, runSum } from './sum.ts';
+
+async function checkAndApply(
+  caller: Caller,
+  taskId: string,
+  { work, version, paths }: EditedSinceChecks,
+): Promise<TaskResult> {
+  const { store } = caller;
+  const sum = await runSum(caller, [work]);
+  if (sum.status !== 'completed') {
+    const asItIs = settlingOnly(taskId, 'apply', ['.']);
+    const next = advise`Nothing was applied. The checks ran again, since ${listSome(paths)} changed in ${work.isolation.root} after they had passed. Mend the work there, or land it unchecked with ${asItIs}.`;
+    return dropSum(store, sum, next);
+  }
+  await removeSum(store, sum.taskId as string);
+  const applied = await settleAny(caller, taskId, 'apply', { checkedVersion: version });
+  return {
+    ...applied,
+    checks: sum.checks,
+    warnings: [...(sum.warnings ?? []), ...(applied.warnings ?? [])],
+  };
+}
+
+export async function applyChecked(
+  caller: Caller,
+  taskId: string,
+  extent: Extent,
+): Promise<TaskResult> {
+  try {
+    return await settleAny(caller, taskId, 'apply', extent);
+  } catch (error) {
+    if (!(error instanceof EditedSinceChecks)) throw error;
+    return checkAndApply(caller, taskId, error);
+  }
+}
