@@ -1,4 +1,4 @@
-// npm test [-- files, folders and --flags=of-node]. --unit, --hosts, --projects and --page choose another suite.
+// npm test [-- files, folders and --flags=of-node]. --unit, --agents, --hosts, --projects and --page choose another suite.
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build, ensurePackages, root, runOrExit } from './lib/packages.mjs';
@@ -28,25 +28,48 @@ const UNIT = inTests([
   'tools/shorten.test.ts',
 ]);
 
+/** Transport and sandbox: what the real agents do with a task, and the edges that need them. */
+const AGENTS = inTests([
+  'access',
+  'agents',
+  'catalog/catalogue.test.ts',
+  'doctor',
+  'jobs/approvals.test.ts',
+  'jobs/delegate.test.ts',
+  'jobs/endings.test.ts',
+  'jobs/failures.test.ts',
+  'jobs/steer.test.ts',
+  'jobs/turns.test.ts',
+  'judges/checks/checks.test.ts',
+  'judges/checks/worktree-checks.test.ts',
+  'judges/review/real-clis.test.ts',
+  'kinds',
+  'plan/requests.test.ts',
+  'platforms',
+  'soak',
+  'tools/compat',
+]);
+
 /** Each suite but the first two is left out of `npm test`. */
 const SUITES = {
   // Tests spend a third of their time waiting, so two cores carry three files.
   usual: { paths: inTests(['.']), concurrency: 3 },
   unit: { paths: UNIT, concurrency: 3 },
+  agents: { paths: AGENTS, concurrency: 3 },
   hosts: { paths: inTests(['setup', 'hooks']), concurrency: 3 },
   // Compilers do not wait.
   projects: { paths: [PROJECTS], concurrency: 2 },
   page: { paths: inTests(['page']), concurrency: 1 },
 };
-const APART = [SUITES.hosts, SUITES.projects, SUITES.page].flatMap(({ paths }) => paths);
+const APART = ['agents', 'hosts', 'projects', 'page'].flatMap((name) => SUITES[name].paths);
 
-/** The test files at or below `path`. */
-function testsIn(path) {
+/** The test files at or below `path`, but for those of `leftOut`. */
+function testsIn(path, leftOut) {
   if (!statSync(path).isDirectory()) return [path];
   return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
     const child = join(path, entry.name);
-    if (entry.name === 'node_modules' || APART.includes(child)) return [];
-    return entry.isDirectory() || entry.name.endsWith('.test.ts') ? testsIn(child) : [];
+    if (entry.name === 'node_modules' || leftOut.includes(child)) return [];
+    return entry.isDirectory() || entry.name.endsWith('.test.ts') ? testsIn(child, leftOut) : [];
   });
 }
 
@@ -56,7 +79,7 @@ const isUnit = suite === 'unit';
 const flags = args.filter((arg) => arg.startsWith('--') && arg !== `--${suite}`);
 const named = args.filter((arg) => !arg.startsWith('--')).map((path) => resolve(path));
 const paths = named.length > 0 ? named : SUITES[suite].paths;
-const files = paths.flatMap(testsIn);
+const files = paths.flatMap((path) => testsIn(path, named.length > 0 ? [] : APART));
 if (files.length === 0) throw new Error(`There is no *.test.ts file in ${paths.join(', ')}.`);
 
 // Here, since two test files that install the same packages at once corrupt them.
