@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "46cUtLYprtM";
+var BUILD_ID = "2UE601YFiM4";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -12918,14 +12918,15 @@ var EditedSinceChecks = class extends BridgeError {
 function editedSinceChecks(work, changes) {
   const { store, id, turns, state } = work;
   const last = turns.at(-1);
-  if (state !== "open" || !last?.result.checks) return [];
+  const wasDiscarded = state === "closed" && last?.result.settled === "discarded";
+  if (!last?.result.checks || state !== "open" && !wasDiscarded) return [];
   const statesOf = (patch) => new Map(patch.map(({ path: path2, after }) => [path2, after]));
   const now = statesOf(changes);
   const byTurns = statesOf(work.sumOfTurns().changes);
   const isByHand = (path2) => now.has(path2) !== byTurns.has(path2) || !sameState(now.get(path2) ?? null, byTurns.get(path2) ?? null);
   const tree = new Tree(store.worktreeRoot(id));
   const measuredAt = linkStats(store.taskFile(last.taskId, "changes"))?.mtimeMs ?? 0;
-  const isLater = (path2) => !!lastChangeNear(tree, path2, measuredAt);
+  const isLater = (path2) => wasDiscarded || !!lastChangeNear(tree, path2, measuredAt);
   return [.../* @__PURE__ */ new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
 }
 async function uncheckedEdits(request, changes) {
@@ -28237,12 +28238,13 @@ async function dropSum(store, { taskId: taskId2, status, failure: failure2, chec
 // src/jobs/apply-checked.ts
 async function checkAndApply(caller, taskId2, { work, version, paths: paths2 }) {
   const { store } = caller;
-  const sum = await runSum(caller, [work]);
-  if (sum.status !== "completed") {
-    const asItIs = settlingOnly(taskId2, "apply", ["."]);
-    const next = advise`Nothing was applied. The checks ran again, since ${listSome(paths2)} changed in ${work.isolation.root} after they had passed. Mend the work there, or land it unchecked with ${asItIs}.`;
-    return dropSum(store, sum, next);
-  }
+  const asItIs = settlingOnly(taskId2, "apply", ["."]);
+  const why = advise`Nothing was applied: ${listSome(paths2)} changed in the worktree after the checks had passed, so they must pass again. To land the work unchecked, use ${asItIs}.`;
+  const sum = await runSum(caller, [work]).catch((error) => {
+    const { kind, message, next } = toBridgeError(error);
+    throw new BridgeError(kind, message, inTurn(next, why));
+  });
+  if (sum.status !== "completed") return dropSum(store, sum, why);
   await removeSum(store, sum.taskId);
   const applied = await settleAny(caller, taskId2, "apply", { checkedVersion: version });
   return {

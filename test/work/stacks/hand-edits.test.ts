@@ -21,7 +21,7 @@ test('work that was edited after its checks lands only once they pass again', PO
     await settle(task, 'apply'),
     'check_failed',
     /a\.test\.sh/,
-    /since src\/main\.js changed/,
+    /applied: src\/main\.js changed/,
   );
   assert.deepEqual(treeOf(w.project), before);
 
@@ -37,6 +37,19 @@ test('work that was edited after its checks lands only once they pass again', PO
   assert.equal(w.git('worktree', 'list').split('\n').length, 1);
   await settle(task, 'undo');
   assert.deepEqual(treeOf(w.project), before);
+});
+
+test('a discard in between does not spare an edit the checks', POSIX, async (t) => {
+  const { w, run, settle } = await openStacks(t);
+  const [edited, plain] = [
+    await run('touch src/a', { checkIds: ['suite'] }),
+    await run('touch src/b', { checkIds: ['suite'] }),
+  ];
+  byHand(w, edited, 'src/main.js', 'broken\n');
+  await settle([edited, plain], 'discard');
+  assertFails(await settle(edited, 'apply'), 'check_failed', /src\/main\.js changed/);
+  const { settled, checks } = await settle(plain, 'apply');
+  assert.deepEqual({ settled, checks }, { settled: 'applied', checks: undefined });
 });
 
 test('an edit that is made while the checks run again does not land', POSIX, async (t) => {
@@ -60,4 +73,13 @@ test('files that are named land unchecked, and the result says which', POSIX, as
   assert.deepEqual(codesOf(applied), ['unchecked_work']);
   assert.match(applied.warnings[0].message, /after the checks ran: src\/main\.js\.$/);
   assert.equal(applied.settled, 'applied');
+});
+
+test('where the checks cannot run again, the way past them is named', POSIX, async (t) => {
+  const { w, run, settle } = await openStacks(t);
+  const task = await run('touch src/a', { checkIds: ['suite'] });
+  byHand(w, task, 'mine.txt');
+  w.write(join(w.bridgeHome, 'config.json'), JSON.stringify({ unsandboxed: true }));
+  assertFails(await settle(task, 'apply'), 'invalid_request', /suite/, /paths \["\."\]/);
+  assert.equal((await settle(task, 'apply', { paths: ['.'] })).settled, 'applied');
 });

@@ -1,6 +1,7 @@
 // Applies one task's work. Where it was edited by hand, its checks run again first.
 
-import { advise, settlingOnly } from '../base/next.ts';
+import { BridgeError, toBridgeError } from '../base/errors.ts';
+import { advise, inTurn, settlingOnly } from '../base/next.ts';
 import { listSome } from '../base/text.ts';
 import type { Caller } from '../kinds/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
@@ -15,12 +16,13 @@ async function checkAndApply(
   { work, version, paths }: EditedSinceChecks,
 ): Promise<TaskResult> {
   const { store } = caller;
-  const sum = await runSum(caller, [work]);
-  if (sum.status !== 'completed') {
-    const asItIs = settlingOnly(taskId, 'apply', ['.']);
-    const next = advise`Nothing was applied. The checks ran again, since ${listSome(paths)} changed in ${work.isolation.root} after they had passed. Mend the work there, or land it unchecked with ${asItIs}.`;
-    return dropSum(store, sum, next);
-  }
+  const asItIs = settlingOnly(taskId, 'apply', ['.']);
+  const why = advise`Nothing was applied: ${listSome(paths)} changed in the worktree after the checks had passed, so they must pass again. To land the work unchecked, use ${asItIs}.`;
+  const sum = await runSum(caller, [work]).catch((error) => {
+    const { kind, message, next } = toBridgeError(error);
+    throw new BridgeError(kind, message, inTurn(next, why));
+  });
+  if (sum.status !== 'completed') return dropSum(store, sum, why);
   await removeSum(store, sum.taskId as string);
   const applied = await settleAny(caller, taskId, 'apply', { checkedVersion: version });
   return {

@@ -27,11 +27,12 @@ export class EditedSinceChecks extends BridgeError {
   }
 }
 
-/** The paths at which an open worktree, with `changes`, no longer holds what its last checks saw. */
+/** The paths at which work that has yet to land, with `changes`, is no longer what its last checks saw. */
 function editedSinceChecks(work: Work, changes: Patch): string[] {
   const { store, id, turns, state } = work;
   const last = turns.at(-1);
-  if (state !== 'open' || !last?.result.checks) return [];
+  const wasDiscarded = state === 'closed' && last?.result.settled === 'discarded';
+  if (!last?.result.checks || (state !== 'open' && !wasDiscarded)) return [];
   const statesOf = (patch: Patch): Map<string, FileState | null> =>
     new Map(patch.map(({ path, after }) => [path, after]));
   const now = statesOf(changes);
@@ -41,8 +42,9 @@ function editedSinceChecks(work: Work, changes: Patch): string[] {
     !sameState(now.get(path) ?? null, byTurns.get(path) ?? null);
   const tree = new Tree(store.worktreeRoot(id));
   const measuredAt = linkStats(store.taskFile(last.taskId, 'changes'))?.mtimeMs ?? 0;
-  // An edit between two turns was checked.
-  const isLater = (path: string): boolean => !!lastChangeNear(tree, path, measuredAt);
+  // An edit between two turns was checked, but only a worktree still shows when it was made.
+  const isLater = (path: string): boolean =>
+    wasDiscarded || !!lastChangeNear(tree, path, measuredAt);
   return [...new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
 }
 
