@@ -47,7 +47,12 @@ test('a discard in between does not spare an edit the checks', POSIX, async (t) 
   ];
   byHand(w, edited, 'src/main.js', 'broken\n');
   await settle([edited, plain], 'discard');
-  assertFails(await settle(edited, 'apply'), 'check_failed', /src\/main\.js changed/);
+  assertFails(
+    await settle(edited, 'apply'),
+    'check_failed',
+    /a\.test\.sh/,
+    /src\/main\.js changed/,
+  );
   const { settled, checks } = await settle(plain, 'apply');
   assert.deepEqual({ settled, checks }, { settled: 'applied', checks: undefined });
 });
