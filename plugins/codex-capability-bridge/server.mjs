@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "2UE601YFiM4";
+var BUILD_ID = "87EHDFiTp+U";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -16221,6 +16221,9 @@ var RECOVERY_WAIT_MS = 6e4;
 function isAbandoned(store, { taskId: taskId2, owner, result }) {
   return result.status === "running" && (!isAlive(owner) || !store.has(taskId2, "live"));
 }
+function hasLeftovers(store, { taskId: taskId2, owner, result }) {
+  return result.status !== "running" && store.has(taskId2, "live") && !isAlive(owner);
+}
 function abandonment(store, record, soFar) {
   const { taskId: taskId2, inWorker, phase } = record;
   if (store.isCancelRequested(taskId2)) return cancellation(soFar);
@@ -16264,6 +16267,8 @@ async function recover(store, taskId2, windUp) {
   }
   try {
     const record = store.read(taskId2);
+    if (hasLeftovers(store, record))
+      await clearLiveFiles(store, taskId2).catch((error) => trace("clear", error));
     if (!isAbandoned(store, record)) return record;
     await stopOrphans(store, taskId2);
     removeHalfWritten(store, taskId2, record.owner.pid);
@@ -16291,6 +16296,8 @@ function recoverAny(store, taskId2, isPrompt = false) {
 }
 async function currentRecord(store, taskId2) {
   const record = store.read(taskId2);
+  if (hasLeftovers(store, record))
+    await recoverAny(store, taskId2).catch((error) => trace("leftovers", error));
   if (!isAbandoned(store, record)) return raceAsItStands(store, record);
   return recoverAny(store, taskId2).catch((error) => {
     if (error instanceof BridgeError) throw error;

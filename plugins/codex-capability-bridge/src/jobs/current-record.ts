@@ -9,7 +9,7 @@ import type { Store } from '../tasks/store.ts';
 import { endRace } from './race/ending.ts';
 import { raceAsItStands } from './race/present.ts';
 import type { Recorder } from './run/recorder.ts';
-import { abandonment, isAbandoned, recover, windUpTask } from './run/recovery.ts';
+import { abandonment, hasLeftovers, isAbandoned, recover, windUpTask } from './run/recovery.ts';
 
 /** A group ends once each of its members has. */
 async function windUpGroup(store: Store, recorder: Recorder): Promise<void> {
@@ -28,6 +28,8 @@ export function recoverAny(store: Store, taskId: string, isPrompt = false): Prom
 /** A task's record, which says "running" only while someone really runs it. */
 export async function currentRecord(store: Store, taskId: string): Promise<TaskRecord> {
   const record = store.read(taskId);
+  if (hasLeftovers(store, record))
+    await recoverAny(store, taskId).catch((error) => trace('leftovers', error));
   if (!isAbandoned(store, record)) return raceAsItStands(store, record);
   return recoverAny(store, taskId).catch((error) => {
     if (error instanceof BridgeError) throw error;

@@ -1,12 +1,13 @@
 import { BridgeError } from '../../base/errors.ts';
 import { isAlive } from '../../base/process-tree.ts';
+import { trace } from '../../base/trace.ts';
 import { acquire, type Claim, dropClaims } from '../../tasks/claims.ts';
 import type { Ending } from '../../tasks/events.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { removeHalfWritten } from '../../tasks/remove.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
-import { removeVacated } from '../../tasks/vacancies.ts';
+import { clearLiveFiles, removeVacated } from '../../tasks/vacancies.ts';
 import { stopOrphans } from '../../tasks/worker.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { cancellation, interruption } from './ending.ts';
@@ -19,6 +20,11 @@ const RECOVERY_WAIT_MS = 60_000;
 /** An owner that could not write its last record has at least removed the live files. */
 export function isAbandoned(store: Store, { taskId, owner, result }: TaskRecord): boolean {
   return result.status === 'running' && (!isAlive(owner) || !store.has(taskId, 'live'));
+}
+
+/** Its owner died after it had recorded the end, and before it had cleared up. */
+export function hasLeftovers(store: Store, { taskId, owner, result }: TaskRecord): boolean {
+  return result.status !== 'running' && store.has(taskId, 'live') && !isAlive(owner);
 }
 
 export function abandonment(store: Store, record: TaskRecord, soFar: TaskResult): Ending {
@@ -81,6 +87,8 @@ export async function recover(
   }
   try {
     const record = store.read(taskId);
+    if (hasLeftovers(store, record))
+      await clearLiveFiles(store, taskId).catch((error) => trace('clear', error));
     if (!isAbandoned(store, record)) return record;
     await stopOrphans(store, taskId);
     removeHalfWritten(store, taskId, record.owner.pid);
