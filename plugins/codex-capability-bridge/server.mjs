@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "87EHDFiTp+U";
+var BUILD_ID = "uDGqnt+wt0w";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -16287,12 +16287,17 @@ async function windUpGroup(store, recorder) {
     await currentRecord(store, taskId2).catch((error) => trace("member", error));
   await endRace(store, recorder, abandonment(store, recorder.record, recorder.result));
 }
+async function windUpSideTasks(store, taskId2) {
+  const isOwn = (id) => store.has(id, "live") && store.tryRead(id)?.result.partOf === taskId2;
+  for (const id of store.ids().filter(isOwn))
+    await currentRecord(store, id).catch((error) => trace("side task", error));
+}
 function recoverAny(store, taskId2, isPrompt = false) {
-  return recover(
-    store,
-    taskId2,
-    (recorder) => isGroup(recorder.result) ? windUpGroup(store, recorder) : windUpTask(store, recorder, isPrompt)
-  );
+  return recover(store, taskId2, async (recorder) => {
+    await windUpSideTasks(store, taskId2);
+    if (isGroup(recorder.result)) await windUpGroup(store, recorder);
+    else await windUpTask(store, recorder, isPrompt);
+  });
 }
 async function currentRecord(store, taskId2) {
   const record = store.read(taskId2);

@@ -18,11 +18,21 @@ async function windUpGroup(store: Store, recorder: Recorder): Promise<void> {
   await endRace(store, recorder, abandonment(store, recorder.record, recorder.result));
 }
 
+/** A task's reviews and variants die with it, and nobody looks at those by themselves. */
+async function windUpSideTasks(store: Store, taskId: string): Promise<void> {
+  const isOwn = (id: string): boolean =>
+    store.has(id, 'live') && store.tryRead(id)?.result.partOf === taskId;
+  for (const id of store.ids().filter(isOwn))
+    await currentRecord(store, id).catch((error) => trace('side task', error));
+}
+
 /** `isPrompt`: its owner has only just died. */
 export function recoverAny(store: Store, taskId: string, isPrompt = false): Promise<TaskRecord> {
-  return recover(store, taskId, (recorder) =>
-    isGroup(recorder.result) ? windUpGroup(store, recorder) : windUpTask(store, recorder, isPrompt),
-  );
+  return recover(store, taskId, async (recorder) => {
+    await windUpSideTasks(store, taskId);
+    if (isGroup(recorder.result)) await windUpGroup(store, recorder);
+    else await windUpTask(store, recorder, isPrompt);
+  });
 }
 
 /** A task's record, which says "running" only while someone really runs it. */
