@@ -76,7 +76,8 @@ export const WARNINGS = {
   measured_late: "Changes were measured some time after the task's death",
   head_moved: 'HEAD moved or the stash was used during the task. What git brought is not its work',
   filter_skipped: 'Changed files that need a git filter, such as git-crypt, are not on the branch',
-  ignored_missing: 'Ignored files are missing from the worktree',
+  ignored_missing:
+    'Ignored files were too large for the worktree. Sandboxed checks read the originals',
   packages_changed: 'An isolated task changed installed packages, which are never applied',
   not_committed: 'The work is in the worktree, but not on its branch',
 

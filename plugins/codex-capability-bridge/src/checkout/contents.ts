@@ -157,9 +157,9 @@ async function listRepository(user: Repository, options: CheckoutOptions): Promi
 function listFolder(source: string, options: CheckoutOptions): Contents {
   const tree = new Tree(source);
   const withholding = new Withholding(source, options.denied);
+  const isTooLarge = (path: string): boolean => !!options.tooLarge?.includes(tree.absolute(path));
   const skips = (path: string): boolean =>
-    isUsuallyIgnored(path) ||
-    [options.excluded, ...(options.tooLarge ?? [])].includes(tree.absolute(path));
+    isUsuallyIgnored(path) || isTooLarge(path) || tree.absolute(path) === options.excluded;
   const { files, skipped, empty } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
   return {
     files: files.filter(withholding.isCopied),
@@ -171,7 +171,7 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
     repositories: [],
     folders: empty.filter(withholding.isCopied),
     uncommitted: [],
-    missing: [],
+    missing: skipped.filter(isTooLarge).filter(withholding.isCopied),
   };
 }
 

@@ -32,6 +32,8 @@ export interface IsolatedWork extends Isolation {
   uncommitted?: string[];
   /** The user's denied paths that stayed behind, from the top. A file of such a name is never applied. */
   withheld?: string[];
+  /** The user's ignored paths that were too large to come along, from the top. */
+  missing?: string[];
   /** The files that `setup` made, from the top. The user has none of them, so an edit to one adds it. */
   madeBySetup?: string[];
   /** What these deny editing is not applied either. */
@@ -53,6 +55,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
   withheld: optional(many(innerPath)),
+  missing: optional(many(innerPath)),
   madeBySetup: optional(many(innerPath)),
   rules: optional(many(denyRuleSchema)),
   baseline: optional(baselineSchema),

@@ -7,8 +7,9 @@ import { buildFrame } from '../../checkout/frame.ts';
 import { lendHistories } from '../../checkout/git-in-copy.ts';
 import { openCheckout, type Snapshot } from '../../checkout/open.ts';
 import type { Repository } from '../../git/repository.ts';
-import { failuresOf } from '../../judges/checks/outcome.ts';
-import { type CheckRun, runChecks } from '../../judges/checks/run.ts';
+import { runWithAllFiles } from '../../judges/checks/lending.ts';
+import { hasPassed } from '../../judges/checks/outcome.ts';
+import type { CheckRun } from '../../judges/checks/run.ts';
 import { prepareCopy } from '../../judges/checks/setup.ts';
 import { type Site, worktreeSite } from '../../judges/checks/site.ts';
 import type { Plan } from '../../plan/shape.ts';
@@ -34,13 +35,20 @@ async function layOut({ run, isolation, user, snapshot, plan }: Track): Promise<
   const { root } = isolation;
   await buildFrame(isolation, store.home);
   mkdirSync(access.cwd, PRIVATE_FOLDER);
-  const { repositories } = await openCheckout(snapshot, root, { excluded: store.home, access });
+  const { repositories, missing } = await openCheckout(snapshot, root, {
+    excluded: store.home,
+    access,
+  });
   user.linkFrom(root);
   await lendHistories(isolation, repositories);
   const { stack, setup } = plan;
   if (stack) await layBase({ ...plan, stack }, isolation, store);
   if (setup.length > 0) await prepareCopy(run, isolation, setup);
-  return worktreeSite(store, { ...isolation, taskIds: [], granted: [], linked: [] }, access);
+  return worktreeSite(
+    store,
+    { ...isolation, taskIds: [], granted: [], linked: [], missing },
+    access,
+  );
 }
 
 async function runTrial(track: Track, signal: AbortSignal): Promise<boolean> {
@@ -48,6 +56,7 @@ async function runTrial(track: Track, signal: AbortSignal): Promise<boolean> {
   const { store } = run;
   const stopper = new AbortController();
   const stopListening = whenAborted(signal, () => stopper.abort(signal.reason));
+  const sweep = (): Promise<void> => stopStragglers(store, isolation.id, false);
   let timer: NodeJS.Timeout | undefined;
   const control = {
     ...run.control,
@@ -62,13 +71,13 @@ async function runTrial(track: Track, signal: AbortSignal): Promise<boolean> {
   try {
     const site = await layOut({ ...track, run: { ...run, control } });
     stopper.signal.throwIfAborted();
-    const round = await runChecks({ ...run, control }, site);
+    const round = await runWithAllFiles({ ...run, control }, site, sweep);
     stopper.signal.throwIfAborted();
-    return failuresOf(round).length === 0;
+    return hasPassed(round);
   } finally {
     clearTimeout(timer);
     stopListening();
-    await stopStragglers(store, isolation.id, false);
+    await sweep();
     await vacate(store, store.worktreeFolder(isolation.id), isolation.id);
   }
 }

@@ -134,6 +134,8 @@ export async function enterWorktree(
   const madeBySetup = (installs ? baseline.known : [])
     .filter(([path, state]) => state && !laid.has(path) && !user.info(path))
     .map(([path]) => path);
+  // A branch is checked as a fresh clone, which has no ignored file.
+  const missing = base?.head ? [] : made.missing;
   const work = {
     ...isolation,
     taskIds: [taskId],
@@ -143,6 +145,7 @@ export async function enterWorktree(
     uncommitted: made.uncommitted,
     scratch,
     withheld,
+    missing,
     madeBySetup,
     rules,
     baseline,
@@ -152,8 +155,8 @@ export async function enterWorktree(
     work,
     (base ? withConflictsGranted(access, root, base) : access).writable,
   );
-  const message = `These ignored files were too large to come along into the worktree: ${listSome(made.missing)}.`;
-  return { work, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
+  const message = `These ignored files were too large for the worktree, so only sandboxed checks can read them: ${listSome(missing)}.`;
+  return { work, warnings: warningIf(missing.length > 0, 'ignored_missing', message) };
 }
 
 /** Packages can be installed only where the grant covers their folder. The user's own stay closed. */

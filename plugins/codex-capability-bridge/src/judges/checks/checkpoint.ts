@@ -37,6 +37,8 @@ interface Checkpoint {
   packages: string[];
   /** The paths that are changed for this round alone. With them, nothing that it writes is work. */
   overlaid?: string[];
+  /** Where a check may be lent a link to the user's files. */
+  missing?: string[];
 }
 
 const checkpointSchema: Schema<Checkpoint> = stored({
@@ -45,6 +47,7 @@ const checkpointSchema: Schema<Checkpoint> = stored({
   baseline: baselineSchema,
   packages: many(innerPath),
   overlaid: optional(many(innerPath)),
+  missing: optional(many(innerPath)),
 });
 
 /** It is stored, so that a recovery can take the checks' writes back too. */
@@ -55,7 +58,7 @@ export async function saveCheckpoint(
   access: Access,
   overlaid?: string[],
 ): Promise<void> {
-  const { source, root, linked } = work;
+  const { source, root, linked, missing } = work;
   const baseline = await takeBaseline(root, store.taskFile(taskId, 'checkpointFiles'), {
     granted: [root],
     excluded: [...linked, ...(access.scratch?.paths ?? [])],
@@ -71,11 +74,15 @@ export async function saveCheckpoint(
     baseline,
     packages,
     overlaid,
+    missing,
   } satisfies Checkpoint);
 }
 
 /** What a check changes in the grant is work, as it is in place, unless it is a build's product. */
-async function notWork({ access, baseline }: Checkpoint, changes: Patch): Promise<Patch> {
+async function notWork(
+  { access, baseline, missing = [] }: Checkpoint,
+  changes: Patch,
+): Promise<Patch> {
   const repository = await openWorktree(baseline.root);
   const absolute = ({ path }: Change): string => join(baseline.root, path);
   const granted = changes.map(absolute).filter((path) => isGranted(access, path));
@@ -88,7 +95,10 @@ async function notWork({ access, baseline }: Checkpoint, changes: Patch): Promis
   );
   const isWork = (path: string): boolean =>
     isGranted(access, path) && (!ignored.has(path) || isInsideAny(wanted, path));
-  return changes.filter((change) => !isWork(absolute(change)));
+  // A kill leaves it behind, and a pattern for a folder does not make git ignore a link.
+  const isLoan = ({ path, before, after }: Change): boolean =>
+    !before && after?.kind === 'link' && isInsideAny(missing, path);
+  return changes.filter((change) => isLoan(change) || !isWork(absolute(change)));
 }
 
 async function restorePackages({ source, baseline, packages }: Checkpoint): Promise<void> {

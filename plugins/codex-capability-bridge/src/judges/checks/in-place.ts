@@ -16,14 +16,17 @@ import { pathsOf } from '../../patch/patch.ts';
 import { isConfined, type PlannedCheck } from '../../plan/checks.ts';
 import { CopyWatch, closedOutputIn } from './closed-output.ts';
 import { isBuildDefinition, isRunnerSettings } from './file-roles.ts';
+import { runWithAllFiles } from './lending.ts';
 import { CheckMemory } from './memory.ts';
-import { type CheckRound, countsOf, failuresOf, suspectsOf } from './outcome.ts';
-import { type CheckRun, runChecks, type Sweep } from './run.ts';
+import { type CheckRound, countsOf, hasPassed, suspectsOf } from './outcome.ts';
+import type { CheckRun, Sweep } from './run.ts';
 import { scriptsOf } from './scripts.ts';
-import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
+import { buildsBesideSources, type CopySite, type Site, throwawaySite } from './site.ts';
 
 interface Probe {
   round: CheckRound;
+  /** The copy had all that the user has. */
+  isFull: boolean;
   /** It wrote what the task cannot write in the user's folder. */
   needsCopy: boolean;
   /** It changed files that git does not ignore: in the grant, and outside it. */
@@ -50,7 +53,7 @@ class InPlaceChecks {
   }
 
   private runAt(site: Site, checks: PlannedCheck[]): Promise<CheckRound> {
-    return runChecks({ ...this.run, checks }, site).finally(this.sweep);
+    return runWithAllFiles({ ...this.run, checks }, site, this.sweep);
   }
 
   inFolder(checks: PlannedCheck[]): Promise<CheckRound> {
@@ -61,7 +64,7 @@ class InPlaceChecks {
   private openCopy(
     overlay?: PatchWithBlobs,
     rebuilt = this.hidden.filter(isBuildFolder),
-  ): Promise<Required<Site>> {
+  ): Promise<CopySite> {
     const { store, id, access, projectRoot, control } = this.run;
     control.report('Copying the project for the checks');
     return throwawaySite(store, id, access, projectRoot, rebuilt, overlay);
@@ -73,7 +76,8 @@ class InPlaceChecks {
 
   private async probe(checks: PlannedCheck[]): Promise<Probe> {
     const { access } = this.run;
-    const copy = await this.openCopy();
+    // A link that is lent would look like a write.
+    const { lacking = [], ...copy } = await this.openCopy();
     const watch = new CopyWatch(copy.mirrored, access);
     const round = { ...(await this.runAt(copy, checks)), isInCopy: true };
     const { files, folders } = await watch.written();
@@ -86,6 +90,7 @@ class InPlaceChecks {
     const kept = files.filter((path) => !ignored.has(path));
     return {
       round,
+      isFull: lacking.length === 0,
       needsCopy: [...files, ...folders].some(isClosed),
       changesWork: kept.some((path) => !isClosed(path)),
       changesOthers: kept.some(isClosed),
@@ -130,18 +135,17 @@ class InPlaceChecks {
   ): Promise<CheckRound> {
     // A check with no sandbox has real effects, so it runs only once the site is known.
     const confined = checks.filter(isConfined);
-    const isWhole = confined.length === checks.length;
-    const { round, needsCopy, changesWork, changesOthers } = await this.probe(confined);
-    const hasPassed = failuresOf(round).length === 0;
+    const { round, isFull, needsCopy, changesWork, changesOthers } = await this.probe(confined);
+    const isWhole = isFull && confined.length === checks.length;
     if (changesOthers) {
       // A pass must not rest on files that are thrown away with the copy, nor on their old versions.
       const inFolder = failed ?? (await this.inFolder(checks));
-      return hasPassed || failuresOf(inFolder).length > 0 ? inFolder : round;
+      return hasPassed(round) || !hasPassed(inFolder) ? inFolder : round;
     }
     // A run that failed early has not shown all that it writes.
-    if (needsCopy || hasPassed || countsOf(round)) memory.remember({ needsCopy });
+    if (needsCopy || hasPassed(round) || countsOf(round)) memory.remember({ needsCopy });
     if (needsCopy) return this.warned(isWhole ? round : await this.inCopy(checks));
-    if (hasPassed && isWhole && !changesWork && !failed) return round;
+    if (hasPassed(round) && isWhole && !changesWork && !failed) return round;
     return failed ?? this.inFolder(checks);
   }
 
@@ -175,7 +179,7 @@ class InPlaceChecks {
     if (output.length > 0 || !checks.every(isConfined)) return this.learn(checks, memory);
     // With no old build to pass on, only a failure can be for lack of room.
     const round = await this.inFolder(checks);
-    return failuresOf(round).length > 0 ? this.learn(checks, memory, round) : round;
+    return hasPassed(round) ? round : this.learn(checks, memory, round);
   }
 
   async all(): Promise<CheckRound> {

@@ -6,8 +6,9 @@ import { listPlaceholders, removePlaceholders } from '../../checkout/placeholder
 import { pathsOf } from '../../patch/patch.ts';
 import type { IsolatedWork } from '../../work/worktree-state.ts';
 import { saveCheckpoint, takeBackCheckWrites } from './checkpoint.ts';
+import { runWithAllFiles } from './lending.ts';
 import type { CheckRound } from './outcome.ts';
-import { type CheckRun, runChecks, type Sweep } from './run.ts';
+import type { CheckRun, Sweep } from './run.ts';
 import { worktreeSite } from './site.ts';
 
 /** `overlay` is laid over the work for this round alone. */
@@ -24,7 +25,7 @@ export async function checkInWorktree(
   let round: CheckRound;
   try {
     if (overlay) await layOver(work.root, overlay);
-    round = await runChecks(run, site);
+    round = await runWithAllFiles(run, site, sweep);
   } finally {
     await sweep();
     removePlaceholders(placeholders, site.access, []);

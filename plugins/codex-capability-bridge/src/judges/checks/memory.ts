@@ -5,7 +5,7 @@ import { PRIVATE_FOLDER, writeWhole } from '../../base/files.ts';
 import { hashOf } from '../../base/hash.ts';
 import { relativePath } from '../../base/paths.ts';
 import { flag, type Infer, optional } from '../../base/schema.ts';
-import { anyText, many, pair, stored } from '../../base/stored.ts';
+import { anyText, innerPath, many, pair, stored } from '../../base/stored.ts';
 import { readState, writeState } from '../../tasks/store.ts';
 import { countsSchema } from './counts.ts';
 import type { CheckRun } from './run.ts';
@@ -18,6 +18,7 @@ const entrySchema = stored({
   needsCopy: optional(flag()),
   hasPassed: optional(flag()),
   counts: optional(countsSchema),
+  lent: optional(many(innerPath)),
 });
 const memorySchema = stored({ entries: many(pair(anyText, entrySchema)) });
 

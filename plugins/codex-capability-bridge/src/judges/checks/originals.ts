@@ -9,7 +9,7 @@ import type { Counts } from './counts.ts';
 import { isRunnerSettings, isTestFile } from './file-roles.ts';
 import { mayHoldTests } from './inline-tests.ts';
 import { CheckMemory } from './memory.ts';
-import { type CheckRound, countsOf, failuresOf } from './outcome.ts';
+import { type CheckRound, countsOf, failuresOf, hasPassed } from './outcome.ts';
 import type { CheckRun } from './run.ts';
 import { type Suspects, suspectsIn, type WorkSoFar } from './suspects.ts';
 
@@ -38,8 +38,8 @@ function countsLookOff(
   memory: CheckMemory,
   { definitionText }: Suspects,
 ): boolean {
-  const { hasPassed, counts: usual } = memory.recall();
-  if (hasPassed)
+  const { hasPassed: isKnown, counts: usual } = memory.recall();
+  if (isKnown)
     return (counts?.ran ?? 0) < (usual?.ran ?? 0) || (counts?.skipped ?? 0) > (usual?.skipped ?? 0);
   return counts ? counts.skipped > 0 || counts.ran === 0 : KNOWN_RUNNER.test(definitionText);
 }
@@ -67,7 +67,7 @@ function missesNewTests(trial: CheckRound, { restoring }: Suspects): boolean {
 /** A copy that cannot pass with the task's own tests either says nothing. */
 async function isSoundSite(trial: CheckRound, round: CheckRound, rerun: Rerun): Promise<boolean> {
   if (trial.isInCopy === round.isInCopy || countsOf(trial)?.failed) return true;
-  return failuresOf(await rerun([])).length === 0;
+  return hasPassed(await rerun([]));
 }
 
 /** `round` has passed. */

@@ -30,6 +30,10 @@ export function failuresOf({ outcomes }: CheckRound): CheckResult[] {
   return outcomes.map(({ result }) => result).filter(({ passed }) => !passed);
 }
 
+export function hasPassed(round: CheckRound): boolean {
+  return failuresOf(round).length === 0;
+}
+
 export function countsOf({ outcomes }: CheckRound): Counts | undefined {
   return sumOf(outcomes.map(({ counts }) => counts));
 }

@@ -12,6 +12,7 @@ import { LIMITS } from '../../base/limits.ts';
 import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
 import { waits } from '../../base/waits.ts';
+import { withLoans } from '../../checkout/loans.ts';
 import { createGrantedPaths } from '../../checkout/placeholders.ts';
 import { inMirror, mirrorVariables } from '../../checkout/variables.ts';
 import { commandOf, environmentsOf, notFound } from '../../plan/check-program.ts';
@@ -61,8 +62,8 @@ export interface CheckRun {
   worktreeId?: string;
   env: Env;
   hasSharedTemp: boolean;
-  /** The task is meant to change what its tests expect. */
   mayGetNetwork?: boolean;
+  /** The task is meant to change what its tests expect. */
   changesTests?: boolean;
   control: CheckControl;
 }
@@ -232,7 +233,7 @@ export async function runSetup(
 
 export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRound> {
   const { checks, control } = checkRun;
-  const { access } = site;
+  const { access, mirrored, lent = [] } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : undefined;
@@ -240,9 +241,9 @@ export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRo
   try {
     await setUpBuildFolders(checkRun, site, sandbox);
     for (const check of checks) {
-      outcomes.push(
-        await outcomeOfRun(check, isConfined(check) ? sandbox : undefined, site, checkRun),
-      );
+      const confining = isConfined(check) ? sandbox : undefined;
+      const runIt = (): Promise<CheckOutcome> => outcomeOfRun(check, confining, site, checkRun);
+      outcomes.push(await (confining && mirrored ? withLoans(mirrored, lent, runIt) : runIt()));
     }
   } finally {
     await sandbox?.close();

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { type Access, denialsInCopy, protectedNameIn } from '../../access/access.ts';
 import { linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
-import { ancestors, isInside, relocated } from '../../base/paths.ts';
+import { ancestors, isInside, isInsideAny, relocated } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import { cmakeBuildsIn } from '../../base/tool-folders.ts';
 import { foldersAbove, Tree } from '../../base/tree.ts';
@@ -25,6 +25,17 @@ export interface Site {
   access: Access;
   /** Present where the site is a copy of the user's tree. */
   mirrored?: Mirrored;
+  /** What the user has and was too large for the copy, by paths from the top. */
+  lacking?: string[];
+  /** Those of them that a sandboxed check is to read through a link. */
+  lent?: string[];
+}
+
+export type CopySite = Site & { mirrored: Mirrored };
+
+/** Scratch is for a check to make. */
+function lackingOf(missing: string[], root: string, { scratch }: Access): string[] {
+  return missing.filter((path) => !isInsideAny(scratch?.paths ?? [], join(root, path)));
 }
 
 /** All of a tree that is the bridge's own may be written, but for its settings and its `.git`. */
@@ -42,7 +53,7 @@ interface WorktreeSite extends Site {
   exposed: string[];
 }
 
-/** A file is hidden with its folder, unless that is the top or holds packages that links lead to. */
+/** A file is hidden with its folder, unless that is the top or holds what links lead to. */
 function coverOf(paths: string[], source: string, packages: string[]): string[] {
   const lifted = paths.map((path) => {
     const folder = dirname(path);
@@ -72,7 +83,7 @@ export async function worktreeSite(
   work: IsolatedWork,
   access: Access,
 ): Promise<WorktreeSite> {
-  const { source, root, baseline, linked } = work;
+  const { source, root, baseline, linked, missing = [] } = work;
   const measured =
     baseline &&
     (await measureChanges(baseline, new Blobs(store.taskFile(work.id, 'blobs')), NO_COPIES));
@@ -80,7 +91,11 @@ export async function worktreeSite(
   const changed = measured?.changes.map(({ path }) => path) ?? [];
   const entries = changed.map((path) => entryFor(path, usersTree));
   const packages = [store.home, ...linked.map((folder) => join(source, relative(root, folder)))];
-  const cover = coverOf(entries, source, packages);
+  const lacking = lackingOf(missing, root, access);
+  const cover = coverOf(entries, source, [
+    ...packages,
+    ...lacking.map((path) => join(source, path)),
+  ]);
   // On Windows, one sandbox refuses to hide a path, and the other would change its permissions.
   const canHide = (path: string): boolean =>
     process.platform !== 'win32' && linkStats(path)?.isSymbolicLink() === false;
@@ -89,7 +104,12 @@ export async function worktreeSite(
   const exposed = cover
     .filter((path) => !hidden.includes(path) && (hidden.length === 0 || linkStats(path)))
     .map((path) => (linkStats(path) ? path : `${dirname(path)} (without ${basename(path)})`));
-  return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
+  return {
+    access: { ...openedWhole(access, root, access.cwd), hidden },
+    mirrored: work,
+    lacking,
+    exposed,
+  };
 }
 
 /** A fresh copy of the user's tree as it is now, with `overlay`. Of what is denied, it lacks `rebuilt`, and the rest is unreadable. */
@@ -100,7 +120,7 @@ export async function throwawaySite(
   projectRoot: string,
   rebuilt: string[],
   overlay?: PatchWithBlobs,
-): Promise<Required<Site>> {
+): Promise<CopySite> {
   // Opened anew, so that a filter which a check has configured is switched off too.
   const user = await Repository.open(access.cwd).catch(() => undefined);
   const source = user?.root ?? projectRoot;
@@ -117,14 +137,23 @@ export async function throwawaySite(
     rebuilt,
     tooLarge: access.unsaved,
   };
-  const { repositories } = await openCheckout(source, root, options, overlay ? [overlay] : []);
+  const { repositories, missing } = await openCheckout(
+    source,
+    root,
+    options,
+    overlay ? [overlay] : [],
+  );
   user?.linkFrom(root);
   await lendHistories(mirrored, repositories);
   const denials = denialsInCopy(access, (path) => relocated(path, source, root));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
   const readOnly = [...access.readOnly, frame];
-  return { access: openedWhole({ ...access, ...denials, scratch, readOnly }, root, cwd), mirrored };
+  return {
+    access: openedWhole({ ...access, ...denials, scratch, readOnly }, root, cwd),
+    mirrored,
+    lacking: lackingOf(missing, source, access),
+  };
 }
 
 function runsOwnMakefile([program = '', ...args]: string[]): boolean {
