@@ -8,7 +8,7 @@ import { parseArgs as parseArgs6 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join33, resolve as resolve11 } from "node:path";
+import { join as join34, resolve as resolve11 } from "node:path";
 
 // src/access/roots.ts
 import { homedir as homedir2 } from "node:os";
@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "3pe/aHemxr0";
+var BUILD_ID = "5s+H7FfLeMo";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3251,7 +3251,7 @@ function earlyExit(exit, stderr) {
 
 // src/agents/claude/lent-shell.ts
 import { writeFileSync as writeFileSync6 } from "node:fs";
-import { basename as basename11, join as join27 } from "node:path";
+import { basename as basename11, join as join28 } from "node:path";
 
 // src/base/removal.ts
 import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join139 } = pathFunctionsOf(machine);
+  const { join: join140 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join139(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join140(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join139(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join139(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join139(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join140(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join140(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join140(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4459,13 +4459,108 @@ function stoppedByHook(event, reason) {
 }
 
 // src/agents/codex/hiding.ts
-import { existsSync as existsSync9 } from "node:fs";
-import { basename as basename10, dirname as dirname15 } from "node:path";
+import { existsSync as existsSync6 } from "node:fs";
+import { basename as basename5, dirname as dirname11, join as join19 } from "node:path";
+var MAX_HIDDEN = 500;
+var MAX_HIDDEN_BYTES = process.platform === "win32" ? 4e3 : 8e4;
+var BYTES_AROUND_PATH = 20;
+var MAX_PINNED = 64;
+var MAX_PINNED_BY_OLD = 16;
+function fitting(denied2) {
+  let bytes = 0;
+  return denied2.slice(0, MAX_HIDDEN).filter(({ path: path2 }) => {
+    bytes += Buffer.byteLength(path2) + BYTES_AROUND_PATH;
+    return bytes <= MAX_HIDDEN_BYTES;
+  });
+}
+function withOnlyFoldersOfHome(access) {
+  const { bridgeHome: bridgeHome2 } = access;
+  return { ...access, bridgeHome: bridgeHome2 && { ...bridgeHome2, onlyFolders: true } };
+}
+function withOneFile(access, denied2) {
+  const { hidden = [] } = access;
+  const paths2 = [...denied2.map(({ path: path2 }) => path2), ...hidden];
+  const onlyFile = paths2.find((path2) => !isFolder(path2));
+  const isKept = (path2) => path2 === onlyFile || isFolder(path2);
+  return {
+    ...withOnlyFoldersOfHome(access),
+    denied: fitting(denied2.filter(({ path: path2 }) => isKept(path2))),
+    hidden: hidden.filter(isKept),
+    deniedGlobs: []
+  };
+}
+function foldersToPin(access) {
+  if (process.platform !== "linux") return [];
+  const closed = access.readOnly.filter(
+    (path2) => basename5(path2) === ".git" || ruleAgainst("edit", path2, access.rules)
+  );
+  const guarded = [...uncommittedParts(access.denied), ...closed, ...access.unsaved ?? []].filter(
+    existsSync6
+  );
+  const granted = writablePathsOf(access);
+  const above = new Set(guarded.flatMap((path2) => ancestors(dirname11(path2))));
+  return [...above].filter((folder) => mayWrite(access, folder) && !granted.includes(folder)).sort((one2, other) => ancestors(one2).length - ancestors(other).length);
+}
+function hidingsOf(given2, isOldCodex) {
+  const pinned = foldersToPin(given2).slice(0, isOldCodex ? MAX_PINNED_BY_OLD : MAX_PINNED);
+  const wanted = { ...given2, pinned };
+  const isOwn = ({ rule }) => Number(rule.by === "codex");
+  const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync6(path2)));
+  const denied2 = present.toSorted((one2, other) => isOwn(other) - isOwn(one2));
+  const byFolders = byWholeFolders(denied2, [wanted.cwd, ...writablePathsOf(wanted)]);
+  const whole = fitting(denied2).length === denied2.length ? denied2 : fitting(byFolders);
+  const steps = [
+    { ...isOldCodex ? withOnlyFoldersOfHome(wanted) : wanted, denied: whole },
+    withOneFile(wanted, byFolders),
+    { ...wanted, denied: [], hidden: [], deniedGlobs: [], bridgeHome: void 0 }
+  ];
+  const keys = steps.map((access) => JSON.stringify(allHidden(access)));
+  const distinct2 = steps.filter((_, index) => keys[index] !== keys[index - 1]);
+  return distinct2.map((access) => {
+    const hidden = new Set(unreadablePathsOf(access));
+    const exposed2 = denied2.filter(({ path: path2 }) => !ancestors(path2).some((each) => hidden.has(each)));
+    const readOnly = [...access.readOnly, ...fitting(exposed2).map(({ path: path2 }) => path2)];
+    return { access: { ...access, readOnly }, exposed: exposed2 };
+  });
+}
+function allHidden(access) {
+  return [...unreadablePathsOf(access), ...homeCoverOf(access), ...access.deniedGlobs ?? []];
+}
+function hidesAnything(access) {
+  return allHidden(access).length > 0;
+}
+function gapOf(exposed2, fault) {
+  const paths2 = listSome(
+    exposed2.map(({ path: path2 }) => path2),
+    5
+  );
+  const what = `Codex's sandbox cannot hide ${paths2}, denied by ${listSome(ruleTexts(exposed2))}`;
+  if (!fault) {
+    const cure2 = "Deny the folders that hold them, or narrow the rule.";
+    return { message: `${what}: the rules match too many separate paths.`, cure: cure2 };
+  }
+  const cure = process.platform === "win32" ? 'Only the "elevated" Windows sandbox can hide a path. Start "codex" in a terminal and set it up, which needs an administrator.' : "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them.";
+  return { message: `${what}: ${fault}`, cure };
+}
+function withWayOut(access, canAsk) {
+  const withHome = { ...access, bridgeHome: void 0 };
+  return canAsk && !hidesAnything(withHome) ? withHome : access;
+}
+function hasAllowRules(folder) {
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join19(folder, name2)) ?? "");
+  return namesIn(folder).some(allows);
+}
+function allowRuleWarnings(access, codexHome) {
+  const folder = join19(codexHome, "rules");
+  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. Undo covers only what they write in the grant.`;
+  const mayLeave = access.isSandboxed && !hidesAnything(access) && hasAllowRules(folder);
+  return warningIf(mayLeave, "allow_rules", message);
+}
 
 // src/agents/codex/profile.ts
 import { spawnSync as spawnSync2 } from "node:child_process";
 import { tmpdir } from "node:os";
-import { basename as basename9, isAbsolute as isAbsolute3, join as join26 } from "node:path";
+import { basename as basename10, isAbsolute as isAbsolute3, join as join27 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -4647,7 +4742,7 @@ function formatToml(value) {
 
 // src/checkout/placeholders.ts
 import { mkdirSync as mkdirSync7, utimesSync as utimesSync3, writeFileSync as writeFileSync5 } from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join25 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join26 } from "node:path";
 
 // src/checkout/transaction.ts
 import { chmodSync as chmodSync4, mkdirSync as mkdirSync6, rmdirSync as rmdirSync3 } from "node:fs";
@@ -4660,7 +4755,7 @@ import {
   closeSync as closeSync3,
   constants as constants3,
   copyFileSync as copyFileSync3,
-  existsSync as existsSync6,
+  existsSync as existsSync7,
   mkdirSync as mkdirSync4,
   openSync as openSync3,
   readFileSync as readFileSync5,
@@ -4668,7 +4763,7 @@ import {
   statSync as statSync4,
   writeFileSync as writeFileSync4
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join21 } from "node:path";
 
 // src/base/hash.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -4681,14 +4776,14 @@ function digestOf(bytes) {
 
 // src/patch/blob-log.ts
 import { appendFileSync, readFileSync as readFileSync4 } from "node:fs";
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 var ENDING = ".log";
 var HEADER2 = /^(\w{64}) (\d+)$/;
 var BlobLog = class {
   bytes = 0;
   file;
   constructor(folder) {
-    this.file = join19(folder, randomHex(12) + ENDING);
+    this.file = join20(folder, randomHex(12) + ENDING);
   }
   add(hash, bytes) {
     appendFileSync(this.file, Buffer.concat([Buffer.from(`${hash} ${bytes.length}
@@ -4701,7 +4796,7 @@ var BlobLog = class {
 };
 function* loggedIn(folder) {
   for (const name2 of namesIn(folder).filter((each) => each.endsWith(ENDING))) {
-    const log = readFileSync4(join19(folder, name2));
+    const log = readFileSync4(join20(folder, name2));
     for (let at = 0, end = log.indexOf("\n"); end !== -1; end = log.indexOf("\n", at)) {
       const [, hash, size] = HEADER2.exec(log.toString("latin1", at, end)) ?? [];
       if (!hash) break;
@@ -4759,8 +4854,8 @@ var Blobs = class {
   log;
   wasMended = false;
   path(hash) {
-    const elsewhere = this.moreFolders.map((folder) => join20(folder, hash)).find(existsSync6);
-    return elsewhere ?? join20(this.folder, hash);
+    const elsewhere = this.moreFolders.map((folder) => join21(folder, hash)).find(existsSync7);
+    return elsewhere ?? join21(this.folder, hash);
   }
   /** A missing or damaged one may still be in a log. */
   isIntact(hash) {
@@ -4769,7 +4864,7 @@ var Blobs = class {
     this.wasMended = true;
     for (const folder of [this.folder, ...this.moreFolders]) {
       for (const [logged, bytes] of loggedIn(folder)) {
-        const file = join20(folder, logged);
+        const file = join21(folder, logged);
         const isThere = ifReadable(() => hashOfFile(file)) === logged;
         if (!isThere && hashOf(bytes) === logged) writeWhole(file, bytes);
       }
@@ -4807,7 +4902,7 @@ var Blobs = class {
   }
   /** Whether a copy of `state` was kept, and no longer has its bytes. */
   isDamaged(state) {
-    return !!state?.hash && existsSync6(this.path(state.hash)) && !this.isIntact(state.hash);
+    return !!state?.hash && existsSync7(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
     return readFileSync5(this.intactPath(hash));
@@ -4826,7 +4921,7 @@ var Blobs = class {
   }
   newTemporary() {
     mkdirSync4(this.folder, PRIVATE_FOLDER);
-    return join20(this.folder, `${randomHex(12)}.${process.pid}.tmp`);
+    return join21(this.folder, `${randomHex(12)}.${process.pid}.tmp`);
   }
   /** Stores what `pour` writes, if `isWanted` says so of its hash. Gives the hash. */
   async receive(pour, isWanted) {
@@ -4880,7 +4975,7 @@ function withCrlf(stored2) {
 }
 
 // src/patch/patch.ts
-import { join as join21 } from "node:path";
+import { join as join22 } from "node:path";
 var REASONS = [
   /** It lies outside the grant. */
   "violation",
@@ -4940,7 +5035,7 @@ function without2(patch, paths2) {
 }
 function rebase(patch, from, to) {
   if (from === to) return patch;
-  return patch.map((change) => ({ ...change, path: relativePath(to, join21(from, change.path)) }));
+  return patch.map((change) => ({ ...change, path: relativePath(to, join22(from, change.path)) }));
 }
 function kindOfChange({ before, after }) {
   if (!before) return "added";
@@ -4963,7 +5058,7 @@ function emptiedFolders(patch) {
 // src/checkout/copies.ts
 import { chmodSync as chmodSync3, constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync5, renameSync as renameSync3, rmdirSync as rmdirSync2 } from "node:fs";
 import { cp } from "node:fs/promises";
-import { basename as basename5, dirname as dirname11, join as join22, resolve as resolve8 } from "node:path";
+import { basename as basename6, dirname as dirname12, join as join23, resolve as resolve8 } from "node:path";
 
 // src/base/links.ts
 import { constants as constants4, copyFileSync as copyFileSync4, symlinkSync } from "node:fs";
@@ -4997,25 +5092,25 @@ function linkOrCopy(target, path2, original) {
 
 // src/checkout/copies.ts
 function temporaryBeside(path2) {
-  return join22(
-    dirname11(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename5(path2))).slice(0, 12)}.tmp`
+  return join23(
+    dirname12(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename6(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join22(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join23(folder, name2));
   rmdirSync2(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync5(dirname11(path2), { recursive: true });
+  mkdirSync5(dirname12(path2), { recursive: true });
   removeFile(temporary);
   try {
     if (state.kind === "link") {
       const target = blobs.read(hash);
-      const original = resolve8(dirname11(path2), target.toString());
+      const original = resolve8(dirname12(path2), target.toString());
       if (!makeLink(target, temporary, original)) throw cannotLink(path2);
     } else {
       const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
@@ -5042,22 +5137,22 @@ function freePlace(folder, path2, holdsIt) {
 function saveCopy(folder, path2, state, blobs) {
   const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
   const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync5(dirname11(copy2), PRIVATE_FOLDER);
+  mkdirSync5(dirname12(copy2), PRIVATE_FOLDER);
   const mode = state.kind === "link" ? 384 : state.mode | 256;
   writeOut(copy2, { ...state, kind: "file", mode }, blobs);
   return copy2;
 }
 function saveFolder(folder, path2, from) {
   const copy2 = freePlace(folder, path2);
-  mkdirSync5(dirname11(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname11(from));
+  mkdirSync5(dirname12(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname12(from));
   makeWritable(from);
   renameSync3(from, copy2);
   return copy2;
 }
 async function moveToSaved(folder, path2, from) {
   const copy2 = freePlace(folder, path2);
-  mkdirSync5(dirname11(copy2), PRIVATE_FOLDER);
+  mkdirSync5(dirname12(copy2), PRIVATE_FOLDER);
   await cp(from, copy2, { recursive: true, verbatimSymlinks: true });
   await removeTree(from);
 }
@@ -5066,35 +5161,35 @@ async function moveToSaved(folder, path2, from) {
 import { posix as posix4 } from "node:path";
 
 // src/base/package-folders.ts
-import { existsSync as existsSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname12, join as join23 } from "node:path";
+import { existsSync as existsSync8 } from "node:fs";
+import { basename as basename7, dirname as dirname13, join as join24 } from "node:path";
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var PACKAGE_FOLDERS = ["node_modules", ".venv", "site-packages", "dist-packages"];
 var VENV_ENTRY = /^(bin|lib|lib64|include|share|etc|man|scripts|pyvenv\.cfg|cachedir\.tag|\..*)$/i;
 var VENDOR_MANIFESTS = ["go.mod", "composer.json", "Gemfile", "Cargo.toml"];
 function isVirtualEnv(folder) {
-  return existsSync7(join23(folder, "pyvenv.cfg"));
+  return existsSync8(join24(folder, "pyvenv.cfg"));
 }
 function isOnlyPackages(folder, top) {
-  const name2 = basename6(folder);
+  const name2 = basename7(folder);
   if (name2 === "node_modules")
-    return dirname12(folder) === top || existsSync7(join23(dirname12(folder), "package.json"));
+    return dirname13(folder) === top || existsSync8(join24(dirname13(folder), "package.json"));
   if (!isVirtualEnv(folder)) return PACKAGE_FOLDERS.includes(name2);
   return namesIn(folder).every((entry2) => VENV_ENTRY.test(entry2));
 }
 function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename6(folder)) || isVirtualEnv(folder);
+  return DEPENDENCY_FOLDERS.includes(basename7(folder)) || isVirtualEnv(folder);
 }
 function isPackageFolder(folder) {
-  const name2 = basename6(folder);
+  const name2 = basename7(folder);
   if (name2 === "vendor")
-    return VENDOR_MANIFESTS.some((manifest) => existsSync7(join23(dirname12(folder), manifest)));
+    return VENDOR_MANIFESTS.some((manifest) => existsSync8(join24(dirname13(folder), manifest)));
   return PACKAGE_FOLDERS.includes(name2) || isVirtualEnv(folder);
 }
 
 // src/base/tool-folders.ts
-import { existsSync as existsSync8 } from "node:fs";
-import { basename as basename7, dirname as dirname13, join as join24, sep as sep4 } from "node:path";
+import { existsSync as existsSync9 } from "node:fs";
+import { basename as basename8, dirname as dirname14, join as join25, sep as sep4 } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -5128,39 +5223,39 @@ function foldersOf({ needed, optional: optional2 = [] }) {
   return [...needed, ...optional2];
 }
 function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync8(join24(folder, name2)));
+  return manifests.some((name2) => existsSync9(join25(folder, name2)));
 }
 function isPackage(folder) {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
 function cmakeProjectOf(path2) {
-  const above = [dirname13(path2), dirname13(dirname13(path2)), dirname13(dirname13(dirname13(path2)))];
-  const project = above.find((folder) => existsSync8(join24(folder, "CMakeLists.txt")));
+  const above = [dirname14(path2), dirname14(dirname14(path2)), dirname14(dirname14(dirname14(path2)))];
+  const project = above.find((folder) => existsSync9(join25(folder, "CMakeLists.txt")));
   const [top = ""] = project ? relativePath(project, path2).split("/") : [];
   return CMAKE_BUILD_NAME.test(top) ? project : void 0;
 }
 function isCMakeBuild(path2) {
-  return existsSync8(join24(path2, "CMakeCache.txt")) && !!cmakeProjectOf(path2);
+  return existsSync9(join25(path2, "CMakeCache.txt")) && !!cmakeProjectOf(path2);
 }
 function buildsAtOrBelow(folder, depth) {
   if (!linkStats(folder)?.isDirectory()) return [];
   if (isCMakeBuild(folder)) return [folder];
   if (depth === 0) return [];
-  return namesIn(folder).flatMap((name2) => buildsAtOrBelow(join24(folder, name2), depth - 1));
+  return namesIn(folder).flatMap((name2) => buildsAtOrBelow(join25(folder, name2), depth - 1));
 }
 function cmakeBuildsIn(folder) {
-  if (!existsSync8(join24(folder, "CMakeLists.txt"))) return [];
+  if (!existsSync9(join25(folder, "CMakeLists.txt"))) return [];
   const names2 = namesIn(folder).filter((name2) => CMAKE_BUILD_NAME.test(name2));
-  return names2.flatMap((name2) => buildsAtOrBelow(join24(folder, name2), 2));
+  return names2.flatMap((name2) => buildsAtOrBelow(join25(folder, name2), 2));
 }
 function hasKnownName(path2) {
   if (isCMakeBuild(path2)) return true;
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep4 + join24(name2))) && (!toolchain.needsManifest || isUsedIn(dirname13(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep4 + join25(name2))) && (!toolchain.needsManifest || isUsedIn(dirname14(path2), toolchain))
   );
 }
 function isBuildFolder(path2) {
-  return ["build", "dist", "out"].includes(basename7(path2)) || hasKnownName(path2);
+  return ["build", "dist", "out"].includes(basename8(path2)) || hasKnownName(path2);
 }
 function candidatesIn(folder, withMissing) {
   const all = Object.values(TOOLCHAINS);
@@ -5173,17 +5268,17 @@ function candidatesIn(folder, withMissing) {
   ]);
   names2.delete("__pycache__");
   return [...names2].flatMap((name2) => {
-    const path2 = join24(folder, name2);
+    const path2 = join25(folder, name2);
     const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname13(path2));
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname14(path2));
     return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
   });
 }
 function marksItself(folder) {
-  if (basename7(folder) === "__pycache__" || basename7(dirname13(folder)) === "node_modules")
+  if (basename8(folder) === "__pycache__" || basename8(dirname14(folder)) === "node_modules")
     return true;
-  if (existsSync8(join24(folder, "CACHEDIR.TAG"))) return true;
-  return hasKnownName(folder) && /^\*\r?$/m.test(readText(join24(folder, ".gitignore")) ?? "");
+  if (existsSync9(join25(folder, "CACHEDIR.TAG"))) return true;
+  return hasKnownName(folder) && /^\*\r?$/m.test(readText(join25(folder, ".gitignore")) ?? "");
 }
 
 // src/checkout/walking.ts
@@ -5335,27 +5430,27 @@ function changeFolders(root, folders) {
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename9(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join25(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join26(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join25(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join26(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join25(folder, name2))
+    (folder) => names2.map((name2) => join26(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join25(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join26(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync7(isFile ? dirname14(path2) : wanted, { recursive: true });
+    mkdirSync7(isFile ? dirname15(path2) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync5(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
@@ -5363,9 +5458,9 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname14(path2))) continue;
+    if (basename9(path2) === ".claude" && heldByOthers.includes(dirname15(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname14(path2)) !== dirname14(path2)) continue;
+    if (!stats || realPath(dirname15(path2)) !== dirname15(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
     else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
@@ -5374,10 +5469,10 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 function makePlaceholderFolders(paths2) {
   if (process.platform !== "linux") return;
   for (const path2 of paths2)
-    if (!linkStats(path2) && isFolder(dirname14(path2))) mkdirSync7(path2, { recursive: true });
+    if (!linkStats(path2) && isFolder(dirname15(path2))) mkdirSync7(path2, { recursive: true });
 }
 function isLeftOpen(path2) {
-  return process.platform === "linux" && basename8(path2) === ".mcp.json" && !linkStats(path2);
+  return process.platform === "linux" && basename9(path2) === ".mcp.json" && !linkStats(path2);
 }
 
 // src/agents/codex/profile.ts
@@ -5386,19 +5481,14 @@ var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var writing = (names2) => Object.fromEntries([".", ...names2].map((name2) => [name2, "write"]));
 var UNGUARDED = writing(GUARDED_BELOW);
 var MAX_PATHS = 64;
-function hasAllowRules(codexHome) {
-  const folder = join26(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join26(folder, name2)) ?? "");
-  return namesIn(folder).some(allows);
-}
-function vetGrant(writable, codexHome) {
+function vetGrant(writable) {
   if (writable.length > MAX_PATHS) {
     throw invalid(
       `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join26(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join27(path2, name2)));
   const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link) {
     throw invalid(
@@ -5406,10 +5496,6 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  if (writable.length === 0 || !hasAllowRules(codexHome)) return [];
-  const folder = join26(codexHome, "rules");
-  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
-  return [{ code: "allow_rules", message }];
 }
 function networkOf({ network }, withLoopback) {
   if (network) return { enabled: true };
@@ -5432,7 +5518,7 @@ function carveOuts(access, temps) {
 function scratchEntry({ reach, cwd, readOnly }, folder) {
   if (!isInside(reach ?? cwd, folder)) return writing([]);
   const isFree2 = (path2) => !linkStats(path2) && !readOnly.includes(path2);
-  return writing(GUARDED_BELOW.filter((name2) => isFree2(join26(folder, name2))));
+  return writing(GUARDED_BELOW.filter((name2) => isFree2(join27(folder, name2))));
 }
 var macsTemp;
 function usersTempFolders() {
@@ -5489,96 +5575,8 @@ function profileArgs(...profiles) {
 }
 function makePlaceholders(access) {
   makePlaceholderFolders(
-    carveOuts(access, []).filter((path2) => !GUARDED_BELOW.includes(basename9(path2)))
+    carveOuts(access, []).filter((path2) => !GUARDED_BELOW.includes(basename10(path2)))
   );
-}
-
-// src/agents/codex/hiding.ts
-var MAX_HIDDEN = 500;
-var MAX_HIDDEN_BYTES = process.platform === "win32" ? 4e3 : 8e4;
-var BYTES_AROUND_PATH = 20;
-var MAX_PINNED = 64;
-var MAX_PINNED_BY_OLD = 16;
-function fitting(denied2) {
-  let bytes = 0;
-  return denied2.slice(0, MAX_HIDDEN).filter(({ path: path2 }) => {
-    bytes += Buffer.byteLength(path2) + BYTES_AROUND_PATH;
-    return bytes <= MAX_HIDDEN_BYTES;
-  });
-}
-function withOnlyFoldersOfHome(access) {
-  const { bridgeHome: bridgeHome2 } = access;
-  return { ...access, bridgeHome: bridgeHome2 && { ...bridgeHome2, onlyFolders: true } };
-}
-function withOneFile(access, denied2) {
-  const { hidden = [] } = access;
-  const paths2 = [...denied2.map(({ path: path2 }) => path2), ...hidden];
-  const onlyFile = paths2.find((path2) => !isFolder(path2));
-  const isKept = (path2) => path2 === onlyFile || isFolder(path2);
-  return {
-    ...withOnlyFoldersOfHome(access),
-    denied: fitting(denied2.filter(({ path: path2 }) => isKept(path2))),
-    hidden: hidden.filter(isKept),
-    deniedGlobs: []
-  };
-}
-function foldersToPin(access) {
-  if (process.platform !== "linux") return [];
-  const closed = access.readOnly.filter(
-    (path2) => basename10(path2) === ".git" || ruleAgainst("edit", path2, access.rules)
-  );
-  const guarded = [...uncommittedParts(access.denied), ...closed, ...access.unsaved ?? []].filter(
-    existsSync9
-  );
-  const granted = writablePathsOf(access);
-  const above = new Set(guarded.flatMap((path2) => ancestors(dirname15(path2))));
-  return [...above].filter((folder) => mayWrite(access, folder) && !granted.includes(folder)).sort((one2, other) => ancestors(one2).length - ancestors(other).length);
-}
-function hidingsOf(given2, isOldCodex) {
-  const pinned = foldersToPin(given2).slice(0, isOldCodex ? MAX_PINNED_BY_OLD : MAX_PINNED);
-  const wanted = { ...given2, pinned };
-  const isOwn = ({ rule }) => Number(rule.by === "codex");
-  const present = outermost((wanted.denied ?? []).filter(({ path: path2 }) => existsSync9(path2)));
-  const denied2 = present.toSorted((one2, other) => isOwn(other) - isOwn(one2));
-  const byFolders = byWholeFolders(denied2, [wanted.cwd, ...writablePathsOf(wanted)]);
-  const whole = fitting(denied2).length === denied2.length ? denied2 : fitting(byFolders);
-  const steps = [
-    { ...isOldCodex ? withOnlyFoldersOfHome(wanted) : wanted, denied: whole },
-    withOneFile(wanted, byFolders),
-    { ...wanted, denied: [], hidden: [], deniedGlobs: [], bridgeHome: void 0 }
-  ];
-  const keys = steps.map((access) => JSON.stringify(allHidden(access)));
-  const distinct2 = steps.filter((_, index) => keys[index] !== keys[index - 1]);
-  return distinct2.map((access) => {
-    const hidden = new Set(unreadablePathsOf(access));
-    const exposed2 = denied2.filter(({ path: path2 }) => !ancestors(path2).some((each) => hidden.has(each)));
-    const readOnly = [...access.readOnly, ...fitting(exposed2).map(({ path: path2 }) => path2)];
-    return { access: { ...access, readOnly }, exposed: exposed2 };
-  });
-}
-function allHidden(access) {
-  return [...unreadablePathsOf(access), ...homeCoverOf(access), ...access.deniedGlobs ?? []];
-}
-function hidesAnything(access) {
-  return allHidden(access).length > 0;
-}
-function gapOf(exposed2, fault) {
-  const paths2 = listSome(
-    exposed2.map(({ path: path2 }) => path2),
-    5
-  );
-  const what = `Codex's sandbox cannot hide ${paths2}, denied by ${listSome(ruleTexts(exposed2))}`;
-  if (!fault) {
-    const cure2 = "Deny the folders that hold them, or narrow the rule.";
-    return { message: `${what}: the rules match too many separate paths.`, cure: cure2 };
-  }
-  const cure = process.platform === "win32" ? 'Only the "elevated" Windows sandbox can hide a path. Start "codex" in a terminal and set it up, which needs an administrator.' : "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them.";
-  return { message: `${what}: ${fault}`, cure };
-}
-function withWayOut({ access, settings }, canAsk) {
-  const hasWayOut = canAsk || access.writable.length > 0 && hasAllowRules(settings.codexHome);
-  const withHome = { ...access, bridgeHome: void 0 };
-  return hasWayOut && !hidesAnything(withHome) ? withHome : access;
 }
 
 // src/agents/codex/models.ts
@@ -5955,7 +5953,7 @@ var LentShell = class _LentShell {
     return shell;
   }
   get folderNote() {
-    return join27(this.terms.access.scratch?.temp ?? "", "claude-cwd");
+    return join28(this.terms.access.scratch?.temp ?? "", "claude-cwd");
   }
   /** Gives the line that stands for the command. It has only builtins, so that no program of the project's can run in it. */
   run(command2, timeoutMs = DEFAULT_TIMEOUT_MS) {
@@ -5969,7 +5967,7 @@ var LentShell = class _LentShell {
       const startedAt = performance.now();
       const exitCode = await this.runner.run(shell, limitMs, output.add);
       const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= limitMs;
-      const file = join27(this.terms.privateFolder, `output-${++this.count}.txt`);
+      const file = join28(this.terms.privateFolder, `output-${++this.count}.txt`);
       writeFileSync6(
         file,
         output.text + (isLate ? `
@@ -5988,7 +5986,7 @@ The command was stopped after ${limitMs / 1e3} s.` : ""),
 };
 
 // src/agents/claude/locate.ts
-import { join as join28 } from "node:path";
+import { join as join29 } from "node:path";
 var CLAUDE = {
   name: "Claude Code",
   versionPattern: /^(\d+\.\d+\.\d+\S*) \(Claude Code\)/m,
@@ -6001,7 +5999,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join28(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join29(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -6015,7 +6013,7 @@ import { homedir as homedir6 } from "node:os";
 // src/agents/claude/user-settings.ts
 import { existsSync as existsSync10 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { dirname as dirname16, join as join29, posix as posix6, sep as sep5 } from "node:path";
+import { dirname as dirname16, join as join30, posix as posix6, sep as sep5 } from "node:path";
 var LOGIN_KEYS = [
   "env",
   "apiKeyHelper",
@@ -6031,7 +6029,7 @@ async function isTrackedIn(repository, file) {
   return tracked.some((path2) => isInside(path2.toLowerCase(), name2));
 }
 function stateFile(env) {
-  return join29(setValue(env.CLAUDE_CONFIG_DIR) ?? homedir5(), ".claude.json");
+  return join30(setValue(env.CLAUDE_CONFIG_DIR) ?? homedir5(), ".claude.json");
 }
 function isTrusted(folder, env) {
   const projects = fieldsOf(fieldsOf(unlessThrows(() => readUserJson(stateFile(env)))).projects);
@@ -6058,7 +6056,7 @@ async function ownLocalFiles(env, cwd) {
 }
 async function readUserSettings(env, project) {
   const folder = claudeHome(env);
-  const files = [join29(folder, "settings.json"), ...await ownLocalFiles(env, project)];
+  const files = [join30(folder, "settings.json"), ...await ownLocalFiles(env, project)];
   const layers = files.map((file) => fieldsOf(readUserJson(file)));
   const variables = Object.assign({}, ...layers.map((layer) => fieldsOf(layer.env)));
   const settings = Object.assign({}, ...layers, { env: variables });
@@ -6068,7 +6066,7 @@ async function readUserSettings(env, project) {
     ),
     model: typeof settings.model === "string" ? settings.model : void 0,
     refusals: layers.flatMap(({ permissions }) => listOf(fieldsOf(permissions).ask)),
-    secretFiles: [...files, join29(folder, ".credentials.json"), stateFile(env)]
+    secretFiles: [...files, join30(folder, ".credentials.json"), stateFile(env)]
   };
 }
 
@@ -6095,7 +6093,7 @@ async function claudeLogin(command2, env, project) {
 }
 
 // src/agents/claude/shell.ts
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 var CLAUDE_STAND_INS = [
   ...[".bashrc", ".bash_profile", ".zshrc", ".zprofile", ".profile"],
   ...[".gitconfig", ".gitmodules", ".ripgreprc", ".idea", ".vscode", ".claude/.cc-writes"]
@@ -6103,7 +6101,7 @@ var CLAUDE_STAND_INS = [
 function closedByShell({ cwd, writable, readOnly }) {
   const granted = writablePathsOf({ writable });
   return [
-    ...CLAUDE_STAND_INS.map((name2) => join30(cwd, name2)),
+    ...CLAUDE_STAND_INS.map((name2) => join31(cwd, name2)),
     ...readOnly.filter((path2) => isInsideAny(granted, path2))
   ];
 }
@@ -6168,7 +6166,7 @@ async function diagnoseClaude(settings, cwd, signal) {
 
 // src/agents/claude/launch.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename12, dirname as dirname17, join as join31 } from "node:path";
+import { basename as basename12, dirname as dirname17, join as join32 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -6314,11 +6312,11 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join31(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join32(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname17(realPath(join31(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname17(realPath(join32(folder, name2))));
     return originals.filter((original) => basename12(original) === basename12(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -6343,12 +6341,12 @@ async function planLaunch(turn, signal, { mayAsk = false, lendingFault } = {}) {
   const obstacle = hasLentShell ? void 0 : await shellObstacle(access, env, signal);
   const ownShell = obstacle ? "none" : "own";
   const shell = hasLentShell ? "lent" : ownShell;
-  const settingsFile = join31(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join32(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(turn, { shell, mayAsk }, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text3) => {
     if (text3 === void 0) return void 0;
-    const path2 = join31(turn.privateFolder, name2);
+    const path2 = join32(turn.privateFolder, name2);
     files.push([path2, text3]);
     return path2;
   };
@@ -7283,7 +7281,7 @@ var Requests = class {
 };
 
 // src/agents/claude/terminal.ts
-import { join as join32, resolve as resolve10 } from "node:path";
+import { join as join33, resolve as resolve10 } from "node:path";
 function claudeProgram(settings) {
   const home = setValue(process.env.CLAUDE_CONFIG_DIR);
   const found = settings && unlessThrows(() => locateClaude(settings, process.env));
@@ -7294,9 +7292,9 @@ function claudeProgram(settings) {
   };
 }
 function refuseIfOpen(threadId, env) {
-  const folder = join32(claudeHome(env), "sessions");
+  const folder = join33(claudeHome(env), "sessions");
   for (const name2 of namesIn(folder).filter((each) => /^\d+\.json$/.test(each))) {
-    const live = unlessThrows(() => JSON.parse(readText(join32(folder, name2)) ?? ""));
+    const live = unlessThrows(() => JSON.parse(readText(join33(folder, name2)) ?? ""));
     if (live?.sessionId !== threadId) continue;
     const started = process.platform === "linux" ? live.procStart : void 0;
     if (!isAlive({ pid: live.pid, started })) continue;
@@ -7486,13 +7484,10 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join33(homedir8(), ".claude"), resolve11(claudeHome(process.env))],
+  homes: () => [join34(homedir8(), ".claude"), resolve11(claudeHome(process.env))],
   denyRules: (_settings, folders) => claudeDenyRules(folders),
   hasSandbox: () => true,
-  vet(_access, tuning) {
-    vetClaudeTuning(tuning);
-    return [];
-  },
+  vet: (_access, tuning) => vetClaudeTuning(tuning),
   activityIn,
   conversationOf: claudeConversation,
   program: claudeProgram,
@@ -7628,12 +7623,12 @@ function codexConversation({ meta }) {
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync12 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join35, parse as parse4, sep as sep6 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join36, parse as parse4, sep as sep6 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join34, resolve as resolve13 } from "node:path";
+import { join as join35, resolve as resolve13 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join34(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join35(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -7649,7 +7644,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join34(codexHome, ".env");
+  return join35(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -7667,14 +7662,14 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join35(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join36(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function readLayers(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   return {
     managed,
     own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
-    ofProject: folders.map((folder) => readUserConfig(join35(folder, ".codex")))
+    ofProject: folders.map((folder) => readUserConfig(join36(folder, ".codex")))
   };
 }
 function profilesOf(layer) {
@@ -7733,7 +7728,7 @@ function codexReadOnlyPaths(codexHome, folders) {
   );
 }
 function faultsIn(codexHome, { own }) {
-  const file = join35(codexHome, "config.toml");
+  const file = join36(codexHome, "config.toml");
   try {
     const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
@@ -8491,10 +8486,10 @@ function withFindings(events, emit) {
 
 // src/agents/codex/preflight.ts
 import { existsSync as existsSync13 } from "node:fs";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 function hasRuleFile(cwd, config) {
   const names2 = [...RULE_FILE_NAMES, ...config.project_doc_fallback_filenames ?? []];
-  return ancestors(cwd).some((folder) => names2.some((name2) => existsSync13(join36(folder, name2))));
+  return ancestors(cwd).some((folder) => names2.some((name2) => existsSync13(join37(folder, name2))));
 }
 async function preflight(codex, turn, emit) {
   const [login, config] = await Promise.all([
@@ -8905,7 +8900,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir11 } from "node:os";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -8914,7 +8909,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join37(homedir11(), ".codex");
+  const isOwnHome = home && home !== join38(homedir11(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -9168,13 +9163,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync7 } from "node:fs";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 var POLL_MS5 = 200;
 function findThreadFile(codexHome, threadId) {
-  const folder = join38(codexHome, "sessions");
+  const folder = join39(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join38(folder, name2);
+  return name2 && join39(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -9342,7 +9337,9 @@ var CodexSession = class {
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER2 : NOBODY_ANSWERS2
     ]);
-    const access = withWayOut(this.terms, this.supervisor.canAsk);
+    const access = withWayOut(this.terms.access, this.supervisor.canAsk);
+    for (const warning of allowRuleWarnings(access, this.terms.settings.codexHome))
+      emit({ type: "warning", ...warning });
     const threadId = this.terms.isEphemeral ? void 0 : this.facts.threadId;
     const turn = { ...this.terms, ...input2, access, notes, threadId };
     const control = {
@@ -9511,7 +9508,7 @@ var codexAgent = {
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);
-    return access.isSandboxed ? vetGrant(access.writable, settings.codexHome) : [];
+    if (access.isSandboxed) vetGrant(access.writable);
   },
   adviseOnDeclined,
   asCaller: callingCodex,
@@ -9542,7 +9539,7 @@ import { json } from "node:stream/consumers";
 
 // src/jobs/settle/task.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { join as join82 } from "node:path";
+import { join as join83 } from "node:path";
 
 // src/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -10398,11 +10395,11 @@ function amend(store, record, ...events) {
 
 // src/tasks/remove.ts
 import { stat } from "node:fs/promises";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // src/tasks/vacancies.ts
 import { rmdirSync as rmdirSync4 } from "node:fs";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 function othersRun(store, ownId) {
   return readClaims(store).some(
     ({ purpose, taskId: taskId2, owner }) => purpose === "run" && taskId2 !== ownId && isAlive(owner)
@@ -10411,14 +10408,14 @@ function othersRun(store, ownId) {
 async function vacate(store, folder, ownId) {
   if (linkStats(folder)?.isDirectory()) {
     makeWritable(folder);
-    for (const name2 of namesIn(folder)) await removeTree(join39(folder, name2));
+    for (const name2 of namesIn(folder)) await removeTree(join40(folder, name2));
   }
   if (!othersRun(store, ownId)) await removeTree(folder);
 }
 function removeVacated(store) {
   const parents = [store.worktreesFolder, store.scratchHome];
   const folders = parents.flatMap(
-    (parent) => (unlessThrows(() => namesIn(parent)) ?? []).map((name2) => join39(parent, name2))
+    (parent) => (unlessThrows(() => namesIn(parent)) ?? []).map((name2) => join40(parent, name2))
   );
   if (othersRun(store)) return;
   for (const folder of folders) unlessThrows(() => rmdirSync4(folder));
@@ -10450,18 +10447,18 @@ function removeHalfWritten(store, taskId2, deadPid) {
   const folder = store.taskFolder(taskId2);
   for (const name2 of namesIn(folder)) {
     const pid = writerOf(name2);
-    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join40(folder, name2));
+    if (pid && (pid === deadPid || !isAlive({ pid }))) removeFile(join41(folder, name2));
   }
 }
 async function removeOlder(folder, days, kept2 = []) {
-  for (const path2 of namesIn(folder).map((name2) => join40(folder, name2)))
+  for (const path2 of namesIn(folder).map((name2) => join41(folder, name2)))
     if (!kept2.includes(path2) && await ageMs(path2) > days * DAY_MS) await removeTree(path2);
 }
 async function pruneGateTurns({ gateFolder }) {
   const files = namesIn(gateFolder).filter((name2) => name2.endsWith(".json"));
   const open2 = files.flatMap((name2) => {
-    const turn = readState(join40(gateFolder, name2), gateTurnSchema);
-    return turn && !turn.hasEnded ? [join40(gateFolder, name2), turn.baseline.folder] : [];
+    const turn = readState(join41(gateFolder, name2), gateTurnSchema);
+    return turn && !turn.hasEnded ? [join41(gateFolder, name2), turn.baseline.folder] : [];
   });
   await removeOlder(gateFolder, 1, open2);
   await removeOlder(gateFolder, LIMITS.recordDays);
@@ -10663,11 +10660,11 @@ var baselineSchema = stored({
 
 // src/checkout/branch.ts
 import { existsSync as existsSync17, renameSync as renameSync4 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/git/status.ts
-import { join as join41, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
+import { join as join42, posix as posix7, resolve as resolve19, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -10694,7 +10691,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join41(root, folder)) || isDependencyFolder(join41(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix7.dirname(path2)).filter((folder) => hasKnownName(join42(root, folder)) || isDependencyFolder(join42(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -10702,7 +10699,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join41(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join42(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -10799,7 +10796,7 @@ var BRIDGE_EMAIL = "codex-bridge@localhost";
 var UNREGISTER_TRIES = 5;
 var UNREGISTER_PAUSE_MS = 100;
 function isSharedWithJujutsu(source) {
-  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join42(folder, ".jj")));
+  return [source, mainCheckoutOf(source) ?? source].some((folder) => isFolder(join43(folder, ".jj")));
 }
 function unsharedRefOf(branch) {
   return `refs/${branch}`;
@@ -10919,7 +10916,7 @@ import {
   readlinkSync as readlinkSync4,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { basename as basename14, dirname as dirname20, join as join43, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
+import { basename as basename14, dirname as dirname20, join as join44, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -10938,7 +10935,7 @@ var Dependencies = class {
     this.form = form;
     this.onlyAdds = onlyAdds;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join43(source, folder));
+    this.isVenv = isVirtualEnv(join44(source, folder));
   }
   source;
   copy;
@@ -10950,17 +10947,17 @@ var Dependencies = class {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix8.dirname(this.folder))) return;
-    await removeTree(join43(this.copy, this.folder));
+    await removeTree(join44(this.copy, this.folder));
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join43(this.folder, inner);
-    mkdirSync9(join43(this.copy, here), { recursive: true });
-    const entries = readdirSync8(join43(this.source, here), { withFileTypes: true });
+    const here = join44(this.folder, inner);
+    mkdirSync9(join44(this.copy, here), { recursive: true });
+    const entries = readdirSync8(join44(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
       const path2 = posix8.join(inner, entry2.name);
-      const original = join43(this.source, here, entry2.name);
-      const target = join43(this.copy, here, entry2.name);
+      const original = join44(this.source, here, entry2.name);
+      const target = join44(this.copy, here, entry2.name);
       const present = this.onlyAdds && linkStats(target);
       if (present) {
         if (entry2.isDirectory() && present.isDirectory()) await this.provide(path2);
@@ -10971,7 +10968,7 @@ var Dependencies = class {
   }
   async provideFolder(path2, original, target) {
     if (hasKnownName(original) && basename14(dirname20(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync18(join43(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync18(join44(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
@@ -10996,15 +10993,15 @@ var Dependencies = class {
   targetOfLink(original) {
     const written = readlinkSync4(original);
     const next = resolve20(dirname20(original), written);
-    const staysInFolder = isInside(join43(this.source, this.folder), next);
+    const staysInFolder = isInside(join44(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync18(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync18(join43(this.copy, path2));
-    return isCopied ? join43(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync18(join44(this.copy, path2));
+    return isCopied ? join44(this.copy, path2) : original;
   }
 };
 function replacePath(text3, from, to) {
@@ -11017,18 +11014,18 @@ function rebaseLink(target, from, to) {
 
 // src/work/spares.ts
 import { mkdirSync as mkdirSync11, renameSync as renameSync5, utimesSync as utimesSync5 } from "node:fs";
-import { basename as basename15, join as join47 } from "node:path";
+import { basename as basename15, join as join48 } from "node:path";
 
 // src/checkout/frame.ts
 import { mkdirSync as mkdirSync10, readdirSync as readdirSync9, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname21, join as join44, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
+import { dirname as dirname21, join as join45, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
 var FOUND_BY_WALKING_UP = [".cargo", ".config", ".mise"];
 var OWN_FILES = ".codex-bridge-frame";
 function wayTo(source) {
   return relative2(parse6(source).root, source);
 }
 function rootInFrame(frame, source) {
-  return join44(frame, wayTo(source));
+  return join45(frame, wayTo(source));
 }
 function frameOf({ source, root }) {
   const tail = sep9 + wayTo(source);
@@ -11040,7 +11037,7 @@ function surroundingsOfCopy(mirrored) {
 }
 function besideCopy(mirrored, name2) {
   const frame = frameOf(mirrored);
-  return frame && join44(frame, OWN_FILES, name2);
+  return frame && join45(frame, OWN_FILES, name2);
 }
 async function buildFrame(mirrored, home) {
   const { source, root } = mirrored;
@@ -11054,32 +11051,32 @@ async function buildFrame(mirrored, home) {
     const entries = ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? [];
     for await (const entry2 of paced(entries)) {
       const { name: name2 } = entry2;
-      const original = join44(folder, name2);
+      const original = join45(folder, name2);
       if (name2 === step || original === home || isClosedName(name2)) continue;
       if (isAboveBoth && FOUND_BY_WALKING_UP.includes(name2)) continue;
       const type = entry2.isFile() ? "file" : "junction";
-      unlessThrows(() => symlinkSync2(original, join44(inFrame, name2), type));
+      unlessThrows(() => symlinkSync2(original, join45(inFrame, name2), type));
     }
   }
 }
 
 // src/checkout/reuse.ts
 import { chmodSync as chmodSync5, readdirSync as readdirSync11, utimesSync as utimesSync4 } from "node:fs";
-import { join as join46, posix as posix9 } from "node:path";
+import { join as join47, posix as posix9 } from "node:path";
 
 // src/checkout/cargo-cache.ts
 import { existsSync as existsSync19, readdirSync as readdirSync10, rmdirSync as rmdirSync5 } from "node:fs";
-import { isAbsolute as isAbsolute6, join as join45 } from "node:path";
+import { isAbsolute as isAbsolute6, join as join46 } from "node:path";
 var FOLDERS_OF_UNITS = [".fingerprint", "deps", "build"];
 function hashOf2(name2) {
   return /-([0-9a-f]{16})(\.|$)/.exec(name2)?.[1];
 }
 function sourcesByUnit(profile) {
-  const scripts = namesIn(join45(profile, "build")).map((name2) => join45(profile, "build", name2));
+  const scripts = namesIn(join46(profile, "build")).map((name2) => join46(profile, "build", name2));
   const sources = /* @__PURE__ */ new Map();
-  for (const folder of [join45(profile, "deps"), ...scripts]) {
+  for (const folder of [join46(profile, "deps"), ...scripts]) {
     for (const name2 of namesIn(folder).filter((each) => each.endsWith(".d"))) {
-      const lines2 = readText(join45(folder, name2))?.match(/^[^#\n].*(?=:\r?$)/gm) ?? [];
+      const lines2 = readText(join46(folder, name2))?.match(/^[^#\n].*(?=:\r?$)/gm) ?? [];
       sources.set(
         hashOf2(name2),
         lines2.map((line) => line.replaceAll("\\ ", " "))
@@ -11091,7 +11088,7 @@ function sourcesByUnit(profile) {
 function foreignUnits(profile, { root, output }) {
   const sources = sourcesByUnit(profile);
   const unitsOfPackage = /* @__PURE__ */ new Map();
-  for (const name2 of namesIn(join45(profile, ".fingerprint"))) {
+  for (const name2 of namesIn(join46(profile, ".fingerprint"))) {
     const hash = hashOf2(name2);
     const owner = name2.slice(0, name2.lastIndexOf("-"));
     if (hash) unitsOfPackage.set(owner, [...unitsOfPackage.get(owner) ?? [], hash]);
@@ -11104,17 +11101,17 @@ function foreignUnits(profile, { root, output }) {
   return new Set([...unitsOfPackage.values()].filter(isForeign).flat());
 }
 async function keepForeignOutput(folder, places) {
-  const isProfile = existsSync19(join45(folder, ".fingerprint"));
+  const isProfile = existsSync19(join46(folder, ".fingerprint"));
   const kept2 = isProfile && foreignUnits(folder, places);
   for (const entry2 of readdirSync10(folder, { withFileTypes: true })) {
-    const path2 = join45(folder, entry2.name);
+    const path2 = join46(folder, entry2.name);
     if (!entry2.isDirectory()) {
       if (entry2.name !== ".rustc_info.json") removeFile(path2);
     } else if (!kept2) await keepForeignOutput(path2, places);
     else if (!FOLDERS_OF_UNITS.includes(entry2.name)) await removeTree(path2);
     else
       for (const name2 of namesIn(path2))
-        if (!kept2.has(hashOf2(name2))) await removeTree(join45(path2, name2));
+        if (!kept2.has(hashOf2(name2))) await removeTree(join46(path2, name2));
   }
   if (namesIn(folder).length === 0) rmdirSync5(folder);
 }
@@ -11158,7 +11155,7 @@ async function keepOnly(root, { stamps, caches }) {
 async function trimCache(tree, folder, root) {
   if (!tree.isFolder(folder) || !tree.info(posix9.join(folder, ".rustc_info.json")))
     return void 0;
-  await keepForeignOutput(tree.absolute(folder), { root, output: join46(root, folder) });
+  await keepForeignOutput(tree.absolute(folder), { root, output: join47(root, folder) });
   let bytes = 0;
   const now = Date.now();
   const { files } = tree.walk(folder, Number.POSITIVE_INFINITY, () => false);
@@ -11187,10 +11184,10 @@ var aboutSchema = stored({
 var stampsSchema = stored({ stamps: many(pair(innerPath, pair(anyText, anyText))) });
 function partsOf(spare) {
   return {
-    tree: join47(spare, "tree"),
-    index: join47(spare, "index"),
-    stamps: join47(spare, "stamps.json"),
-    about: join47(spare, "about.json")
+    tree: join48(spare, "tree"),
+    index: join48(spare, "index"),
+    stamps: join48(spare, "stamps.json"),
+    about: join48(spare, "about.json")
   };
 }
 function newestFirst2(folders) {
@@ -11198,13 +11195,13 @@ function newestFirst2(folders) {
   return folders.toSorted((one2, other) => timeOf2(other) - timeOf2(one2));
 }
 function foldersIn(folder) {
-  return namesIn(folder).map((name2) => join47(folder, name2));
+  return namesIn(folder).map((name2) => join48(folder, name2));
 }
 function placeWorktree(store, { id, source }) {
   mkdirSync11(store.worktreeFolder(id), PRIVATE_FOLDER);
   const isTaken = (spare2) => FRAME_NAME.test(basename15(spare2)) && !!unlessThrows(() => renameSync5(spare2, store.worktreeFile(id, "spare")) ?? true);
   const spare = newestFirst2(foldersIn(store.sparesFolder(source))).find(isTaken);
-  const frame = join47(store.worktreesFolder, spare ? basename15(spare) : `at-${randomHex(8)}`);
+  const frame = join48(store.worktreesFolder, spare ? basename15(spare) : `at-${randomHex(8)}`);
   makeLink(rootInFrame(frame, source), store.worktreeFile(id, "tree"), source);
   return store.worktreeRoot(id);
 }
@@ -11226,7 +11223,7 @@ async function noteOrigin(store, id, stamps, indexFile) {
 }
 function frameOfWorktree(store, id) {
   const [name2 = ""] = relativePath(store.worktreesFolder, store.worktreeRoot(id)).split("/");
-  return FRAME_NAME.test(name2) ? join47(store.worktreesFolder, name2) : void 0;
+  return FRAME_NAME.test(name2) ? join48(store.worktreesFolder, name2) : void 0;
 }
 async function turnIntoSpare(store, work) {
   const { id, root, source, scratch = [], withheld = [] } = work;
@@ -11234,7 +11231,7 @@ async function turnIntoSpare(store, work) {
   const { stamps } = readState(parts.stamps, stampsSchema) ?? {};
   if (!stamps || !linkStats(root)?.isDirectory() || isInside(store.home, source)) return false;
   renameSync5(root, parts.tree);
-  await removeTree(join47(parts.tree, ".git"));
+  await removeTree(join48(parts.tree, ".git"));
   const sizes = /* @__PURE__ */ new Map();
   for (const folder of scratch) {
     const size = await trimCache(new Tree(parts.tree), folder, root);
@@ -11251,11 +11248,11 @@ async function offerSpare(store, { id, source }, frame) {
   const now = /* @__PURE__ */ new Date();
   mkdirSync11(store.sparesFolder(source), PRIVATE_FOLDER);
   utimesSync5(spare, now, now);
-  renameSync5(spare, join47(store.sparesFolder(source), basename15(frame)));
+  renameSync5(spare, join48(store.sparesFolder(source), basename15(frame)));
   await pruneSpares(store);
 }
 async function removeSpare(store, spare) {
-  const leaving = join47(store.sparesHome, `removed-${randomHex(8)}`);
+  const leaving = join48(store.sparesHome, `removed-${randomHex(8)}`);
   unlessMissing(() => renameSync5(spare, leaving));
   await removeTree(leaving);
 }
@@ -11398,7 +11395,7 @@ function mendFromJournal(work, journal) {
 }
 
 // src/work/conflicts.ts
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 
 // src/checkout/to-commit.ts
 async function stateInGit(repository, blobs, { path: path2, mode, id }) {
@@ -11493,7 +11490,7 @@ var History = class _History {
 };
 
 // src/work/base.ts
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 var layerSchema = stored({
   /** Of the work that it was taken from. */
   id: taskIdSchema,
@@ -11538,7 +11535,7 @@ function addCarrier(store, carrier) {
   writeState(store.taskFile(id, "carriers"), { carriers: [...others, carrier] });
 }
 function withConflictsGranted(access, root, { marked: marked2 }) {
-  const files = marked2.map(([path2]) => join48(root, path2)).filter((path2) => !mayWrite(access, path2));
+  const files = marked2.map(([path2]) => join49(root, path2)).filter((path2) => !mayWrite(access, path2));
   return {
     ...access,
     writable: [...access.writable, ...files.map((path2) => ({ path: path2, isFile: true }))]
@@ -11579,7 +11576,7 @@ function withApplied(earlier, { root, steps, newFolders }, isChosen) {
 }
 
 // src/work/measured-turn.ts
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 var measuredTurnSchema = stored({
   root: anyText,
   changes: patchSchema,
@@ -11589,7 +11586,7 @@ var measuredTurnSchema = stored({
   isBeyondCwd: optional(flag())
 });
 function rebaseTurn(turn, root) {
-  const moved = (path2) => relativePath(root, join49(turn.root, path2));
+  const moved = (path2) => relativePath(root, join50(turn.root, path2));
   return {
     ...turn,
     root,
@@ -11601,11 +11598,11 @@ function rebaseTurn(turn, root) {
 }
 
 // src/work/worktree-content.ts
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/checkout/baseline.ts
 import { mkdirSync as mkdirSync13, statSync as statSync6, writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 
 // src/checkout/grant-walk.ts
 import { readdirSync as readdirSync12 } from "node:fs";
@@ -11729,7 +11726,7 @@ import {
   writeFileSync as writeFileSync9
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import { basename as basename16, join as join50 } from "node:path";
+import { basename as basename16, join as join51 } from "node:path";
 
 // src/base/periods.ts
 var periodSchema = stored({ from: number(), to: optional(number()) });
@@ -11771,7 +11768,7 @@ var indexSchema = stored({
   )
 });
 function packOf({ folder }, { pack = OWN_PACK }) {
-  return join50(folder, pack);
+  return join51(folder, pack);
 }
 function markOf2(pack) {
   const stats = linkStats(pack);
@@ -11792,21 +11789,21 @@ var SharedPacks = class {
     this.tree = tree;
     for (const name2 of namesIn(folder).filter((each) => !each.includes("."))) {
       const index = readState(this.indexFile(name2), indexSchema);
-      this.indexes.set(name2, index?.mark === markOf2(join50(folder, name2)) ? index : void 0);
+      this.indexes.set(name2, index?.mark === markOf2(join51(folder, name2)) ? index : void 0);
     }
   }
   folder;
   tree;
   indexes = /* @__PURE__ */ new Map();
   indexFile(pack) {
-    return join50(this.folder, `${pack}.json`);
+    return join51(this.folder, `${pack}.json`);
   }
   /** Links the packs that hold some of `entries` into `storage`. Gives the other entries. */
   lend(entries, storage) {
     const wanted = new Map(entries.map((entry2) => [this.tree.absolute(entry2[0]), entry2]));
     for (const [pack, index] of this.indexes) {
       const held = index?.files.filter(({ path: path2, stamp: stamp2 }) => wanted.get(path2)?.[1].stamp === stamp2);
-      if (!held?.length || !tryLinking(join50(this.folder, pack), join50(storage, pack))) continue;
+      if (!held?.length || !tryLinking(join51(this.folder, pack), join51(storage, pack))) continue;
       for (const { path: path2, offset, hash } of held) {
         Object.assign(wanted.get(path2)?.[1] ?? {}, { pack, offset, hash });
         wanted.delete(path2);
@@ -11816,7 +11813,7 @@ var SharedPacks = class {
     return [...wanted.values()];
   }
   share(pack, entries) {
-    const shared = join50(this.folder, basename16(pack));
+    const shared = join51(this.folder, basename16(pack));
     const files = entries.map(([path2, { stamp: stamp2, size, offset, hash }]) => ({
       path: this.tree.absolute(path2),
       stamp: stamp2,
@@ -11835,10 +11832,10 @@ var SharedPacks = class {
         const stats = unlessThrows(() => linkStats(path2));
         return !!stats && stampOf(stats) === stamp2;
       });
-      const size = linkStats(join50(this.folder, pack))?.size ?? 0;
+      const size = linkStats(join51(this.folder, pack))?.size ?? 0;
       if (current.length > 0 && 2 * bytesOf(current) >= size) continue;
       removeFile(this.indexFile(pack));
-      removeFile(join50(this.folder, pack));
+      removeFile(join51(this.folder, pack));
     }
   }
 };
@@ -11890,7 +11887,7 @@ async function packFiles(tree, entries, { folder, takenAt }, sharedFolder) {
   for (const group of groups) {
     const [first] = group;
     if (!first) continue;
-    const pack = join50(folder, `${OWN_PACK}-${randomHex(12)}`);
+    const pack = join51(folder, `${OWN_PACK}-${randomHex(12)}`);
     await (isLarge(first) ? packAlone(tree, first, pack) : packTogether(tree, group, pack));
     const settled = group.filter(isSettled);
     if (isWorthSharing(settled)) shared?.share(pack, settled);
@@ -11909,7 +11906,7 @@ function pathMapper(tree, repository, folder) {
   return {
     scope,
     map(given2) {
-      const path2 = given2 === given2.normalize() ? given2 : relativePath(repository.root, join51(repository.root, given2));
+      const path2 = given2 === given2.normalize() ? given2 : relativePath(repository.root, join52(repository.root, given2));
       return path2.startsWith(from) ? to + path2.slice(from.length) : void 0;
     }
   };
@@ -11946,7 +11943,7 @@ var Survey = class {
     const { scope, map } = pathMapper(this.tree, repository, folder);
     const { repositories, unsearched, takenAt } = this.baseline;
     const isForWriting = !this.options.copiesNothing;
-    const index = join51(this.baseline.folder, `index-${randomHex(6)}`);
+    const index = join52(this.baseline.folder, `index-${randomHex(6)}`);
     const stats = targetStats(repository.indexFile);
     if (stats) copyIndex(repository.indexFile, index);
     if (stats && isForWriting) flush(index);
@@ -12043,7 +12040,7 @@ var Survey = class {
 async function takeBaseline(root, folder, options) {
   const below2 = (paths2 = []) => pathsBelow(root, paths2);
   mkdirSync13(folder, PRIVATE_FOLDER);
-  const marker = join51(folder, "taken");
+  const marker = join52(folder, "taken");
   writeFileSync10(marker, "");
   const granted = options.granted?.some((path2) => isInside(path2, root)) ? ["."] : below2(options.granted);
   const excluded = below2(options.excluded);
@@ -12367,7 +12364,7 @@ async function readWorktree(store, id, blobs, turns) {
     if (!(error instanceof BridgeError)) throw error;
     throw unreadable(`The worktree cannot be read. ${error.message}`);
   });
-  const withheld = (state.withheld ?? []).map((path2) => join52(root, path2));
+  const withheld = (state.withheld ?? []).map((path2) => join53(root, path2));
   const grant = {
     cwd: root,
     writable: state.granted,
@@ -12376,13 +12373,13 @@ async function readWorktree(store, id, blobs, turns) {
   };
   const byHand = await editsOffBranch(state);
   const present = byHand ? only(changes, byHand) : changes;
-  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join52(root, path2)));
+  const wanted = present.filter(({ path: path2 }) => isGranted(grant, join53(root, path2)));
   const away = byHand ? without2(turns.sum(), pathsOf(wanted)) : [];
   const madeBySetup = new Set(state.madeBySetup);
   const all = [...away, ...outOfWorktree(state, blobs, wanted)].map((change) => madeBySetup.has(change.path) ? { ...change, before: null } : change).filter(({ before, after }) => before || after);
   const tree = new Tree(root);
   const above = new Set(pathsOf(present).flatMap(foldersAbove));
-  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join52(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
+  const writableAndGranted = folders.filter(({ path: path2 }) => path2 !== "." && isGranted(grant, join53(root, path2))).map((folder) => ({ ...folder, after: folder.after && folder.after | 448 }));
   return {
     changes: all,
     oldFolders: [...[...above].filter((folder) => !tree.isFolder(folder)), ...emptiedFolders(away)],
@@ -12727,7 +12724,7 @@ async function landingOf(work, changes, standing) {
 }
 
 // src/work/other-turns.ts
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 function landedAt(store, record) {
   const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
   return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
@@ -12737,10 +12734,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join53(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join54(other.cwd, path2))))
       continue;
     const work = new Work(store, other);
-    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join53(work.root, path2)));
+    const stillStands = work.standing.some(({ path: path2 }) => wanted.has(join54(work.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -12868,7 +12865,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join55(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -12941,7 +12938,7 @@ async function uncheckedEdits(request, changes) {
 }
 
 // src/work/journal.ts
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -12982,7 +12979,7 @@ async function carryOut({ store, work, unfinished }, settlement, made) {
     throw error;
   }
   for (const path2 of settlement.removedFolders ?? [])
-    await moveToSaved(store.savedFolder(id, action), path2, join55(root, path2));
+    await moveToSaved(store.savedFolder(id, action), path2, join56(root, path2));
   removeEmptyFolders(root, settlement.oldFolders);
   changeFolders(root, folders);
   for (const [each, ledger] of settlement.ledgers ?? []) each.noteLanded(ledger);
@@ -13169,10 +13166,10 @@ async function prepareDiscard({
 }
 
 // src/work/undo.ts
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 
 // src/work/image-folder.ts
-import { join as join56, posix as posix11 } from "node:path";
+import { join as join57, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13181,7 +13178,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join57(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -13228,7 +13225,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/work/staged.ts
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -13237,7 +13234,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join58(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -13291,7 +13288,7 @@ function partsOf2({ store, record, work, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot2(root, { work }, path2) {
-  return relativePath(root, join58(work.root, path2));
+  return relativePath(root, join59(work.root, path2));
 }
 function madeInPlace({ work }) {
   return work.isIsolated ? void 0 : work.measuredTurn();
@@ -13481,14 +13478,14 @@ function shownMember(result) {
 }
 
 // src/jobs/race/facts.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // src/judges/checks/file-roles.ts
 import { posix as posix12 } from "node:path";
 
 // src/access/secret-files.ts
 import { readdirSync as readdirSync13 } from "node:fs";
-import { basename as basename17, join as join59 } from "node:path";
+import { basename as basename17, join as join60 } from "node:path";
 var ENV_FILE = /^\.env(rc|[.-].+|_.+)?$|\.env(\.(local|dev|development|prod|production|staging|test))?$|^\.(dev\.vars|flaskenv)$/i;
 var KEY_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|secrets?)|credentials(\.(json|ya?ml|toml|ini|csv))?|secrets?\.(json|ya?ml|toml|ini|txt|properties)|kubeconfig|settings\.local\.json|service-?account.*\.json)$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
 var RECORD_FILE = /\.(log|lock|map|sum)$|-lock\.(json|yaml)$/i;
@@ -13511,9 +13508,9 @@ async function filesBelow(top, home, isWanted) {
     if (performance.now() > deadline) break;
     for (const entry2 of unlessThrows(() => readdirSync13(folder, { withFileTypes: true })) ?? []) {
       if (entry2.isDirectory()) {
-        const path2 = join59(folder, entry2.name);
+        const path2 = join60(folder, entry2.name);
         if (entry2.name !== ".git" && path2 !== home && !isMadeByTools(path2)) folders.push(path2);
-      } else if (isWanted(entry2.name)) files.push(join59(folder, entry2.name));
+      } else if (isWanted(entry2.name)) files.push(join60(folder, entry2.name));
     }
   }
   return files;
@@ -13873,7 +13870,7 @@ async function sourceLinesOf(work) {
   const { root, blobs, record } = work;
   const { changes } = await work.content();
   const ignored = await ignoredIn(root, pathsOf(changes));
-  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join60(root, path2)));
+  const isSource = ({ path: path2 }) => !ignored.has(path2) && !isTestFile(relativePath(record.cwd, join61(root, path2)));
   const { added, removed } = await diffStatOf(changes.filter(isSource), blobs);
   return added + removed;
 }
@@ -14089,7 +14086,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname22, join as join61 } from "node:path";
+import { dirname as dirname22, join as join62 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -14127,10 +14124,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join61(dirname22(repository.root), "found-"));
+  const folder = mkdtempSync2(join62(dirname22(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join61(folder, path2), before, blobs);
+      if (before) writeOut(join62(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -14171,7 +14168,7 @@ async function commitChanges(worktree, changes, blobs, { message, uncommitted })
 }
 
 // src/judges/checks/checkpoint.ts
-import { join as join62, sep as sep10 } from "node:path";
+import { join as join63, sep as sep10 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -14202,7 +14199,7 @@ async function saveCheckpoint(store, taskId2, work, access, overlaid) {
 }
 async function notWork({ access, baseline, missing = [] }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join62(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join63(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named5 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep10);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -14216,11 +14213,11 @@ async function notWork({ access, baseline, missing = [] }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join62(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join63(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join62(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join62(root, folder, name2))
+    const isIntact = namesIn(join63(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join63(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -14238,7 +14235,7 @@ async function removeNewIgnoredFolders({ access, baseline }) {
   const { root, folders = [], unsearched, excluded } = baseline;
   const older = /* @__PURE__ */ new Set([...folders.map(([path2]) => path2), ...unsearched]);
   for (const { path: path2, state, isFolder: isFolder2 } of await readStatus(await openWorktree(root), ".")) {
-    const folder = join62(root, path2);
+    const folder = join63(root, path2);
     const isNamed = writablePathsOf(access).some((named5) => isInside(folder, named5));
     const stays = older.has(path2) || excluded.some((each) => overlaps(each, path2)) || isNamed;
     if (state === "ignored" && isFolder2 && !stays && !marksItself(folder)) await removeTree(folder);
@@ -14250,12 +14247,12 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, overlaid } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join62(folder, "blobs"));
+  const blobs = new Blobs(join63(folder, "blobs"));
   await removeNewIgnoredFolders(checkpoint);
   const { changes, folders } = await measureChanges(baseline, blobs);
   const unwanted = overlaid ? changes : await notWork(checkpoint, changes);
   const steps = invert(unwanted.filter(({ before }) => blobs.canRestore(before)));
-  await runSteps(root, steps, blobs, join62(folder, "displaced"));
+  await runSteps(root, steps, blobs, join63(folder, "displaced"));
   const takenBack = new Set(pathsOf(steps));
   const newer = [...pathsOf(changes).filter((path2) => !takenBack.has(path2)), ...overlaid ?? []];
   await restoreTimes(baseline, new Set(newer));
@@ -14270,7 +14267,7 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync21, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname23, join as join68, posix as posix13 } from "node:path";
+import { dirname as dirname23, join as join69, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync7 } from "node:fs";
@@ -14310,7 +14307,7 @@ async function freshenTimes({ root, takenAt }, touched, work = []) {
 
 // src/checkout/user-git-activity.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // src/checkout/what-git-did.ts
 async function stashesUsable(repository, then, now) {
@@ -14370,14 +14367,14 @@ async function whatGitDid(repository, then, now, stashes, seen) {
 async function stashedEdits(repository, stashes, root, measured) {
   const stashed = stashes.flatMap(({ files }) => files);
   const objects = await repository.objects(stashed.map(({ to }) => to));
-  const changes = new Map(measured.map((change) => [join63(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join64(root, change.path), change]));
   const hashesAtStartAndEnd = (file) => {
     const change = changes.get(file);
     if (change) return [change.before?.hash, change.after?.hash];
     return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
   };
   const edited = stashed.filter(({ path: path2, to }) => {
-    const file = join63(repository.root, path2);
+    const file = join64(repository.root, path2);
     const bytes = objects.get(to);
     return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
@@ -14407,8 +14404,8 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
     const doing = await whatGitDid(repository, head, now, stashes, {
       hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
       editOf: (path2) => [bytesOf2(byPath.get(path2)?.before), bytesOf2(byPath.get(path2)?.after)],
-      covers: (path2) => isInside(baseline.root, join63(repository.root, path2)),
-      wasEdited: (path2) => edited.has(join63(repository.root, path2))
+      covers: (path2) => isInside(baseline.root, join64(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join64(repository.root, path2))
     });
     if (!doing) continue;
     for (const change of own) {
@@ -14430,21 +14427,21 @@ async function setGitActivityApart(baseline, { changes: measured, repositories }
 }
 
 // src/checkout/edit-log.ts
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 
 // src/checkout/watching.ts
 import { watch } from "node:fs";
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 var MAX_WATCHES = 2e3;
 function watchGrant({ root, granted = [], folders = [] }, onWritten) {
   const recursive = process.platform !== "linux";
   const watched = recursive ? granted : folders.slice(0, MAX_WATCHES).map(([path2]) => path2);
   const watchers = watched.flatMap((folder) => {
     const tell = (_event, name2) => {
-      if (name2) onWritten(relativePath(root, join64(root, folder, name2)));
+      if (name2) onWritten(relativePath(root, join65(root, folder, name2)));
     };
     return unlessThrows(
-      () => watch(join64(root, folder), { recursive, persistent: false }, tell).on("error", () => {
+      () => watch(join65(root, folder), { recursive, persistent: false }, tell).on("error", () => {
       })
     ) ?? [];
   });
@@ -14472,9 +14469,9 @@ var editsSchema = stored({
     })
   )
 });
-var logOf = ({ folder }) => join65(folder, "edits.json");
+var logOf = ({ folder }) => join66(folder, "edits.json");
 function editedBytesOf({ folder }) {
-  return new Blobs(join65(folder, "edits"));
+  return new Blobs(join66(folder, "edits"));
 }
 function readEdits(baseline) {
   return readState(logOf(baseline), editsSchema) ?? { busy: [{ from: 0 }], sightings: [] };
@@ -14732,7 +14729,7 @@ function isChangedAfter(history, change, busy) {
 }
 
 // src/jobs/run/recovery-state.ts
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 var recoveryStateSchema = stored({
   access: accessSchema,
   projectRoot: optional(anyText),
@@ -14783,7 +14780,7 @@ async function takeRecoveryState(store, plan, wanted) {
     if (error instanceof BridgeError && granted.length === 0) return void 0;
     throw error;
   });
-  const closed = baseline?.closed?.map((path2) => join66(baseline.root, path2)) ?? [];
+  const closed = baseline?.closed?.map((path2) => join67(baseline.root, path2)) ?? [];
   const wasClosed = /* @__PURE__ */ new Set([...wanted.readOnly, ...unreadablePathsOf(wanted)]);
   const unsaved = closed.filter((path2) => !wasClosed.has(path2));
   const access = { ...wanted, readOnly: [...wanted.readOnly, ...unsaved], unsaved };
@@ -14830,7 +14827,7 @@ function clearPlaceholders(store, taskId2, { placeholders, access }) {
 
 // src/jobs/run/violations.ts
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir2(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
@@ -14843,7 +14840,7 @@ async function revert(root, change, blobs, folder) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join67(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join68(folder, path2) : void 0 };
 }
 function leftOpenIn({ recoveryState: { unguarded, hasFullAccess }, baseline }) {
   const existed = (path2) => {
@@ -14931,7 +14928,7 @@ function foldersOfWork(tree, access, work, folders) {
 }
 async function measureAuthored(baseline, blobs, { edited, saved }, maxCopyBytes) {
   const measured = await measureChanges(withSavedFiles(baseline, saved), blobs, maxCopyBytes);
-  const isNamed = (path2) => edited.has(join68(baseline.root, path2)) || saved.has(join68(baseline.root, path2));
+  const isNamed = (path2) => edited.has(join69(baseline.root, path2)) || saved.has(join69(baseline.root, path2));
   const git = await setGitActivityApart(baseline, measured, blobs, edited);
   const parted = await setUsersEditsApart(
     baseline,
@@ -15490,10 +15487,10 @@ var Recorder = class _Recorder {
 
 // src/jobs/run/worktree.ts
 import { mkdirSync as mkdirSync18 } from "node:fs";
-import { join as join77 } from "node:path";
+import { join as join78 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename18, dirname as dirname25, join as join70 } from "node:path";
+import { basename as basename18, dirname as dirname25, join as join71 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix14 } from "node:path";
@@ -15567,7 +15564,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname24, join as join69 } from "node:path";
+import { dirname as dirname24, join as join70 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -15578,7 +15575,7 @@ var Withholding = class {
   denied;
   withheld;
   /** By a path from the top of the project. */
-  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join69(this.source, path2)).some((each) => this.withheld.has(each));
+  isCopied = (path2) => this.withheld.size === 0 || !ancestors(join70(this.source, path2)).some((each) => this.withheld.has(each));
   /** With `rebuilt`, for all but those folders. Else for the project's own `files`, unless a build makes them. */
   blanks(files, rebuilt) {
     const tree = new Tree(this.source);
@@ -15591,7 +15588,7 @@ var Withholding = class {
 };
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
-    const blank = join69(root, path2);
+    const blank = join70(root, path2);
     mkdirSync14(dirname24(blank), { recursive: true });
     if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync11(blank, "", { mode: 0, flag: "wx" });
@@ -15629,7 +15626,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join70(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join71(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -15698,7 +15695,7 @@ async function listContents(source, options) {
 
 // src/checkout/worktree.ts
 import { existsSync as existsSync22, renameSync as renameSync6, rmdirSync as rmdirSync6 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/git/repository-lookup.ts
 var RepositoryLookup = class {
@@ -15733,12 +15730,12 @@ var RepositoryLookup = class {
 
 // src/checkout/git-in-copy.ts
 import { mkdirSync as mkdirSync15, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join73, resolve as resolve22 } from "node:path";
+import { join as join74, resolve as resolve22 } from "node:path";
 
 // src/git/index-times.ts
 import { createHash as createHash6 } from "node:crypto";
 import { lstatSync as lstatSync6, readFileSync as readFileSync10 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 var HEADER_BYTES2 = 12;
 var STAT_BYTES = 40;
 var MODE_FIELD = 6;
@@ -15766,7 +15763,7 @@ async function noteAsClean(repository, paths2) {
     const nameAt = flagsAt + (index.readUInt16BE(flagsAt) & HAS_MORE_FLAGS ? 4 : 2);
     const end = index.indexOf(0, nameAt);
     const path2 = index.toString("utf8", nameAt, end);
-    const fields = wanted.has(path2) ? fieldsOf2(join71(repository.root, path2)) : [];
+    const fields = wanted.has(path2) ? fieldsOf2(join72(repository.root, path2)) : [];
     for (const [place, value] of fields.entries())
       if (place !== MODE_FIELD)
         index.writeUInt32BE(Number(BigInt.asUintN(32, value)), at + 4 * place);
@@ -15779,7 +15776,7 @@ async function noteAsClean(repository, paths2) {
 // src/git/lfs.ts
 import { createHash as createHash7 } from "node:crypto";
 import { createReadStream as createReadStream3 } from "node:fs";
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 import { pipeline } from "node:stream/promises";
 var POINTER = /^version https:\/\/git-lfs\..*\noid sha256:(\w{64})\nsize (\d+)\n$/;
 async function unchangedInLfs(repository, files) {
@@ -15790,7 +15787,7 @@ async function unchangedInLfs(repository, files) {
   const stored2 = await repository.objects(candidates.map(({ id }) => id));
   for (const { path: path2, id } of candidates) {
     const [, oid, size] = POINTER.exec(stored2.get(id)?.toString() ?? "") ?? [];
-    const file = join72(repository.root, path2);
+    const file = join73(repository.root, path2);
     const stats = linkStats(file);
     if (!stats?.isFile() || stats.size !== Number(size)) continue;
     const hash = createHash7("sha256");
@@ -15847,28 +15844,28 @@ async function fillIndex(user, copy2, copied) {
 async function lendHistories(mirrored, folders, { base = mirrored.source, commit } = {}) {
   for (const [index, folder] of folders.entries()) {
     const storage = besideCopy(mirrored, `git-${index}`);
-    const user = await Repository.open(join73(base, folder));
+    const user = await Repository.open(join74(base, folder));
     const head = folder === "." && commit || await user?.commit("HEAD");
-    const top = join73(mirrored.root, folder);
-    if (!storage || user?.root !== join73(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
+    const top = join74(mirrored.root, folder);
+    if (!storage || user?.root !== join74(base, folder) || !head || !new Tree(mirrored.root).isFolder(folder))
       continue;
     const shared = resolve22(user.root, await user.text(["rev-parse", "--git-common-dir"]));
     mkdirSync15(storage, { recursive: true });
-    writeFileSync12(join73(storage, "commondir"), `${shared}
+    writeFileSync12(join74(storage, "commondir"), `${shared}
 `);
-    writeFileSync12(join73(storage, "HEAD"), `${head}
+    writeFileSync12(join74(storage, "HEAD"), `${head}
 `);
-    writeFileSync12(join73(top, ".git"), `gitdir: ${storage}
+    writeFileSync12(join74(top, ".git"), `gitdir: ${storage}
 `);
     const copy2 = await Repository.open(top);
     if (copy2?.root === top && await copy2.commit("HEAD")) await fillIndex(user, copy2);
-    else removeFile(join73(top, ".git"));
+    else removeFile(join74(top, ".git"));
   }
 }
 
 // src/checkout/open.ts
 import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
-import { dirname as dirname26, join as join74 } from "node:path";
+import { dirname as dirname26, join as join75 } from "node:path";
 function hasSettled(info, now) {
   const at = changedAt(info);
   return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
@@ -15880,7 +15877,7 @@ async function copyFiles(from, to, paths2) {
     const now = Date.now();
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join74(to, path2);
+    const copy2 = join75(to, path2);
     if (!info) continue;
     if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
     made.add(dirname26(copy2));
@@ -15896,9 +15893,9 @@ async function copyFiles(from, to, paths2) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join74(root, folder))?.isDirectory() === false) removeFile(join74(root, folder));
+    if (linkStats(join75(root, folder))?.isDirectory() === false) removeFile(join75(root, folder));
   }
-  removeTreeSync(join74(root, path2));
+  removeTreeSync(join75(root, path2));
 }
 async function layOver(root, { patch, blobs }) {
   const tree = new Tree(root);
@@ -15907,7 +15904,7 @@ async function layOver(root, { patch, blobs }) {
   for await (const { path: path2, after } of paced(patch)) {
     if (!after || !blobs.canRestore(after)) continue;
     clearWayTo(root, path2);
-    writeOut(join74(root, path2), after, blobs);
+    writeOut(join75(root, path2), after, blobs);
   }
 }
 async function takeSnapshot(user, root, options) {
@@ -15948,11 +15945,11 @@ async function openCheckout(base, root, { leftovers, ...options }, patches = [])
     );
     for (const path2 of copied) {
       const noted = stamps.get(path2);
-      if (noted) noted[1] = stampOf(lstatSync7(join74(root, path2)));
+      if (noted) noted[1] = stampOf(lstatSync7(join75(root, path2)));
     }
   }
   writeBlanks(root, blanks);
-  for (const folder of folders) mkdirSync16(join74(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join75(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(from.source), root, mirror.linked, options.access);
   for (const folder of mirror.linked)
     await new Dependencies(from.source, root, folder, packageForm).provide();
@@ -15985,7 +15982,7 @@ async function isolatableRepository(git) {
   return repository;
 }
 function moveIn(root, { tree }) {
-  renameSync6(join75(root, ".git"), join75(tree, ".git"));
+  renameSync6(join76(root, ".git"), join76(tree, ".git"));
   rmdirSync6(root);
   renameSync6(tree, root);
 }
@@ -16012,10 +16009,10 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 
 // src/judges/checks/site.ts
 import { existsSync as existsSync23, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename19, dirname as dirname27, join as join76, relative as relative3 } from "node:path";
+import { basename as basename19, dirname as dirname27, join as join77, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function lackingOf(missing, root, { scratch }) {
-  return missing.filter((path2) => !isInsideAny(scratch?.paths ?? [], join76(root, path2)));
+  return missing.filter((path2) => !isInsideAny(scratch?.paths ?? [], join77(root, path2)));
 }
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -16023,7 +16020,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join76(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join77(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -16048,11 +16045,11 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join76(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join77(source, relative3(root, folder)))];
   const lacking = lackingOf(missing, root, access);
   const cover = coverOf(entries, source, [
     ...packages,
-    ...lacking.map((path2) => join76(source, path2))
+    ...lacking.map((path2) => join77(source, path2))
   ]);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
@@ -16072,7 +16069,7 @@ async function throwawaySite(store, taskId2, access, projectRoot, rebuilt, overl
   const mirrored = { source, root };
   await removeTree(frame);
   await buildFrame(mirrored, store.home);
-  const cwd = join76(root, relative3(source, access.cwd));
+  const cwd = join77(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   const options = {
     excluded: store.home,
@@ -16105,12 +16102,12 @@ function runsOwnMakefile([program = "", ...args]) {
 async function buildsBesideSources(repository, cwd, commands) {
   if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync23(join76(cwd, name2))
+    (name2) => existsSync23(join77(cwd, name2))
   );
   if (!hasMakefile) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join76(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join77(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -16127,7 +16124,7 @@ async function upgradePackages(work, access) {
 async function packageWarnings(work, { baseline }) {
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join77(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join78(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16182,10 +16179,10 @@ async function enterWorktree(store, isolation, taskId2, access, { snapshot, inst
   await noteOrigin(store, id, made.stamps, made.indexFile);
   mkdirSync18(access.cwd, { recursive: true });
   await prepare(made.uncommitted);
-  const linked = made.linked.map((folder) => join77(root, folder));
+  const linked = made.linked.map((folder) => join78(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     granted: [root],
-    excluded: [...linked, ...made.caches.map((folder) => join77(root, folder))],
+    excluded: [...linked, ...made.caches.map((folder) => join78(root, folder))],
     sharedPacks: store.worktreeFile(id, "packs")
   });
   const base = readBase(store, id);
@@ -16455,10 +16452,10 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join78, relative as relative4 } from "node:path";
+import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join79, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative4(folder, old));
-  return tails2.map((tail) => join78(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join79(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename20(from) === basename20(to) && !isFolder(dirname28(from));
@@ -16644,7 +16641,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/jobs/run/measure-late.ts
-import { basename as basename21, join as join79 } from "node:path";
+import { basename as basename21, join as join80 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -16652,7 +16649,7 @@ async function measureLate(store, record) {
   if (!recoveryState?.baseline) return;
   const repositories = recoveryState.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join79(folder, basename21(repository.index))
+    index: join80(folder, basename21(repository.index))
   }));
   const baseline = { ...recoveryState.baseline, folder, repositories };
   const wasLetOut = leftSandbox(recoveryState, result);
@@ -16739,11 +16736,11 @@ async function settleCarried(work, action, signal) {
 }
 
 // src/jobs/settle/install-advice.ts
-import { join as join81 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/access/package-managers.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { basename as basename22, dirname as dirname29, join as join80 } from "node:path";
+import { basename as basename22, dirname as dirname29, join as join81 } from "node:path";
 var MANAGERS = [
   {
     manifest: "package.json",
@@ -16794,7 +16791,7 @@ function managerOf(file, top) {
     ({ manifest, lockfile }) => name2 === manifest || name2 === lockfile
   );
   for (const root of ancestors(dirname29(file)).filter((folder) => isInside(top, folder))) {
-    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join80(root, lockfile)));
+    const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join81(root, lockfile)));
     if (inUse) return { ...inUse, root };
   }
   const usual = candidates.at(-1);
@@ -16802,13 +16799,13 @@ function managerOf(file, top) {
 }
 function pathsOfInstall(granted, top) {
   return granted.flatMap(({ path: path2, isFile }) => {
-    const manager = managerOf(isFile ? path2 : join80(path2, "package.json"), top);
-    if (!manager || !isFile && !existsSync24(join80(path2, "package.json"))) return [];
+    const manager = managerOf(isFile ? path2 : join81(path2, "package.json"), top);
+    if (!manager || !isFile && !existsSync24(join81(path2, "package.json"))) return [];
     const { root, lockfile, folder } = manager;
-    const isMissingEnvironment = folder === ".venv" && !existsSync24(join80(root, folder));
+    const isMissingEnvironment = folder === ".venv" && !existsSync24(join81(root, folder));
     return [
-      ...lockfile ? [{ path: join80(root, lockfile), isFile: true }] : [],
-      ...folder && !isMissingEnvironment ? [{ path: join80(root, folder), isFile: false }] : []
+      ...lockfile ? [{ path: join81(root, lockfile), isFile: true }] : [],
+      ...folder && !isMissingEnvironment ? [{ path: join81(root, folder), isFile: false }] : []
     ];
   });
 }
@@ -16818,7 +16815,7 @@ function installAdvice(work, steps) {
   if (!work.isIsolated || !(mayHaveInstalled(work) || work.store.has(work.id, "base")))
     return void 0;
   const managers = pathsOf(steps).flatMap(
-    (path2) => managerOf(join81(work.root, path2), work.root) ?? []
+    (path2) => managerOf(join82(work.root, path2), work.root) ?? []
   );
   const commands = new Set(managers.map(({ install: install2, root }) => `"${install2}" in ${root}`));
   return commands.size > 0 ? `Installed packages are not applied: run ${listSome([...commands])}.` : void 0;
@@ -16861,7 +16858,7 @@ async function clearUp({ store, work }, settlement) {
   const { action, root, closes, settles, isPartial } = settlement;
   const worktree = store.worktreeRoot(work.id);
   const closing = closes ? await closeWorktree(work, closes.applied) : { leftOut: [], warnings: [] };
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join82(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join83(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const answer2 = closes && store.readAnswer(turn.taskId);
@@ -16949,9 +16946,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join82(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join83(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join82(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join83(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -16977,12 +16974,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync27, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { delimiter as delimiter2, dirname as dirname31, join as join84 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname31, join as join85 } from "node:path";
 
 // src/access/scratch/gradle.ts
 import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname30, join as join83 } from "node:path";
+import { dirname as dirname30, join as join84 } from "node:path";
 var SCRIPTS = [
   "settings.gradle",
   "settings.gradle.kts",
@@ -16992,18 +16989,18 @@ var SCRIPTS = [
 ];
 var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
 function usersHome() {
-  return process.env.GRADLE_USER_HOME || join83(homedir13(), ".gradle");
+  return process.env.GRADLE_USER_HOME || join84(homedir13(), ".gradle");
 }
 function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync26(join83(folder, name2)));
+  return SCRIPTS.some((name2) => existsSync26(join84(folder, name2)));
 }
 function gradleVariables(caches) {
-  const downloads = join83(usersHome(), "caches");
+  const downloads = join84(usersHome(), "caches");
   return {
-    GRADLE_USER_HOME: join83(caches, "gradle"),
+    GRADLE_USER_HOME: join84(caches, "gradle"),
     // A daemon would be ended with each command anyway.
     GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
-    ...isFolder(join83(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+    ...isFolder(join84(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
   };
 }
 function usesGradle(cwd) {
@@ -17011,28 +17008,28 @@ function usesGradle(cwd) {
 }
 function downloadedPrograms() {
   const below2 = (folder) => {
-    const path2 = join83(usersHome(), folder);
-    return isFolder(path2) ? namesIn(path2).map((name2) => join83(folder, name2)) : [];
+    const path2 = join84(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join84(folder, name2)) : [];
   };
-  const versions2 = below2(join83("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  const versions2 = below2(join84("wrapper", "dists")).flatMap(below2).flatMap(below2);
   return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
 }
 function shareGradleHome(caches, isOffline) {
-  const home = join83(caches, "gradle");
+  const home = join84(caches, "gradle");
   const isReal = (folder) => realPath(folder) === folder;
   if (!isReal(home)) return;
-  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join83(home, name2));
-  mkdirSync19(join83(home, "init.d"), PRIVATE_FOLDER);
-  const scripts = namesIn(join83(usersHome(), "init.d")).map((name2) => join83("init.d", name2));
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join84(home, name2));
+  mkdirSync19(join84(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join84(usersHome(), "init.d")).map((name2) => join84("init.d", name2));
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
-    const original = join83(usersHome(), name2);
-    const link = join83(home, name2);
+    const original = join84(usersHome(), name2);
+    const link = join84(home, name2);
     if (!existsSync26(original) || linkStats(link) || !isReal(dirname30(link))) continue;
     mkdirSync19(dirname30(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
   if (isOffline)
-    writeFileSync13(join83(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+    writeFileSync13(join84(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
       flag: "wx"
     });
 }
@@ -17052,14 +17049,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join84(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join85(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join84(caches, "maven");
+  const maven = join85(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -17067,19 +17064,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join84(caches, "pnpm");
+  const store = join85(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join84(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join85(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join84(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join85(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join84(access.cwd, name2));
+  const isOpen = (name2) => isOpenTo(access, join85(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join84(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join84(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join85(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join85(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -17089,9 +17086,9 @@ function forPython(access, temp) {
 }
 function forLfs(cwd, temp) {
   const usesLfs = ancestors(cwd).some(
-    (folder) => unlessThrows(() => readText(join84(folder, ".gitattributes")))?.includes("filter=lfs")
+    (folder) => unlessThrows(() => readText(join85(folder, ".gitattributes")))?.includes("filter=lfs")
   );
-  const setting = `lfs.storage=${join84(temp, "lfs")}`.replaceAll("'", "'\\''");
+  const setting = `lfs.storage=${join85(temp, "lfs")}`.replaceAll("'", "'\\''");
   return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
 }
 function forTemp(temp) {
@@ -17099,14 +17096,14 @@ function forTemp(temp) {
   return {
     TMPDIR: temp,
     // zsh's here-documents.
-    TMPPREFIX: join84(temp, "zsh"),
+    TMPPREFIX: join85(temp, "zsh"),
     // The cache of Apple's git, make and cc.
-    ...process.platform === "darwin" && { xcrun_db: join84(temp, "xcrun_db") }
+    ...process.platform === "darwin" && { xcrun_db: join85(temp, "xcrun_db") }
   };
 }
 function watchmanStopIn({ scratch, isSandboxed }) {
   const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
-  return isNeeded ? join84(scratch.temp, "no-watchman", "watchman") : void 0;
+  return isNeeded ? join85(scratch.temp, "no-watchman", "watchman") : void 0;
 }
 function withoutWatchman(access, variables) {
   const stop = watchmanStopIn(access);
@@ -17146,13 +17143,13 @@ function createScratch(access) {
   for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
   if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
   stopWatchman(access);
-  if (access.network) shareCargoConfig(join84(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join85(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join84(process.env.CARGO_HOME ?? join84(homedir14(), ".cargo"), "config.toml");
+  const original = join85(process.env.CARGO_HOME ?? join85(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join84(cargoHome, "config.toml");
+  const copy2 = join85(cargoHome, "config.toml");
   mkdirSync20(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync14(copy2, text3, { flag: "wx" }));
@@ -17160,17 +17157,17 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join86, relative as relative5 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join87, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
 import { existsSync as existsSync28, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join85 } from "node:path";
+import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join86 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
 var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
 var MAX_FILES_OF_MISE = 200;
 function folderOf2(own, shared, usual, tool) {
-  return process.env[own] || join85(process.env[shared] || join85(homedir15(), usual), tool);
+  return process.env[own] || join86(process.env[shared] || join86(homedir15(), usual), tool);
 }
 function settingsIn(file) {
   return unlessThrows(() => parseToml(readText(file) ?? "")) ?? {};
@@ -17187,8 +17184,8 @@ function unchangedCopyOf(mirrored, file) {
 }
 function miseFilesIn(folder) {
   const tree = new Tree(folder);
-  const plain = [folder, join85(folder, ".config")].flatMap(
-    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join85(each, name2) : [])
+  const plain = [folder, join86(folder, ".config")].flatMap(
+    (each) => namesIn(each).flatMap((name2) => MISE_FILE.test(name2) ? join86(each, name2) : [])
   );
   const nested = MISE_FOLDERS.flatMap(
     (name2) => tree.walk(name2, MAX_FILES_OF_MISE, isUsuallyIgnored).files
@@ -17197,14 +17194,14 @@ function miseFilesIn(folder) {
 }
 function trustOfMise(mirrored) {
   const { source, root } = mirrored;
-  const marks = join85(
+  const marks = join86(
     folderOf2("MISE_STATE_DIR", "XDG_STATE_HOME", ".local/state", "mise"),
     "trusted-configs"
   );
-  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join85(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
+  const config = process.env.MISE_GLOBAL_CONFIG_FILE || join86(folderOf2("MISE_CONFIG_DIR", "XDG_CONFIG_HOME", ".config", "mise"), "config.toml");
   const prefixes = process.env.MISE_TRUSTED_CONFIG_PATHS?.split(delimiter3).filter(Boolean) ?? listIn(settingsIn(config).settings, "trusted_config_paths");
   const marked2 = namesIn(marks).flatMap(
-    (name2) => unlessThrows(() => realPath(join85(marks, name2))) ?? []
+    (name2) => unlessThrows(() => realPath(join86(marks, name2))) ?? []
   );
   const folders = [
     ...marked2.filter((folder) => overlaps(folder, source)),
@@ -17221,8 +17218,8 @@ function trustOfMise(mirrored) {
 function trustOfDirenv(mirrored) {
   const own = besideCopy(mirrored, "direnv");
   const config = folderOf2("DIRENV_CONFIG", "XDG_CONFIG_HOME", ".config", "direnv");
-  const marks = join85(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
-  const settings = settingsIn(join85(config, "direnv.toml"));
+  const marks = join86(folderOf2("", "XDG_DATA_HOME", ".local/share", "direnv"), "allow");
+  const settings = settingsIn(join86(config, "direnv.toml"));
   const exact = listIn(settings.whitelist, "exact");
   const prefix = listIn(settings.whitelist, "prefix");
   const isAllowed = (file, mark) => !!unlessThrows(
@@ -17230,24 +17227,24 @@ function trustOfDirenv(mirrored) {
 `), readFileSync11(file)])) === mark
   );
   const allowed = namesIn(marks).flatMap((mark) => {
-    const file = readText(join85(marks, mark))?.trim() ?? "";
+    const file = readText(join86(marks, mark))?.trim() ?? "";
     return overlaps(dirname32(file), mirrored.source) && isAllowed(file, mark) ? file : [];
   });
-  const listed2 = ancestors(mirrored.source).map((folder) => join85(folder, ".envrc")).filter(
+  const listed2 = ancestors(mirrored.source).map((folder) => join86(folder, ".envrc")).filter(
     (file) => exact.includes(file) || exact.includes(dirname32(file)) || prefix.some((each) => file.startsWith(each))
   );
   const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
   if (!own || lent.length === 0) return {};
   mkdirSync21(own, { recursive: true });
-  for (const original of namesIn(config).map((name2) => join85(config, name2))) {
-    const link = join85(own, basename23(original));
+  for (const original of namesIn(config).map((name2) => join86(config, name2))) {
+    const link = join86(own, basename23(original));
     if (!link.endsWith(".toml") && !existsSync28(link))
       unlessThrows(() => makeLink(original, link, original));
   }
   const tables = { ...settings, whitelist: { prefix, exact: [...exact, ...lent] } };
   const lines2 = Object.entries(tables).map(([name2, table3]) => `${name2} = ${formatToml(table3)}
 `);
-  writeWhole(join85(own, "direnv.toml"), lines2.join(""));
+  writeWhole(join86(own, "direnv.toml"), lines2.join(""));
   return { DIRENV_CONFIG: own };
 }
 function lendTrust(mirrored) {
@@ -17257,17 +17254,17 @@ function lendTrust(mirrored) {
 // src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join86(root, relative5(source, path2));
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join87(root, relative5(source, path2));
   return copy2 && existsSync29(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join86(environment, "lib")).map((name2) => join86("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join86(environment, folder, "site-packages"));
+  const versions2 = namesIn(join87(environment, "lib")).map((name2) => join87("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join87(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join86(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join87(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join86(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join87(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname33(path2.replaceAll("\\\\", "\\"))
@@ -17278,7 +17275,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named5) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named5].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join86(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join87(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -17417,12 +17414,12 @@ function checkEnv({ chain, taskId: taskId2 }) {
 
 // src/judges/checks/cmake.ts
 import { mkdirSync as mkdirSync22, writeFileSync as writeFileSync15 } from "node:fs";
-import { basename as basename24, join as join87, sep as sep11 } from "node:path";
+import { basename as basename24, join as join88, sep as sep11 } from "node:path";
 var CACHE = "CMakeCache.txt";
 function fetchedSources(build) {
-  return namesIn(join87(build, "_deps")).flatMap((name2) => {
+  return namesIn(join88(build, "_deps")).flatMap((name2) => {
     const [, content] = /^(.+)-src$/.exec(name2) ?? [];
-    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join87(build, "_deps", name2)}` : [];
+    return content ? `-DFETCHCONTENT_SOURCE_DIR_${content.toUpperCase()}=${join88(build, "_deps", name2)}` : [];
   });
 }
 function usersBuilds({ source, root }, cwd, commands) {
@@ -17434,14 +17431,14 @@ function usersBuilds({ source, root }, cwd, commands) {
 function seedBuildFolders(mirrored, access, checks) {
   const { source, root } = mirrored;
   return usersBuilds(mirrored, access.cwd, checks).flatMap((build) => {
-    const original = join87(build, CACHE);
+    const original = join88(build, CACHE);
     const copy2 = relocated(build, source, root);
     const isDenied = isInsideAny(pathsOf(access.denied ?? []), original);
     const text3 = isDenied || realPath(copy2) !== copy2 ? void 0 : unlessThrows(() => readText(original));
     if (!text3 || !unlessThrows(() => mkdirSync22(copy2, { recursive: true }) ?? true)) return [];
     const withSlashes = (path2) => path2.replaceAll(sep11, "/");
-    removeTreeSync(join87(copy2, CACHE));
-    writeFileSync15(join87(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
+    removeTreeSync(join88(copy2, CACHE));
+    writeFileSync15(join88(copy2, CACHE), replacePath(text3, withSlashes(source), withSlashes(root)), {
       flag: "wx"
     });
     return [["cmake", ...fetchedSources(build), copy2]];
@@ -17450,9 +17447,9 @@ function seedBuildFolders(mirrored, access, checks) {
 function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) {
   if (!checks.some(({ command: command2 }) => /\bcmake\b[^&;]* (-B|--preset)/.test(command2.join(" "))))
     return;
-  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join87(root, path2));
+  const added = own.filter(({ before }) => !before).map(({ path: path2 }) => join88(root, path2));
   const scratch = worktreeId ? (access.scratch?.paths ?? []).filter((path2) => isInside(root, path2)) : [];
-  const caches = [...added, ...scratch.map((folder) => join87(folder, CACHE))];
+  const caches = [...added, ...scratch.map((folder) => join88(folder, CACHE))];
   for (const cache of caches)
     if (basename24(cache) === CACHE && new Tree(root).info(relativePath(root, cache)))
       removeFile(cache);
@@ -17462,7 +17459,7 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 import { parse as parse7 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname34, join as join88, sep as sep12 } from "node:path";
+import { dirname as dirname34, join as join89, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -17473,7 +17470,7 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join88(repository.root, path2);
+  const absolute = (path2) => join89(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
@@ -17563,7 +17560,7 @@ function describeDenials(suspects) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join94 } from "node:path";
+import { join as join95 } from "node:path";
 
 // src/plan/checks.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
@@ -17640,12 +17637,12 @@ function setupRefused(reason) {
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join89, posix as posix15 } from "node:path";
+import { join as join90, posix as posix15 } from "node:path";
 var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
-    (folder) => namesIn(folder).map((name2) => relativePath(top, join89(folder, name2)))
+    (folder) => namesIn(folder).map((name2) => relativePath(top, join90(folder, name2)))
   );
   const status = repository ? await readStatus(repository, ".") : [];
   const candidates = repository ? [
@@ -17670,7 +17667,7 @@ var CopyWatch = class {
     this.scratch = (access.scratch?.paths ?? []).map(inCopy).filter((path2) => isInside(root, path2));
     for (const folder of this.scratch) mkdirSync23(folder, { recursive: true });
     makePlaceholderFolders(
-      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join89(root, name2))
+      CODEX_STAND_INS.filter((name2) => name2 !== ".mcp.json").map((name2) => join90(root, name2))
     );
     const now = /* @__PURE__ */ new Date();
     for (const path2 of writablePathsOf(access).map(inCopy)) {
@@ -17710,7 +17707,7 @@ var CopyWatch = class {
 };
 
 // src/judges/checks/lending.ts
-import { join as join93 } from "node:path";
+import { join as join94 } from "node:path";
 
 // src/judges/checks/memory.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
@@ -17826,7 +17823,7 @@ function refusalsOf({ outcomes }) {
 }
 
 // src/judges/checks/run.ts
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
 
 // src/checkout/loans.ts
 import { posix as posix16 } from "node:path";
@@ -17854,7 +17851,7 @@ async function withLoans({ source, root }, paths2, command2) {
 
 // src/plan/check-program.ts
 import { existsSync as existsSync30 } from "node:fs";
-import { delimiter as delimiter5, join as join90, resolve as resolve23, win32 as win324 } from "node:path";
+import { delimiter as delimiter5, join as join91, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -17931,7 +17928,7 @@ function commandOf(argv2, env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync30(place));
   const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join90(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync30(join91(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -18097,7 +18094,7 @@ ${tail}`;
 
 // src/judges/checks/refusals.ts
 import { existsSync as existsSync31 } from "node:fs";
-import { join as join91, resolve as resolve24, sep as sep13 } from "node:path";
+import { join as join92, resolve as resolve24, sep as sep13 } from "node:path";
 var CANNOT_START = {
   Watchman: /get-sockname|fchmod\(.*, 2700\): Operation not permitted|Watchman cannot run in this sandbox/,
   Chromium: /MachPortRendezvousServer|bootstrap_check_in.*Permission denied \(1100\)/,
@@ -18128,7 +18125,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep13 + name2.replaceAll(".", sep13)));
-  const isWhole = folder && existsSync31(join91(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync31(join92(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
@@ -18223,7 +18220,7 @@ async function runOne(check, runner, site, { settings, control }, activity) {
   const { access, mirrored } = site;
   control.enterPhase("checks", Math.min(checkTimeoutMs + SLACK_MS, LIMITS.timerMs));
   control.report(`${activity} ${check.command.join(" ")}`);
-  const cwd = join92(access.cwd, check.folder ?? ".");
+  const cwd = join93(access.cwd, check.folder ?? ".");
   const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
   const command2 = commandOf(
     argv2,
@@ -18326,7 +18323,7 @@ async function runWithAllFiles(run2, site, sweep) {
   const alone = await runWith([]);
   const unbuilt = withNoFileAt(mirrored.root, lacking);
   if (alone.outcomes.every(({ result }) => result.sandboxed === false)) return alone;
-  const mayBeData = (path2) => unbuilt.includes(path2) || !isBuildFolder(join93(mirrored.source, path2));
+  const mayBeData = (path2) => unbuilt.includes(path2) || !isBuildFolder(join94(mirrored.source, path2));
   const lent = hasPassed(alone) ? lacking.filter(mayBeData) : unbuilt;
   const round = lent.length > 0 ? await runWith(lent) : alone;
   const isUnbuiltEnough = lent.length === unbuilt.length || ranTheSame(alone, round);
@@ -18458,7 +18455,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join94(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join95(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -18551,7 +18548,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute9, join as join96 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join97 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -18635,7 +18632,7 @@ function withOriginalTests(path2, before, after) {
 
 // src/judges/checks/suspects.ts
 import { statSync as statSync8 } from "node:fs";
-import { join as join95, posix as posix19 } from "node:path";
+import { join as join96, posix as posix19 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
 import { posix as posix18 } from "node:path";
@@ -18793,7 +18790,7 @@ async function filesIn(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join95(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join96(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -18830,7 +18827,7 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join95(this.work.root, path2));
+    return relativePath(this.cwd, join96(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -18841,7 +18838,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join95(this.cwd, name2);
+    const file = join96(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -18961,7 +18958,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join96(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join97(work.root, path2)));
   const fromCwd = (word2) => isAbsolute9(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -19500,7 +19497,7 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/jobs/run/ground.ts
-import { join as join100 } from "node:path";
+import { join as join101 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -19527,17 +19524,17 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/jobs/run/stacking.ts
-import { join as join99 } from "node:path";
+import { join as join100 } from "node:path";
 
 // src/jobs/run/base-packages.ts
-import { join as join97 } from "node:path";
+import { join as join98 } from "node:path";
 function installedBy(work, layers) {
   const { root } = work.isolation;
   const hasBase = work.store.has(work.id, "base");
   if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
   const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join97(root, path2), root);
-    return manager?.folder ? relativePath(root, join97(manager.root, manager.folder)) : [];
+    const manager = managerOf(join98(root, path2), root);
+    return manager?.folder ? relativePath(root, join98(manager.root, manager.folder)) : [];
   });
   return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
 }
@@ -19563,7 +19560,7 @@ async function takePackages(works, layers, root) {
 }
 
 // src/jobs/run/fresh-clone.ts
-import { join as join98 } from "node:path";
+import { join as join99 } from "node:path";
 var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
 function refuseMovedUntracked(changes, tree) {
   const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
@@ -19585,7 +19582,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
   const head = await repository.commit("HEAD");
   await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
   for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join98(root, name2);
+    const path2 = join99(root, name2);
     const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
     if (state === "ignored" && !stays) await removeTree(path2);
   }
@@ -19599,7 +19596,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
 }
 async function withoutIgnored(root, laid) {
   const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join98(root, path2));
+  for (const path2 of ignored) removeFile(join99(root, path2));
   return without2(laid, ignored);
 }
 
@@ -19654,12 +19651,12 @@ async function layBase({ stack, terms, agent, isSum }, isolation, store) {
   const works = stack.from.map((taskId2) => workNamed(store, taskId2));
   const taken = await layersOf(works, source, blobs);
   const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join99(root, path2), terms.access.rules);
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join100(root, path2), terms.access.rules);
   const merge2 = new LayerMerge(store, root, blobs);
   for (const layer of layers)
     await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
   const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join99(root, path2), terms.access.rules);
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join100(root, path2), terms.access.rules);
   const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
   const stuck = [
     .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
@@ -19694,7 +19691,7 @@ function baseNotes({ stack, isolation, terms }, store) {
     });
   });
   const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join99(isolation.root, path2)));
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join100(isolation.root, path2)));
   return paragraphs([
     `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
 ${accounts.join("\n")}`,
@@ -19877,7 +19874,7 @@ var Ground = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join100(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join101(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
 };
@@ -20203,16 +20200,16 @@ function promptFor({ subject, description, text: text3, excerpts, earlier }, occ
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join102, sep as sep14 } from "node:path";
+import { join as join103, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join101, parse as parse8 } from "node:path";
+import { join as join102, parse as parse8 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join101(folder, name2));
+    const real = realPath(join102(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -20223,7 +20220,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join101(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join102(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -20372,7 +20369,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join102(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join103(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20605,12 +20602,12 @@ function grantFor(request, defaults, authority, settings) {
     isSandboxed,
     reach: authority.reachOf(writablePathsOf({ writable }))
   };
+  agent.vet(access, tuning, settings);
   return {
     access,
     warnings: [
       ...warnings,
-      ...warningIf(!isSandboxed, "unsandboxed", `${agent.label} runs with no sandbox: ${why}.`),
-      ...agent.vet(access, tuning, settings)
+      ...warningIf(!isSandboxed, "unsandboxed", `${agent.label} runs with no sandbox: ${why}.`)
     ]
   };
 }
@@ -20626,7 +20623,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join103 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join104 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20634,7 +20631,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join103(folder, ".mcp.json"));
+      const declared = readUserJson(join104(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20748,7 +20745,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join106 } from "node:path";
+import { join as join107 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
@@ -20790,13 +20787,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join105, sep as sep15 } from "node:path";
+import { dirname as dirname37, join as join106, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename26, join as join104, resolve as resolve26 } from "node:path";
+import { basename as basename26, join as join105, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join104(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join105(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -20819,14 +20816,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join104(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join104(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join105(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join105(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join104(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join105(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -20836,17 +20833,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join105(folder, ".git"));
-    return statsOf(join105(folder, ".git"));
+    disk.folders.add(join106(folder, ".git"));
+    return statsOf(join106(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join105(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join106(folder, name2, "skills"));
   return [
-    ...from("system", [join105(codexHome, "skills", ".system")]),
-    ...from("user", [join105(codexHome, "skills"), join105(userHome, ".agents", "skills")]),
+    ...from("system", [join106(codexHome, "skills", ".system")]),
+    ...from("user", [join106(codexHome, "skills"), join106(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -20920,14 +20917,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join106(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join106(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join107(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join107(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname38, join as join108 } from "node:path";
+import { basename as basename27, dirname as dirname38, join as join109 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -21215,7 +21212,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join107, resolve as resolve27 } from "node:path";
+import { join as join108, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -21223,7 +21220,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join107(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join108(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -21255,7 +21252,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join108(options.codexHome, "config.toml"),
+    join109(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -22010,10 +22007,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname41, join as join110 } from "node:path";
+import { dirname as dirname41, join as join111 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname40, join as join109, resolve as resolve29 } from "node:path";
+import { dirname as dirname40, join as join110, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -22032,7 +22029,7 @@ function readRules(path2, allows) {
 function readAllRules(path2, allows) {
   if (!unlessThrows(() => isFolder(path2))) return readRules(path2, allows);
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
-  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join109(path2, name2), allows));
+  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join110(path2, name2), allows));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
@@ -22055,15 +22052,15 @@ function withoutMentions(text3, path2) {
 // src/plan/project-rules.ts
 var SPARE_CHARS = 2e4;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join110(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join110(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join111(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join111(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn2(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn2(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join110(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join111(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
@@ -22136,7 +22133,7 @@ import { resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname42, join as join111, sep as sep16 } from "node:path";
+import { dirname as dirname42, join as join112, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -22147,7 +22144,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join111(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join112(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -22163,7 +22160,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname42(join111(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname42(join112(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22798,15 +22795,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync25 } from "node:fs";
-import { join as join112 } from "node:path";
+import { join as join113 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join112(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join113(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join112(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join113(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -22928,7 +22925,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join113 } from "node:path";
+import { join as join114 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -23008,8 +23005,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join113(root, move.path);
-  const movedFrom = move.movedFrom && join113(root, move.movedFrom);
+  const path2 = join114(root, move.path);
+  const movedFrom = move.movedFrom && join114(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -23117,12 +23114,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join117 } from "node:path";
+import { join as join118 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join114 } from "node:path";
+import { join as join115 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -23166,9 +23163,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join114(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join115(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join114(folder, "index");
+    const indexFile = join115(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -23209,7 +23206,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join115 } from "node:path";
+import { join as join116 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -23257,8 +23254,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join115(root, names2.from);
-  const path2 = join115(root, names2.to);
+  const from = join116(root, names2.from);
+  const path2 = join116(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -23277,7 +23274,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join116 } from "node:path";
+import { join as join117 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -23286,7 +23283,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join116(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join117(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -23391,7 +23388,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join117(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join118(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -23426,7 +23423,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join117(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join118(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -23524,7 +23521,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { dirname as dirname45, join as join118 } from "node:path";
+import { dirname as dirname45, join as join119 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -23555,7 +23552,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join118(root, path2),
+    join119(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23655,7 +23652,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join119, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname47, join as join120, parse as parse9, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -23663,7 +23660,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse9(path2);
-  return join119(dir, `${name2}-${count2}${ext}`);
+  return join120(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -23809,7 +23806,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join122, resolve as resolve34 } from "node:path";
+import { join as join123, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -24266,7 +24263,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync28 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join120, parse as parse11 } from "node:path";
+import { basename as basename31, dirname as dirname49, join as join121, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -24280,7 +24277,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join120(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join121(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -24290,7 +24287,7 @@ var ImageSaver = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join120(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join121(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -24311,14 +24308,14 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join120("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join121("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join120(store.savedFolder(taskId2), name2);
+    const wanted = join121(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
@@ -24570,7 +24567,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname51, join as join121, parse as parse13 } from "node:path";
+import { dirname as dirname51, join as join122, parse as parse13 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24605,7 +24602,7 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join121(dirname51(path2), `${parse13(path2).name}.png`);
+    const sibling = join122(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24661,7 +24658,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join122(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join123(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24721,7 +24718,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join123 } from "node:path";
+import { join as join124 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24729,7 +24726,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join123(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join124(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24741,8 +24738,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join123(folder, name2)) ?? "";
-    removeFile(join123(folder, name2));
+    const text3 = readText(join124(folder, name2)) ?? "";
+    removeFile(join124(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -28054,14 +28051,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join124 } from "node:path";
+import { join as join125 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join124(path2, name2), until);
+    bytes += await sizeOf3(join125(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -28371,10 +28368,10 @@ async function applyChecked(caller, taskId2, extent) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join126 } from "node:path";
+import { dirname as dirname52, join as join127 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join125 } from "node:path";
+import { join as join126 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -28420,7 +28417,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join125(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join126(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28459,7 +28456,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join126(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname52(join127(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -28507,7 +28504,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join126(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join127(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28653,7 +28650,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join127 } from "node:path";
+import { join as join128 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28677,7 +28674,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join127(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join128(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -28693,7 +28690,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join127(baseline.root, path2);
+      const absolute = join128(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -29159,10 +29156,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join128 } from "node:path";
+import { join as join129 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync32(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join128(gateFolder, "turn-"));
+  return mkdtempSync4(join129(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -29171,13 +29168,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join131 } from "node:path";
+import { join as join132 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join130 } from "node:path";
+import { join as join131 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join129 } from "node:path";
+import { join as join130 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -29185,7 +29182,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join129(repository.root, ".git"));
+  const link = repository && linkStats(join130(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29195,7 +29192,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join130(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join131(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29204,14 +29201,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join130(root, path2);
+  const fileOf = ({ path: path2 }) => join131(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join130(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join131(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29220,8 +29217,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join130(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join130(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join131(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join131(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29230,7 +29227,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join130(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join131(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29301,7 +29298,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join131(baseline.folder, "blobs"));
+  const blobs = new Blobs(join132(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29436,14 +29433,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join134, sep as sep17 } from "node:path";
+import { dirname as dirname54, isAbsolute as isAbsolute13, join as join135, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join132 } from "node:path";
+import { join as join133 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join132(settings.codexHome, "config.toml");
+  return join133(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29550,7 +29547,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join133 } from "node:path";
+import { basename as basename35, dirname as dirname53, join as join134 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29573,7 +29570,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join133(dirname53(path2), name2));
+  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join134(dirname53(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29622,7 +29619,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join134(codexHome, "hooks.json");
+  return join135(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29671,7 +29668,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join134(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join135(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -31097,7 +31094,7 @@ import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join135 } from "node:path";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join136 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -31115,14 +31112,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join135(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join136(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join135(from, name2), join135(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join136(from, name2), join136(to, name2));
     return;
   }
   mkdirSync37(dirname57(to), PRIVATE_FOLDER);
@@ -31130,20 +31127,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join135(root, "plugins", NAME) && existsSync38(join135(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join136(root, "plugins", NAME) && existsSync38(join136(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join135(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join135(PLUGIN_DIR, name2)))) {
-    copy(join135(PLUGIN_DIR, part), join135(kept2, "plugins", NAME, part));
+  const kept2 = join136(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join136(PLUGIN_DIR, name2)))) {
+    copy(join136(PLUGIN_DIR, part), join136(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join135(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join135(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync37(dirname57(join136(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join136(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join135(root, "plugins", NAME, "server.mjs");
+  return join136(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -31153,7 +31150,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join135(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join136(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31198,7 +31195,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join136 } from "node:path";
+import { join as join137 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31264,7 +31261,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join136(claudeHome(env), ...path2));
+  return readUserJson(join137(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31276,7 +31273,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join136(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join137(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31306,7 +31303,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join136(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join137(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31547,11 +31544,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join139 } = pathFunctionsOf(machine);
+  const { dirname: dirname59, join: join140 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname59(folder)).includes("Claude")
   );
-  return folders.map((folder) => join139(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join140(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31596,9 +31593,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join137 } from "node:path";
+import { join as join138 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join137(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join138(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -33191,7 +33188,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join138 } from "node:path";
+import { isAbsolute as isAbsolute17, join as join139 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -33211,7 +33208,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join138(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join139(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -3,10 +3,10 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
-import { open } from '../support/calls.ts';
+import { connect, open } from '../support/calls.ts';
 import { addFilePatch } from '../support/codex-model.ts';
 import { POSIX } from '../support/machine.ts';
-import { changesOf, codesOf } from '../support/results.ts';
+import { changesOf, warningOf } from '../support/results.ts';
 import { treeOf } from '../support/trees.ts';
 
 const files = { 'src/a': 'a\n', 'src/b': 'b\n', 'lib/c': 'c\n', 'conf/settings.json': '{}\n' };
@@ -167,19 +167,29 @@ test('a grant of 64 paths works', POSIX, async (t) => {
   );
 });
 
-test(
-  "a command that the user's own Codex rules allow is named as a way past the grant",
-  POSIX,
-  async (t) => {
-    const { w, delegate } = await open(t, { files });
-    w.write(
-      join(w.codexHome, 'rules/default.rules'),
-      'prefix_rule(pattern=["touch"], decision="allow")\n',
-    );
-    const result = await delegate('touch allowed', { writablePaths: ['src'] });
-    assert.deepEqual(
-      [result.concurrentChanges, codesOf(result)],
-      [['allowed'], ['allow_rules', 'no_changes']],
-    );
-  },
-);
+for (const codex of CODEX_VERSIONS) {
+  test(`on the ${codex} Codex, the user's allow rules do not undo a grant`, POSIX, async (t) => {
+    const { w, delegate } = await open(t, { codex, files });
+    const rule = 'prefix_rule(pattern=["git", "-C"], decision="allow")\n';
+    w.write(join(w.codexHome, 'rules/default.rules'), rule);
+    const revert = `git -C ${w.project} checkout -- lib`;
+    w.write('lib/c', 'uncommitted\n');
+    for (const contract of [
+      {},
+      { writablePaths: ['src'] },
+      { writablePaths: ['.'], isolate: true },
+    ]) {
+      const result = await delegate(revert, contract);
+      assert.equal(w.read('lib/c'), 'uncommitted\n', JSON.stringify(contract));
+      assert.equal(warningOf(result, 'allow_rules'), '');
+    }
+
+    // Where the user could be asked, a rule is their answer.
+    const asking = await connect(w, { capabilities: { elicitation: {} } });
+    const result = await asking.delegate(revert, { writablePaths: ['.'] });
+    assert.equal(w.read('lib/c'), 'c\n');
+    assert.match(warningOf(result, 'allow_rules'), /outside its sandbox/);
+    await asking.settle(result, 'undo');
+    assert.equal(w.read('lib/c'), 'uncommitted\n');
+  });
+}

@@ -228,8 +228,8 @@ export interface Agent {
   /** The parts of the project that its settings keep it from writing. */
   readOnlyPaths?(settings: Settings, projectRoot: string, cwd: string): string[];
   hasSandbox(settings: Settings): boolean;
-  /** Refuses what it could not enforce, and warns of what would get past it. */
-  vet(access: Access, tuning: Tuning, settings: Settings): Warning[];
+  /** Refuses what it could not enforce. */
+  vet(access: Access, tuning: Tuning, settings: Settings): void;
   /** What would have let it do these things. */
   adviseOnDeclined?(declined: string[], usual: Next): Next;
   asCaller?(meta: JsonObject): CallingAgent;

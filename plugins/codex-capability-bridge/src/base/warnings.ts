@@ -23,7 +23,8 @@ export const WARNINGS = {
   unsandboxed: 'The agent ran with no sandbox',
   sandbox_unavailable:
     'The sandbox cannot start or hide all that is denied, so an image task could run no command',
-  allow_rules: "The user's Codex rules let some commands out of the sandbox",
+  allow_rules:
+    "The user's Codex rules let some commands out of the sandbox, in a task that may leave it or on Windows",
   no_shell: 'Claude had no shell',
   effort_ignored: 'Claude Code does not know that effort',
   tier_ignored: 'The agent did not take that `serviceTier`',

@@ -69,12 +69,12 @@ export function grantFor(
     isSandboxed,
     reach: authority.reachOf(writablePathsOf({ writable })),
   };
+  agent.vet(access, tuning, settings);
   return {
     access,
     warnings: [
       ...warnings,
       ...warningIf(!isSandboxed, 'unsandboxed', `${agent.label} runs with no sandbox: ${why}.`),
-      ...agent.vet(access, tuning, settings),
     ],
   };
 }

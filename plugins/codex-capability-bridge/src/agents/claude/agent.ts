@@ -66,10 +66,7 @@ export const claudeAgent: Agent = {
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
   denyRules: (_settings, folders) => claudeDenyRules(folders),
   hasSandbox: () => true,
-  vet(_access, tuning) {
-    vetClaudeTuning(tuning);
-    return [];
-  },
+  vet: (_access, tuning) => vetClaudeTuning(tuning),
   activityIn,
   conversationOf: claudeConversation,
   program: claudeProgram,

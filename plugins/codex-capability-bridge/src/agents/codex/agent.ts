@@ -66,7 +66,7 @@ export const codexAgent: Agent = {
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);
-    return access.isSandboxed ? vetGrant(access.writable, settings.codexHome) : [];
+    if (access.isSandboxed) vetGrant(access.writable);
   },
   adviseOnDeclined,
   asCaller: callingCodex,

@@ -1,7 +1,7 @@
 // Not every Codex can hide all that it should. These are the steps by which a task can give way.
 
 import { existsSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import {
   type Access,
   mayWrite,
@@ -17,11 +17,10 @@ import {
   ruleTexts,
   uncommittedParts,
 } from '../../access/denials/rules.ts';
-import { isFolder } from '../../base/files.ts';
+import { type Warning, warningIf } from '../../base/errors.ts';
+import { isFolder, namesIn, readText } from '../../base/files.ts';
 import { ancestors } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
-import type { Terms } from '../agent.ts';
-import { hasAllowRules } from './profile.ts';
 
 /** Each hidden path slows the start of every command: 500 of them by over a second. */
 const MAX_HIDDEN = 500;
@@ -134,11 +133,24 @@ export function gapOf(exposed: DeniedPath[], fault?: string): DenialGap {
 }
 
 /**
- * Once a profile hides anything, a command that the user approves or always allows no longer leaves
- * the sandbox in full. The bridge's home alone is not worth that: it holds nothing that they deny.
+ * Once a profile hides anything, no command leaves the sandbox, even one that the user's rules always allow.
+ * That holds a task to its grant. Where the user may approve a way out, the bridge's home alone must not bar it.
  */
-export function withWayOut({ access, settings }: Terms, canAsk: boolean): Access {
-  const hasWayOut = canAsk || (access.writable.length > 0 && hasAllowRules(settings.codexHome));
+export function withWayOut(access: Access, canAsk: boolean): Access {
   const withHome = { ...access, bridgeHome: undefined };
-  return hasWayOut && !hidesAnything(withHome) ? withHome : access;
+  return canAsk && !hidesAnything(withHome) ? withHome : access;
+}
+
+function hasAllowRules(folder: string): boolean {
+  const allows = (name: string): boolean =>
+    name.endsWith('.rules') &&
+    /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
+  return namesIn(folder).some(allows);
+}
+
+export function allowRuleWarnings(access: Access, codexHome: string): Warning[] {
+  const folder = join(codexHome, 'rules');
+  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. Undo covers only what they write in the grant.`;
+  const mayLeave = access.isSandboxed && !hidesAnything(access) && hasAllowRules(folder);
+  return warningIf(mayLeave, 'allow_rules', message);
 }

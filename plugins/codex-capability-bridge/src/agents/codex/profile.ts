@@ -9,8 +9,8 @@ import {
   writablePathsOf,
 } from '../../access/access.ts';
 import { homeCoverOf } from '../../access/cover.ts';
-import { invalid, type Warning } from '../../base/errors.ts';
-import { linkStats, namesIn, readText } from '../../base/files.ts';
+import { invalid } from '../../base/errors.ts';
+import { linkStats } from '../../base/files.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { formatToml } from '../../base/toml.ts';
@@ -37,17 +37,8 @@ const UNGUARDED = writing(GUARDED_BELOW);
 /** The time that Codex takes to start each command grows with the square of the paths: minutes, for 256 files. */
 const MAX_PATHS = 64;
 
-/** Whether the user lets Codex run some commands outside its sandbox, unasked. */
-export function hasAllowRules(codexHome: string): boolean {
-  const folder = join(codexHome, 'rules');
-  const allows = (name: string): boolean =>
-    name.endsWith('.rules') &&
-    /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
-  return namesIn(folder).some(allows);
-}
-
-/** Refuses a grant under which Codex could run no command, and warns of what would get past it. */
-export function vetGrant(writable: WritablePath[], codexHome: string): Warning[] {
+/** Refuses a grant under which Codex could run no command. */
+export function vetGrant(writable: WritablePath[]): void {
   if (writable.length > MAX_PATHS) {
     throw invalid(
       `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
@@ -63,10 +54,6 @@ export function vetGrant(writable: WritablePath[], codexHome: string): Warning[]
       'Grant the files and folders beside it instead, or make it a real folder with links inside.',
     );
   }
-  if (writable.length === 0 || !hasAllowRules(codexHome)) return [];
-  const folder = join(codexHome, 'rules');
-  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
-  return [{ code: 'allow_rules', message }];
 }
 
 function networkOf({ network }: Access, withLoopback: boolean): JsonObject | undefined {

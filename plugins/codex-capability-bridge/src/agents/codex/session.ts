@@ -12,7 +12,7 @@ import { runOverAppServer } from './app-server.ts';
 import { Connection, type Transport } from './connection.ts';
 import { PassingFailure } from './failures.ts';
 import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
-import { withWayOut } from './hiding.ts';
+import { allowRuleWarnings, withWayOut } from './hiding.ts';
 import { runOverMcpServer } from './mcp-server.ts';
 import { listModels, withKnownModels } from './models.ts';
 import { preflight } from './preflight.ts';
@@ -99,7 +99,9 @@ export class CodexSession implements Session {
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS,
     ]);
-    const access = withWayOut(this.terms, this.supervisor.canAsk);
+    const access = withWayOut(this.terms.access, this.supervisor.canAsk);
+    for (const warning of allowRuleWarnings(access, this.terms.settings.codexHome))
+      emit({ type: 'warning', ...warning });
     const threadId = this.terms.isEphemeral ? undefined : this.facts.threadId;
     const turn = { ...this.terms, ...input, access, notes, threadId };
     const control: TurnControl = {
