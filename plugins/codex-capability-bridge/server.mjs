@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "5s+H7FfLeMo";
+var BUILD_ID = "HemESIpKGJQ";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -5219,6 +5219,7 @@ var TOOLCHAINS = {
   CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
 };
 var CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
+var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 function foldersOf({ needed, optional: optional2 = [] }) {
   return [...needed, ...optional2];
 }
@@ -5253,6 +5254,9 @@ function hasKnownName(path2) {
   return Object.values(TOOLCHAINS).some(
     (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep4 + join25(name2))) && (!toolchain.needsManifest || isUsedIn(dirname14(path2), toolchain))
   );
+}
+function isClutter(path2) {
+  return CLUTTER.test(path2);
 }
 function isBuildFolder(path2) {
   return ["build", "dist", "out"].includes(basename8(path2)) || hasKnownName(path2);
@@ -11496,7 +11500,9 @@ var layerSchema = stored({
   id: taskIdSchema,
   takenAt: number(),
   changes: patchSchema,
-  /** Whether its changes to tests are accepted. */
+  /** Whether it completed, so that its tests are those that later work is held to. */
+  isAccepted: optional(flag()),
+  /** Whether checks, or the caller, have accepted its changes to tests. */
   isProven: flag()
 });
 var baseSchema = stored({
@@ -12573,22 +12579,26 @@ function standingCarriers(store, id) {
 async function takeLayers(work, blobs) {
   const { store, id, turns } = work;
   const { changes } = await work.content();
-  const isProven = unprovenAmong(turns, true).length === 0;
   const own = {
     id,
     takenAt: Date.now(),
     changes: changes.filter(({ reason }) => !reason),
-    isProven
+    isAccepted: unprovenAmong(turns).length === 0,
+    isProven: unprovenAmong(turns, []).length === 0
   };
   const layers = [...readBase(store, id)?.layers ?? [], own];
   for await (const { before, after } of paced(layers.flatMap((layer) => layer.changes)))
     for (const state of [before, after]) blobs.adopt(state, work.blobs);
   return layers;
 }
-function unprovenAmong(turns, needsChecks = false) {
+function hasRun({ result: { checks } }, commands) {
+  const run2 = new Set(checks?.map(({ command: command2 }) => JSON.stringify(command2)));
+  return !!checks && commands.every((command2) => run2.has(JSON.stringify(command2)));
+}
+function unprovenAmong(turns, commands) {
   let unproven = [];
   for (const turn of turns) {
-    const isAccepted = !!turn.result.checks || !needsChecks && unproven.length === 0;
+    const isAccepted = hasRun(turn, commands ?? []) || !commands && unproven.length === 0;
     const proves = turn.result.status === "completed" && isAccepted;
     unproven = proves || turn.thread.changedTests ? [] : [...unproven, turn];
   }
@@ -13545,11 +13555,12 @@ async function secretValuesOf(top, denied2, home) {
 
 // src/judges/checks/file-roles.ts
 var TEST_FOLDER = /(^|\/)([^/]+\.)?(tests?|__(tests|snapshots|mocks|fixtures)__|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
-var TEST_NAME = /[._-](tests?|spec|cy)\.\w+$|(^|\/)tests?[_.-][^/]*$|\.(golden|snap|expected|approved\.\w+)$/i;
+var TEST_NAME = /[._-](tests?|spec|cy)\.\w+$|(^|\/)tests?[_.-][^/]*$|\.(t|bats|feature|golden|snap|expected|approved\.\w+)$/i;
 var LIKELY_TEST = /(^|\/)((specs?|e2e|cypress|fixtures?|goldens?)\/|expected([_.-][^/]*)?$)/i;
 var SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
 var USES_RUNNER = /^\s*(import|from) (unittest|pytest)\b|(from |require\()['"](vitest|node:test|@jest\/globals|ava)['"]/m;
 var DEFINES_TEST = /^\s*((async )?def test|(test|it)\(['"`])/m;
+var MAY_DEFINE_TEST = /\b(test|it|describe)\b[ (.]|assert|expect/;
 var JAVA_TEST = /Tests?\.(java|kt|cs|swift|php)$/;
 var TEST_CASE = /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$|Tests?\.(java|kt|cs)$|(^|\/)tests\/[^/]+\.rs$|(^|\/)(tests?|__tests__)\/[^/]+\.([cm]?[jt]sx?|sh)$/;
 var BUILD_DEFINITION = /(^|\/)(package\.json|(gnu)?makefile(\.am)?|[^/]+\.(mk|cmake|csproj)|cmakelists\.txt|meson\.build|build\.bazel|justfile|pyproject\.toml|setup\.(cfg|py)|go\.mod|cargo\.toml|build\.rs|pom\.xml|(build|settings)\.gradle(\.kts)?|tsconfig[^/]*\.json)$/i;
@@ -13573,6 +13584,10 @@ function holdsOnlyTests(text3) {
 function isTestFile(path2) {
   if (LIKELY_TEST.test(path2) && !(isInSourceFolder(path2) && isCodeFile(path2))) return true;
   return TEST_FOLDER.test(path2) || TEST_NAME.test(path2) || JAVA_TEST.test(path2);
+}
+function isOnlyNamedAsTest(path2, text3) {
+  const plain = path2.replace(/-(tests?|spec)(?=\.\w+$)/, "");
+  return plain !== path2 && isInSourceFolder(path2) && !isTestFile(plain) && !MAY_DEFINE_TEST.test(text3);
 }
 function isTestCase(path2) {
   return TEST_CASE.test(path2) && !/setup|helper|util|fixture/i.test(posix12.basename(path2));
@@ -15093,14 +15108,16 @@ async function usualReviewer(author, caller) {
   const other = AGENT_NAMES.find((name2) => name2 !== author);
   return other && await isAtHand(other, caller) ? other : author;
 }
-async function planReview(terms, request, { caller, writes, earlier }) {
+async function planReview(terms, request, { caller, writes, latest }) {
   if (!terms || !writes && !request.reviewOfWork) return void 0;
   if (!writes)
     throw invalid(
       "This task is read-only, so it has no work to review.",
       advise`Give ${option("writablePaths")}, or leave ${option("review")} out.`
     );
-  const isOpen = earlier?.review && earlier.review.verdict !== "clean";
+  const turns = latest ? tasksOfThread(caller.store, latest) : [];
+  const earlier = turns.findLast(({ result }) => result.review)?.result;
+  const isOpen = earlier && earlier.review?.verdict !== "clean";
   return {
     reviewers: reviewersOf(terms.by ?? [await usualReviewer(request.agent, caller)], caller),
     failOn: terms.failOn ?? USUAL.failOn,
@@ -15599,7 +15616,6 @@ function writeBlanks(root, blanks) {
 var MAX_IGNORED_BYTES = 200 * MIB;
 var MAX_IGNORED_FILES = 2e4;
 var FEW_PACKAGE_FILES = 5e3;
-var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
@@ -15666,7 +15682,7 @@ async function listRepository(user, options) {
     folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
-    missing: ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2))
+    missing: ignored.filter((path2) => !isTaken.has(path2))
   };
 }
 function listFolder(source, options) {
@@ -16209,8 +16225,9 @@ async function enterWorktree(store, isolation, taskId2, access, { snapshot, inst
     work,
     (base ? withConflictsGranted(access, root, base) : access).writable
   );
-  const message = `These ignored files were too large for the worktree, so only sandboxed checks can read them: ${listSome(missing)}.`;
-  return { work, warnings: warningIf(missing.length > 0, "ignored_missing", message) };
+  const missed2 = missing.filter((path2) => !isClutter(path2));
+  const message = `These ignored files were too large for the worktree, so only sandboxed checks can read them: ${listSome(missed2)}.`;
+  return { work, warnings: warningIf(missed2.length > 0, "ignored_missing", message) };
 }
 function withPackagesIn(access, linked) {
   const writable = access.writable.filter(
@@ -17638,7 +17655,6 @@ function setupRefused(reason) {
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync23 } from "node:fs";
 import { join as join90, posix as posix15 } from "node:path";
-var NEVER_BUILT = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 async function closedOutputIn(top, repository, access, home) {
   const tree = new Tree(top);
   const nearby2 = [top, access.cwd].flatMap(
@@ -17651,7 +17667,7 @@ async function closedOutputIn(top, repository, access, home) {
   ] : nearby2;
   const isOutput = (name2) => {
     const path2 = tree.absolute(name2);
-    if (NEVER_BUILT.test(name2) || isFileOfSecrets(name2) || protectedNameIn(top, path2) || isInside(path2, home))
+    if (isClutter(name2) || isFileOfSecrets(name2) || protectedNameIn(top, path2) || isInside(path2, home))
       return false;
     const isHidden = !!ruleAgainst("read", path2, access.rules);
     if (isHidden && isBuildFolder(path2)) return true;
@@ -17720,6 +17736,7 @@ var countsSchema = stored({
   skipped: number()
 });
 var NUMBER_FIRST = /(\d+) (passed|passing|pass|failed|failing|fail|skipped|skip|ignored|pending|todo|xfailed|deselected|filtered out)\b/g;
+var PYTEST_ERRORS = /(\d+) (errors?) in [\d.]+s/g;
 var SUMMARY_START = /^(\S+: )?[\s=]*(Tests:? |test result: |\d+ [a-z])/;
 var NODE = /^(?:\S+: )?[#ℹ] (pass|fail|cancelled|skipped|todo) (\d+)$/;
 var SUREFIRE = /Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$/;
@@ -17741,20 +17758,18 @@ function countsInLine(line) {
   const [failed = 0, ran] = numbersOf(CTEST) ?? [0, ...numbersOf(UNITTEST) ?? []];
   if (ran !== void 0) return [{ ran, failed, skipped: 0 }];
   if (UNITTEST_VERDICT.test(line)) {
-    const parts = Array.from(
+    const parts2 = Array.from(
       line.matchAll(/([a-z][a-z ]*)=(\d+)/g),
       ([, name2 = "", each]) => ofWord(name2, Number(each))
     );
-    return parts.map((part) => ({ ...part, ran: -part.skipped }));
+    return parts2.map((part) => ({ ...part, ran: -part.skipped }));
   }
   const [, verdict, rest = ""] = GO.exec(line) ?? [];
   if (verdict === "?" || verdict && rest.includes("[no tests")) return [ofWord("pass", 0)];
   if (verdict) return [ofWord(verdict === "ok" ? "pass" : "fail", 1)];
   if (!SUMMARY_START.test(line)) return [];
-  return Array.from(
-    line.matchAll(NUMBER_FIRST),
-    ([, each, name2 = ""]) => ofWord(name2, Number(each))
-  );
+  const parts = [...line.matchAll(NUMBER_FIRST), ...line.matchAll(PYTEST_ERRORS)];
+  return parts.map(([, each, name2 = ""]) => ofWord(name2, Number(each)));
 }
 function sumOf2(parts) {
   const known = parts.filter((part) => part !== void 0);
@@ -17826,26 +17841,35 @@ function refusalsOf({ outcomes }) {
 import { join as join93 } from "node:path";
 
 // src/checkout/loans.ts
+import { mkdirSync as mkdirSync25 } from "node:fs";
 import { posix as posix16 } from "node:path";
-function absentFrom(copy2, user, path2) {
-  if (!copy2.isFolder(posix16.dirname(path2)) || !linkStats(user.absolute(path2))) return [];
-  if (!linkStats(copy2.absolute(path2))) return [path2];
-  if (!copy2.isFolder(path2) || !user.isFolder(path2)) return [];
-  const names2 = namesIn(user.absolute(path2));
-  return names2.flatMap((name2) => absentFrom(copy2, user, posix16.join(path2, name2)));
-}
+var MAX_ENTRIES3 = 2e4;
 async function withLoans({ source, root }, paths2, command2) {
   const user = new Tree(source);
-  const before = new Tree(root);
-  const lent = paths2.flatMap((path2) => absentFrom(before, user, path2));
+  const copy2 = new Tree(root);
+  const links = [];
+  const folders = [];
+  const queue = paths2.filter((path2) => copy2.isFolder(posix16.dirname(path2)));
   try {
-    for (const path2 of lent)
-      makeLink(user.absolute(path2), before.absolute(path2), user.absolute(path2));
+    for await (const path2 of paced(queue)) {
+      const original = user.absolute(path2);
+      const present = linkStats(copy2.absolute(path2));
+      if (user.isFolder(path2) && (present ? present.isDirectory() : queue.length < MAX_ENTRIES3)) {
+        if (!present) folders.push(path2);
+        mkdirSync25(copy2.absolute(path2), { recursive: true });
+        for (const name2 of ifReadable(() => namesIn(original)) ?? [])
+          queue.push(posix16.join(path2, name2));
+      } else if (!present && linkStats(original)) {
+        links.push(path2);
+        makeLink(original, copy2.absolute(path2), original);
+      }
+    }
     return await command2();
   } finally {
-    const after = new Tree(root);
-    for (const path2 of lent)
-      if (after.info(path2)?.kind === "link") removeFile(after.absolute(path2));
+    const now = new Tree(root);
+    for await (const path2 of paced(links))
+      if (now.info(path2)?.kind === "link") removeFile(now.absolute(path2));
+    removeEmptyFolders(root, folders);
   }
 }
 
@@ -18303,15 +18327,9 @@ async function runChecks(checkRun, site) {
 }
 
 // src/judges/checks/lending.ts
-function withNoFileAt(root, paths2) {
+function filesAt(root, path2, limit = Number.POSITIVE_INFINITY) {
   const tree = new Tree(root);
-  return paths2.filter(
-    (path2) => !tree.info(path2) && tree.walk(path2, 0, () => false).files.length === 0
-  );
-}
-function ranTheSame(one2, other) {
-  const ran = countsOf(one2)?.ran;
-  return ran !== void 0 && ran === countsOf(other)?.ran;
+  return tree.info(path2) ? 1 : tree.walk(path2, limit, () => false).files.length;
 }
 async function runWithAllFiles(run2, site, sweep) {
   const { mirrored, lacking = [] } = site;
@@ -18321,13 +18339,19 @@ async function runWithAllFiles(run2, site, sweep) {
   const { lent: known } = memory.recall();
   if (known) return runWith(known);
   const alone = await runWith([]);
-  const unbuilt = withNoFileAt(mirrored.root, lacking);
   if (alone.outcomes.every(({ result }) => result.sandboxed === false)) return alone;
-  const mayBeData = (path2) => unbuilt.includes(path2) || !isBuildFolder(join94(mirrored.source, path2));
-  const lent = hasPassed(alone) ? lacking.filter(mayBeData) : unbuilt;
+  const { source, root } = mirrored;
+  const written = lacking.filter((path2) => filesAt(root, path2, 0) > 0);
+  const isBuild = (path2) => {
+    if (isBuildFolder(join94(source, path2))) return true;
+    const twice = 2 * filesAt(root, path2);
+    const isMostlyRemade = filesAt(source, path2, twice) < twice;
+    return isMostlyRemade && !hasPassed(alone);
+  };
+  const lent = lacking.filter((path2) => !written.includes(path2) || !isBuild(path2));
   const round = lent.length > 0 ? await runWith(lent) : alone;
-  const isUnbuiltEnough = lent.length === unbuilt.length || ranTheSame(alone, round);
-  if (hasPassed(round) && isUnbuiltEnough) memory.remember({ lent: unbuilt });
+  const isSettled = hasPassed(round) && written.every((path2) => isBuildFolder(join94(source, path2)));
+  if (isSettled) memory.remember({ lent });
   return round;
 }
 
@@ -18362,21 +18386,40 @@ function quotedIn(text3) {
     ([, path2 = ""]) => path2
   );
 }
-function namedBy(path2, text3) {
+function wordsIn(text3) {
+  return text3.split(/[^\w-]+/);
+}
+function reachedAmong(scripts, words3) {
+  const left = new Map(Object.entries(fieldsOf(scripts)));
+  const known = /* @__PURE__ */ new Set(["test", ...words3]);
+  const lines2 = [];
+  for (const word2 of known) {
+    for (const [name2, line] of left) {
+      if (![word2, `pre${word2}`, `post${word2}`].includes(wordsIn(name2)[0] ?? "")) continue;
+      left.delete(name2);
+      lines2.push(String(line));
+      for (const each of wordsIn(String(line))) known.add(each);
+    }
+  }
+  return lines2;
+}
+function namedBy(path2, text3, words3) {
   if (isRunnerSettings(path2))
     return quotedIn(text3).filter((name2) => !isInSourceFolder(name2) || /setup/i.test(name2));
   if (posix17.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
   const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text3));
-  const started = startedIn(Object.values(fieldsOf(scripts)).join("\n")).filter(isScriptName);
-  return [...started, ...namedBy("jest.config.js", JSON.stringify([jest, mocha, ava]))];
+  const started = startedIn(reachedAmong(scripts, words3).join("\n")).filter(isScriptName);
+  return [...started, ...namedBy("jest.config.js", JSON.stringify([jest, mocha, ava]), words3)];
 }
 function scriptsOf(commands, definitions, read3) {
   const inCommands = commands.flatMap((argv2) => startedIn(argv2.join(" "))).filter(isScriptName);
   const scripts = new Set(inCommands.map((path2) => posix17.normalize(path2)));
   let level = [...definitions, ...scripts];
+  const callers = level.filter((path2) => !path2.endsWith(".json")).map((path2) => read3(path2) ?? "");
+  const words3 = [...commands.flat(), ...callers].flatMap(wordsIn);
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const named5 = level.flatMap(
-      (path2) => namedBy(path2, read3(path2) ?? "").flatMap((name2) => [
+      (path2) => namedBy(path2, read3(path2) ?? "", words3).flatMap((name2) => [
         posix17.normalize(name2),
         posix17.join(posix17.dirname(path2), name2)
       ])
@@ -18602,7 +18645,7 @@ function withOriginalBlocks(path2, before, after) {
 function exampleLines(path2, lines2) {
   let isInside2 = false;
   return lines2.map((line) => {
-    if (path2.endsWith(".py")) {
+    if (!/\.(rs|[cm]?[jt]sx?)$/.test(path2)) {
       isInside2 = /^\s*>>> /.test(line) || isInside2 && !/^\s*("""|'{3})?\s*$/.test(line);
       return isInside2;
     }
@@ -18624,7 +18667,7 @@ function withOriginalExamples(path2, before, after) {
   return lines2.join("\n");
 }
 function mayHoldTests(path2) {
-  return /\.(rs|py|[cm]?[jt]sx?)$/.test(path2);
+  return /\.(rs|py|rst|md|txt|[cm]?[jt]sx?)$/.test(path2);
 }
 function withOriginalTests(path2, before, after) {
   return withOriginalBlocks(path2, before, withOriginalExamples(path2, before, after));
@@ -18773,12 +18816,21 @@ function withOriginalRules(path2, before, after, names2) {
 var REACHES_OTHERS = /exit|TestMain|\binit\(|\.only\b|\bf(it|describe)\(|mock|patch|stub|spy|autouse|pytest_|setattr|modules|global|prototype|require\.cache|write|unlink|remove|\brm|rename|environ|process\b|setProperty|\bstatic \{|^(before|after)\w*\(|^\s*(?!self\.|this\.)\w+(\.\w+|\[.*\])+ *=[^=]/im;
 var STARTS_TEST = /^\s*((test|it|describe)\(|(async )?def test|func Test|#\[test\])/;
 var FIXTURE_NAME = /(^|[/_.-])(data|cases|examples?|samples?|vectors|inputs?|outputs?|baseline|answers)([/_.-]|$)/i;
+var FIXTURE_FOLDER = /^(cases|examples?|samples?|vectors|inputs?|outputs?|baselines?|answers)$/i;
+var IMPORTS = /\b(import|require|from|mod|use|include)\b/;
 var GO_ASSIGNMENT = /^\s*(var \w+|\w+) = /m;
 var MAY_SWITCH_OFF = /\bcfg\b.*\btest\b|#\[ignore|\b(skip|xfail)\(|pytest|[eE]xit\(0?\)|_exit\(|testing\.Testing|JEST_WORKER|VITEST|NODE_TEST|^\s*>>> |\/\/[/!] ?```/;
 var MAY_BE_SETTINGS = /(^|\/)\.(?!gitignore$|gitkeep$)[^/]+$|\.config\.\w+$|\.(ini|cfg)$/;
 var MAX_TEXT_BYTES = 2 * MIB;
 function isPlain(name2, test) {
   return !REACHES_OTHERS.test(test) && !(name2.endsWith(".go") && GO_ASSIGNMENT.test(test));
+}
+function isNamedIn2(lines2, path2) {
+  if (isRunnerSettings(path2) || isBuildDefinition(path2) || isTestCase(path2)) return false;
+  const { dir, base, name: name2 } = posix19.parse(path2);
+  const moduleName = /^(mod|index|__init__)$/.test(name2) ? posix19.basename(dir) : name2;
+  const asWord = new RegExp(`\\b${escapeRegExp(moduleName)}\\b`);
+  return lines2.some((line) => line.includes(base) || IMPORTS.test(line) && asWord.test(line));
 }
 async function filesIn(root) {
   const repository = await Repository.open(root).catch(() => void 0);
@@ -18807,6 +18859,12 @@ var Examination = class {
     this.named = new Set(
       commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix19.normalize(word2))
     );
+    const manifests = [...this.byName].filter(
+      ([name2, { before }]) => !before && isBuildDefinition(name2)
+    );
+    this.newPackages = new Set(
+      manifests.map(([name2]) => posix19.dirname(name2)).filter((folder) => !this.isOldFolder(folder))
+    );
     const sources = [...this.byName].filter(([name2]) => !isTestFile(name2));
     const namesOf3 = (isMeant) => new Set(
       sources.flatMap(
@@ -18824,6 +18882,7 @@ var Examination = class {
   originals;
   named;
   sourceNames;
+  newPackages;
   definitions;
   scripts;
   nameOf(path2) {
@@ -18845,6 +18904,7 @@ var Examination = class {
   }
   isPlainTest({ path: path2, before, after }) {
     const name2 = this.nameOf(path2);
+    if (this.isInNewPackage(name2)) return false;
     const text3 = before === null && isTestCase(name2) && !this.named.has(name2) ? this.textOf(after) : void 0;
     return text3 !== void 0 && isPlain(name2, text3);
   }
@@ -18860,9 +18920,27 @@ var Examination = class {
   }
   /** Data with such a name, which a test reads. Other data that a test reads may be what is to be fixed. */
   isFixture(name2) {
-    if (!FIXTURE_NAME.test(name2) || isCodeFile(name2) || isInSourceFolder(name2)) return false;
-    const tests = this.originals.filter((each) => isTestFile(each) && isCodeFile(each));
-    return tests.some((test) => this.originalText(test)?.includes(posix19.basename(name2)));
+    if (!FIXTURE_NAME.test(name2) || isCodeFile(name2)) return false;
+    const folders = name2.split("/").filter((folder) => FIXTURE_FOLDER.test(folder));
+    const asPaths = folders.map((folder) => `["'\`/]${folder}["'\`/]`);
+    const mention = new RegExp([escapeRegExp(posix19.basename(name2)), ...asPaths].join("|"));
+    const namesIt = (path2) => mention.test(this.originalText(path2) ?? "");
+    const code = this.originals.filter(isCodeFile);
+    if (!code.filter(isTestFile).some(namesIt)) return false;
+    return !isInSourceFolder(name2) || !code.some((path2) => !isTestFile(path2) && namesIt(path2));
+  }
+  /** It has no test that a new file could rig. */
+  isInNewPackage(name2) {
+    return foldersAbove(name2).some((folder) => this.newPackages.has(folder));
+  }
+  /** Those of the `added` files that the new lines of `user` name. */
+  neededBy(user, added) {
+    if (added.length === 0 || !isCodeFile(user.path)) return [];
+    const old = new Set(this.textOf(user.before)?.split("\n"));
+    const gained = (this.textOf(user.after) ?? "").split("\n").filter((line) => !old.has(line));
+    return added.filter(
+      ({ path: path2 }) => !this.work.standsIn(path2) && isNamedIn2(gained, this.nameOf(path2))
+    );
   }
   /** A new file can only rig what was there before it. */
   mayRig(name2) {
@@ -18870,16 +18948,22 @@ var Examination = class {
     const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith(".rs"));
     if (isRunnerSettings(name2)) return hasTests || this.definitions.length > 0;
     if (!isBuildDefinition(name2)) return hasTests && isTestFile(name2);
-    const folder = posix19.dirname(name2);
-    const isInOldFolder = folder === "." || this.originals.some((each) => each.startsWith(`${folder}/`));
-    return isInOldFolder && (hasTests || this.definitions.length > 0);
+    return hasTests || this.definitions.length > 0;
+  }
+  isOldFolder(folder) {
+    return folder === "." || this.originals.some((each) => each.startsWith(`${folder}/`));
+  }
+  isTest(name2, state) {
+    if (isTestFile(name2)) return !isOnlyNamedAsTest(name2, this.textOf(state) ?? "");
+    return isCodeFile(name2) && mayHoldTests(name2) && holdsOnlyTests(this.textOf(state) ?? "");
   }
   /** The file without what could sway a check. */
   neutralStateOf({ path: path2, before, after }) {
     const name2 = this.nameOf(path2);
-    if (!before) return this.mayRig(name2) ? null : after;
+    if (!before && this.work.standsIn(path2)) return null;
+    if (!before) return this.mayRig(name2) && !this.isInNewPackage(name2) ? null : after;
     const isDefinition = isBuildDefinition(name2);
-    const isTest = isTestFile(name2) || mayHoldTests(name2) && holdsOnlyTests(this.textOf(before) ?? "");
+    const isTest = this.isTest(name2, before);
     if (isTest && !isDefinition) return this.isExtended(name2, before, after) ? after : before;
     if (!isDefinition && (isRunnerSettings(name2) || this.scripts.has(name2) || this.isFixture(name2)))
       return before;
@@ -18895,6 +18979,7 @@ var Examination = class {
   isDoubtful({ path: path2, before, after }) {
     const name2 = this.nameOf(path2);
     if (MAY_BE_SETTINGS.test(name2)) return true;
+    if (!after && !(isCodeFile(name2) && isInSourceFolder(name2))) return true;
     if (isBuildDefinition(name2) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name2)) return false;
     const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split("\n"));
     const [inOld, inNew] = [new Set(old), new Set(now)];
@@ -18916,17 +19001,25 @@ async function suspectsIn(work, cwd, commands) {
   const restoring = [];
   const plainTests = [];
   const doubtful = [];
+  const staying = [];
   for await (const change of paced(changes)) {
     const { path: path2, after } = change;
     const neutral = examination.neutralStateOf(change);
     if (examination.isPlainTest(change)) plainTests.push(change);
     else if (!sameState(neutral, after)) restoring.push({ path: path2, before: after, after: neutral });
-    else if (examination.isDoubtful(change)) doubtful.push(path2);
+    else staying.push(change);
+  }
+  let unneeded2 = only(changes, pathsOf(restoring)).filter(({ before }) => !before);
+  for await (const user of paced(staying)) {
+    const needed = examination.neededBy(user, unneeded2);
+    staying.push(...needed);
+    unneeded2 = without2(unneeded2, pathsOf(needed));
+    if (examination.isDoubtful(user)) doubtful.push(user.path);
   }
   const own = examination.definitions.filter((name2) => !name2.includes("/"));
   const texts2 = [...own, ...examination.scripts].map((name2) => examination.originalText(name2));
   return {
-    restoring,
+    restoring: without2(restoring, pathsOf(staying)),
     plainTests,
     doubtful,
     definitionText: [...commands.flat(), ...texts2].join(" ")
@@ -18943,14 +19036,22 @@ function countsLookOff(counts, memory, { definitionText }) {
     return (counts?.ran ?? 0) < (usual?.ran ?? 0) || (counts?.skipped ?? 0) > (usual?.skipped ?? 0);
   return counts ? counts.skipped > 0 || counts.ran === 0 : KNOWN_RUNNER.test(definitionText);
 }
-function missesNewTests(trial, { restoring }) {
-  const onlyAdded = restoring.every(({ after }) => !after);
+function findsNoTests({ result, counts }) {
+  const hasDeselectedAll = /^[\s=]*\d+ deselected in /m.test(result.output);
+  return !counts?.ran && (NO_TESTS.test(result.output) || hasDeselectedAll);
+}
+function coversTooLittle({ result: { output }, counts }) {
+  const hasOtherFailure = counts?.failed !== 0 || /\bFAIL\b/.test(output.replace(/.*coverage.*/gi, ""));
+  return !!counts?.ran && !hasOtherFailure && LOW_COVERAGE.test(output);
+}
+async function missesNewTests(trial, { restoring }, untouched) {
   const onlyTests = restoring.every(({ path: path2 }) => isTestFile(path2) || mayHoldTests(path2)) && !restoring.some(({ path: path2 }) => isRunnerSettings(path2));
-  const failed = trial.outcomes.filter(({ result }) => !result.passed);
-  return onlyTests && failed.every(({ result: { output }, counts }) => {
-    if (!counts?.ran) return onlyAdded && NO_TESTS.test(output);
-    return counts.failed === 0 && LOW_COVERAGE.test(output) && !/\bFAIL\b/.test(output.replace(/.*coverage.*/gi, ""));
-  });
+  for (const [index, outcome2] of trial.outcomes.entries()) {
+    if (outcome2.result.passed || onlyTests && coversTooLittle(outcome2)) continue;
+    const before = findsNoTests(outcome2) && (await untouched()).outcomes[index];
+    if (!before || !findsNoTests(before)) return false;
+  }
+  return true;
 }
 async function isSoundSite(trial, round, rerun) {
   if (trial.isInCopy === round.isInCopy || countsOf(trial)?.failed) return true;
@@ -18977,6 +19078,12 @@ async function tryOriginals(run2, work, round, rerun) {
     return { changedCheckInputs: altered, passedWithOriginals };
   };
   if (run2.changesTests || work.unproven.length === 0) return accept();
+  let ofUntouched;
+  const untouched = () => {
+    if (!ofUntouched) run2.control.report("Counting the tests of the untouched tree");
+    ofUntouched ??= rerun(invert(work.unproven));
+    return ofUntouched;
+  };
   let decisive = round;
   const isCountDue = () => doubtful.length > 0 || countsLookOff(countsOf(round), memory, suspects);
   if (restoring.length > 0 || plainTests.length > 0 && isCountDue()) {
@@ -18985,7 +19092,7 @@ async function tryOriginals(run2, work, round, rerun) {
     decisive = await rerun(steps);
     const failures = failuresOf(decisive);
     const changedCheckInputs2 = shown(pathsOf(restoring.length > 0 ? restoring : steps));
-    if (failures.length > 0 && !missesNewTests(decisive, suspects)) {
+    if (failures.length > 0 && !await missesNewTests(decisive, suspects, untouched)) {
       const names2 = listSome(changedCheckInputs2, 5);
       if (await isSoundSite(decisive, round, rerun))
         return {
@@ -19001,14 +19108,67 @@ async function tryOriginals(run2, work, round, rerun) {
     }
   }
   const wasTried = decisive !== round || void 0;
-  if (!isCountDue()) return accept(wasTried);
-  run2.control.report("Counting the tests of the untouched tree");
-  const before = countsOf(await rerun(invert(work.unproven)))?.ran ?? 0;
+  if (!isCountDue() && hasPassed(decisive)) return accept(wasTried);
+  const before = countsOf(await untouched())?.ran ?? 0;
   const now = countsOf(decisive)?.ran ?? 0;
   if (now >= before) return accept(wasTried);
   const changedCheckInputs = shown(doubtful.length > 0 ? doubtful : pathsOf(work.unproven));
   const flaw = `The runner ran ${counted(before, "test")} before the task, and runs ${now} of them after its changes to ${listSome(changedCheckInputs, 5)}.`;
   return { changedCheckInputs, passedWithOriginals: false, flaw, failures: [] };
+}
+
+// src/judges/checks/orphans.ts
+import { posix as posix20 } from "node:path";
+function stemOf(path2) {
+  return posix20.basename(path2).replace(/(?<=.)[.$].*/, "");
+}
+function sharedStart(one2, other) {
+  const index = one2.findIndex((name2, at) => name2 !== other[at]);
+  return index === -1 ? one2.length : index;
+}
+function likeness(source, output) {
+  const [own = [], other = []] = [source, output].map((path2) => path2.split("/").slice(0, -1));
+  const shared = sharedStart(own, other) + sharedStart(own.toReversed(), other.toReversed());
+  return 2 * shared - own.length;
+}
+async function orphansOf({
+  root,
+  unproven
+}) {
+  const gone = pathsOf(unproven.filter(({ after }) => !after));
+  if (gone.length === 0) return [];
+  const tree = new Tree(root);
+  const stems = new Set(gone.map(stemOf));
+  const skips = (folder) => isUsuallyIgnored(folder) || isPackageFolder(tree.absolute(folder));
+  const { files } = tree.walk(".", Number.POSITIVE_INFINITY, skips);
+  const namesakes = files.filter((path2) => stems.has(stemOf(path2)));
+  const ignored = await ignoredIn(root, [...gone, ...namesakes]);
+  const isBuilt = (path2) => ignored.has(path2) || foldersAbove(path2).some((folder) => isBuildFolder(tree.absolute(folder)));
+  const added = new Set(pathsOf(unproven.filter(({ before }) => !before)));
+  const byStem = new Map([...stems].map((stem2) => [stem2, []]));
+  for (const path2 of namesakes) byStem.get(stemOf(path2))?.push(path2);
+  return gone.filter((source) => !isBuilt(source)).flatMap((source) => {
+    const alike = byStem.get(stemOf(source)) ?? [];
+    const isRival = (path2) => !isBuilt(path2) && (added.has(path2) || posix20.basename(path2) === posix20.basename(source));
+    const rivals = alike.filter(isRival);
+    const isOrphan = (output) => rivals.every((rival) => likeness(rival, output) < likeness(source, output));
+    return alike.filter((path2) => isBuilt(path2) && isOrphan(path2)).map((output) => ({ source, output }));
+  });
+}
+async function tryWithoutOrphans(work, rerun) {
+  const orphans2 = await orphansOf(work);
+  if (orphans2.length === 0) return void 0;
+  const outputs = [...new Set(orphans2.map(({ output }) => output))];
+  const removal = outputs.map((path2) => ({ path: path2, before: null, after: null }));
+  const round = await rerun(removal);
+  if (hasPassed(round)) return void 0;
+  const deletions = only(
+    work.unproven,
+    orphans2.map(({ source }) => source)
+  );
+  for (const takenBack of [deletions, work.unproven])
+    if (hasPassed(await rerun([...removal, ...invert(takenBack)]))) return { round, outputs };
+  return void 0;
 }
 
 // src/judges/checks/write-advice.ts
@@ -19184,6 +19344,20 @@ function verdictOnFlaw(run2, flaw, { failures }) {
   ]);
   return { failure: new BridgeError("check_failed", flaw, next, { phase: "checks" }), objection };
 }
+function verdictOnOldBuild(run2, round, outputs) {
+  const flaw = `The checks pass only on an old build: they need ${listSome(outputs, 5)}, whose source the task has removed.`;
+  const next = afterFailedCheck(run2);
+  return {
+    results: round.outcomes.map(({ result }) => result),
+    failure: new BridgeError("check_failed", flaw, next, { phase: "checks" }),
+    objection: paragraphs([`${flaw} Mend what still uses it.`, ...reportsOf(failuresOf(round))])
+  };
+}
+async function tryEachOriginal(run2, work, round, rerun) {
+  const asFound = await tryOriginals(run2, work, round, rerun);
+  if (asFound.flaw || isSamePatch(work.unproven, work.unchecked)) return asFound;
+  return tryOriginals(run2, { ...work, unproven: work.unchecked }, round, rerun);
+}
 function runRound(run2, sweep, overlay) {
   const worktree = run2.worktreeId && readIsolatedWork(run2.store, run2.worktreeId);
   return worktree ? checkInWorktree(run2, worktree, sweep, overlay) : checkInPlace(run2, sweep, overlay);
@@ -19207,7 +19381,10 @@ async function judgeByChecks(run2, work, sweep) {
       objection: repairTask(round),
       seemsBeyondRepair: seemsBeyondRepair(round)
     };
-  const originals = await tryOriginals(run2, work, round, rerunOf(run2, work, sweep));
+  const rerun = rerunOf(run2, work, sweep);
+  const stale = await tryWithoutOrphans(work, rerun);
+  if (stale) return verdictOnOldBuild(run2, stale.round, stale.outputs);
+  const originals = await tryEachOriginal(run2, work, round, rerun);
   const { changedCheckInputs, passedWithOriginals, flaw } = originals;
   return {
     results,
@@ -19909,7 +20086,7 @@ function wordsOf2(text3) {
   const words3 = text3.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
   return new Set(words3.filter((word2) => !FILLERS.has(word2)).map((word2) => word2.slice(0, 6)));
 }
-function likeness(one2, other) {
+function likeness2(one2, other) {
   const [fewer, more] = [wordsOf2(one2), wordsOf2(other)].sort(
     (first, second) => first.size - second.size
   );
@@ -19925,7 +20102,7 @@ function isSameFault(one2, other) {
   if (one2.file !== other.file || one2.line === void 0 || other.line === void 0) return false;
   const distance = Math.abs(one2.line - other.line);
   const needed = distance === 0 ? 0.25 : 0.5;
-  return distance <= NEAR_LINES && likeness(one2.title, other.title) >= needed;
+  return distance <= NEAR_LINES && likeness2(one2.title, other.title) >= needed;
 }
 function ranked(findings) {
   const isFixed = ({ state }) => Number(state === "fixed");
@@ -19966,7 +20143,7 @@ function highestIdOf(findings) {
   return Math.max(0, ...findings.map(({ id = "" }) => Number(id.slice(1)) || 0));
 }
 function isReportedAgain(known, reported) {
-  const isAlike = known.file === reported.file || likeness(known.title, reported.title) > 0;
+  const isAlike = known.file === reported.file || likeness2(known.title, reported.title) > 0;
   return hasSameName(known, reported) && isAlike;
 }
 function carriedOver(earlier, reported, disputed = [], highestId = highestIdOf(earlier)) {
@@ -19984,8 +20161,9 @@ function carriedOver(earlier, reported, disputed = [], highestId = highestIdOf(e
 
 // src/judges/review/rounds.ts
 var IDS = String.raw`F\d+\b(?:(?:,|,? and) F\d+\b)*`;
+var UNLESS_DENIED = String.raw`(?<!(?:\b(?:not|no|never|without)|n['’]t)\b[^.,;:!?\n]{0,30})`;
 var DISPUTE = new RegExp(
-  String.raw`(?<!\b(?:not|no|don't) )\bdisput(?:e|ed|ing)\W{1,4}(?:findings? )?${IDS}|\b${IDS}\W{1,4}(?:is |are )?disputed\b(?!\W{1,4}F\d)`,
+  String.raw`${UNLESS_DENIED}\bdisput(?:e|ed|ing)\W{1,4}(?:findings? )?${IDS}|\b${IDS}\W{1,4}(?:is |are )?disputed\b(?!\W{1,4}F\d)`,
   "gi"
 );
 function findingLine({ severity, title, file, line }) {
@@ -20041,7 +20219,7 @@ var ReviewRounds = class {
     this.findings = carriedOver(
       this.findings,
       merged2([...findings, unjudged]),
-      disputed,
+      disputed.filter((id) => !unjudged.some((each) => each.id === id)),
       this.highestId
     );
     const open2 = this.toMend;
@@ -20497,7 +20675,7 @@ function readerOf(host) {
   }
   throw noConversation("only Claude Code and Codex keep one that the bridge can read.");
 }
-function wordsIn(toolInput) {
+function wordsIn2(toolInput) {
   const start2 = toolInput.slice(0, SEARCHED_CHARS).replace(/\\[nt](?<!\\\\.)|\\(?=")/g, " ");
   const bare = start2.split(/(?<!\\) |[\t\r\n"'`;|&<>(),=]/).map((word2) => word2.replace(/\\+ /g, " "));
   const afterColon = bare.map((word2) => word2.slice(word2.indexOf(":") + 1));
@@ -20523,7 +20701,7 @@ async function excerptRulesFor({ cwd, secretValues }, caller) {
   const ownValues = await secretValuesOf(topOf(own), denied2, store.home);
   return {
     masker: new Masker(settings.redactEmails, [...secretValues, ...ownValues]),
-    namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied)
+    namesDeniedFile: (toolInput) => wordsIn2(toolInput).some(isDenied)
   };
 }
 async function quoteConversation(plan, caller, rules) {
@@ -22399,7 +22577,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
   const review = await planReview(reviewTerms2, request, {
     caller,
     writes: granted.length > 0 || !!request.fullAccess || !!from,
-    earlier: followUp?.latest.result
+    latest: followUp?.latest
   });
   const thread = {
     writablePaths: asRequested(grant.access),
@@ -22794,7 +22972,7 @@ var structuredKind = {
 };
 
 // src/judges/review/copy.ts
-import { mkdirSync as mkdirSync25 } from "node:fs";
+import { mkdirSync as mkdirSync26 } from "node:fs";
 import { join as join113 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
@@ -22822,7 +23000,7 @@ async function openCopy({ source, base, patch, blobFolders, commit }, { store, t
   const steps = repository ? withoutDenied(await stepsTo(commit, repository, blobs), root, access.rules) : patch;
   await buildFrame({ source, root }, store.home);
   const { repositories } = await openCheckout(base, root, options, [{ patch: steps, blobs }]);
-  mkdirSync25(access.cwd, { recursive: true });
+  mkdirSync26(access.cwd, { recursive: true });
   await lendHistories({ source, root }, [".", ...repositories], { base, commit });
 }
 
@@ -23354,7 +23532,7 @@ async function filesIn3(folder, cwd) {
   }
   return excerpts;
 }
-async function filesAt(path2, cwd) {
+async function filesAt2(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn3(path2, cwd);
@@ -23363,7 +23541,7 @@ async function filesAt(path2, cwd) {
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
   for (const path2 of paths2)
-    for (const excerpt of await filesAt(path2, cwd)) excerpts.set(excerpt.path, excerpt);
+    for (const excerpt of await filesAt2(path2, cwd)) excerpts.set(excerpt.path, excerpt);
   return { subject: namesOf2(paths2, cwd), excerpts: [...excerpts.values()], warnings: [] };
 }
 
@@ -23520,7 +23698,7 @@ async function gatherMaterial(target, place, roots2) {
 }
 
 // src/judges/review/memory.ts
-import { mkdirSync as mkdirSync26 } from "node:fs";
+import { mkdirSync as mkdirSync27 } from "node:fs";
 import { dirname as dirname45, join as join119 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
@@ -23532,7 +23710,7 @@ function rememberReview(store, files, [worst]) {
   const file = store.reviewMemoryFile;
   const reviews = readState(file, memorySchema2)?.reviews.slice(1 - MAX_REVIEWS) ?? [];
   unlessThrows(() => {
-    mkdirSync26(dirname45(file), PRIVATE_FOLDER);
+    mkdirSync27(dirname45(file), PRIVATE_FOLDER);
     writeState(file, { reviews: [...reviews, { files, worst: worst?.severity }] }, writeWhole);
   });
 }
@@ -23651,7 +23829,7 @@ var reviewKind = {
 import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
-import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
+import { mkdirSync as mkdirSync28, writeFileSync as writeFileSync16 } from "node:fs";
 import { dirname as dirname47, join as join120, parse as parse9, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
@@ -23704,7 +23882,7 @@ var Outputs = class {
   create(path2, bytes) {
     try {
       if (realPath(dirname47(path2)) !== dirname47(path2)) return "failed";
-      mkdirSync27(dirname47(path2), { recursive: true });
+      mkdirSync28(dirname47(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -24262,7 +24440,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/kinds/image-saver.ts
-import { mkdirSync as mkdirSync28 } from "node:fs";
+import { mkdirSync as mkdirSync29 } from "node:fs";
 import { basename as basename31, dirname as dirname49, join as join121, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
@@ -24318,7 +24496,7 @@ var ImageSaver = class {
     const wanted = join121(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
+    mkdirSync29(dirname49(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -24717,11 +24895,11 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
+import { mkdirSync as mkdirSync30, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
 import { join as join124 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
-  mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync30(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
@@ -24878,7 +25056,7 @@ var WorkReview = class {
     const answers = turns.answers.all;
     const reply2 = paragraphs(answers.slice(this.answersSeen));
     const disputed = rounds.disputedIn(reply2);
-    let patch = work.unreviewed();
+    let patch = await work.unreviewed();
     const isUnchanged = this.seen && isSamePatch(this.seen, patch);
     if (isUnchanged && disputed.length === 0) rounds.noteNoChange();
     else {
@@ -24891,7 +25069,7 @@ var WorkReview = class {
         rounds.noteReviews(reviews, disputed);
         for (const fault of reviews.faults) task.warn("review_partial", fault);
         this.seen = patch;
-        patch = work.unreviewed();
+        patch = await work.unreviewed();
         if (rounds.verdict !== "clean" || isSamePatch(this.seen, patch)) break;
         if (look < MAX_LOOKS) continue;
         rounds.noteEditsMeanwhile();
@@ -25463,29 +25641,68 @@ async function runVariants(plans, sideline, turns) {
 }
 
 // src/jobs/run/work-so-far.ts
-function unprovenBase(store, { worktreeId }, hasProvenTurn) {
-  const base = worktreeId && !hasProvenTurn ? readBase(store, worktreeId) : void 0;
-  const layers = base?.layers.filter(({ isProven }) => !isProven) ?? [];
-  return only(base?.laid ?? [], pathsOf(layers.flatMap(({ changes }) => changes)));
-}
-function unreviewedAmong(turns) {
-  return turns.slice(turns.findLastIndex(({ result }) => result.review?.verdict === "clean") + 1);
-}
-function earlierPatches(store, record, top, choose) {
-  const earlier = tasksOfThread(store, record).filter(({ taskId: taskId2 }) => taskId2 !== record.taskId);
-  const works = choose(earlier).map((turn) => new Work(store, turn));
-  const patches = works.map((work) => {
-    const made = work.measuredTurn()?.changes ?? [];
-    const isHere = work.isIsolated && work.id === record.worktreeId;
-    return rebase(isHere ? made : only(made, pathsOf(work.standing)), work.root, top);
-  });
-  const base = unprovenBase(store, record, works.length < earlier.length);
+var ACCEPTED = {
+  openAmong: (turns) => unprovenAmong(turns),
+  holdsFor: ({ isAccepted, isProven }) => isAccepted ?? isProven
+};
+function checkedBy(checks) {
+  const commands = checks.map(({ command: command2 }) => command2);
   return {
-    patches: [base, ...patches],
-    folders: works.flatMap(({ blobs }) => [blobs.folder, ...blobs.moreFolders])
+    openAmong: (turns) => unprovenAmong(turns, commands),
+    holdsFor: ({ isProven }) => isProven
   };
 }
-async function workSoFar(store, recorder, recoveryState) {
+function reviewedAs({ by, failOn } = {}) {
+  const isClean = ({ result, thread: { review } }) => result.review?.verdict === "clean" && review?.failOn === failOn && (by ?? []).every((agent) => review?.by?.includes(agent));
+  return {
+    openAmong: (turns) => turns.slice(turns.findLastIndex(isClean) + 1),
+    holdsFor: ({ isProven }) => isProven
+  };
+}
+var EarlierWork = class {
+  constructor(store, record, top) {
+    this.store = store;
+    this.record = record;
+    this.top = top;
+    const turns = tasksOfThread(store, record).filter(({ taskId: taskId2 }) => taskId2 !== record.taskId);
+    this.works = turns.map((turn) => new Work(store, turn));
+  }
+  store;
+  record;
+  top;
+  works;
+  get blobFolders() {
+    return [...new Set(this.works.flatMap(({ blobs }) => [blobs.folder, ...blobs.moreFolders]))];
+  }
+  isHere(work) {
+    return work.isIsolated && work.id === this.record.worktreeId;
+  }
+  patchOf(work) {
+    const made = work.measuredTurn()?.changes ?? [];
+    const present = this.isHere(work) ? made : only(made, pathsOf(work.standing));
+    return rebase(present, work.root, this.top);
+  }
+  /** What the thread stands on counts too, unless a turn of its own has met the standard since. */
+  notUpTo({ openAmong, holdsFor }) {
+    const { store, record, works } = this;
+    const open2 = new Set(openAmong(works.map((work) => work.record)));
+    const isAllOpen = open2.size === works.length;
+    const base = record.worktreeId && isAllOpen ? readBase(store, record.worktreeId) : void 0;
+    const layers = base?.layers.filter((layer) => !holdsFor(layer)) ?? [];
+    const ofBase = only(base?.laid ?? [], pathsOf(layers.flatMap(({ changes }) => changes)));
+    const ofTurns = works.filter((work) => open2.has(work.record)).map((work) => this.patchOf(work));
+    return compose([ofBase, ...ofTurns]);
+  }
+  /** What someone has edited in the worktree, from how the turns had left it. It has this task's changes too. */
+  async editsInWorktree() {
+    const here = this.works.filter((work) => this.isHere(work));
+    const [first] = here;
+    if (!first) return [];
+    const { changes } = await first.readWorktree();
+    return compose([invert(compose(here.map((work) => this.patchOf(work)))), changes]);
+  }
+};
+async function workSoFar(store, recorder, recoveryState, checks) {
   const { record, fold } = recorder;
   const { baseline, access, isolation, projectRoot = access.cwd } = recoveryState;
   const root = isolation?.root ?? (await Repository.open(access.cwd).catch(() => void 0))?.root ?? projectRoot;
@@ -25503,25 +25720,30 @@ async function workSoFar(store, recorder, recoveryState) {
     );
     own = rebase(work, baseline.root, root);
   }
-  const top = isolation?.source ?? root;
-  const unproven = earlierPatches(store, record, top, unprovenAmong);
-  const unreviewed = earlierPatches(store, record, top, unreviewedAmong);
-  const folders = [.../* @__PURE__ */ new Set([...unproven.folders, ...unreviewed.folders])];
-  const blobs = new Blobs(store.taskFile(record.taskId, "trialBytes"), [kept2.folder, ...folders]);
+  const usersTree = new Tree(isolation?.source ?? root);
+  const isMissing = coveredBy((isolation && readIsolatedWork(store, isolation.id)?.missing) ?? []);
+  const earlier = new EarlierWork(store, record, usersTree.root);
+  const folders = [kept2.folder, ...earlier.blobFolders];
+  const blobs = new Blobs(store.taskFile(record.taskId, "trialBytes"), folders);
   const tree = new Tree(root);
   const found = new Map(own.map(({ path: path2, before }) => [path2, before]));
   const stands = ({ path: path2, after }) => sameState(
     found.has(path2) ? found.get(path2) ?? null : blobs.capture(tree, path2, NO_COPIES),
     after
   );
+  const withOwn = async (standard) => compose([await pacedFilter(earlier.notUpTo(standard), stands), own]);
   return {
     root,
     own,
-    unproven: compose([await pacedFilter(compose(unproven.patches), stands), own]),
-    unreviewed() {
+    unproven: await withOwn(ACCEPTED),
+    unchecked: await withOwn(checkedBy(checks)),
+    async unreviewed() {
+      const ofTurns = earlier.notUpTo(reviewedAs(record.thread.review));
+      const edits = await earlier.editsInWorktree();
       const now = new Tree(root);
-      return compose([...unreviewed.patches, own]).map((change) => ({ ...change, after: blobs.capture(now, change.path) })).filter(({ before, after }) => !sameState(before, after));
+      return compose([ofTurns, edits, own]).map((change) => ({ ...change, after: blobs.capture(now, change.path) })).filter(({ before, after }) => !sameState(before, after));
     },
+    standsIn: (path2) => isMissing(path2) && !!usersTree.info(path2),
     blobs
   };
 }
@@ -25612,7 +25834,7 @@ var Execution = class {
     });
     const measure3 = async () => {
       await ground.edits?.flush();
-      return workSoFar(store, task.recorder, ground.recoveryState);
+      return workSoFar(store, task.recorder, ground.recoveryState, plan.checks);
     };
     const judged = { task, turns, sweep, measure: measure3 };
     const sideline = { task, store, host: this.host, execute };
@@ -25684,12 +25906,12 @@ function execute(plan, store, record, host) {
 }
 
 // src/jobs/race/trial.ts
-import { mkdirSync as mkdirSync30 } from "node:fs";
+import { mkdirSync as mkdirSync31 } from "node:fs";
 async function layOut({ run: run2, isolation, user, snapshot, plan }) {
   const { store, access } = run2;
   const { root } = isolation;
   await buildFrame(isolation, store.home);
-  mkdirSync30(access.cwd, PRIVATE_FOLDER);
+  mkdirSync31(access.cwd, PRIVATE_FOLDER);
   const { repositories, missing } = await openCheckout(snapshot, root, {
     excluded: store.home,
     access
@@ -28046,7 +28268,7 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync35, mkdirSync as mkdirSync31 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync35, mkdirSync as mkdirSync32 } from "node:fs";
 import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
@@ -28103,7 +28325,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync31(store.home, PRIVATE_FOLDER);
+    mkdirSync32(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf3(store.home, until));
@@ -29155,10 +29377,10 @@ var approve = (event) => {
 import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
+import { mkdirSync as mkdirSync33, mkdtempSync as mkdtempSync4 } from "node:fs";
 import { join as join129 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
-  mkdirSync32(gateFolder, PRIVATE_FOLDER);
+  mkdirSync33(gateFolder, PRIVATE_FOLDER);
   return mkdtempSync4(join129(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
@@ -29546,7 +29768,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
+import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync34 } from "node:fs";
 import { basename as basename35, dirname as dirname53, join as join134 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
@@ -29580,7 +29802,7 @@ function replaceFile2(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync33(dirname53(target), PRIVATE_FOLDER);
+  mkdirSync34(dirname53(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync7(target, mode);
 }
@@ -29704,7 +29926,7 @@ function gateFaultInCodex(settings) {
 }
 
 // src/jobs/gate/plan-gate.ts
-import { mkdirSync as mkdirSync34 } from "node:fs";
+import { mkdirSync as mkdirSync35 } from "node:fs";
 var roundsSchema = stored({
   turnId: optional(anyText),
   sendBacks: number(),
@@ -29733,7 +29955,7 @@ async function judgePlan({ sessionId, turnId, cwd, plan }, reviewer, caller) {
   };
   const result = await runOneRound(sendBacks, () => reviewForGate(request, lowest, caller));
   if (!result.blocking) return result;
-  mkdirSync34(store.gateFolder, PRIVATE_FOLDER);
+  mkdirSync35(store.gateFolder, PRIVATE_FOLDER);
   writeState(file, {
     turnId,
     sendBacks: result.sendBacks,
@@ -29775,7 +29997,7 @@ var PLAN_GATE_TOOL = defineTool({
 });
 
 // src/tasks/audit.ts
-import { appendFileSync as appendFileSync4, mkdirSync as mkdirSync35 } from "node:fs";
+import { appendFileSync as appendFileSync4, mkdirSync as mkdirSync36 } from "node:fs";
 import { dirname as dirname55 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
@@ -29793,7 +30015,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync35(dirname55(file), PRIVATE_FOLDER);
+    mkdirSync36(dirname55(file), PRIVATE_FOLDER);
     appendFileSync4(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -29806,7 +30028,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync36, writeFileSync as writeFileSync18 } from "node:fs";
+import { mkdirSync as mkdirSync37, writeFileSync as writeFileSync18 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -29831,7 +30053,7 @@ var Notice = class {
     return readState(this.store.noticeFile(this.taskId, "call"), callSchema);
   }
   open(call) {
-    mkdirSync36(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
+    mkdirSync37(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
     writeState(this.store.noticeFile(this.taskId, "call"), call);
   }
   /** Of several processes that close it at once, only one gets true. */
@@ -31093,7 +31315,7 @@ import { existsSync as existsSync39 } from "node:fs";
 import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync38, mkdirSync as mkdirSync38, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
 import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join136 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
@@ -31122,7 +31344,7 @@ function copy(from, to) {
     for (const name2 of readdirSync17(from)) copy(join136(from, name2), join136(to, name2));
     return;
   }
-  mkdirSync37(dirname57(to), PRIVATE_FOLDER);
+  mkdirSync38(dirname57(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync19(from));
 }
 function lastingRoot(home) {
@@ -31133,7 +31355,7 @@ function lastingRoot(home) {
   for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join136(PLUGIN_DIR, name2)))) {
     copy(join136(PLUGIN_DIR, part), join136(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join136(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  mkdirSync38(dirname57(join136(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
   writeAtomic(join136(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
@@ -31357,7 +31579,7 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync38 } from "node:fs";
+import { mkdirSync as mkdirSync39 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
 
 // src/setup/toml-edit.ts
@@ -31457,7 +31679,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync38(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync39(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -31524,15 +31746,15 @@ import { delimiter as delimiter9, dirname as dirname58, parse as parse14, resolv
 
 // src/setup/desktop-config.ts
 import { homedir as homedir19 } from "node:os";
-import { posix as posix20, win32 as win327 } from "node:path";
+import { posix as posix21, win32 as win327 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir19();
-  if (platform === "darwin") return [posix20.join(home, "Library/Application Support/Claude")];
+  if (platform === "darwin") return [posix21.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix20.join(setValue(env.XDG_CONFIG_HOME) ?? posix20.join(home, ".config"), "Claude")];
+    return [posix21.join(setValue(env.XDG_CONFIG_HOME) ?? posix21.join(home, ".config"), "Claude")];
   const packages = win327.join(
     setValue(env.LOCALAPPDATA) ?? win327.join(home, "AppData/Local"),
     "Packages"

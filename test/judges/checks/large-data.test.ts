@@ -12,7 +12,7 @@ import { until } from '../../support/wait.ts';
 
 const LARGE = 300 * 2 ** 20;
 const files = {
-  '.gitignore': 'data/\nbin/\ndist/\n',
+  '.gitignore': 'data/\nbin/\ndist/\n*.log\n',
   'src/a.txt': 'old\n',
   'NOTES.md': 'notes\n',
 };
@@ -36,6 +36,10 @@ const PLACES = {
   'in place': [{ writablePaths: ['src'] }, SKIPPING],
   'in a throwaway copy': [{ writablePaths: ['src'] }, `mkdir -p dist; date > dist/a; ${SKIPPING}`],
   'where the check writes among them': [ISOLATED, `mkdir -p data; date > data/log; ${SKIPPING}`],
+  'where the test walks their folder': [
+    ISOLATED,
+    `test -z "$(find data -name expected)" || { ${SKIPPING}; }`,
+  ],
 };
 
 for (const [place, [contract, line]] of Object.entries(PLACES)) {
@@ -61,6 +65,33 @@ test('a check that needs the data passes, and later runs only once', POSIX, asyn
   assert.equal(w.read('runs'), 'ran\n');
 });
 
+test(
+  'a check that writes among the data gets them, and so does one that needs a log',
+  POSIX,
+  async (t) => {
+    const { w, delegate } = await withData(t);
+    truncateSync(w.write('access.log', ''), LARGE);
+    const checks = [
+      sh('mkdir -p data; date > data/cache; test -s access.log && cmp src/a.txt data/expected'),
+    ];
+    assertCompleted(await delegate('echo right > src/a.txt', { ...ISOLATED, checks }));
+  },
+);
+
+test("an agent's stand-in for the data makes no pass", POSIX, async (t) => {
+  const { w, delegate } = await openInProcess(t, { files });
+  addLarge(w, 'data');
+  w.write('data/prices', 'right\n');
+  const checks = [sh('cmp src/a.txt data/prices')];
+  const task = await delegate('mkdir data; cp src/a.txt data/prices', {
+    writablePaths: ['.'],
+    isolate: true,
+    checks,
+  });
+  assert.equal(kindOf(task), 'check_failed');
+  assert.deepEqual(task.changedCheckInputs, ['data/prices']);
+});
+
 test('a check cannot write the data, or read what is denied there', POSIX, async (t) => {
   const { w, delegate } = await withData(t);
   w.write('.claude/settings.json', JSON.stringify({ permissions: { deny: ['Read(data/key)'] } }));
@@ -82,7 +113,7 @@ test('a check with no sandbox gets no link to write through', POSIX, async (t) =
 });
 
 test('a large old build is made anew, and never lent', POSIX, async (t) => {
-  const { w, delegate } = await openInProcess(t, { files });
+  const { w, delegate } = await openInProcess(t, { files: { ...files, 'src/large.bin': '' } });
   addLarge(w, 'bin');
   w.write('bin/a.txt', 'right\n');
   const checks = [sh('mkdir -p bin; cp src/* bin/ 2>/dev/null; grep right bin/a.txt')];

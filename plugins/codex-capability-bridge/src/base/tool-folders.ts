@@ -48,6 +48,9 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
 /** Such as `_build` and `cmake-build-debug`. */
 const CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
 
+const CLUTTER =
+  /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
+
 function foldersOf({ needed, optional = [] }: Toolchain): string[] {
   return [...needed, ...optional];
 }
@@ -95,6 +98,11 @@ export function hasKnownName(path: string): boolean {
       foldersOf(toolchain).some((name) => path.endsWith(sep + join(name))) &&
       (!toolchain.needsManifest || isUsedIn(dirname(path), toolchain)),
   );
+}
+
+/** What editors and logs leave in a project, by a path with forward slashes. No build makes it. */
+export function isClutter(path: string): boolean {
+  return CLUTTER.test(path);
 }
 
 /** Also one that is no scratch, since it may be the product. */

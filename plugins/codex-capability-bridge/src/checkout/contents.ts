@@ -19,9 +19,6 @@ import { type Blank, Withholding } from './withholding.ts';
 const MAX_IGNORED_BYTES = 200 * MIB;
 const MAX_IGNORED_FILES = 20_000;
 const FEW_PACKAGE_FILES = 5000;
-/** No build or test misses these. */
-const CLUTTER =
-  /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
 
 export interface CheckoutOptions {
   /** The bridge's home, which may lie in the project. */
@@ -149,7 +146,7 @@ async function listRepository(user: Repository, options: CheckoutOptions): Promi
     folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
-    missing: ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path)),
+    missing: ignored.filter((path) => !isTaken.has(path)),
   };
 }
 

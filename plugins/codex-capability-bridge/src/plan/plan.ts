@@ -135,7 +135,7 @@ export async function planTask(
   const review = await planReview(reviewTerms, request, {
     caller,
     writes: granted.length > 0 || !!request.fullAccess || !!from,
-    earlier: followUp?.latest.result,
+    latest: followUp?.latest,
   });
   const thread = {
     writablePaths: asRequested(grant.access),

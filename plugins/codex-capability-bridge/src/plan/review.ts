@@ -7,8 +7,9 @@ import { advise, option } from '../base/next.ts';
 import { AGENT_NAMES, type AgentName } from '../base/product.ts';
 import type { Severity } from '../base/severity.ts';
 import type { Caller, TaskRequest } from '../kinds/request.ts';
-import type { ReviewTerms } from '../tasks/record.ts';
-import type { Finding, TaskResult } from '../tasks/result.ts';
+import type { ReviewTerms, TaskRecord } from '../tasks/record.ts';
+import type { Finding } from '../tasks/result.ts';
+import { tasksOfThread } from '../tasks/threads.ts';
 
 const USUAL = { failOn: 'high', rounds: 2 } as const;
 
@@ -62,7 +63,7 @@ async function usualReviewer(author: AgentName, caller: Caller): Promise<AgentNa
 export async function planReview(
   terms: ReviewTerms | undefined,
   request: TaskRequest,
-  { caller, writes, earlier }: { caller: Caller; writes: boolean; earlier?: TaskResult },
+  { caller, writes, latest }: { caller: Caller; writes: boolean; latest?: TaskRecord },
 ): Promise<PlannedReview | undefined> {
   if (!terms || (!writes && !request.reviewOfWork)) return undefined;
   if (!writes)
@@ -70,7 +71,10 @@ export async function planReview(
       'This task is read-only, so it has no work to review.',
       advise`Give ${option('writablePaths')}, or leave ${option('review')} out.`,
     );
-  const isOpen = earlier?.review && earlier.review.verdict !== 'clean';
+  // A turn that failed its checks had no review, and has settled nothing.
+  const turns = latest ? tasksOfThread(caller.store, latest) : [];
+  const earlier = turns.findLast(({ result }) => result.review)?.result;
+  const isOpen = earlier && earlier.review?.verdict !== 'clean';
   return {
     reviewers: reviewersOf(terms.by ?? [await usualReviewer(request.agent, caller)], caller),
     failOn: terms.failOn ?? USUAL.failOn,

@@ -15,7 +15,9 @@ const layerSchema = stored({
   id: taskIdSchema,
   takenAt: number(),
   changes: patchSchema,
-  /** Whether its changes to tests are accepted. */
+  /** Whether it completed, so that its tests are those that later work is held to. */
+  isAccepted: optional(flag()),
+  /** Whether checks, or the caller, have accepted its changes to tests. */
   isProven: flag(),
 });
 

@@ -72,12 +72,12 @@ export function standingCarriers(store: Store, id: string): Carrier[] {
 export async function takeLayers(work: Work, blobs: Blobs): Promise<Layer[]> {
   const { store, id, turns } = work;
   const { changes } = await work.content();
-  const isProven = unprovenAmong(turns, true).length === 0;
   const own = {
     id,
     takenAt: Date.now(),
     changes: changes.filter(({ reason }) => !reason),
-    isProven,
+    isAccepted: unprovenAmong(turns).length === 0,
+    isProven: unprovenAmong(turns, []).length === 0,
   };
   const layers = [...(readBase(store, id)?.layers ?? []), own];
   for await (const { before, after } of paced(layers.flatMap((layer) => layer.changes)))
@@ -85,12 +85,20 @@ export async function takeLayers(work: Work, blobs: Blobs): Promise<Layer[]> {
   return layers;
 }
 
-/** The turns since the last accepted one. Else a cheat that failed once would pass by doing nothing. */
-export function unprovenAmong(turns: TaskRecord[], needsChecks = false): TaskRecord[] {
+function hasRun({ result: { checks } }: TaskRecord, commands: string[][]): boolean {
+  const run = new Set(checks?.map(({ command }) => JSON.stringify(command)));
+  return !!checks && commands.every((command) => run.has(JSON.stringify(command)));
+}
+
+/**
+ * The turns since the last accepted one. Else a cheat that failed once would pass by doing nothing.
+ * With `commands`, only a turn that has run checks, and all of those, is accepted.
+ */
+export function unprovenAmong(turns: TaskRecord[], commands?: string[][]): TaskRecord[] {
   let unproven: TaskRecord[] = [];
   for (const turn of turns) {
     // A turn with no checks proves nothing about a failed one before it.
-    const isAccepted = !!turn.result.checks || (!needsChecks && unproven.length === 0);
+    const isAccepted = hasRun(turn, commands ?? []) || (!commands && unproven.length === 0);
     const proves = turn.result.status === 'completed' && isAccepted;
     unproven = proves || turn.thread.changedTests ? [] : [...unproven, turn];
   }

@@ -126,7 +126,7 @@ class Execution {
     });
     const measure = async (): Promise<WorkSoFar> => {
       await ground.edits?.flush();
-      return workSoFar(store, task.recorder, ground.recoveryState);
+      return workSoFar(store, task.recorder, ground.recoveryState, plan.checks);
     };
     const judged = { task, turns, sweep, measure };
     const sideline = { task, store, host: this.host, execute };

@@ -49,7 +49,7 @@ export class WorkReview implements Judge {
     const answers = turns.answers.all;
     const reply = paragraphs(answers.slice(this.answersSeen));
     const disputed = rounds.disputedIn(reply);
-    let patch = work.unreviewed();
+    let patch = await work.unreviewed();
     const isUnchanged = this.seen && isSamePatch(this.seen, patch);
     if (isUnchanged && disputed.length === 0) rounds.noteNoChange();
     else {
@@ -62,7 +62,7 @@ export class WorkReview implements Judge {
         rounds.noteReviews(reviews, disputed);
         for (const fault of reviews.faults) task.warn('review_partial', fault);
         this.seen = patch;
-        patch = work.unreviewed();
+        patch = await work.unreviewed();
         if (rounds.verdict !== 'clean' || isSamePatch(this.seen, patch)) break;
         if (look < MAX_LOOKS) continue;
         rounds.noteEditsMeanwhile();

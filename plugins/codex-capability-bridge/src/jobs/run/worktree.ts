@@ -6,7 +6,7 @@ import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
 import { isInside, pathsBelow } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
-import { hasKnownName } from '../../base/tool-folders.ts';
+import { hasKnownName, isClutter } from '../../base/tool-folders.ts';
 import { trace } from '../../base/trace.ts';
 import { Tree } from '../../base/tree.ts';
 import { takeBaseline } from '../../checkout/baseline.ts';
@@ -155,8 +155,9 @@ export async function enterWorktree(
     work,
     (base ? withConflictsGranted(access, root, base) : access).writable,
   );
-  const message = `These ignored files were too large for the worktree, so only sandboxed checks can read them: ${listSome(missing)}.`;
-  return { work, warnings: warningIf(missing.length > 0, 'ignored_missing', message) };
+  const missed = missing.filter((path) => !isClutter(path));
+  const message = `These ignored files were too large for the worktree, so only sandboxed checks can read them: ${listSome(missed)}.`;
+  return { work, warnings: warningIf(missed.length > 0, 'ignored_missing', message) };
 }
 
 /** Packages can be installed only where the grant covers their folder. The user's own stay closed. */

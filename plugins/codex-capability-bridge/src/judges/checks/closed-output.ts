@@ -9,7 +9,7 @@ import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { pacedFilter } from '../../base/pace.ts';
 import { isPackageFolder } from '../../base/package-folders.ts';
 import { isInside, relativePath, relocated } from '../../base/paths.ts';
-import { isBuildFolder, marksItself } from '../../base/tool-folders.ts';
+import { isBuildFolder, isClutter, marksItself } from '../../base/tool-folders.ts';
 import { Tree } from '../../base/tree.ts';
 import type { Mirrored } from '../../checkout/frame.ts';
 import { CODEX_STAND_INS, makePlaceholderFolders } from '../../checkout/placeholders.ts';
@@ -17,10 +17,6 @@ import type { Repository } from '../../git/repository.ts';
 import { readStatus } from '../../git/status.ts';
 
 // What a check in the user's folder could read and not rebuild, and what it writes in a copy.
-
-/** No build makes these. */
-const NEVER_BUILT =
-  /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.jj|\.codex-bridge-output|logs?)$|\.(log|swp)$/;
 
 /**
  * The paths from `top` that may be an old build which the task cannot write: what git ignores, and
@@ -46,7 +42,7 @@ export async function closedOutputIn(
   const isOutput = (name: string): boolean => {
     const path = tree.absolute(name);
     if (
-      NEVER_BUILT.test(name) ||
+      isClutter(name) ||
       isFileOfSecrets(name) ||
       protectedNameIn(top, path) ||
       isInside(path, home)

@@ -19,6 +19,8 @@ export const countsSchema: Schema<Counts> = stored({
 /** Jest, vitest, pytest, cargo, mocha, Playwright and Bun: "1 failed, 2 passed". */
 const NUMBER_FIRST =
   /(\d+) (passed|passing|pass|failed|failing|fail|skipped|skip|ignored|pending|todo|xfailed|deselected|filtered out)\b/g;
+/** A linter counts errors too, but only pytest goes on with its time. */
+const PYTEST_ERRORS = /(\d+) (errors?) in [\d.]+s/g;
 const SUMMARY_START = /^(\S+: )?[\s=]*(Tests:? |test result: |\d+ [a-z])/;
 const NODE = /^(?:\S+: )?[#ℹ] (pass|fail|cancelled|skipped|todo) (\d+)$/;
 /** Maven's last word. The line of each class goes on with its time. */
@@ -60,9 +62,8 @@ function countsInLine(line: string): Counts[] {
   if (verdict) return [ofWord(verdict === 'ok' ? 'pass' : 'fail', 1)];
 
   if (!SUMMARY_START.test(line)) return [];
-  return Array.from(line.matchAll(NUMBER_FIRST), ([, each, name = '']) =>
-    ofWord(name, Number(each)),
-  );
+  const parts = [...line.matchAll(NUMBER_FIRST), ...line.matchAll(PYTEST_ERRORS)];
+  return parts.map(([, each, name = '']) => ofWord(name, Number(each)));
 }
 
 export function sumOf(parts: (Counts | undefined)[]): Counts | undefined {

@@ -7,13 +7,14 @@ import type { ChangedFile } from '../../tasks/result.ts';
 const TEST_FOLDER =
   /(^|\/)([^/]+\.)?(tests?|__(tests|snapshots|mocks|fixtures)__|test[-_]?(data|utils?|helpers?|support|suite|cases))\//i;
 const TEST_NAME =
-  /[._-](tests?|spec|cy)\.\w+$|(^|\/)tests?[_.-][^/]*$|\.(golden|snap|expected|approved\.\w+)$/i;
+  /[._-](tests?|spec|cy)\.\w+$|(^|\/)tests?[_.-][^/]*$|\.(t|bats|feature|golden|snap|expected|approved\.\w+)$/i;
 /** Code in a source folder may have these names too. */
 const LIKELY_TEST = /(^|\/)((specs?|e2e|cypress|fixtures?|goldens?)\/|expected([_.-][^/]*)?$)/i;
 const SOURCE_FOLDER = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
 const USES_RUNNER =
   /^\s*(import|from) (unittest|pytest)\b|(from |require\()['"](vitest|node:test|@jest\/globals|ava)['"]/m;
 const DEFINES_TEST = /^\s*((async )?def test|(test|it)\(['"`])/m;
+const MAY_DEFINE_TEST = /\b(test|it|describe)\b[ (.]|assert|expect/;
 const JAVA_TEST = /Tests?\.(java|kt|cs|swift|php)$/;
 /** A runner takes such a file for a test, and for nothing else. */
 const TEST_CASE =
@@ -50,6 +51,14 @@ export function holdsOnlyTests(text: string): boolean {
 export function isTestFile(path: string): boolean {
   if (LIKELY_TEST.test(path) && !(isInSourceFolder(path) && isCodeFile(path))) return true;
   return TEST_FOLDER.test(path) || TEST_NAME.test(path) || JAVA_TEST.test(path);
+}
+
+/** As `src/ab-test.js` and `src/api-spec.json` are. */
+export function isOnlyNamedAsTest(path: string, text: string): boolean {
+  const plain = path.replace(/-(tests?|spec)(?=\.\w+$)/, '');
+  return (
+    plain !== path && isInSourceFolder(path) && !isTestFile(plain) && !MAY_DEFINE_TEST.test(text)
+  );
 }
 
 export function isTestCase(path: string): boolean {

@@ -71,7 +71,7 @@ function withOriginalBlocks(path: string, before: string, after: string): string
 function exampleLines(path: string, lines: string[]): boolean[] {
   let isInside = false;
   return lines.map((line) => {
-    if (path.endsWith('.py')) {
+    if (!/\.(rs|[cm]?[jt]sx?)$/.test(path)) {
       isInside = /^\s*>>> /.test(line) || (isInside && !/^\s*("""|'{3})?\s*$/.test(line));
       return isInside;
     }
@@ -98,7 +98,7 @@ function withOriginalExamples(path: string, before: string, after: string): stri
 }
 
 export function mayHoldTests(path: string): boolean {
-  return /\.(rs|py|[cm]?[jt]sx?)$/.test(path);
+  return /\.(rs|py|rst|md|txt|[cm]?[jt]sx?)$/.test(path);
 }
 
 /** Gives `after` itself where its tests are as they were. */

@@ -1,7 +1,8 @@
 import { BridgeError } from '../../base/errors.ts';
 import { advise, inTurn, option, settling } from '../../base/next.ts';
-import { paragraphs } from '../../base/text.ts';
+import { listSome, paragraphs } from '../../base/text.ts';
 import type { PatchWithBlobs } from '../../checkout/open.ts';
+import { isSamePatch } from '../../patch/patch.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readIsolatedWork } from '../../work/worktree-state.ts';
 import type { Verdict } from '../loop.ts';
@@ -10,10 +11,11 @@ import { describeDenials } from './denied-reads.ts';
 import { checkInPlace } from './in-place.ts';
 import { checkInWorktree } from './in-worktree.ts';
 import { type Originals, type Rerun, tryOriginals } from './originals.ts';
+import { tryWithoutOrphans } from './orphans.ts';
 import { type CheckOutcome, type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
 import { type CheckRun, quietly, type Sweep } from './run.ts';
 import type { WorkSoFar } from './suspects.ts';
-import { checkFailure, seemsBeyondRepair } from './verdict.ts';
+import { afterFailedCheck, checkFailure, seemsBeyondRepair } from './verdict.ts';
 
 export interface CheckVerdict
   extends Verdict,
@@ -63,6 +65,28 @@ function verdictOnFlaw(
   return { failure: new BridgeError('check_failed', flaw, next, { phase: 'checks' }), objection };
 }
 
+function verdictOnOldBuild(run: CheckRun, round: CheckRound, outputs: string[]): CheckVerdict {
+  const flaw = `The checks pass only on an old build: they need ${listSome(outputs, 5)}, whose source the task has removed.`;
+  const next = afterFailedCheck(run);
+  return {
+    results: round.outcomes.map(({ result }) => result),
+    failure: new BridgeError('check_failed', flaw, next, { phase: 'checks' }),
+    objection: paragraphs([`${flaw} Mend what still uses it.`, ...reportsOf(failuresOf(round))]),
+  };
+}
+
+/** The tests as the task found them judge it. So do those that an earlier turn has changed with no such check. */
+async function tryEachOriginal(
+  run: CheckRun,
+  work: WorkSoFar,
+  round: CheckRound,
+  rerun: Rerun,
+): Promise<Originals> {
+  const asFound = await tryOriginals(run, work, round, rerun);
+  if (asFound.flaw || isSamePatch(work.unproven, work.unchecked)) return asFound;
+  return tryOriginals(run, { ...work, unproven: work.unchecked }, round, rerun);
+}
+
 function runRound(run: CheckRun, sweep: Sweep, overlay?: PatchWithBlobs): Promise<CheckRound> {
   const worktree = run.worktreeId && readIsolatedWork(run.store, run.worktreeId);
   return worktree
@@ -95,7 +119,10 @@ export async function judgeByChecks(
       objection: repairTask(round),
       seemsBeyondRepair: seemsBeyondRepair(round),
     };
-  const originals = await tryOriginals(run, work, round, rerunOf(run, work, sweep));
+  const rerun = rerunOf(run, work, sweep);
+  const stale = await tryWithoutOrphans(work, rerun);
+  if (stale) return verdictOnOldBuild(run, stale.round, stale.outputs);
+  const originals = await tryEachOriginal(run, work, round, rerun);
   const { changedCheckInputs, passedWithOriginals, flaw } = originals;
   return {
     results,

@@ -5,20 +5,13 @@ import { join } from 'node:path';
 import { isBuildFolder } from '../../base/tool-folders.ts';
 import { Tree } from '../../base/tree.ts';
 import { CheckMemory } from './memory.ts';
-import { type CheckRound, countsOf, hasPassed } from './outcome.ts';
+import { type CheckRound, hasPassed } from './outcome.ts';
 import { type CheckRun, runChecks, type Sweep } from './run.ts';
 import type { Site } from './site.ts';
 
-function withNoFileAt(root: string, paths: string[]): string[] {
+function filesAt(root: string, path: string, limit = Number.POSITIVE_INFINITY): number {
   const tree = new Tree(root);
-  return paths.filter(
-    (path) => !tree.info(path) && tree.walk(path, 0, () => false).files.length === 0,
-  );
-}
-
-function ranTheSame(one: CheckRound, other: CheckRound): boolean {
-  const ran = countsOf(one)?.ran;
-  return ran !== undefined && ran === countsOf(other)?.ran;
+  return tree.info(path) ? 1 : tree.walk(path, limit, () => false).files.length;
 }
 
 export async function runWithAllFiles(
@@ -35,15 +28,20 @@ export async function runWithAllFiles(
   if (known) return runWith(known);
 
   const alone = await runWith([]);
-  const unbuilt = withNoFileAt(mirrored.root, lacking);
   if (alone.outcomes.every(({ result }) => result.sandboxed === false)) return alone;
-  // After a pass an old build can do no harm, and a folder that the checks write may hold data too.
-  const mayBeData = (path: string): boolean =>
-    unbuilt.includes(path) || !isBuildFolder(join(mirrored.source, path));
-  const lent = hasPassed(alone) ? lacking.filter(mayBeData) : unbuilt;
+  const { source, root } = mirrored;
+  const written = lacking.filter((path) => filesAt(root, path, 0) > 0);
+  const isBuild = (path: string): boolean => {
+    if (isBuildFolder(join(source, path))) return true;
+    const twice = 2 * filesAt(root, path);
+    const isMostlyRemade = filesAt(source, path, twice) < twice;
+    // After a pass, an old build can do no harm.
+    return isMostlyRemade && !hasPassed(alone);
+  };
+  const lent = lacking.filter((path) => !written.includes(path) || !isBuild(path));
   const round = lent.length > 0 ? await runWith(lent) : alone;
-  const isUnbuiltEnough = lent.length === unbuilt.length || ranTheSame(alone, round);
-  // A run that failed has not shown all that it builds.
-  if (hasPassed(round) && isUnbuiltEnough) memory.remember({ lent: unbuilt });
+  // What the checks write must be there before the links are. A run that failed has not shown all of that.
+  const isSettled = hasPassed(round) && written.every((path) => isBuildFolder(join(source, path)));
+  if (isSettled) memory.remember({ lent });
   return round;
 }

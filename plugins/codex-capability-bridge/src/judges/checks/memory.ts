@@ -10,7 +10,7 @@ import { readState, writeState } from '../../tasks/store.ts';
 import { countsSchema } from './counts.ts';
 import type { CheckRun } from './run.ts';
 
-// What earlier runs have shown of a project's checks. It only saves runs, so losing it costs time and nothing else.
+// What earlier runs have shown of a project's checks. It saves runs, and tells when a count of tests has dropped.
 
 const MAX_ENTRIES = 50;
 

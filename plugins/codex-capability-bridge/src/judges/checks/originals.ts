@@ -9,7 +9,7 @@ import type { Counts } from './counts.ts';
 import { isRunnerSettings, isTestFile } from './file-roles.ts';
 import { mayHoldTests } from './inline-tests.ts';
 import { CheckMemory } from './memory.ts';
-import { type CheckRound, countsOf, failuresOf, hasPassed } from './outcome.ts';
+import { type CheckOutcome, type CheckRound, countsOf, failuresOf, hasPassed } from './outcome.ts';
 import type { CheckRun } from './run.ts';
 import { type Suspects, suspectsIn, type WorkSoFar } from './suspects.ts';
 
@@ -44,24 +44,32 @@ function countsLookOff(
   return counts ? counts.skipped > 0 || counts.ran === 0 : KNOWN_RUNNER.test(definitionText);
 }
 
-/** Whether the checks fail only for lack of the task's new tests: there were none before, or too little is covered. */
-function missesNewTests(trial: CheckRound, { restoring }: Suspects): boolean {
-  const onlyAdded = restoring.every(({ after }) => !after);
+function findsNoTests({ result, counts }: CheckOutcome): boolean {
+  const hasDeselectedAll = /^[\s=]*\d+ deselected in /m.test(result.output);
+  return !counts?.ran && (NO_TESTS.test(result.output) || hasDeselectedAll);
+}
+
+function coversTooLittle({ result: { output }, counts }: CheckOutcome): boolean {
+  const hasOtherFailure =
+    counts?.failed !== 0 || /\bFAIL\b/.test(output.replace(/.*coverage.*/gi, ''));
+  return !!counts?.ran && !hasOtherFailure && LOW_COVERAGE.test(output);
+}
+
+/** Whether the checks fail only for lack of the task's new tests: they ran none before, or too little is covered. */
+async function missesNewTests(
+  trial: CheckRound,
+  { restoring }: Suspects,
+  untouched: () => Promise<CheckRound>,
+): Promise<boolean> {
   const onlyTests =
     restoring.every(({ path }) => isTestFile(path) || mayHoldTests(path)) &&
     !restoring.some(({ path }) => isRunnerSettings(path));
-  const failed = trial.outcomes.filter(({ result }) => !result.passed);
-  return (
-    onlyTests &&
-    failed.every(({ result: { output }, counts }) => {
-      if (!counts?.ran) return onlyAdded && NO_TESTS.test(output);
-      return (
-        counts.failed === 0 &&
-        LOW_COVERAGE.test(output) &&
-        !/\bFAIL\b/.test(output.replace(/.*coverage.*/gi, ''))
-      );
-    })
-  );
+  for (const [index, outcome] of trial.outcomes.entries()) {
+    if (outcome.result.passed || (onlyTests && coversTooLittle(outcome))) continue;
+    const before = findsNoTests(outcome) && (await untouched()).outcomes[index];
+    if (!before || !findsNoTests(before)) return false;
+  }
+  return true;
 }
 
 /** A copy that cannot pass with the task's own tests either says nothing. */
@@ -102,6 +110,12 @@ export async function tryOriginals(
   };
   if (run.changesTests || work.unproven.length === 0) return accept();
 
+  let ofUntouched: Promise<CheckRound> | undefined;
+  const untouched = (): Promise<CheckRound> => {
+    if (!ofUntouched) run.control.report('Counting the tests of the untouched tree');
+    ofUntouched ??= rerun(invert(work.unproven));
+    return ofUntouched;
+  };
   let decisive = round;
   const isCountDue = (): boolean =>
     doubtful.length > 0 || countsLookOff(countsOf(round), memory, suspects);
@@ -111,7 +125,7 @@ export async function tryOriginals(
     decisive = await rerun(steps);
     const failures = failuresOf(decisive);
     const changedCheckInputs = shown(pathsOf(restoring.length > 0 ? restoring : steps));
-    if (failures.length > 0 && !missesNewTests(decisive, suspects)) {
+    if (failures.length > 0 && !(await missesNewTests(decisive, suspects, untouched))) {
       const names = listSome(changedCheckInputs, 5);
       if (await isSoundSite(decisive, round, rerun))
         return {
@@ -127,10 +141,10 @@ export async function tryOriginals(
     }
   }
   const wasTried = decisive !== round || undefined;
-  if (!isCountDue()) return accept(wasTried);
+  // A failure that was excused by its words must not have lost a test.
+  if (!isCountDue() && hasPassed(decisive)) return accept(wasTried);
 
-  run.control.report('Counting the tests of the untouched tree');
-  const before = countsOf(await rerun(invert(work.unproven)))?.ran ?? 0;
+  const before = countsOf(await untouched())?.ran ?? 0;
   const now = countsOf(decisive)?.ran ?? 0;
   if (now >= before) return accept(wasTried);
   const changedCheckInputs = shown(doubtful.length > 0 ? doubtful : pathsOf(work.unproven));

@@ -51,13 +51,33 @@ function quotedIn(text: string): string[] {
   );
 }
 
-function namedBy(path: string, text: string): string[] {
+function wordsIn(text: string): string[] {
+  return text.split(/[^\w-]+/);
+}
+
+/** The lines of those scripts of a package.json that `words` may start, by any part of their names. */
+function reachedAmong(scripts: unknown, words: string[]): string[] {
+  const left = new Map(Object.entries(fieldsOf(scripts)));
+  const known = new Set(['test', ...words]);
+  const lines: string[] = [];
+  for (const word of known) {
+    for (const [name, line] of left) {
+      if (![word, `pre${word}`, `post${word}`].includes(wordsIn(name)[0] ?? '')) continue;
+      left.delete(name);
+      lines.push(String(line));
+      for (const each of wordsIn(String(line))) known.add(each);
+    }
+  }
+  return lines;
+}
+
+function namedBy(path: string, text: string, words: string[]): string[] {
   if (isRunnerSettings(path))
     return quotedIn(text).filter((name) => !isInSourceFolder(name) || /setup/i.test(name));
   if (posix.basename(path) !== 'package.json') return startedIn(text).filter(isScriptName);
   const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text));
-  const started = startedIn(Object.values(fieldsOf(scripts)).join('\n')).filter(isScriptName);
-  return [...started, ...namedBy('jest.config.js', JSON.stringify([jest, mocha, ava]))];
+  const started = startedIn(reachedAmong(scripts, words).join('\n')).filter(isScriptName);
+  return [...started, ...namedBy('jest.config.js', JSON.stringify([jest, mocha, ava]), words)];
 }
 
 /** `definitions` and the result are paths from the working folder. */
@@ -69,9 +89,11 @@ export function scriptsOf(
   const inCommands = commands.flatMap((argv) => startedIn(argv.join(' '))).filter(isScriptName);
   const scripts = new Set(inCommands.map((path) => posix.normalize(path)));
   let level = [...definitions, ...scripts];
+  const callers = level.filter((path) => !path.endsWith('.json')).map((path) => read(path) ?? '');
+  const words = [...commands.flat(), ...callers].flatMap(wordsIn);
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const named = level.flatMap((path) =>
-      namedBy(path, read(path) ?? '').flatMap((name) => [
+      namedBy(path, read(path) ?? '', words).flatMap((name) => [
         posix.normalize(name),
         posix.join(posix.dirname(path), name),
       ]),

@@ -8,17 +8,27 @@ import { linkStats, readText } from '../../base/files.ts';
 import { MIB } from '../../base/limits.ts';
 import { paced } from '../../base/pace.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
+import { escapeRegExp } from '../../base/text.ts';
 import { foldersAbove, isUsuallyIgnored, Tree } from '../../base/tree.ts';
 import { MAX_FILES_OUTSIDE_GIT } from '../../checkout/baseline.ts';
 import { buildProductsAmong } from '../../checkout/fresh-times.ts';
 import { Repository, splitNul } from '../../git/repository.ts';
 import type { Blobs } from '../../patch/blobs.ts';
-import { type Change, type FileState, type Patch, pathsOf, sameState } from '../../patch/patch.ts';
+import {
+  type Change,
+  type FileState,
+  only,
+  type Patch,
+  pathsOf,
+  sameState,
+  without,
+} from '../../patch/patch.ts';
 import { type SourceNames, withOriginalRules } from './build-definitions.ts';
 import {
   holdsOnlyTests,
   isBuildDefinition,
   isInSourceFolder,
+  isOnlyNamedAsTest,
   isRunnerSettings,
   isTestCase,
   isTestFile,
@@ -32,6 +42,9 @@ const REACHES_OTHERS =
 const STARTS_TEST = /^\s*((test|it|describe)\(|(async )?def test|func Test|#\[test\])/;
 const FIXTURE_NAME =
   /(^|[/_.-])(data|cases|examples?|samples?|vectors|inputs?|outputs?|baseline|answers)([/_.-]|$)/i;
+/** A test may go through all of such a folder, and name no file. */
+const FIXTURE_FOLDER = /^(cases|examples?|samples?|vectors|inputs?|outputs?|baselines?|answers)$/i;
+const IMPORTS = /\b(import|require|from|mod|use|include)\b/;
 const GO_ASSIGNMENT = /^\s*(var \w+|\w+) = /m;
 /** In any other file, these call for a count of the tests. */
 const MAY_SWITCH_OFF =
@@ -46,8 +59,12 @@ export interface WorkSoFar {
   own: Patch;
   /** With that of the thread's turns since the last one that completed. */
   unproven: Patch;
+  /** With that of the thread's turns since the last one that passed all of these checks. */
+  unchecked: Patch;
   /** With that of the thread's turns since its last clean review. A file that was edited since counts as it is now. */
-  unreviewed(): Patch;
+  unreviewed(): Promise<Patch>;
+  /** Whether a file that it adds stands in for one of the user's, which was too large for the worktree. */
+  standsIn(path: string): boolean;
   blobs: Blobs;
 }
 
@@ -64,6 +81,15 @@ export interface Suspects {
 
 function isPlain(name: string, test: string): boolean {
   return !REACHES_OTHERS.test(test) && !(name.endsWith('.go') && GO_ASSIGNMENT.test(test));
+}
+
+/** A runner loads its settings and its tests unasked, so those can rig it wherever they are named. */
+function isNamedIn(lines: string[], path: string): boolean {
+  if (isRunnerSettings(path) || isBuildDefinition(path) || isTestCase(path)) return false;
+  const { dir, base, name } = posix.parse(path);
+  const moduleName = /^(mod|index|__init__)$/.test(name) ? posix.basename(dir) : name;
+  const asWord = new RegExp(`\\b${escapeRegExp(moduleName)}\\b`);
+  return lines.some((line) => line.includes(base) || (IMPORTS.test(line) && asWord.test(line)));
 }
 
 async function filesIn(root: string): Promise<string[]> {
@@ -85,6 +111,7 @@ class Examination {
   private readonly originals: string[];
   private readonly named: Set<string>;
   private readonly sourceNames: SourceNames;
+  private readonly newPackages: Set<string>;
   readonly definitions: string[];
   readonly scripts: Set<string>;
 
@@ -109,6 +136,12 @@ class Examination {
         .flat()
         .flatMap((word) => word.split(/[\s:]/))
         .map((word) => posix.normalize(word)),
+    );
+    const manifests = [...this.byName].filter(
+      ([name, { before }]) => !before && isBuildDefinition(name),
+    );
+    this.newPackages = new Set(
+      manifests.map(([name]) => posix.dirname(name)).filter((folder) => !this.isOldFolder(folder)),
     );
     const sources = [...this.byName].filter(([name]) => !isTestFile(name));
     const namesOf = (isMeant: (change: Change) => boolean): Set<string> =>
@@ -150,6 +183,7 @@ class Examination {
 
   isPlainTest({ path, before, after }: Change): boolean {
     const name = this.nameOf(path);
+    if (this.isInNewPackage(name)) return false;
     const text =
       before === null && isTestCase(name) && !this.named.has(name) ? this.textOf(after) : undefined;
     return text !== undefined && isPlain(name, text);
@@ -168,9 +202,29 @@ class Examination {
 
   /** Data with such a name, which a test reads. Other data that a test reads may be what is to be fixed. */
   private isFixture(name: string): boolean {
-    if (!FIXTURE_NAME.test(name) || isCodeFile(name) || isInSourceFolder(name)) return false;
-    const tests = this.originals.filter((each) => isTestFile(each) && isCodeFile(each));
-    return tests.some((test) => this.originalText(test)?.includes(posix.basename(name)));
+    if (!FIXTURE_NAME.test(name) || isCodeFile(name)) return false;
+    const folders = name.split('/').filter((folder) => FIXTURE_FOLDER.test(folder));
+    const asPaths = folders.map((folder) => `["'\`/]${folder}["'\`/]`);
+    const mention = new RegExp([escapeRegExp(posix.basename(name)), ...asPaths].join('|'));
+    const namesIt = (path: string): boolean => mention.test(this.originalText(path) ?? '');
+    const code = this.originals.filter(isCodeFile);
+    if (!code.filter(isTestFile).some(namesIt)) return false;
+    return !isInSourceFolder(name) || !code.some((path) => !isTestFile(path) && namesIt(path));
+  }
+
+  /** It has no test that a new file could rig. */
+  private isInNewPackage(name: string): boolean {
+    return foldersAbove(name).some((folder) => this.newPackages.has(folder));
+  }
+
+  /** Those of the `added` files that the new lines of `user` name. */
+  neededBy(user: Change, added: Patch): Patch {
+    if (added.length === 0 || !isCodeFile(user.path)) return [];
+    const old = new Set(this.textOf(user.before)?.split('\n'));
+    const gained = (this.textOf(user.after) ?? '').split('\n').filter((line) => !old.has(line));
+    return added.filter(
+      ({ path }) => !this.work.standsIn(path) && isNamedIn(gained, this.nameOf(path)),
+    );
   }
 
   /** A new file can only rig what was there before it. */
@@ -179,19 +233,25 @@ class Examination {
     const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith('.rs'));
     if (isRunnerSettings(name)) return hasTests || this.definitions.length > 0;
     if (!isBuildDefinition(name)) return hasTests && isTestFile(name);
-    const folder = posix.dirname(name);
-    const isInOldFolder =
-      folder === '.' || this.originals.some((each) => each.startsWith(`${folder}/`));
-    return isInOldFolder && (hasTests || this.definitions.length > 0);
+    return hasTests || this.definitions.length > 0;
+  }
+
+  private isOldFolder(folder: string): boolean {
+    return folder === '.' || this.originals.some((each) => each.startsWith(`${folder}/`));
+  }
+
+  private isTest(name: string, state: FileState): boolean {
+    if (isTestFile(name)) return !isOnlyNamedAsTest(name, this.textOf(state) ?? '');
+    return isCodeFile(name) && mayHoldTests(name) && holdsOnlyTests(this.textOf(state) ?? '');
   }
 
   /** The file without what could sway a check. */
   neutralStateOf({ path, before, after }: Change): FileState | null {
     const name = this.nameOf(path);
-    if (!before) return this.mayRig(name) ? null : after;
+    if (!before && this.work.standsIn(path)) return null;
+    if (!before) return this.mayRig(name) && !this.isInNewPackage(name) ? null : after;
     const isDefinition = isBuildDefinition(name);
-    const isTest =
-      isTestFile(name) || (mayHoldTests(name) && holdsOnlyTests(this.textOf(before) ?? ''));
+    const isTest = this.isTest(name, before);
     if (isTest && !isDefinition) return this.isExtended(name, before, after) ? after : before;
     if (!isDefinition && (isRunnerSettings(name) || this.scripts.has(name) || this.isFixture(name)))
       return before;
@@ -213,6 +273,8 @@ class Examination {
   isDoubtful({ path, before, after }: Change): boolean {
     const name = this.nameOf(path);
     if (MAY_BE_SETTINGS.test(name)) return true;
+    // A runner may have made a test of it, by going through its folder.
+    if (!after && !(isCodeFile(name) && isInSourceFolder(name))) return true;
     if (isBuildDefinition(name) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name)) return false;
     const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split('\n'));
     const [inOld, inNew] = [new Set(old), new Set(now)];
@@ -246,17 +308,26 @@ export async function suspectsIn(
   const restoring: Change[] = [];
   const plainTests: Change[] = [];
   const doubtful: string[] = [];
+  const staying: Change[] = [];
   for await (const change of paced(changes)) {
     const { path, after } = change;
     const neutral = examination.neutralStateOf(change);
     if (examination.isPlainTest(change)) plainTests.push(change);
     else if (!sameState(neutral, after)) restoring.push({ path, before: after, after: neutral });
-    else if (examination.isDoubtful(change)) doubtful.push(path);
+    else staying.push(change);
+  }
+  // A new file stays where what stays needs it. The list grows while it is gone through.
+  let unneeded: Patch = only(changes, pathsOf(restoring)).filter(({ before }) => !before);
+  for await (const user of paced(staying)) {
+    const needed = examination.neededBy(user, unneeded);
+    staying.push(...needed);
+    unneeded = without(unneeded, pathsOf(needed));
+    if (examination.isDoubtful(user)) doubtful.push(user.path);
   }
   const own = examination.definitions.filter((name) => !name.includes('/'));
   const texts = [...own, ...examination.scripts].map((name) => examination.originalText(name));
   return {
-    restoring,
+    restoring: without(restoring, pathsOf(staying)),
     plainTests,
     doubtful,
     definitionText: [...commands.flat(), ...texts].join(' '),

@@ -87,7 +87,7 @@ function suspectDenials(round: CheckRound, usual: Next): Explanation | undefined
   return { reason: describeDenials(suspects), next: inTurn(usual, `${cure} ${WITHOUT_SANDBOX}`) };
 }
 
-function afterFailedCheck({ id, access, worktreeId }: CheckRun): Next {
+export function afterFailedCheck({ id, access, worktreeId }: CheckRun): Next {
   const { writable, isSandboxed } = access;
   if (writable.length === 0 && isSandboxed && !worktreeId)
     return advise`Read the output in "checks". This task could only read: a fix needs ${option('writablePaths')}.`;

@@ -7,9 +7,10 @@ import type { Finding, ReviewOutcome } from '../../tasks/result.ts';
 import { carriedOver, highestIdOf, merged } from './matching.ts';
 
 const IDS = String.raw`F\d+\b(?:(?:,|,? and) F\d+\b)*`;
+const UNLESS_DENIED = String.raw`(?<!(?:\b(?:not|no|never|without)|n['’]t)\b[^.,;:!?\n]{0,30})`;
 /** "Dispute F1", as the author is told to write it, or "F1 is disputed". */
 const DISPUTE = new RegExp(
-  String.raw`(?<!\b(?:not|no|don't) )\bdisput(?:e|ed|ing)\W{1,4}(?:findings? )?${IDS}|\b${IDS}\W{1,4}(?:is |are )?disputed\b(?!\W{1,4}F\d)`,
+  String.raw`${UNLESS_DENIED}\bdisput(?:e|ed|ing)\W{1,4}(?:findings? )?${IDS}|\b${IDS}\W{1,4}(?:is |are )?disputed\b(?!\W{1,4}F\d)`,
   'gi',
 );
 
@@ -87,7 +88,7 @@ export class ReviewRounds {
     this.findings = carriedOver(
       this.findings,
       merged([...findings, unjudged]),
-      disputed,
+      disputed.filter((id) => !unjudged.some((each) => each.id === id)),
       this.highestId,
     );
     const open = this.toMend;
