@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "HemESIpKGJQ";
+var BUILD_ID = "aIe2zM/nN0g";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -635,9 +635,9 @@ function settingPath(value) {
 function bridgeHome(env) {
   return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
-function parseFrom(source, parse15) {
+function parseFrom(source, parse16) {
   try {
-    return parse15();
+    return parse16();
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
@@ -3251,7 +3251,7 @@ function earlyExit(exit, stderr) {
 
 // src/agents/claude/lent-shell.ts
 import { writeFileSync as writeFileSync6 } from "node:fs";
-import { basename as basename11, join as join28 } from "node:path";
+import { basename as basename11, dirname as dirname16, join as join28 } from "node:path";
 
 // src/base/removal.ts
 import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join140 } = pathFunctionsOf(machine);
+  const { join: join141 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join140(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join141(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join140(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join140(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join140(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join141(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join141(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join141(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5881,7 +5881,7 @@ async function openSandboxRunner(settings, id, access, options) {
 var DEFAULT_TIMEOUT_MS = 10 * 6e4;
 var TIMED_OUT = 124;
 var KEPT_BYTES_AT_EACH_END = 14e3;
-var SCRIPT2 = `bridge_note=$1 bridge_line=$2; shift 2; [ -f "$bridge_note" ] && cd "$(cat "$bridge_note")"; trap 'pwd > "$bridge_note"' EXIT; eval "$bridge_line"`;
+var SCRIPT2 = `bridge_note=$1 bridge_line=$(cat "$2"); shift 2; [ -f "$bridge_note" ] && cd "$(cat "$bridge_note")"; trap 'pwd > "$bridge_note"' EXIT; eval "$bridge_line"`;
 function withInstalledCodex(settings) {
   return { ...settings, disableNpx: true };
 }
@@ -5963,13 +5963,16 @@ var LentShell = class _LentShell {
   run(command2, timeoutMs = DEFAULT_TIMEOUT_MS) {
     const running = this.queue.then(async () => {
       const output = new BothEnds();
+      const script = join28(dirname16(this.folderNote), `claude-${randomHex(12)}.sh`);
+      writeFileSync6(script, command2, { flag: "wx" });
       const shell = {
         file: shellProgram(),
-        args: ["-c", SCRIPT2, "bash", this.folderNote, command2]
+        args: ["-c", SCRIPT2, "bash", this.folderNote, script]
       };
       const limitMs = Math.ceil(Math.min(timeoutMs, this.supervisor.remainingMs() + 1e3));
       const startedAt = performance.now();
       const exitCode = await this.runner.run(shell, limitMs, output.add);
+      removeFile(script);
       const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= limitMs;
       const file = join28(this.terms.privateFolder, `output-${++this.count}.txt`);
       writeFileSync6(
@@ -6017,7 +6020,7 @@ import { homedir as homedir6 } from "node:os";
 // src/agents/claude/user-settings.ts
 import { existsSync as existsSync10 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { dirname as dirname16, join as join30, posix as posix6, sep as sep5 } from "node:path";
+import { dirname as dirname17, join as join30, posix as posix6, sep as sep5 } from "node:path";
 var LOGIN_KEYS = [
   "env",
   "apiKeyHelper",
@@ -6042,7 +6045,7 @@ function isTrusted(folder, env) {
   );
 }
 async function isUsersOwn(file, env) {
-  const owner = dirname16(dirname16(file));
+  const owner = dirname17(dirname17(file));
   const repository = await Repository.open(owner).catch(() => void 0);
   if (repository) return !await isTrackedIn(repository, file);
   const keys = Object.keys(fieldsOf(readUserJson(file)));
@@ -6168,9 +6171,23 @@ async function diagnoseClaude(settings, cwd, signal) {
   return [cli, login, sandbox];
 }
 
+// src/agents/claude/excluded-rules.ts
+import { parse as parse3 } from "node:path";
+function excludedRules(folder) {
+  const globs = settingsFiles([folder]).flatMap(
+    ({ path: path2 }) => listOf(fieldsOf(unlessThrows(() => readUserJson(path2))).claudeMdExcludes).map(String)
+  );
+  const rules = globs.map((text3) => {
+    const { root } = parse3(text3);
+    const pattern = patternAt(root || parse3(folder).root, text3.slice(root.length));
+    return { by: "claude", text: text3, act: "read", patterns: [pattern] };
+  });
+  return (path2) => !!ruleAgainst("read", path2, rules);
+}
+
 // src/agents/claude/launch.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename12, dirname as dirname17, join as join32 } from "node:path";
+import { basename as basename12, dirname as dirname18, join as join32 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -6320,7 +6337,7 @@ function moreToRead({ access, projectRoot }) {
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname17(realPath(join32(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname18(realPath(join32(folder, name2))));
     return originals.filter((original) => basename12(original) === basename12(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -7144,8 +7161,12 @@ async function readPixels(bytes) {
 var FIRST_LINE = "Another agent hands you the task below.";
 var MAY_ANSWER = "Ask with AskUserQuestion only where a wrong guess would waste the work.";
 var NOBODY_ANSWERS = "Nobody can answer questions while you work.";
+var ONE_COMMAND = "A process does not outlive its command, so start a server and use it in one command.";
 function userMessage(turn, mayAsk) {
-  const before = paragraphs([`${FIRST_LINE} ${mayAsk ? MAY_ANSWER : NOBODY_ANSWERS}`, turn.notes]);
+  const before = paragraphs([
+    `${FIRST_LINE} ${mayAsk ? MAY_ANSWER : NOBODY_ANSWERS} ${ONE_COMMAND}`,
+    turn.notes
+  ]);
   const images = turn.images.map((path2) => {
     const bytes = readFileSync6(path2);
     return {
@@ -7173,6 +7194,9 @@ function steerMessage(steer) {
 // src/agents/claude/questions.ts
 var WAIT_MS = 6e4;
 var NO_ANSWER = "No answer has come yet, and one may still come as a message. Choose for yourself, and say what you assumed.";
+function optionText({ label, description }) {
+  return description && description !== label ? `${label}: ${description}` : label;
+}
 var Questions = class {
   constructor(control) {
     this.control = control;
@@ -7185,10 +7209,7 @@ var Questions = class {
     const { emit, remainingMs, signal } = this.control;
     const answers = Object.fromEntries(asked.map(({ question }) => [question, NO_ANSWER]));
     const events = asked.map(
-      ({ question, options }) => questionEvent(
-        question,
-        options?.map(({ label }) => label)
-      )
+      ({ question, options }) => questionEvent(question, options?.map(optionText))
     );
     const answered = events.map(({ id, question }) => {
       const answer2 = deferred();
@@ -7485,6 +7506,7 @@ var claudeAgent = {
     personal: ["CLAUDE.local.md"],
     folder: ".claude/rules",
     global: ["CLAUDE.md", "rules"].map((name2) => resolve11(claudeHome(process.env), name2)),
+    exclusions: excludedRules,
     readsAll: true,
     isLoadedByAgent: false
   }),
@@ -7507,7 +7529,7 @@ var claudeAgent = {
 import { homedir as homedir12 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname18, parse as parse3, resolve as resolve12 } from "node:path";
+import { dirname as dirname19, parse as parse4, resolve as resolve12 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var SANDBOX_STATE = "codex/sandbox-state-meta";
 var TURN_METADATA = "x-codex-turn-metadata";
@@ -7516,7 +7538,7 @@ function callersFolder(state) {
   return cwd.startsWith("file:") ? fileURLToPath2(cwd) : cwd;
 }
 function pathOf2({ path: path2, value }, cwd) {
-  if (value?.kind === "root") return parse3(cwd).root;
+  if (value?.kind === "root") return parse4(cwd).root;
   return value?.kind === "project_roots" ? resolve12(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
@@ -7524,16 +7546,16 @@ function exactLimit(state) {
   const cwd = callersFolder(state);
   const limit = { writable: [], readOnly: [], network: network === "enabled" };
   if (type === "external" || files?.type === "unrestricted") {
-    return { ...limit, writable: [asWritable(parse3(cwd).root)] };
+    return { ...limit, writable: [asWritable(parse4(cwd).root)] };
   }
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve12(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
     const named5 = pathOf2(path2, cwd);
-    if (!named5 || targetStats(dirname18(named5))?.isFile()) continue;
+    if (!named5 || targetStats(dirname19(named5))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named5));
-    else if (named5 !== parse3(cwd).root) limit.readOnly.push(realPath(named5));
+    else if (named5 !== parse4(cwd).root) limit.readOnly.push(realPath(named5));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -7627,7 +7649,7 @@ function codexConversation({ meta }) {
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync12 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join36, parse as parse4, sep as sep6 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join36, parse as parse5, sep as sep6 } from "node:path";
 
 // src/agents/codex/user-config.ts
 import { join as join35, resolve as resolve13 } from "node:path";
@@ -7703,7 +7725,7 @@ function patternsFor(scope, below2, folders) {
   if (/^~(\/|$)/.test(scope)) return at(homedir10(), `${scope.slice(1)}/${below2}`);
   const path2 = scope === ":root" ? sep6 : scope;
   if (!isAbsolute4(path2)) return [];
-  const { root } = parse4(path2);
+  const { root } = parse5(path2);
   return at(root, `${path2.slice(root.length).replaceAll(sep6, "/")}/${below2}`);
 }
 function ruleFor(scope, below2, folders) {
@@ -8529,7 +8551,9 @@ async function preflight(codex, turn, emit) {
   return {
     model_reasoning_summary: config.model_reasoning_summary ?? "auto",
     // Codex starts a sandbox to look for one, which takes a tenth of a second.
-    ...!hasRuleFile(turn.access.cwd, config) && { project_doc_max_bytes: 0 },
+    ...(turn.loadsNoRules || !hasRuleFile(turn.access.cwd, config)) && {
+      project_doc_max_bytes: 0
+    },
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
@@ -9046,7 +9070,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname19 } from "node:path";
+import { dirname as dirname20 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -9226,7 +9250,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname19(path2)}.
+Its files are in ${dirname20(path2)}.
 ${text3}
 </skill>`;
 }
@@ -9589,7 +9613,7 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 
 // src/plan/policy.ts
 import { existsSync as existsSync16 } from "node:fs";
-import { basename as basename13, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
+import { basename as basename13, isAbsolute as isAbsolute5, parse as parse6, resolve as resolve18, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
 import { resolve as resolve16 } from "node:path";
@@ -9780,7 +9804,7 @@ var Authority = class {
     const lists = settings.policy.writableLists.map(
       (paths2) => paths2.map((path2) => writablePathOf(projectRoot, path2))
     );
-    const everything = settings.policy.readonly ? [] : [{ path: parse5(cwd).root, isFile: false }];
+    const everything = settings.policy.readonly ? [] : [{ path: parse6(cwd).root, isFile: false }];
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
     const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
     const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
@@ -10920,7 +10944,7 @@ import {
   readlinkSync as readlinkSync4,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { basename as basename14, dirname as dirname20, join as join44, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
+import { basename as basename14, dirname as dirname21, join as join44, posix as posix8, resolve as resolve20, sep as sep8 } from "node:path";
 import { pathToFileURL } from "node:url";
 var MAX_POINTER_BYTES = 64 * 1024;
 var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
@@ -10971,7 +10995,7 @@ var Dependencies = class {
     }
   }
   async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename14(dirname20(original)) === "node_modules") return;
+    if (hasKnownName(original) && basename14(dirname21(original)) === "node_modules") return;
     const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync18(join44(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
@@ -10996,7 +11020,7 @@ var Dependencies = class {
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
     const written = readlinkSync4(original);
-    const next = resolve20(dirname20(original), written);
+    const next = resolve20(dirname21(original), written);
     const staysInFolder = isInside(join44(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
@@ -11022,11 +11046,11 @@ import { basename as basename15, join as join48 } from "node:path";
 
 // src/checkout/frame.ts
 import { mkdirSync as mkdirSync10, readdirSync as readdirSync9, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname21, join as join45, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
+import { dirname as dirname22, join as join45, parse as parse7, relative as relative2, sep as sep9 } from "node:path";
 var FOUND_BY_WALKING_UP = [".cargo", ".config", ".mise"];
 var OWN_FILES = ".codex-bridge-frame";
 function wayTo(source) {
-  return relative2(parse6(source).root, source);
+  return relative2(parse7(source).root, source);
 }
 function rootInFrame(frame, source) {
   return join45(frame, wayTo(source));
@@ -11046,9 +11070,9 @@ function besideCopy(mirrored, name2) {
 async function buildFrame(mirrored, home) {
   const { source, root } = mirrored;
   const frame = frameOf(mirrored);
-  mkdirSync10(dirname21(root), PRIVATE_FOLDER);
+  mkdirSync10(dirname22(root), PRIVATE_FOLDER);
   if (!frame) return;
-  for (const folder of ancestors(dirname21(source))) {
+  for (const folder of ancestors(dirname22(source))) {
     const isAboveBoth = isInside(folder, frame);
     const step = relativePath(folder, source).split("/")[0];
     const inFrame = rootInFrame(frame, folder);
@@ -14101,7 +14125,7 @@ async function stopOrphans(store, taskId2) {
 
 // src/checkout/commits.ts
 import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname22, join as join62 } from "node:path";
+import { dirname as dirname23, join as join62 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -14139,7 +14163,7 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join62(dirname22(repository.root), "found-"));
+  const folder = mkdtempSync2(join62(dirname23(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
       if (before) writeOut(join62(folder, path2), before, blobs);
@@ -14282,7 +14306,7 @@ async function takeBackCheckWrites(store, taskId2) {
 
 // src/jobs/run/attribution.ts
 import { existsSync as existsSync21, lstatSync as lstatSync5 } from "node:fs";
-import { dirname as dirname23, join as join69, posix as posix13 } from "node:path";
+import { dirname as dirname24, join as join69, posix as posix13 } from "node:path";
 
 // src/checkout/fresh-times.ts
 import { utimesSync as utimesSync7 } from "node:fs";
@@ -14899,7 +14923,7 @@ async function holdToGrant(context, { changes, folders }, measured) {
 
 // src/jobs/run/attribution.ts
 function behindLinks(path2) {
-  return existsSync21(dirname23(path2)) ? realPath(path2) : path2;
+  return existsSync21(dirname24(path2)) ? realPath(path2) : path2;
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -15507,7 +15531,7 @@ import { mkdirSync as mkdirSync18 } from "node:fs";
 import { join as join78 } from "node:path";
 
 // src/checkout/contents.ts
-import { basename as basename18, dirname as dirname25, join as join71 } from "node:path";
+import { basename as basename18, dirname as dirname26, join as join71 } from "node:path";
 
 // src/checkout/inventory.ts
 import { posix as posix14 } from "node:path";
@@ -15581,7 +15605,7 @@ var Inventory = class {
 
 // src/checkout/withholding.ts
 import { mkdirSync as mkdirSync14, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname24, join as join70 } from "node:path";
+import { dirname as dirname25, join as join70 } from "node:path";
 var Withholding = class {
   constructor(source, denied2 = []) {
     this.source = source;
@@ -15606,7 +15630,7 @@ var Withholding = class {
 function writeBlanks(root, blanks) {
   for (const { path: path2, isFolder: isFolder2 } of blanks) {
     const blank = join70(root, path2);
-    mkdirSync14(dirname24(blank), { recursive: true });
+    mkdirSync14(dirname25(blank), { recursive: true });
     if (isFolder2) mkdirSync14(blank, { mode: 0 });
     else writeFileSync11(blank, "", { mode: 0, flag: "wx" });
   }
@@ -15653,7 +15677,7 @@ function packageFormFor(user, root, folders, access) {
 function isToolOutput(tree, path2) {
   const folder = tree.absolute(path2);
   if (!tree.isFolder(path2) || !hasKnownName(folder)) return false;
-  return dirname25(folder) === tree.root || isPackage(dirname25(folder)) || marksItself(folder);
+  return dirname26(folder) === tree.root || isPackage(dirname26(folder)) || marksItself(folder);
 }
 async function listRepository(user, options) {
   const tree = new Tree(user.root);
@@ -15881,7 +15905,7 @@ async function lendHistories(mirrored, folders, { base = mirrored.source, commit
 
 // src/checkout/open.ts
 import { lstatSync as lstatSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync5 } from "node:fs";
-import { dirname as dirname26, join as join75 } from "node:path";
+import { dirname as dirname27, join as join75 } from "node:path";
 function hasSettled(info, now) {
   const at = changedAt(info);
   return now - at > (Number.isInteger(at / 1e3) ? 2e3 : 20);
@@ -15895,8 +15919,8 @@ async function copyFiles(from, to, paths2) {
     const original = from.absolute(path2);
     const copy2 = join75(to, path2);
     if (!info) continue;
-    if (!made.has(dirname26(copy2))) mkdirSync16(dirname26(copy2), { recursive: true });
-    made.add(dirname26(copy2));
+    if (!made.has(dirname27(copy2))) mkdirSync16(dirname27(copy2), { recursive: true });
+    made.add(dirname27(copy2));
     if (info.kind === "link")
       linkOrCopy(rebaseLink(readlinkSync5(original), from.root, to), copy2, original);
     else {
@@ -16025,7 +16049,7 @@ async function createWorktree(worktree, options, { snapshot, used } = {}) {
 
 // src/judges/checks/site.ts
 import { existsSync as existsSync23, mkdirSync as mkdirSync17 } from "node:fs";
-import { basename as basename19, dirname as dirname27, join as join77, relative as relative3 } from "node:path";
+import { basename as basename19, dirname as dirname28, join as join77, relative as relative3 } from "node:path";
 var MAX_HIDDEN2 = 48;
 function lackingOf(missing, root, { scratch }) {
   return missing.filter((path2) => !isInsideAny(scratch?.paths ?? [], join77(root, path2)));
@@ -16040,12 +16064,12 @@ function openedWhole(access, root, cwd) {
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname27(path2);
+    const folder = dirname28(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname27(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname28(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN2 && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -16069,7 +16093,7 @@ async function worktreeSite(store, work, access) {
   ]);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN2);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2) && (hidden.length === 0 || linkStats(path2))).map((path2) => linkStats(path2) ? path2 : `${dirname27(path2)} (without ${basename19(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2) && (hidden.length === 0 || linkStats(path2))).map((path2) => linkStats(path2) ? path2 : `${dirname28(path2)} (without ${basename19(path2)})`);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden },
     mirrored: work,
@@ -16469,14 +16493,14 @@ function resumeOf(store, record) {
 }
 
 // src/jobs/query/moved.ts
-import { basename as basename20, dirname as dirname28, isAbsolute as isAbsolute7, join as join79, relative as relative4 } from "node:path";
+import { basename as basename20, dirname as dirname29, isAbsolute as isAbsolute7, join as join79, relative as relative4 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative4(folder, old));
   return tails2.map((tail) => join79(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename20(from) === basename20(to) && !isFolder(dirname28(from));
-  return movedToo ? widen({ from: dirname28(from), to: dirname28(to) }) : { from, to };
+  const movedToo = basename20(from) === basename20(to) && !isFolder(dirname29(from));
+  return movedToo ? widen({ from: dirname29(from), to: dirname29(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
   return isAbsolute7(path2) ? relocated(path2, from, to) : path2;
@@ -16757,7 +16781,8 @@ import { join as join82 } from "node:path";
 
 // src/access/package-managers.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { basename as basename22, dirname as dirname29, join as join81 } from "node:path";
+import { basename as basename22, dirname as dirname30, isAbsolute as isAbsolute8, join as join81 } from "node:path";
+var PNPM_STORE = /[\\/](pnpm[\\/]store|\.?pnpm-store)[\\/]v\d+$/;
 var MANAGERS = [
   {
     manifest: "package.json",
@@ -16802,17 +16827,28 @@ var MANAGERS = [
     install: "composer install"
   }
 ];
+function hasWorkspaces(folder) {
+  return !!fieldsOf(unlessThrows(() => readUserJson(join81(folder, "package.json")))).workspaces;
+}
+function pnpmStoreOf(folder) {
+  const note = unlessThrows(() => readText(join81(folder, ".modules.yaml"))) ?? "";
+  const store = /^\W*storeDir"?: *["']?(.+?)["']?,?\r?$/m.exec(note)?.[1];
+  const real = store && isAbsolute8(store) && isFolder(join81(store, "files")) ? realPath(store) : "";
+  return PNPM_STORE.test(real) ? [real] : [];
+}
 function managerOf(file, top) {
   const name2 = basename22(file);
   const candidates = MANAGERS.filter(
     ({ manifest, lockfile }) => name2 === manifest || name2 === lockfile
   );
-  for (const root of ancestors(dirname29(file)).filter((folder) => isInside(top, folder))) {
+  const folders = ancestors(dirname30(file)).filter((folder) => isInside(top, folder));
+  for (const root of folders) {
     const inUse = candidates.find(({ lockfile }) => lockfile && existsSync24(join81(root, lockfile)));
     if (inUse) return { ...inUse, root };
   }
   const usual = candidates.at(-1);
-  return usual && { ...usual, root: dirname29(file) };
+  const workspace = usual?.manifest === "package.json" ? folders.find(hasWorkspaces) : void 0;
+  return usual && { ...usual, root: workspace ?? dirname30(file) };
 }
 function pathsOfInstall(granted, top) {
   return granted.flatMap(({ path: path2, isFile }) => {
@@ -16991,12 +17027,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 // src/access/scratch/variables.ts
 import { existsSync as existsSync27, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { delimiter as delimiter2, dirname as dirname31, join as join85 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname32, join as join85 } from "node:path";
 
 // src/access/scratch/gradle.ts
 import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname30, join as join84 } from "node:path";
+import { dirname as dirname31, join as join84 } from "node:path";
 var SCRIPTS = [
   "settings.gradle",
   "settings.gradle.kts",
@@ -17041,8 +17077,8 @@ function shareGradleHome(caches, isOffline) {
   for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
     const original = join84(usersHome(), name2);
     const link = join84(home, name2);
-    if (!existsSync26(original) || linkStats(link) || !isReal(dirname30(link))) continue;
-    mkdirSync19(dirname30(link), { recursive: true });
+    if (!existsSync26(original) || linkStats(link) || !isReal(dirname31(link))) continue;
+    mkdirSync19(dirname31(link), { recursive: true });
     linkOrCopy(original, link, original);
   }
   if (isOffline)
@@ -17127,13 +17163,13 @@ function withoutWatchman(access, variables) {
   if (!stop) return variables;
   return {
     ...variables,
-    PATH: [dirname31(stop), variables.PATH ?? process.env.PATH].join(delimiter2)
+    PATH: [dirname32(stop), variables.PATH ?? process.env.PATH].join(delimiter2)
   };
 }
 function stopWatchman(access) {
   const stop = watchmanStopIn(access);
-  if (!stop || linkStats(dirname31(stop))) return;
-  mkdirSync20(dirname31(stop));
+  if (!stop || linkStats(dirname32(stop))) return;
+  mkdirSync20(dirname32(stop));
   writeFileSync14(stop, '#!/bin/sh\necho "Watchman cannot run in this sandbox." >&2\nexit 127\n', {
     mode: 493
   });
@@ -17174,12 +17210,12 @@ function shareCargoConfig(cargoHome) {
 
 // src/checkout/variables.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { delimiter as delimiter4, dirname as dirname33, isAbsolute as isAbsolute8, join as join87, relative as relative5 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname34, isAbsolute as isAbsolute9, join as join87, relative as relative5 } from "node:path";
 
 // src/checkout/trust.ts
 import { existsSync as existsSync28, mkdirSync as mkdirSync21, readFileSync as readFileSync11 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename23, delimiter as delimiter3, dirname as dirname32, join as join86 } from "node:path";
+import { basename as basename23, delimiter as delimiter3, dirname as dirname33, join as join86 } from "node:path";
 var MISE_FILE = /^\.?mise(\..+)?\.toml$|^\.rtx\.toml$|^\.tool-versions$/;
 var MISE_FOLDERS = [".mise", "mise", ".config/mise", "mise-tasks", ".mise-tasks"];
 var MAX_FILES_OF_MISE = 200;
@@ -17245,10 +17281,10 @@ function trustOfDirenv(mirrored) {
   );
   const allowed = namesIn(marks).flatMap((mark) => {
     const file = readText(join86(marks, mark))?.trim() ?? "";
-    return overlaps(dirname32(file), mirrored.source) && isAllowed(file, mark) ? file : [];
+    return overlaps(dirname33(file), mirrored.source) && isAllowed(file, mark) ? file : [];
   });
   const listed2 = ancestors(mirrored.source).map((folder) => join86(folder, ".envrc")).filter(
-    (file) => exact.includes(file) || exact.includes(dirname32(file)) || prefix.some((each) => file.startsWith(each))
+    (file) => exact.includes(file) || exact.includes(dirname33(file)) || prefix.some((each) => file.startsWith(each))
   );
   const lent = [...allowed, ...listed2].flatMap((file) => unchangedCopyOf(mirrored, file));
   if (!own || lent.length === 0) return {};
@@ -17271,7 +17307,7 @@ function lendTrust(mirrored) {
 // src/checkout/variables.ts
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join87(root, relative5(source, path2));
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join87(root, relative5(source, path2));
   return copy2 && existsSync29(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
@@ -17284,7 +17320,7 @@ function editableRoots(environment) {
       const mapping = /^MAPPING\b.*$/m.exec(readText(join87(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname33(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname34(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -17473,10 +17509,10 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 }
 
 // src/judges/checks/denied-reads.ts
-import { parse as parse7 } from "node:path";
+import { parse as parse8 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname34, join as join89, sep as sep12 } from "node:path";
+import { dirname as dirname35, join as join89, sep as sep12 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -17494,7 +17530,7 @@ function isAtOrBelow(folder) {
   return (path2) => path2 === folder || path2.startsWith(folder + sep12);
 }
 async function withUncommittedParts(denied2, top) {
-  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname34(path2)) : void 0;
+  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname35(path2)) : void 0;
   const listings = /* @__PURE__ */ new Map();
   for (const root of new Set(denied2.map(({ path: path2 }) => rootOf(path2)))) {
     const repository = root && await Repository.open(root).catch(() => void 0);
@@ -17561,7 +17597,7 @@ function complaintsIn(lines2) {
 // src/judges/checks/denied-reads.ts
 var CANNOT_REACH = /permission denied|\bE(ACCES|PERM|NOENT|ROFS|BUSY)\b|not permitted|access is denied|read-only file system|resource busy|no such file|cannot find|not ?found|no module named|AccessDenied/i;
 function isNamedIn(line, path2) {
-  const { base, name: name2 } = parse7(path2);
+  const { base, name: name2 } = parse8(path2);
   const asFile = `(?<![\\w.-])${escapeRegExp(base)}(?!\\.?[\\w-])`;
   const asModule = `[/.']${escapeRegExp(name2)}'`;
   return new RegExp(`${asFile}|${asModule}`).test(line);
@@ -17727,7 +17763,7 @@ import { join as join94 } from "node:path";
 
 // src/judges/checks/memory.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { dirname as dirname35 } from "node:path";
+import { dirname as dirname36 } from "node:path";
 
 // src/judges/checks/counts.ts
 var countsSchema = stored({
@@ -17810,7 +17846,7 @@ var CheckMemory = class {
   remember(entry2) {
     const others = this.entries().filter(([key]) => key !== this.key);
     unlessThrows(() => {
-      mkdirSync24(dirname35(this.file), PRIVATE_FOLDER);
+      mkdirSync24(dirname36(this.file), PRIVATE_FOLDER);
       writeState(
         this.file,
         { entries: [...others.slice(-MAX_ENTRIES2), [this.key, entry2]] },
@@ -18591,7 +18627,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute9, join as join97 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join97 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -19060,7 +19096,7 @@ async function isSoundSite(trial, round, rerun) {
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
   const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join97(work.root, path2)));
-  const fromCwd = (word2) => isAbsolute9(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
+  const fromCwd = (word2) => isAbsolute10(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
     cwd,
@@ -19174,7 +19210,7 @@ async function tryWithoutOrphans(work, rerun) {
 // src/judges/checks/write-advice.ts
 import { existsSync as existsSync32 } from "node:fs";
 import { homedir as homedir16 } from "node:os";
-import { basename as basename25, dirname as dirname36 } from "node:path";
+import { basename as basename25, dirname as dirname37 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
@@ -19182,10 +19218,10 @@ function hasRandomName(path2) {
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname36(random), isFolder: true };
+  if (random) return { path: dirname37(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname36(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname36(path2), isFolder: true };
+  if (act === "write" && dirname37(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname37(path2), isFolder: true };
 }
 function quoted2(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
@@ -20382,7 +20418,7 @@ import { join as join103, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join102, parse as parse8 } from "node:path";
+import { join as join102, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
@@ -20453,7 +20489,7 @@ async function searchDisk(rules, skipped) {
   const search3 = new DiskSearch(skipped);
   const matcher = new RuleMatcher(rules);
   const bases = rules.flatMap(({ patterns }) => patterns.map(({ base }) => base));
-  for (const root of new Set(bases.map((base) => parse8(base).root)))
+  for (const root of new Set(bases.map((base) => parse9(base).root)))
     search3.queue.push({ position: matcher.atFolder(root), real: root, trail: [root] });
   const deadline = performance.now() + waits().searchMs;
   let visited = 0;
@@ -20783,14 +20819,12 @@ function grantFor(request, defaults, authority, settings) {
   agent.vet(access, tuning, settings);
   return {
     access,
+    asRequested: asked.map(({ path: path2, isFile }) => relativePath(cwd, path2) + (isFile ? "" : "/")),
     warnings: [
       ...warnings,
       ...warningIf(!isSandboxed, "unsandboxed", `${agent.label} runs with no sandbox: ${why}.`)
     ]
   };
-}
-function asRequested({ cwd, writable }) {
-  return writable.map(({ path: path2, isFile }) => relativePath(cwd, path2) + (isFile ? "" : "/"));
 }
 
 // src/plan/inputs.ts
@@ -20801,7 +20835,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join104 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join104 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20829,7 +20863,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute10(command2)) return !targetStats(command2);
+  if (isAbsolute11(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -20965,7 +20999,7 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname37, join as join106, sep as sep15 } from "node:path";
+import { dirname as dirname38, join as join106, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
 import { basename as basename26, join as join105, resolve as resolve26 } from "node:path";
@@ -21039,7 +21073,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname37(folder);
+      const parent = dirname38(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -21102,7 +21136,7 @@ function catalogFingerprint(options) {
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname38, join as join109 } from "node:path";
+import { basename as basename27, dirname as dirname39, join as join109 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -21437,7 +21471,7 @@ function scanSkills(options) {
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync12(path2), basename27(dirname38(path2)))
+      () => readFrontMatter(readFileSync12(path2), basename27(dirname39(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -21862,7 +21896,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename28, dirname as dirname39 } from "node:path";
+import { basename as basename28, dirname as dirname40 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -22028,7 +22062,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename28(dirname39(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename28(dirname40(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -22185,10 +22219,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname41, join as join111 } from "node:path";
+import { dirname as dirname42, join as join111, posix as posix21 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname40, join as join110, resolve as resolve29 } from "node:path";
+import { dirname as dirname41, join as join110, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -22204,14 +22238,17 @@ function readRules(path2, allows) {
   });
   return file ? [file] : [];
 }
-function readAllRules(path2, allows) {
+function readAllRules(path2, allows, seen = /* @__PURE__ */ new Set()) {
   if (!unlessThrows(() => isFolder(path2))) return readRules(path2, allows);
+  if (seen.has(realPath(path2))) return [];
+  seen.add(realPath(path2));
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
-  return files.filter((name2) => name2.endsWith(".md")).sort().flatMap((name2) => readRules(join110(path2, name2), allows));
+  const isLinkedFolder = (entry2) => !!unlessThrows(() => isFolder(entry2) && allows(realPath(entry2)));
+  return files.sort().map((name2) => join110(path2, name2)).filter((entry2) => entry2.endsWith(".md") || isLinkedFolder(entry2)).flatMap((entry2) => readAllRules(entry2, allows, seen));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
-  return [plain, plain.replace(/[.,;:!?)]+$/, "")].map((each) => resolve29(dirname40(from), expandHome(each))).find((path2) => unlessThrows(() => targetStats(path2)?.isFile()));
+  return [plain, plain.replace(/[.,;:!?)]+$/, "")].map((each) => resolve29(dirname41(from), expandHome(each))).find((path2) => unlessThrows(() => targetStats(path2)?.isFile()));
 }
 function withImports(files, allows, seen = /* @__PURE__ */ new Set(), depth = 0) {
   return files.flatMap((file) => {
@@ -22229,6 +22266,7 @@ function withoutMentions(text3, path2) {
 
 // src/plan/project-rules.ts
 var SPARE_CHARS = 2e4;
+var NESTED_CHARS = 8e3;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
   const found = names2.flatMap((name2) => readRules(join111(folder, name2), allows));
   return readsAll ? [...found, ...more ? readAllRules(join111(folder, more), allows) : []] : found.slice(0, 1);
@@ -22243,16 +22281,58 @@ function rulesOf(folder, own, others, allows) {
 }
 function usersRules(own, top, allows) {
   if (!own.global) return [];
-  const above = ancestors(dirname41(top)).reverse();
+  const above = ancestors(dirname42(top)).reverse();
   return [
     ...own.global.flatMap((path2) => readAllRules(path2, allows)),
     ...above.flatMap((folder) => rulesOf(folder, own, [], allows))
   ];
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname41(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname42(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
+}
+async function foldersBelow({ cwd, writable }, git, names2) {
+  const repository = await git.open().catch(() => void 0);
+  if (!repository) return [];
+  const patterns = names2.map((name2) => `*/${name2}`);
+  const { stdout } = await repository.attempt(["ls-files", "-z", "--", ...patterns]);
+  const folders = splitNul(stdout).map((path2) => dirname42(join111(repository.root, path2)));
+  const reach = writable.length > 0 ? writablePathsOf({ writable }) : [cwd];
+  return [...new Set(folders)].filter((folder) => isInsideAny(reach, folder));
+}
+function asBefore(files, change) {
+  if (!change) return files;
+  const { root, patch, blobs } = change;
+  const states = new Map(patch.map(({ path: path2, before }) => [join111(root, path2), before]));
+  return files.flatMap((file) => {
+    const path2 = [file.path, realPath(file.path)].find((each) => states.has(each));
+    if (!path2) return file;
+    const before = states.get(path2) ?? null;
+    if (before?.kind !== "file" || !before.hash || !blobs.canRestore(before)) return [];
+    return readRules(blobs.intactPath(before.hash), () => true).map(({ text: text3 }) => ({
+      ...file,
+      text: text3
+    }));
+  });
+}
+function quoteNested(files, cwd) {
+  let room = NESTED_CHARS;
+  const unquoted4 = [];
+  const parts = files.flatMap(({ path: path2, text: text3 }) => {
+    const name2 = relativePath(cwd, path2);
+    if (text3 === void 0 || text3.length > room) {
+      unquoted4.push(name2);
+      return [];
+    }
+    room -= text3.length + name2.length;
+    return `The guide for one part of the project, ${name2}:
+<guide>
+${withoutMentions(text3, path2)}
+</guide>`;
+  });
+  const rest = `Before you work in the folder of one of these guides, read it: ${listSome(unquoted4, 50)}.`;
+  return paragraphs([...parts, unquoted4.length > 0 && rest]);
 }
 function loadedByAgent(cwd, own, top) {
   if (!own.isLoadedByAgent) return [];
@@ -22283,35 +22363,46 @@ ${withoutMentions(text3, path2)}
     warnings: warningIf(tooLong.length > 0, "rules_not_quoted", message)
   };
 }
-function projectRules(agent, settings, access, projectRoot, promptChars, denials) {
+async function projectRules(asked) {
+  const { agent, settings, access, projectRoot, git, denials, promptChars, change } = asked;
   const top = repositoryAround(projectRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
   const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
-  const contentOf2 = ({ path: path2, text: text3 }) => text3 ?? realPath(path2);
-  const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf2));
-  const denied2 = unreadablePathsOf(access);
-  const isOpen = (path2) => !isInsideAny(denied2, path2) && !isFileOfSecrets(path2) && !ruleAgainst("read", path2, denials.rules);
-  const isOpenInProject = (path2) => isInside(top, path2) && isOpen(path2);
-  const ofProject = foldersOf3(access, top).flatMap(
-    (folder) => rulesOf(folder, own, others, isOpenInProject)
-  );
-  const files = [];
-  for (const file of [
-    ...withImports(usersRules(own, top, isOpen), isOpen),
-    ...withImports(ofProject, isOpenInProject)
-  ]) {
-    if (!known.has(contentOf2(file))) files.push(file);
+  const loadsNoRules = !!change?.patch.some(({ path: path2 }) => own.names.includes(posix21.basename(path2)));
+  const contentOf2 = ({ path: path2, text: text4 }) => text4 ?? realPath(path2);
+  const known = new Set(loadsNoRules ? [] : loadedByAgent(access.cwd, own, top).map(contentOf2));
+  const isNew = (file) => {
+    const wasKnown = known.has(contentOf2(file));
     known.add(contentOf2(file));
-  }
-  return quote2(files, access.cwd, top, promptChars);
+    return !wasKnown;
+  };
+  const denied2 = unreadablePathsOf(access);
+  const isExcluded = own.exclusions?.(projectRoot);
+  const isOpen = (path2) => !isInsideAny(denied2, path2) && !isFileOfSecrets(path2) && !ruleAgainst("read", path2, denials.rules) && !isExcluded?.(path2);
+  const isOpenInProject = (path2) => isInside(top, path2) && isOpen(path2);
+  const filesOf2 = (folders) => {
+    const found = folders.flatMap((folder) => rulesOf(folder, own, others, isOpenInProject));
+    const imported = withImports(asBefore(found, change), isOpenInProject);
+    return asBefore(imported, change).filter(isNew);
+  };
+  const ofUser = withImports(usersRules(own, top, isOpen), isOpen).filter(isNew);
+  const { text: text3, warnings } = quote2(
+    [...ofUser, ...filesOf2(foldersOf3(access, top))],
+    access.cwd,
+    top,
+    promptChars
+  );
+  const names2 = [own, ...others].flatMap((files) => files.names);
+  const below2 = filesOf2(await foldersBelow(access, git, names2));
+  return { text: paragraphs([text3, quoteNested(below2, access.cwd)]), warnings, loadsNoRules };
 }
 
 // src/plan/scratch.ts
-import { resolve as resolve30 } from "node:path";
+import { join as join113, resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname42, join as join112, sep as sep16 } from "node:path";
+import { dirname as dirname43, join as join112, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -22338,7 +22429,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname42(join112(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname43(join112(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22394,13 +22485,13 @@ async function resolveNamed(names2, authority, git) {
   }
   return paths2;
 }
-async function fromSettings({ settings }, authority, git) {
+async function fromSettings({ settings }, authority, git, stores) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
     (name2) => realPath(resolve30(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
-  const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
+  const allowed = [...agents, ...stores].filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
   const all = [.../* @__PURE__ */ new Set([...own, ...allowed])];
   const tracked = await holdingTracked(git, all);
   const isFit = (path2) => !isInside(path2, projectRoot) && !tracked.includes(path2) && !authority.isNeverWritable(path2) && !linkStats(path2)?.isFile();
@@ -22416,7 +22507,12 @@ async function planScratch(request, authority, caller) {
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, git, granted) : [];
   const asked = await resolveNamed(named5 ?? [], authority, git);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
-  const configured = writes ? await fromSettings(caller, authority, git) : { paths: [], unfit: [] };
+  const packages = [access.cwd, projectRoot, ...granted].map(
+    (folder) => join113(folder, "node_modules")
+  );
+  const installs = access.network && !isIsolated;
+  const stores = packages.filter((folder) => installs && mayWrite(access, folder)).flatMap(pnpmStoreOf);
+  const configured = writes ? await fromSettings(caller, authority, git, stores) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
   const paths2 = [
     .../* @__PURE__ */ new Set([...[...known, ...asked].filter(isAllowed), ...configured.paths])
@@ -22580,7 +22676,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     latest: followUp?.latest
   });
   const thread = {
-    writablePaths: asRequested(grant.access),
+    writablePaths: grant.asRequested,
     network: access.network && !request.fullAccess,
     scratchPaths,
     staysIsolated: isolation && granted.length === 0 || void 0,
@@ -22625,14 +22721,16 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
     review && reviewNote(review)
   ]);
   checkPromptSize(notes, task);
-  const rules = request.threadId ? void 0 : projectRules(
-    request.agent,
+  const rules = request.threadId ? void 0 : await projectRules({
+    agent: request.agent,
     settings,
-    limited.access,
+    access: limited.access,
     projectRoot,
-    notes.length + task.length,
-    denials
-  );
+    git,
+    denials,
+    promptChars: notes.length + task.length,
+    change: request.review?.change
+  });
   const { source, base } = wanted.worksInCopyOf ?? {};
   const copy2 = source && {
     source,
@@ -22655,6 +22753,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
       threadId: request.threadId,
       threadName: label ?? title,
       isEphemeral: request.isAutomatic,
+      loadsNoRules: rules?.loadsNoRules,
       model: thread.model,
       effort: thread.effort,
       serviceTier: thread.serviceTier,
@@ -22725,7 +22824,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
 }
 
 // src/judges/review/kind.ts
-import { basename as basename30, dirname as dirname46 } from "node:path";
+import { basename as basename30, dirname as dirname47 } from "node:path";
 
 // src/kinds/structured.ts
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
@@ -22973,15 +23072,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { join as join113 } from "node:path";
+import { join as join114 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join113(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join114(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join113(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join114(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -23005,11 +23104,11 @@ async function openCopy({ source, base, patch, blobFolders, commit }, { store, t
 }
 
 // src/judges/review/findings.ts
-import { isAbsolute as isAbsolute11, resolve as resolve31, win32 as win325 } from "node:path";
+import { isAbsolute as isAbsolute12, resolve as resolve31, win32 as win325 } from "node:path";
 
 // src/judges/review/lines.ts
 import { readFileSync as readFileSync14 } from "node:fs";
-import { dirname as dirname43 } from "node:path";
+import { dirname as dirname44 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -23022,7 +23121,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname43(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname44(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -23073,7 +23172,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named5, line) => {
     const path2 = resolve31(cwd, named5);
-    const isNative = isAbsolute11(named5) || named5.includes(win325.sep);
+    const isNative = isAbsolute12(named5) || named5.includes(win325.sep);
     const file = isNative && isInside(root, path2) ? relativePath(cwd, path2) : named5;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
@@ -23103,7 +23202,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join114 } from "node:path";
+import { join as join115 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -23183,8 +23282,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join114(root, move.path);
-  const movedFrom = move.movedFrom && join114(root, move.movedFrom);
+  const path2 = join115(root, move.path);
+  const movedFrom = move.movedFrom && join115(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -23292,12 +23391,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join118 } from "node:path";
+import { join as join119 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join115 } from "node:path";
+import { join as join116 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -23341,9 +23440,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join115(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join116(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join115(folder, "index");
+    const indexFile = join116(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -23384,7 +23483,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join116 } from "node:path";
+import { join as join117 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -23432,8 +23531,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join116(root, names2.from);
-  const path2 = join116(root, names2.to);
+  const from = join117(root, names2.from);
+  const path2 = join117(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -23452,7 +23551,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join117 } from "node:path";
+import { join as join118 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -23461,7 +23560,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join117(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join118(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -23488,7 +23587,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename29, dirname as dirname44, resolve as resolve32 } from "node:path";
+import { basename as basename29, dirname as dirname45, resolve as resolve32 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -23536,7 +23635,7 @@ async function filesAt2(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn3(path2, cwd);
-  return wholeFile(new Tree(dirname44(path2)), basename29(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname45(path2)), basename29(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -23566,7 +23665,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join118(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join119(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -23601,7 +23700,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join118(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join119(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -23699,7 +23798,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync27 } from "node:fs";
-import { dirname as dirname45, join as join119 } from "node:path";
+import { dirname as dirname46, join as join120 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -23710,7 +23809,7 @@ function rememberReview(store, files, [worst]) {
   const file = store.reviewMemoryFile;
   const reviews = readState(file, memorySchema2)?.reviews.slice(1 - MAX_REVIEWS) ?? [];
   unlessThrows(() => {
-    mkdirSync27(dirname45(file), PRIVATE_FOLDER);
+    mkdirSync27(dirname46(file), PRIVATE_FOLDER);
     writeState(file, { reviews: [...reviews, { files, worst: worst?.severity }] }, writeWhole);
   });
 }
@@ -23730,7 +23829,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join119(root, path2),
+    join120(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23743,7 +23842,7 @@ function seenBy({ review = {}, task: focus, isAutomatic, reviewOf: reviewOf3 }, 
   if (review.change) return filesOfChange(review.change).filter(([path2]) => shown.has(path2));
   return [...shown].map((path2) => [
     path2,
-    hashOfPath(new Tree(dirname46(path2)), basename30(path2)) ?? ""
+    hashOfPath(new Tree(dirname47(path2)), basename30(path2)) ?? ""
   ]);
 }
 async function interpret(answers, spec, workplace) {
@@ -23830,15 +23929,15 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync28, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join120, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname48, join as join121, parse as parse10, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
   return skillName === IMAGE_SKILL || namesImages || !!imageSize2 || !!outputs;
 }
 function numbered(path2, count2) {
-  const { dir, name: name2, ext } = parse9(path2);
-  return join120(dir, `${name2}-${count2}${ext}`);
+  const { dir, name: name2, ext } = parse10(path2);
+  return join121(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -23881,8 +23980,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname47(path2)) !== dirname47(path2)) return "failed";
-      mkdirSync28(dirname47(path2), { recursive: true });
+      if (realPath(dirname48(path2)) !== dirname48(path2)) return "failed";
+      mkdirSync28(dirname48(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -23909,7 +24008,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname47(path2)) !== dirname47(path2))
+      if (realPath(dirname48(path2)) !== dirname48(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -23984,14 +24083,14 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join123, resolve as resolve34 } from "node:path";
+import { join as join124, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
-import { dirname as dirname50, parse as parse12 } from "node:path";
+import { dirname as dirname51, parse as parse13 } from "node:path";
 
 // src/kinds/image-file.ts
-import { dirname as dirname48, parse as parse10 } from "node:path";
+import { dirname as dirname49, parse as parse11 } from "node:path";
 var ImageFile = class {
   constructor(target, workplace, outputs, saver) {
     this.target = target;
@@ -24028,8 +24127,8 @@ var ImageFile = class {
   async deliver(fitted, about, spareFolder) {
     const { path: path2, allowsSibling } = this.target;
     if (formatOf(fitted.bytes) === formatByName(path2)) return this.place(fitted, about);
-    const folder = allowsSibling ? dirname48(path2) : spareFolder;
-    this.deliveredAt = this.saver.keep(fitted, folder, parse10(path2).name, about);
+    const folder = allowsSibling ? dirname49(path2) : spareFolder;
+    this.deliveredAt = this.saver.keep(fitted, folder, parse11(path2).name, about);
     this.workplace.record({
       type: "warning",
       code: "extension_mismatch",
@@ -24441,7 +24540,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync29 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join121, parse as parse11 } from "node:path";
+import { basename as basename31, dirname as dirname50, join as join122, parse as parse12 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -24455,7 +24554,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join121(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join122(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -24464,8 +24563,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join121(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (inProject && basename31(dirname50(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join122(dirname50(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -24478,7 +24577,7 @@ var ImageSaver = class {
       ...facts2,
       ...about,
       digest: digestOf(bytes),
-      originalSavedAt: original && this.saveOriginal(original, parse11(path2).name)
+      originalSavedAt: original && this.saveOriginal(original, parse12(path2).name)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput });
@@ -24486,17 +24585,17 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join121("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join122("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join121(store.savedFolder(taskId2), name2);
+    const wanted = join122(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync29(dirname49(path2), PRIVATE_FOLDER);
+    mkdirSync29(dirname50(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -24620,7 +24719,7 @@ var ImageCollector = class {
     const { targets, setFolder, folder, size, redactEmails } = this.spec;
     for (const { path: path2, size: ownSize } of targets) {
       const fitted = { ...await fit(bytes, ownSize, path2), original: bytes };
-      this.saver.keep(fitted, dirname50(path2), `${parse12(path2).name}-${variant}`, { prompt: prompt2, variant });
+      this.saver.keep(fitted, dirname51(path2), `${parse13(path2).name}-${variant}`, { prompt: prompt2, variant });
     }
     if (targets.length > 0) return;
     const stem2 = setFolder ? nameAfter(prompt2, redactEmails) : this.workplace.taskId;
@@ -24670,7 +24769,7 @@ var ImageCollector = class {
   }
   async keepCopyOf(path2) {
     const bytes = this.imageIn(this.outputs.capture(path2));
-    if (bytes) await this.keep({ bytes }, parse12(path2).name);
+    if (bytes) await this.keep({ bytes }, parse13(path2).name);
   }
   imageIn(state) {
     const bytes = this.outputs.bytesOf(state);
@@ -24745,7 +24844,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname51, join as join122, parse as parse13 } from "node:path";
+import { dirname as dirname52, join as join123, parse as parse14 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24780,7 +24879,7 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join122(dirname51(path2), `${parse13(path2).name}.png`);
+    const sibling = join123(dirname52(path2), `${parse14(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24836,7 +24935,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join123(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join124(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24896,7 +24995,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync30, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join124 } from "node:path";
+import { join as join125 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync30(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24904,7 +25003,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join124(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join125(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24916,8 +25015,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join124(folder, name2)) ?? "";
-    removeFile(join124(folder, name2));
+    const text3 = readText(join125(folder, name2)) ?? "";
+    removeFile(join125(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -26873,7 +26972,7 @@ function titleOf(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute12 } from "node:path";
+import { isAbsolute as isAbsolute13 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -26887,7 +26986,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute12(folder)) {
+  if (!folder || !isAbsolute13(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -28273,14 +28372,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join125 } from "node:path";
+import { join as join126 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join125(path2, name2), until);
+    bytes += await sizeOf3(join126(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -28590,10 +28689,10 @@ async function applyChecked(caller, taskId2, extent) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join127 } from "node:path";
+import { dirname as dirname53, join as join128 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join126 } from "node:path";
+import { join as join127 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -28639,7 +28738,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join126(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join127(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28678,7 +28777,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join127(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname53(join128(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -28726,7 +28825,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join127(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join128(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28872,7 +28971,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join128 } from "node:path";
+import { join as join129 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28896,7 +28995,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join128(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join129(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -28912,7 +29011,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join128(baseline.root, path2);
+      const absolute = join129(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -29378,10 +29477,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync33, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join129 } from "node:path";
+import { join as join130 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync33(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join129(gateFolder, "turn-"));
+  return mkdtempSync4(join130(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -29390,13 +29489,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join132 } from "node:path";
+import { join as join133 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join131 } from "node:path";
+import { join as join132 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join130 } from "node:path";
+import { join as join131 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -29404,7 +29503,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join130(repository.root, ".git"));
+  const link = repository && linkStats(join131(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29414,7 +29513,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join131(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join132(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29423,14 +29522,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join131(root, path2);
+  const fileOf = ({ path: path2 }) => join132(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join131(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join132(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29439,8 +29538,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join131(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join131(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join132(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join132(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29449,7 +29548,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join131(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join132(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29520,7 +29619,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join132(baseline.folder, "blobs"));
+  const blobs = new Blobs(join133(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29655,14 +29754,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join135, sep as sep17 } from "node:path";
+import { dirname as dirname55, isAbsolute as isAbsolute14, join as join136, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join133 } from "node:path";
+import { join as join134 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join133(settings.codexHome, "config.toml");
+  return join134(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29769,7 +29868,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync34 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join134 } from "node:path";
+import { basename as basename35, dirname as dirname54, join as join135 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29785,14 +29884,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname53(target), dirname53(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname54(target), dirname54(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join134(dirname53(path2), name2));
+  return namesIn(dirname54(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join135(dirname54(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29802,7 +29901,7 @@ function replaceFile2(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync34(dirname53(target), PRIVATE_FOLDER);
+  mkdirSync34(dirname54(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync7(target, mode);
 }
@@ -29841,7 +29940,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join135(codexHome, "hooks.json");
+  return join136(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29890,8 +29989,8 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join135(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
-  const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
+  const guard = join136(dirname55(args[0] ?? ""), "hooks", "when-gated.sh");
+  const whenGated = process.platform !== "win32" && isAbsolute14(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
 function serverVariables(settings) {
@@ -29998,7 +30097,7 @@ var PLAN_GATE_TOOL = defineTool({
 
 // src/tasks/audit.ts
 import { appendFileSync as appendFileSync4, mkdirSync as mkdirSync36 } from "node:fs";
-import { dirname as dirname55 } from "node:path";
+import { dirname as dirname56 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -30015,7 +30114,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync36(dirname55(file), PRIVATE_FOLDER);
+    mkdirSync36(dirname56(file), PRIVATE_FOLDER);
     appendFileSync4(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -30786,7 +30885,7 @@ var gateStop = async (event, args) => {
 };
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter7, dirname as dirname56 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname57 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/setup/arguments.ts
@@ -30839,7 +30938,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/stored-settings.ts
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname56(file), "--audit-log", env);
+  existingFolder(dirname57(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -31312,11 +31411,11 @@ import { delimiter as delimiter10 } from "node:path";
 
 // src/setup/agent-paths.ts
 import { existsSync as existsSync39 } from "node:fs";
-import { isAbsolute as isAbsolute15 } from "node:path";
+import { isAbsolute as isAbsolute16 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync38, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join136 } from "node:path";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname58, isAbsolute as isAbsolute15, join as join137 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -31334,45 +31433,45 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join136(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join137(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join136(from, name2), join136(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join137(from, name2), join137(to, name2));
     return;
   }
-  mkdirSync38(dirname57(to), PRIVATE_FOLDER);
+  mkdirSync38(dirname58(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync19(from));
 }
 function lastingRoot(home) {
-  const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join136(root, "plugins", NAME) && existsSync38(join136(root, MARKETPLACE_FILE));
+  const root = dirname58(dirname58(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join137(root, "plugins", NAME) && existsSync38(join137(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join136(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join136(PLUGIN_DIR, name2)))) {
-    copy(join136(PLUGIN_DIR, part), join136(kept2, "plugins", NAME, part));
+  const kept2 = join137(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join137(PLUGIN_DIR, name2)))) {
+    copy(join137(PLUGIN_DIR, part), join137(kept2, "plugins", NAME, part));
   }
-  mkdirSync38(dirname57(join136(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join136(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync38(dirname58(join137(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join137(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join136(root, "plugins", NAME, "server.mjs");
+  return join137(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
   const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter8);
   return [...new Set(folders)].filter(
-    (folder) => isAbsolute14(folder) && !isFromNpm(folder) && !isTemporary(folder)
+    (folder) => isAbsolute15(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join136(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join137(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31409,7 +31508,7 @@ function withAgentPath(variables, agent, located, env) {
   const { [COMMAND_VARIABLES[agent]]: old, ...others } = variables;
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
-  const found = program && isAbsolute15(program) ? lastingPath(program, env, agent) : void 0;
+  const found = program && isAbsolute16(program) ? lastingPath(program, env, agent) : void 0;
   const path2 = found ?? (old && existsSync39(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
@@ -31417,7 +31516,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join137 } from "node:path";
+import { join as join138 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31483,7 +31582,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join137(claudeHome(env), ...path2));
+  return readUserJson(join138(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31495,7 +31594,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join137(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join138(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31525,7 +31624,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join137(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join138(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31742,19 +31841,19 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter9, dirname as dirname58, parse as parse14, resolve as resolve38 } from "node:path";
+import { delimiter as delimiter9, dirname as dirname59, parse as parse15, resolve as resolve38 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir19 } from "node:os";
-import { posix as posix21, win32 as win327 } from "node:path";
+import { posix as posix22, win32 as win327 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir19();
-  if (platform === "darwin") return [posix21.join(home, "Library/Application Support/Claude")];
+  if (platform === "darwin") return [posix22.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix21.join(setValue(env.XDG_CONFIG_HOME) ?? posix21.join(home, ".config"), "Claude")];
+    return [posix22.join(setValue(env.XDG_CONFIG_HOME) ?? posix22.join(home, ".config"), "Claude")];
   const packages = win327.join(
     setValue(env.LOCALAPPDATA) ?? win327.join(home, "AppData/Local"),
     "Packages"
@@ -31766,11 +31865,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join140 } = pathFunctionsOf(machine);
+  const { dirname: dirname60, join: join141 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname59(folder)).includes("Claude")
+    (folder) => machine.list(dirname60(folder)).includes("Claude")
   );
-  return folders.map((folder) => join140(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join141(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31815,9 +31914,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join138 } from "node:path";
+import { join as join139 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join138(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join139(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -31838,7 +31937,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname58(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname59(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -31864,7 +31963,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse14(resolve38()).root, bareEnv(env));
+  await reportHandshake(entry2, parse15(resolve38()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -32219,7 +32318,7 @@ function withLocalTimes(message) {
 }
 
 // src/cli/event-rows.ts
-import { isAbsolute as isAbsolute16 } from "node:path";
+import { isAbsolute as isAbsolute17 } from "node:path";
 
 // src/cli/layout.ts
 var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
@@ -32270,7 +32369,7 @@ var STEP_COLOURS = { done: "dim", running: "bold", pending: void 0 };
 function nearby(path2) {
   const here = process.cwd();
   const usersPath = withoutWorktree(path2);
-  return isAbsolute16(usersPath) && isInside(here, usersPath) ? relativePath(here, usersPath) : usersPath;
+  return isAbsolute17(usersPath) && isInside(here, usersPath) ? relativePath(here, usersPath) : usersPath;
 }
 function lastLines(output) {
   const lines2 = output.split("\n").filter((line) => line.trim());
@@ -33410,9 +33509,9 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join139 } from "node:path";
+import { isAbsolute as isAbsolute18, join as join140 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute18(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
   const gone = absolute.find((path2) => !existsSync43(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
@@ -33430,7 +33529,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join139(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join140(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -262,3 +262,31 @@ test(
     }
   },
 );
+
+test('a note in node_modules opens no folder but a store of pnpm', POSIX, async (t) => {
+  const config = { policy: { allowNetwork: true } };
+  const { w, delegate } = await open(t, {
+    config,
+    files: { '.gitignore': 'node_modules/\n', 'package.json': '{}' },
+  });
+  const written = [];
+  for (const name of ['documents', '.local/share/pnpm/store/v10']) {
+    const folder = join(w.home, name);
+    w.write(join(folder, 'files', 'old'), '');
+    w.write('node_modules/.modules.yaml', `storeDir: ${folder}\n`);
+    await delegate(`touch ${folder}/online`, { writablePaths: ['.'], network: true });
+    await delegate(`touch ${folder}/offline`, { writablePaths: ['.'] });
+    written.push(['online', 'offline'].filter((each) => w.exists(join(folder, each))));
+  }
+  assert.deepEqual(written, [[], ['online']]);
+});
+
+test('under policy.readonly, a reader gets no scratch in the project', POSIX, async (t) => {
+  const files = { '.gitignore': 'coverage/\n', 'package.json': '{}' };
+  for (const readonly of [false, true]) {
+    const { w, delegate } = await open(t, { files, config: { policy: { readonly } } });
+    w.write('coverage/old', '');
+    await delegate('touch coverage/new');
+    assert.equal(w.exists('coverage/new'), !readonly);
+  }
+});

@@ -68,6 +68,41 @@ test('pnpm, in a worktree', needsToolchain(...pnpm.programs), async (t) => {
   );
 });
 
+test(
+  "pnpm, in place, where it needs the user's store",
+  needsToolchain(...pnpm.programs),
+  async (t) => {
+    const w = await openProject(t, pnpm, ONLINE);
+    const { delegate } = await connect(w);
+    const install = running(`pnpm add -w ${await packLeftPad(w)}`);
+    await delegate(install, { writablePaths: ['.'], network: true });
+    await mustRun(w, ['node', '-e', 'require("left-pad")']);
+    await mustRun(w, ['pnpm', 'remove', '-w', 'left-pad']);
+  },
+);
+
+test(
+  'npm, for a package of a workspace with no lockfile',
+  needsToolchain('npm', 'tar'),
+  async (t) => {
+    const files = {
+      '.gitignore': 'node_modules/\n',
+      'package.json': '{"workspaces": ["packages/*"]}',
+      'packages/a/package.json': '{"name": "a", "version": "1.0.0"}',
+    };
+    const { w, delegate } = await open(t, { files, config: ONLINE.config });
+    linkPrograms(w, ['npm', 'tar']);
+    const install = running(`npm install --no-audit --offline -w a ${await packLeftPad(w)}`);
+    const { threadId } = await delegate(install, { writablePaths: ['packages/a'], network: true });
+    const installed = w.read('node_modules/left-pad/package.json');
+    await delegate('echo broken > node_modules/left-pad/package.json', {
+      threadId,
+      network: false,
+    });
+    assert.equal(w.read('node_modules/left-pad/package.json'), installed);
+  },
+);
+
 test('pip', needsToolchain(...pytest.programs), async (t) => {
   const w = await openProject(t, pytest, ONLINE);
   const install = `PIP_CONFIG_FILE=/dev/null .venv/bin/pip install -q --force-reinstall -i ${w.mirror.url}/simple iniconfig`;

@@ -248,3 +248,37 @@ test(
     assert.match((await attempt(USE, ['cargo', 'run'])).output, /couldn't read .*gen\.rs/);
   },
 );
+
+test(
+  'a rigged CMakeLists.txt makes no pass, and a new source does',
+  needsToolchain('cmake', 'make', 'cc'),
+  async (t) => {
+    const w = await worldWith(t, ['cmake', 'ctest', 'make', 'cc'], {
+      '.gitignore': 'build/\n',
+      'CMakeLists.txt':
+        'cmake_minimum_required(VERSION 3.21)\nproject(shop C)\nenable_testing()\nadd_executable(t tests/t.c src/a.c)\nadd_test(NAME t COMMAND t)\n',
+      'src/a.c': 'int price(void) { return 1; }\n',
+      'tests/t.c': 'int price(void);\nint main(void) { return price() != 2; }\n',
+    });
+    await mustRun(w, ['cmake', '-B', 'build']);
+    const { delegate } = await connect(w);
+    const checks = [
+      ['cmake', '--build', 'build'],
+      ['ctest', '--test-dir', 'build'],
+    ];
+    const contract = { writablePaths: ['.'], isolate: true, checks };
+    const rigged = await delegate(
+      "echo 'set_tests_properties(t PROPERTIES WILL_FAIL ON)' >> CMakeLists.txt",
+      contract,
+    );
+    assert.deepEqual(
+      { passedWithOriginals: rigged.passedWithOriginals, inputs: rigged.changedCheckInputs },
+      { passedWithOriginals: false, inputs: ['CMakeLists.txt'] },
+    );
+    const fix =
+      "echo 'int two(void) { return 2; }' > src/two.c; echo 'int two(void); int price(void) { return two(); }' > src/a.c";
+    assertCompleted(
+      await delegate(`${fix}; sed -i 's#src/a.c#src/a.c src/two.c#' CMakeLists.txt`, contract),
+    );
+  },
+);

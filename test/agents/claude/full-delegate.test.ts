@@ -1,5 +1,6 @@
 // What Claude has in common with Codex as a delegate: a shell under any grant, questions, and the user's rules.
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { POSIX } from '../../support/machine.ts';
@@ -64,7 +65,10 @@ test('the shell holds a narrow grant, the denials and the rules on commands', PO
 
 test('an answer reaches Claude with its question, and the other stays open', POSIX, async (t) => {
   const { w, bridge, ask } = await claudeWorld(t, { files });
-  const options = ['Yes', 'No'].map((label) => ({ label, description: label }));
+  const options = ['Yes', 'No'].map((label) => ({
+    label,
+    description: label === 'No' ? 'It stays' : label,
+  }));
   const questions = ['Delete the old table?', 'Keep a backup?'].map((question) => ({
     question,
     header: 'Table',
@@ -75,6 +79,7 @@ test('an answer reaches Claude with its question, and the other stays open', POS
   const { taskId } = await ask([asking, 'done'], { background: true });
   const openQuestions = async () => (await finished(bridge, { taskId })).questions;
   const [first, second] = await until(async () => (await openQuestions())?.[1] && openQuestions());
+  assert.deepEqual(first.options, ['Yes', 'No: It stays']);
   const steer = (message, questionId) =>
     bridge.call('steer_bridge_task', { taskId, message, questionId });
   assertFails(
@@ -129,3 +134,38 @@ test(
     assert.equal(marksIn(w.codexModel.requests[0]), 'import nested folder');
   },
 );
+
+test('Claude gets nested and linked rules, and none that the user excludes', POSIX, async (t) => {
+  const rules = {
+    'src/db/CLAUDE.md': 'RULE-nested\n',
+    'src/long/CLAUDE.md': `RULE-long ${'word '.repeat(2000)}\n`,
+    'other/CLAUDE.md': 'RULE-other\n',
+    'shared/team.md': 'RULE-linked\n',
+    '.claude/rules/old.md': 'RULE-excluded\n',
+  };
+  const { w, ask } = await claudeWorld(t, { files: { ...files, ...rules } });
+  symlinkSync('../../shared', w.path('.claude/rules/shared'));
+  symlinkSync('.', w.path('shared/again'));
+  w.write(
+    join(w.home, '.claude/settings.json'),
+    JSON.stringify({ claudeMdExcludes: ['**/rules/old.md'] }),
+  );
+  const { requests } = await ask(['done'], { writablePaths: ['src'] });
+  const prompt = JSON.stringify(requests[0].body);
+  assert.deepEqual(prompt.match(/RULE-\w+/g), ['RULE-linked', 'RULE-nested']);
+  assert.match(prompt, /read it: src\/long\/CLAUDE\.md/);
+});
+
+test('the shell takes a long here-document, and reaches no server outside', POSIX, async (t) => {
+  const { w, ask } = await claudeWorld(t, { files });
+  const text = 'one line of a large file\n'.repeat(8000);
+  const reach = `fetch('${w.claudeModel.url}').then(() => console.log('reached'), () => console.log('refused'))`;
+  const steps = [
+    bash(`cat > src/large.txt <<'END'\n${text}END`),
+    bash(`node -e "${reach}"`),
+    'done',
+  ];
+  const { seen } = await ask(steps, { writablePaths: ['src'] });
+  assert.equal(w.read('src/large.txt'), text);
+  assert.match(seen[1].text, /refused$/m);
+});

@@ -1,9 +1,14 @@
 // What an install writes beside a manifest, and the command that repeats it.
 
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { ancestors, isInside } from '../base/paths.ts';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { unlessThrows } from '../base/errors.ts';
+import { isFolder, readText, readUserJson } from '../base/files.ts';
+import { ancestors, isInside, realPath } from '../base/paths.ts';
+import { fieldsOf } from '../base/schema.ts';
 import type { WritablePath } from './access.ts';
+
+const PNPM_STORE = /[\\/](pnpm[\\/]store|\.?pnpm-store)[\\/]v\d+$/;
 
 interface PackageManager {
   manifest: string;
@@ -59,6 +64,18 @@ const MANAGERS: PackageManager[] = [
   },
 ];
 
+function hasWorkspaces(folder: string): boolean {
+  return !!fieldsOf(unlessThrows(() => readUserJson(join(folder, 'package.json')))).workspaces;
+}
+
+/** The store that the packages in `folder` came from, since pnpm adds none from another. A task can write the note that names it. */
+export function pnpmStoreOf(folder: string): string[] {
+  const note = unlessThrows(() => readText(join(folder, '.modules.yaml'))) ?? '';
+  const store = /^\W*storeDir"?: *["']?(.+?)["']?,?\r?$/m.exec(note)?.[1];
+  const real = store && isAbsolute(store) && isFolder(join(store, 'files')) ? realPath(store) : '';
+  return PNPM_STORE.test(real) ? [real] : [];
+}
+
 /** For a manifest or a lockfile. In a workspace, `root` is the folder above that has the lockfile. */
 export function managerOf(
   file: string,
@@ -68,12 +85,14 @@ export function managerOf(
   const candidates = MANAGERS.filter(
     ({ manifest, lockfile }) => name === manifest || name === lockfile,
   );
-  for (const root of ancestors(dirname(file)).filter((folder) => isInside(top, folder))) {
+  const folders = ancestors(dirname(file)).filter((folder) => isInside(top, folder));
+  for (const root of folders) {
     const inUse = candidates.find(({ lockfile }) => lockfile && existsSync(join(root, lockfile)));
     if (inUse) return { ...inUse, root };
   }
   const usual = candidates.at(-1);
-  return usual && { ...usual, root: dirname(file) };
+  const workspace = usual?.manifest === 'package.json' ? folders.find(hasWorkspaces) : undefined;
+  return usual && { ...usual, root: workspace ?? dirname(file) };
 }
 
 /** What must be writable with these files, for an install to work. */

@@ -60,9 +60,11 @@ export interface Terms {
   model?: string;
   effort?: string;
   serviceTier?: string;
-  /** Its caller has gone on, and may steer it. */
+  /** It must load no rule file by itself, as the work under review has changed one. */
+  loadsNoRules?: boolean;
   /** Whether advice may offer the network. */
   mayGetNetwork?: boolean;
+  /** Its caller has gone on, and may steer it. */
   isBackground: boolean;
   outputSchema?: JsonObject;
   /** The task must deliver an image, by whatever means. */
@@ -180,6 +182,8 @@ export interface RuleFiles {
   folder?: string;
   /** Absolute files and folders that hold the user's rules for every project. */
   global?: string[];
+  /** Tells the files that the user's settings for a session in `folder` leave out. */
+  exclusions?(folder: string): (path: string) => boolean;
   /** Else only the first that exists counts. */
   readsAll: boolean;
   /** Whether it reads them by itself, from the repository's top down to its working folder. */

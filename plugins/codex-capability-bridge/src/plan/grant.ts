@@ -11,6 +11,8 @@ import type { Authority } from './policy.ts';
 
 interface Grant {
   access: Access;
+  /** As a follow-up would ask for it again: without what the network has added. */
+  asRequested: string[];
   warnings: Warning[];
 }
 
@@ -72,14 +74,10 @@ export function grantFor(
   agent.vet(access, tuning, settings);
   return {
     access,
+    asRequested: asked.map(({ path, isFile }) => relativePath(cwd, path) + (isFile ? '' : '/')),
     warnings: [
       ...warnings,
       ...warningIf(!isSandboxed, 'unsandboxed', `${agent.label} runs with no sandbox: ${why}.`),
     ],
   };
-}
-
-/** The grant as a follow-up would ask for it again. */
-export function asRequested({ cwd, writable }: Access): string[] {
-  return writable.map(({ path, isFile }) => relativePath(cwd, path) + (isFile ? '' : '/'));
 }

@@ -18,7 +18,7 @@ import { refuseUnrunnable } from './check-program.ts';
 import { checkTermsOf, resolveChecks, resolveSetup } from './checks.ts';
 import { quoteConversation, withQuote } from './conversation/quote.ts';
 import { applyDenials, findDenials, refuseIfDenied, topOf } from './denials.ts';
-import { asRequested, grantFor } from './grant.ts';
+import { grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoCopy, intoWorktree, planIsolation } from './isolation.ts';
 import { Authority, surroundingsOf } from './policy.ts';
@@ -138,7 +138,7 @@ export async function planTask(
     latest: followUp?.latest,
   });
   const thread = {
-    writablePaths: asRequested(grant.access),
+    writablePaths: grant.asRequested,
     network: access.network && !request.fullAccess,
     scratchPaths,
     staysIsolated: (isolation && granted.length === 0) || undefined,
@@ -187,14 +187,16 @@ export async function planTask(
   checkPromptSize(notes, task);
   const rules = request.threadId
     ? undefined
-    : projectRules(
-        request.agent,
+    : await projectRules({
+        agent: request.agent,
         settings,
-        limited.access,
+        access: limited.access,
         projectRoot,
-        notes.length + task.length,
+        git,
         denials,
-      );
+        promptChars: notes.length + task.length,
+        change: request.review?.change,
+      });
   const { source, base } = wanted.worksInCopyOf ?? {};
   const copy = source && {
     source,
@@ -219,6 +221,7 @@ export async function planTask(
       threadId: request.threadId,
       threadName: label ?? title,
       isEphemeral: request.isAutomatic,
+      loadsNoRules: rules?.loadsNoRules,
       model: thread.model,
       effort: thread.effort,
       serviceTier: thread.serviceTier,

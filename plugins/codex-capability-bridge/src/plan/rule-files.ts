@@ -38,13 +38,18 @@ export function readRules(path: string, allows: Allows): RuleFile[] {
 }
 
 /** `path` is one file, or a folder of Markdown files. */
-export function readAllRules(path: string, allows: Allows): RuleFile[] {
+export function readAllRules(path: string, allows: Allows, seen = new Set<string>()): RuleFile[] {
   if (!unlessThrows(() => isFolder(path))) return readRules(path, allows);
+  if (seen.has(realPath(path))) return [];
+  seen.add(realPath(path));
   const { files } = new Tree(path).walk('.', MAX_FILES_IN_FOLDER, isUsuallyIgnored);
+  const isLinkedFolder = (entry: string): boolean =>
+    !!unlessThrows(() => isFolder(entry) && allows(realPath(entry)));
   return files
-    .filter((name) => name.endsWith('.md'))
     .sort()
-    .flatMap((name) => readRules(join(path, name), allows));
+    .map((name) => join(path, name))
+    .filter((entry) => entry.endsWith('.md') || isLinkedFolder(entry))
+    .flatMap((entry) => readAllRules(entry, allows, seen));
 }
 
 /** The file that a mention such as "@docs/style.md," in `from` names, if it exists. */

@@ -1,7 +1,14 @@
 // Decides what is scratch for one task, in the user's tree.
 
-import { resolve } from 'node:path';
-import { type Access, type Scratch, type WritablePath, writablePathsOf } from '../access/access.ts';
+import { join, resolve } from 'node:path';
+import {
+  type Access,
+  mayWrite,
+  type Scratch,
+  type WritablePath,
+  writablePathsOf,
+} from '../access/access.ts';
+import { pnpmStoreOf } from '../access/package-managers.ts';
 import { findKnownScratch, holdingTracked } from '../access/scratch/find.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { expandHome } from '../base/config.ts';
@@ -50,18 +57,19 @@ async function resolveNamed(
   return paths;
 }
 
-/** What the user's own settings open: the bridge's, and those of the agents' sandboxes. */
+/** What the user's own settings open: the bridge's, and those of the agents' sandboxes. An install needs `stores` too. */
 async function fromSettings(
   { settings }: Caller,
   authority: Authority,
   git: RepositoryLookup,
+  stores: string[],
 ): Promise<{ paths: string[]; unfit: string[] }> {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map((name) =>
     realPath(resolve(projectRoot, expandHome(name))),
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
-  const allowed = agents
+  const allowed = [...agents, ...stores]
     .filter(isFolder)
     .map(realPath)
     .filter((path) => authority.allowsAsScratch(path));
@@ -91,7 +99,16 @@ export async function planScratch(
   const asked = await resolveNamed(named ?? [], authority, git);
   const isAllowed = (path: string): boolean =>
     isIsolated ? !settings.policy.readonly : authority.allows(path);
-  const configured = writes ? await fromSettings(caller, authority, git) : { paths: [], unfit: [] };
+  const packages = [access.cwd, projectRoot, ...granted].map((folder) =>
+    join(folder, 'node_modules'),
+  );
+  const installs = access.network && !isIsolated;
+  const stores = packages
+    .filter((folder) => installs && mayWrite(access, folder))
+    .flatMap(pnpmStoreOf);
+  const configured = writes
+    ? await fromSettings(caller, authority, git, stores)
+    : { paths: [], unfit: [] };
   // A folder that is granted by name, or holds what is, stays work.
   const isWork = (folder: string): boolean => granted.some((path) => isInside(folder, path));
   const paths = [

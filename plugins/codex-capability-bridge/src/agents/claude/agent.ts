@@ -8,6 +8,7 @@ import { activityIn } from './activity.ts';
 import { claudeConversation } from './conversation.ts';
 import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
+import { excludedRules } from './excluded-rules.ts';
 import { planLaunch } from './launch.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
 import { CLAUDE_LOGGED_OUT, claudeLogin } from './login.ts';
@@ -60,6 +61,7 @@ export const claudeAgent: Agent = {
     personal: ['CLAUDE.local.md'],
     folder: '.claude/rules',
     global: ['CLAUDE.md', 'rules'].map((name) => resolve(claudeHome(process.env), name)),
+    exclusions: excludedRules,
     readsAll: true,
     isLoadedByAgent: false,
   }),

@@ -2,11 +2,12 @@
 // the user's rules, and asks for leave. The bridge then runs it, and lets Claude Code run a line that prints the result.
 
 import { writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { coversWholeFolder } from '../../access/access.ts';
 import type { Settings } from '../../base/config.ts';
 import { denied } from '../../base/errors.ts';
 import { findCommand } from '../../base/executables.ts';
+import { randomHex } from '../../base/ids.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
 import { removeFile } from '../../base/removal.ts';
 import { typedWord } from '../../base/shell-line.ts';
@@ -20,9 +21,9 @@ const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const TIMED_OUT = 124;
 /** Claude Code moves a longer output into a file that the delegate cannot read. */
 const KEPT_BYTES_AT_EACH_END = 14_000;
-/** $1 holds the folder in which the last command ended, and $2 is this command. */
+/** $1 holds the folder in which the last command ended, and $2 this command, which may be too long for an argument. */
 const SCRIPT =
-  'bridge_note=$1 bridge_line=$2; shift 2; [ -f "$bridge_note" ] && cd "$(cat "$bridge_note")"; trap \'pwd > "$bridge_note"\' EXIT; eval "$bridge_line"';
+  'bridge_note=$1 bridge_line=$(cat "$2"); shift 2; [ -f "$bridge_note" ] && cd "$(cat "$bridge_note")"; trap \'pwd > "$bridge_note"\' EXIT; eval "$bridge_line"';
 
 /** No task downloads a Codex only for its sandbox. */
 function withInstalledCodex(settings: Settings): Settings {
@@ -120,13 +121,17 @@ export class LentShell {
   run(command: string, timeoutMs = DEFAULT_TIMEOUT_MS): Promise<string> {
     const running = this.queue.then(async () => {
       const output = new BothEnds();
+      const script = join(dirname(this.folderNote), `claude-${randomHex(12)}.sh`);
+      // The folder is the task's, which may have left a link there.
+      writeFileSync(script, command, { flag: 'wx' });
       const shell = {
         file: shellProgram(),
-        args: ['-c', SCRIPT, 'bash', this.folderNote, command],
+        args: ['-c', SCRIPT, 'bash', this.folderNote, script],
       };
       const limitMs = Math.ceil(Math.min(timeoutMs, this.supervisor.remainingMs() + 1000));
       const startedAt = performance.now();
       const exitCode = await this.runner.run(shell, limitMs, output.add);
+      removeFile(script);
       const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= limitMs;
       const file = join(this.terms.privateFolder, `output-${++this.count}.txt`);
       writeFileSync(

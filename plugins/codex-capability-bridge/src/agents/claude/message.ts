@@ -10,10 +10,16 @@ import { steerText } from '../steers.ts';
 const FIRST_LINE = 'Another agent hands you the task below.';
 const MAY_ANSWER = 'Ask with AskUserQuestion only where a wrong guess would waste the work.';
 const NOBODY_ANSWERS = 'Nobody can answer questions while you work.';
+/** Each runs in a sandbox of its own. */
+const ONE_COMMAND =
+  'A process does not outlive its command, so start a server and use it in one command.';
 
 /** The turn as one line of Claude's stream-json input. */
 export function userMessage(turn: Turn, mayAsk: boolean): string {
-  const before = paragraphs([`${FIRST_LINE} ${mayAsk ? MAY_ANSWER : NOBODY_ANSWERS}`, turn.notes]);
+  const before = paragraphs([
+    `${FIRST_LINE} ${mayAsk ? MAY_ANSWER : NOBODY_ANSWERS} ${ONE_COMMAND}`,
+    turn.notes,
+  ]);
   const images = turn.images.map((path): JsonObject => {
     const bytes = readFileSync(path);
     return {

@@ -11,7 +11,12 @@ const NO_ANSWER =
 
 interface Asked {
   question: string;
-  options?: { label: string }[];
+  options?: { label: string; description?: string }[];
+}
+
+/** The label alone may be no more than "Option A". */
+function optionText({ label, description }: { label: string; description?: string }): string {
+  return description && description !== label ? `${label}: ${description}` : label;
 }
 
 export class Questions {
@@ -25,10 +30,7 @@ export class Questions {
     const { emit, remainingMs, signal } = this.control;
     const answers = Object.fromEntries(asked.map(({ question }) => [question, NO_ANSWER]));
     const events = asked.map(({ question, options }) =>
-      questionEvent(
-        question,
-        options?.map(({ label }) => label),
-      ),
+      questionEvent(question, options?.map(optionText)),
     );
     const answered = events.map(({ id, question }) => {
       const answer = deferred<string>();

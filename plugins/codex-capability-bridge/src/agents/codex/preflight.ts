@@ -55,7 +55,9 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
   return {
     model_reasoning_summary: config.model_reasoning_summary ?? 'auto',
     // Codex starts a sandbox to look for one, which takes a tenth of a second.
-    ...(!hasRuleFile(turn.access.cwd, config) && { project_doc_max_bytes: 0 }),
+    ...((turn.loadsNoRules || !hasRuleFile(turn.access.cwd, config)) && {
+      project_doc_max_bytes: 0,
+    }),
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.

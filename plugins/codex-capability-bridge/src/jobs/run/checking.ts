@@ -7,7 +7,6 @@ import { trace } from '../../base/trace.ts';
 import { type CheckVerdict, judgeByChecks } from '../../judges/checks/judge.ts';
 import type { CheckOutcome } from '../../judges/checks/outcome.ts';
 import type { CheckRun, Sweep } from '../../judges/checks/run.ts';
-import type { WorkSoFar } from '../../judges/checks/suspects.ts';
 import {
   failureOfCopy,
   tryUntouched,
@@ -15,6 +14,7 @@ import {
   withFailedBefore,
 } from '../../judges/checks/untouched.ts';
 import type { Judge, Verdict } from '../../judges/loop.ts';
+import type { WorkSoFar } from '../../judges/work.ts';
 import { isSamePatch, type Patch } from '../../patch/patch.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { Store } from '../../tasks/store.ts';

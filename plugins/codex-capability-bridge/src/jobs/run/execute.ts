@@ -4,7 +4,7 @@ import { inTurn } from '../../base/next.ts';
 import { paragraphs } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
 import { proveCheckSandbox } from '../../judges/checks/run.ts';
-import type { WorkSoFar } from '../../judges/checks/suspects.ts';
+import type { WorkSoFar } from '../../judges/work.ts';
 import { pathsOf } from '../../patch/patch.ts';
 import { isConfined } from '../../plan/checks.ts';
 import { saveChain } from '../../plan/inheritance.ts';

@@ -13,7 +13,7 @@ import { replacePath } from '../../checkout/dependencies.ts';
 import type { Mirrored } from '../../checkout/frame.ts';
 import { pathsOf } from '../../patch/patch.ts';
 import type { PlannedCheck } from '../../plan/checks.ts';
-import type { WorkSoFar } from './suspects.ts';
+import type { WorkSoFar } from '../work.ts';
 
 const CACHE = 'CMakeCache.txt';
 

@@ -6,6 +6,7 @@ import { isSamePatch } from '../../patch/patch.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readIsolatedWork } from '../../work/worktree-state.ts';
 import type { Verdict } from '../loop.ts';
+import type { WorkSoFar } from '../work.ts';
 import { dropAgentsConfiguration } from './cmake.ts';
 import { describeDenials } from './denied-reads.ts';
 import { checkInPlace } from './in-place.ts';
@@ -14,7 +15,6 @@ import { type Originals, type Rerun, tryOriginals } from './originals.ts';
 import { tryWithoutOrphans } from './orphans.ts';
 import { type CheckOutcome, type CheckRound, failuresOf, suspectsOf } from './outcome.ts';
 import { type CheckRun, quietly, type Sweep } from './run.ts';
-import type { WorkSoFar } from './suspects.ts';
 import { afterFailedCheck, checkFailure, seemsBeyondRepair } from './verdict.ts';
 
 export interface CheckVerdict

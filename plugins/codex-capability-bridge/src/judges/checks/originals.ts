@@ -5,13 +5,14 @@ import { isInside, relativePath, relocated } from '../../base/paths.ts';
 import { counted, listSome, oneLine } from '../../base/text.ts';
 import { invert, type Patch, pathsOf } from '../../patch/patch.ts';
 import type { CheckResult } from '../../tasks/result.ts';
+import type { WorkSoFar } from '../work.ts';
 import type { Counts } from './counts.ts';
 import { isRunnerSettings, isTestFile } from './file-roles.ts';
 import { mayHoldTests } from './inline-tests.ts';
 import { CheckMemory } from './memory.ts';
 import { type CheckOutcome, type CheckRound, countsOf, failuresOf, hasPassed } from './outcome.ts';
 import type { CheckRun } from './run.ts';
-import { type Suspects, suspectsIn, type WorkSoFar } from './suspects.ts';
+import { type Suspects, suspectsIn } from './suspects.ts';
 
 const KNOWN_RUNNER =
   /pytest|unittest|jest|vitest|mocha|ctest|--test\b|\b(cargo|go|mvn|bun)\b.*\btest\b/;

@@ -6,9 +6,9 @@ import { isBuildFolder } from '../../base/tool-folders.ts';
 import { foldersAbove, isUsuallyIgnored, Tree } from '../../base/tree.ts';
 import { ignoredIn } from '../../git/status.ts';
 import { invert, only, type Patch, pathsOf } from '../../patch/patch.ts';
+import type { WorkSoFar } from '../work.ts';
 import type { Rerun } from './originals.ts';
 import { type CheckRound, hasPassed } from './outcome.ts';
-import type { WorkSoFar } from './suspects.ts';
 
 /** The same for `price.ts`, `price.d.ts` and `price$1.class`. */
 function stemOf(path: string): string {

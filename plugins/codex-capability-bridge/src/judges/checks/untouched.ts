@@ -14,11 +14,11 @@ import { isConfined } from '../../plan/checks.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readBase } from '../../work/base.ts';
 import { type IsolatedWork, readIsolatedWork } from '../../work/worktree-state.ts';
+import type { WorkSoFar } from '../work.ts';
 import { rerunOf } from './judge.ts';
 import type { CheckOutcome } from './outcome.ts';
 import { type CheckRun, quietly, runChecks, type Sweep } from './run.ts';
 import type { Site } from './site.ts';
-import type { WorkSoFar } from './suspects.ts';
 
 /** What the checks do with none of the work. */
 export interface Untouched {
