@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "aIe2zM/nN0g";
+var BUILD_ID = "PG71X8WjDac";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join141 } = pathFunctionsOf(machine);
+  const { join: join142 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join141(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join142(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join141(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join141(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join141(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join142(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join142(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join142(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -18627,7 +18627,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute10, join as join97 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join98 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -18710,6 +18710,9 @@ function withOriginalTests(path2, before, after) {
 }
 
 // src/judges/checks/suspects.ts
+import { join as join97 } from "node:path";
+
+// src/judges/checks/examination.ts
 import { statSync as statSync8 } from "node:fs";
 import { join as join96, posix as posix19 } from "node:path";
 
@@ -18848,7 +18851,7 @@ function withOriginalRules(path2, before, after, names2) {
   return byLines(path2, before, after, names2);
 }
 
-// src/judges/checks/suspects.ts
+// src/judges/checks/examination.ts
 var REACHES_OTHERS = /exit|TestMain|\binit\(|\.only\b|\bf(it|describe)\(|mock|patch|stub|spy|autouse|pytest_|setattr|modules|global|prototype|require\.cache|write|unlink|remove|\brm|rename|environ|process\b|setProperty|\bstatic \{|^(before|after)\w*\(|^\s*(?!self\.|this\.)\w+(\.\w+|\[.*\])+ *=[^=]/im;
 var STARTS_TEST = /^\s*((test|it|describe)\(|(async )?def test|func Test|#\[test\])/;
 var FIXTURE_NAME = /(^|[/_.-])(data|cases|examples?|samples?|vectors|inputs?|outputs?|baseline|answers)([/_.-]|$)/i;
@@ -18867,18 +18870,6 @@ function isNamedIn2(lines2, path2) {
   const moduleName = /^(mod|index|__init__)$/.test(name2) ? posix19.basename(dir) : name2;
   const asWord = new RegExp(`\\b${escapeRegExp(moduleName)}\\b`);
   return lines2.some((line) => line.includes(base) || IMPORTS.test(line) && asWord.test(line));
-}
-async function filesIn(root) {
-  const repository = await Repository.open(root).catch(() => void 0);
-  if (!repository) return new Tree(root).walk(".", MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files;
-  const listing = await repository.bytes([
-    "ls-files",
-    "-z",
-    "--cached",
-    "--others",
-    "--exclude-standard"
-  ]);
-  return splitNul(listing).map((path2) => relativePath(root, join96(repository.root, path2)));
 }
 var Examination = class {
   constructor(work, cwd, files, commands) {
@@ -19015,7 +19006,8 @@ var Examination = class {
   isDoubtful({ path: path2, before, after }) {
     const name2 = this.nameOf(path2);
     if (MAY_BE_SETTINGS.test(name2)) return true;
-    if (!after && !(isCodeFile(name2) && isInSourceFolder(name2))) return true;
+    const mayBeCase = FIXTURE_NAME.test(name2) || !(isCodeFile(name2) || name2.endsWith(".md"));
+    if (!after && mayBeCase) return true;
     if (isBuildDefinition(name2) || /\.(md|rst|txt|lock|json|ya?ml)$/.test(name2)) return false;
     const [old = [], now = []] = [before, after].map((state) => this.textOf(state)?.split("\n"));
     const [inOld, inNew] = [new Set(old), new Set(now)];
@@ -19024,6 +19016,20 @@ var Examination = class {
     return now.some((line) => !inOld.has(line) && MAY_SWITCH_OFF.test(line) && !addsTests(line)) || old.some((line) => !inNew.has(line) && MAY_SWITCH_OFF.test(line)) || testsIn(now) < testsIn(old);
   }
 };
+
+// src/judges/checks/suspects.ts
+async function filesIn(root) {
+  const repository = await Repository.open(root).catch(() => void 0);
+  if (!repository) return new Tree(root).walk(".", MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files;
+  const listing = await repository.bytes([
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard"
+  ]);
+  return splitNul(listing).map((path2) => relativePath(root, join97(repository.root, path2)));
+}
 async function suspectsIn(work, cwd, commands) {
   const { root, unproven } = work;
   const examination = new Examination(
@@ -19095,7 +19101,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join97(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join98(work.root, path2)));
   const fromCwd = (word2) => isAbsolute10(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -19710,7 +19716,7 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/jobs/run/ground.ts
-import { join as join101 } from "node:path";
+import { join as join102 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -19737,17 +19743,17 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/jobs/run/stacking.ts
-import { join as join100 } from "node:path";
+import { join as join101 } from "node:path";
 
 // src/jobs/run/base-packages.ts
-import { join as join98 } from "node:path";
+import { join as join99 } from "node:path";
 function installedBy(work, layers) {
   const { root } = work.isolation;
   const hasBase = work.store.has(work.id, "base");
   if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
   const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join98(root, path2), root);
-    return manager?.folder ? relativePath(root, join98(manager.root, manager.folder)) : [];
+    const manager = managerOf(join99(root, path2), root);
+    return manager?.folder ? relativePath(root, join99(manager.root, manager.folder)) : [];
   });
   return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
 }
@@ -19773,7 +19779,7 @@ async function takePackages(works, layers, root) {
 }
 
 // src/jobs/run/fresh-clone.ts
-import { join as join99 } from "node:path";
+import { join as join100 } from "node:path";
 var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
 function refuseMovedUntracked(changes, tree) {
   const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
@@ -19795,7 +19801,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
   const head = await repository.commit("HEAD");
   await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
   for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join99(root, name2);
+    const path2 = join100(root, name2);
     const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
     if (state === "ignored" && !stays) await removeTree(path2);
   }
@@ -19809,7 +19815,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
 }
 async function withoutIgnored(root, laid) {
   const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join99(root, path2));
+  for (const path2 of ignored) removeFile(join100(root, path2));
   return without2(laid, ignored);
 }
 
@@ -19864,12 +19870,12 @@ async function layBase({ stack, terms, agent, isSum }, isolation, store) {
   const works = stack.from.map((taskId2) => workNamed(store, taskId2));
   const taken = await layersOf(works, source, blobs);
   const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join100(root, path2), terms.access.rules);
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join101(root, path2), terms.access.rules);
   const merge2 = new LayerMerge(store, root, blobs);
   for (const layer of layers)
     await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
   const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join100(root, path2), terms.access.rules);
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join101(root, path2), terms.access.rules);
   const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
   const stuck = [
     .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
@@ -19904,7 +19910,7 @@ function baseNotes({ stack, isolation, terms }, store) {
     });
   });
   const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join100(isolation.root, path2)));
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join101(isolation.root, path2)));
   return paragraphs([
     `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
 ${accounts.join("\n")}`,
@@ -20087,7 +20093,7 @@ var Ground = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join101(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join102(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
 };
@@ -20414,16 +20420,16 @@ function promptFor({ subject, description, text: text3, excerpts, earlier }, occ
 import { resolve as resolve25 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join103, sep as sep14 } from "node:path";
+import { join as join104, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join102, parse as parse9 } from "node:path";
+import { join as join103, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join102(folder, name2));
+    const real = realPath(join103(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -20434,7 +20440,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join102(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join103(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -20583,7 +20589,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join103(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep14, "/"))).map(({ base, names: names2 }) => join104(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -20835,7 +20841,7 @@ import { resolve as resolve28 } from "node:path";
 import { homedir as homedir17 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join104 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join105 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -20843,7 +20849,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join104(folder, ".mcp.json"));
+      const declared = readUserJson(join105(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -20957,7 +20963,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join107 } from "node:path";
+import { join as join108 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync9 } from "node:fs";
@@ -20999,13 +21005,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname38, join as join106, sep as sep15 } from "node:path";
+import { dirname as dirname38, join as join107, sep as sep15 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename26, join as join105, resolve as resolve26 } from "node:path";
+import { basename as basename26, join as join106, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join105(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join106(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -21028,14 +21034,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join105(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join105(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join106(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join106(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join105(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join106(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -21045,17 +21051,17 @@ var MAX_DEPTH2 = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join106(folder, ".git"));
-    return statsOf(join106(folder, ".git"));
+    disk.folders.add(join107(folder, ".git"));
+    return statsOf(join107(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join106(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join107(folder, name2, "skills"));
   return [
-    ...from("system", [join106(codexHome, "skills", ".system")]),
-    ...from("user", [join106(codexHome, "skills"), join106(userHome, ".agents", "skills")]),
+    ...from("system", [join107(codexHome, "skills", ".system")]),
+    ...from("user", [join107(codexHome, "skills"), join107(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -21129,14 +21135,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join107(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join107(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join108(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join108(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename27, dirname as dirname39, join as join109 } from "node:path";
+import { basename as basename27, dirname as dirname39, join as join110 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -21424,7 +21430,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join108, resolve as resolve27 } from "node:path";
+import { join as join109, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -21432,7 +21438,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join108(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join109(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -21464,7 +21470,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join109(options.codexHome, "config.toml"),
+    join110(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -22219,10 +22225,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname42, join as join111, posix as posix21 } from "node:path";
+import { dirname as dirname42, join as join112, posix as posix21 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname41, join as join110, resolve as resolve29 } from "node:path";
+import { dirname as dirname41, join as join111, resolve as resolve29 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -22244,7 +22250,7 @@ function readAllRules(path2, allows, seen = /* @__PURE__ */ new Set()) {
   seen.add(realPath(path2));
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
   const isLinkedFolder = (entry2) => !!unlessThrows(() => isFolder(entry2) && allows(realPath(entry2)));
-  return files.sort().map((name2) => join110(path2, name2)).filter((entry2) => entry2.endsWith(".md") || isLinkedFolder(entry2)).flatMap((entry2) => readAllRules(entry2, allows, seen));
+  return files.sort().map((name2) => join111(path2, name2)).filter((entry2) => entry2.endsWith(".md") || isLinkedFolder(entry2)).flatMap((entry2) => readAllRules(entry2, allows, seen));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
@@ -22268,15 +22274,15 @@ function withoutMentions(text3, path2) {
 var SPARE_CHARS = 2e4;
 var NESTED_CHARS = 8e3;
 function filesIn2(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join111(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join111(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join112(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join112(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn2(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn2(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join111(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join112(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
@@ -22297,14 +22303,14 @@ async function foldersBelow({ cwd, writable }, git, names2) {
   if (!repository) return [];
   const patterns = names2.map((name2) => `*/${name2}`);
   const { stdout } = await repository.attempt(["ls-files", "-z", "--", ...patterns]);
-  const folders = splitNul(stdout).map((path2) => dirname42(join111(repository.root, path2)));
+  const folders = splitNul(stdout).map((path2) => dirname42(join112(repository.root, path2)));
   const reach = writable.length > 0 ? writablePathsOf({ writable }) : [cwd];
   return [...new Set(folders)].filter((folder) => isInsideAny(reach, folder));
 }
 function asBefore(files, change) {
   if (!change) return files;
   const { root, patch, blobs } = change;
-  const states = new Map(patch.map(({ path: path2, before }) => [join111(root, path2), before]));
+  const states = new Map(patch.map(({ path: path2, before }) => [join112(root, path2), before]));
   return files.flatMap((file) => {
     const path2 = [file.path, realPath(file.path)].find((each) => states.has(each));
     if (!path2) return file;
@@ -22398,11 +22404,11 @@ async function projectRules(asked) {
 }
 
 // src/plan/scratch.ts
-import { join as join113, resolve as resolve30 } from "node:path";
+import { join as join114, resolve as resolve30 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname43, join as join112, sep as sep16 } from "node:path";
+import { dirname as dirname43, join as join113, sep as sep16 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -22413,7 +22419,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join112(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join113(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -22429,7 +22435,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname43(join112(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname43(join113(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -22508,7 +22514,7 @@ async function planScratch(request, authority, caller) {
   const asked = await resolveNamed(named5 ?? [], authority, git);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const packages = [access.cwd, projectRoot, ...granted].map(
-    (folder) => join113(folder, "node_modules")
+    (folder) => join114(folder, "node_modules")
   );
   const installs = access.network && !isIsolated;
   const stores = packages.filter((folder) => installs && mayWrite(access, folder)).flatMap(pnpmStoreOf);
@@ -23072,15 +23078,15 @@ var structuredKind = {
 
 // src/judges/review/copy.ts
 import { mkdirSync as mkdirSync26 } from "node:fs";
-import { join as join114 } from "node:path";
+import { join as join115 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join114(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join115(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join114(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join115(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -23202,7 +23208,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join115 } from "node:path";
+import { join as join116 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -23282,8 +23288,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join115(root, move.path);
-  const movedFrom = move.movedFrom && join115(root, move.movedFrom);
+  const path2 = join116(root, move.path);
+  const movedFrom = move.movedFrom && join116(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -23391,12 +23397,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join119 } from "node:path";
+import { join as join120 } from "node:path";
 
 // src/judges/review/git-diff.ts
 import { existsSync as existsSync34, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join116 } from "node:path";
+import { join as join117 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -23440,9 +23446,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join116(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join117(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join116(folder, "index");
+    const indexFile = join117(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -23483,7 +23489,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join117 } from "node:path";
+import { join as join118 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -23531,8 +23537,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join117(root, names2.from);
-  const path2 = join117(root, names2.to);
+  const from = join118(root, names2.from);
+  const path2 = join118(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -23551,7 +23557,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join118 } from "node:path";
+import { join as join119 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -23560,7 +23566,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join118(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join119(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -23665,7 +23671,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join119(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join120(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -23700,7 +23706,7 @@ async function readRange(repository, range, scope) {
   const listed2 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join119(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join120(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -23798,7 +23804,7 @@ async function gatherMaterial(target, place, roots2) {
 
 // src/judges/review/memory.ts
 import { mkdirSync as mkdirSync27 } from "node:fs";
-import { dirname as dirname46, join as join120 } from "node:path";
+import { dirname as dirname46, join as join121 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema2 = stored({
   reviews: many(
@@ -23829,7 +23835,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join120(root, path2),
+    join121(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -23929,7 +23935,7 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync28, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname48, join as join121, parse as parse10, resolve as resolve33 } from "node:path";
+import { dirname as dirname48, join as join122, parse as parse10, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -23937,7 +23943,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse10(path2);
-  return join121(dir, `${name2}-${count2}${ext}`);
+  return join122(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve33(authority.cwd, name2));
@@ -24083,7 +24089,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join124, resolve as resolve34 } from "node:path";
+import { join as join125, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -24540,7 +24546,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/kinds/image-saver.ts
 import { mkdirSync as mkdirSync29 } from "node:fs";
-import { basename as basename31, dirname as dirname50, join as join122, parse as parse12 } from "node:path";
+import { basename as basename31, dirname as dirname50, join as join123, parse as parse12 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -24554,7 +24560,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, about = {}) {
     const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join122(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join123(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -24564,7 +24570,7 @@ var ImageSaver = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (inProject && basename31(dirname50(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join122(dirname50(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join123(dirname50(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -24585,14 +24591,14 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join122("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join123("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join122(store.savedFolder(taskId2), name2);
+    const wanted = join123(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync29(dirname50(path2), PRIVATE_FOLDER);
@@ -24844,7 +24850,7 @@ async function exportSource(store, image, targets) {
 }
 
 // src/kinds/image-targets.ts
-import { dirname as dirname52, join as join123, parse as parse14 } from "node:path";
+import { dirname as dirname52, join as join124, parse as parse14 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24879,7 +24885,7 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join123(dirname52(path2), `${parse14(path2).name}.png`);
+    const sibling = join124(dirname52(path2), `${parse14(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
@@ -24935,7 +24941,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join124(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join125(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24995,7 +25001,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync30, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join125 } from "node:path";
+import { join as join126 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync30(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -25003,7 +25009,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join125(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join126(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -25015,8 +25021,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join125(folder, name2)) ?? "";
-    removeFile(join125(folder, name2));
+    const text3 = readText(join126(folder, name2)) ?? "";
+    removeFile(join126(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -25739,7 +25745,7 @@ async function runVariants(plans, sideline, turns) {
   }
 }
 
-// src/jobs/run/work-so-far.ts
+// src/jobs/run/earlier-work.ts
 var ACCEPTED = {
   openAmong: (turns) => unprovenAmong(turns),
   holdsFor: ({ isAccepted, isProven }) => isAccepted ?? isProven
@@ -25801,6 +25807,8 @@ var EarlierWork = class {
     return compose([invert(compose(here.map((work) => this.patchOf(work)))), changes]);
   }
 };
+
+// src/jobs/run/work-so-far.ts
 async function workSoFar(store, recorder, recoveryState, checks) {
   const { record, fold } = recorder;
   const { baseline, access, isolation, projectRoot = access.cwd } = recoveryState;
@@ -28372,14 +28380,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join126 } from "node:path";
+import { join as join127 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join126(path2, name2), until);
+    bytes += await sizeOf3(join127(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -28689,10 +28697,10 @@ async function applyChecked(caller, taskId2, extent) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname53, join as join128 } from "node:path";
+import { dirname as dirname53, join as join129 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join127 } from "node:path";
+import { join as join128 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -28738,7 +28746,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join127(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join128(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28777,7 +28785,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname53(join128(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname53(join129(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -28825,7 +28833,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join128(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join129(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28971,7 +28979,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join129 } from "node:path";
+import { join as join130 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28995,7 +29003,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join129(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join130(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -29011,7 +29019,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join129(baseline.root, path2);
+      const absolute = join130(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -29477,10 +29485,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync33, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join130 } from "node:path";
+import { join as join131 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync33(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join130(gateFolder, "turn-"));
+  return mkdtempSync4(join131(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -29489,13 +29497,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join133 } from "node:path";
+import { join as join134 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join132 } from "node:path";
+import { join as join133 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join131 } from "node:path";
+import { join as join132 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -29503,7 +29511,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join131(repository.root, ".git"));
+  const link = repository && linkStats(join132(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29513,7 +29521,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join132(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join133(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29522,14 +29530,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join132(root, path2);
+  const fileOf = ({ path: path2 }) => join133(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join132(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join133(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29538,8 +29546,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join132(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join132(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join133(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join133(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29548,7 +29556,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join132(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join133(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29619,7 +29627,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join133(baseline.folder, "blobs"));
+  const blobs = new Blobs(join134(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29754,14 +29762,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname55, isAbsolute as isAbsolute14, join as join136, sep as sep17 } from "node:path";
+import { dirname as dirname55, isAbsolute as isAbsolute14, join as join137, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join134 } from "node:path";
+import { join as join135 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join134(settings.codexHome, "config.toml");
+  return join135(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29868,7 +29876,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync34 } from "node:fs";
-import { basename as basename35, dirname as dirname54, join as join135 } from "node:path";
+import { basename as basename35, dirname as dirname54, join as join136 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29891,7 +29899,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname54(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join135(dirname54(path2), name2));
+  return namesIn(dirname54(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join136(dirname54(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29940,7 +29948,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join136(codexHome, "hooks.json");
+  return join137(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29989,7 +29997,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join136(dirname55(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join137(dirname55(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute14(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -31415,7 +31423,7 @@ import { isAbsolute as isAbsolute16 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync38, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname58, isAbsolute as isAbsolute15, join as join137 } from "node:path";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname58, isAbsolute as isAbsolute15, join as join138 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -31433,14 +31441,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join137(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join138(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join137(from, name2), join137(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join138(from, name2), join138(to, name2));
     return;
   }
   mkdirSync38(dirname58(to), PRIVATE_FOLDER);
@@ -31448,20 +31456,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname58(dirname58(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join137(root, "plugins", NAME) && existsSync38(join137(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join138(root, "plugins", NAME) && existsSync38(join138(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join137(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join137(PLUGIN_DIR, name2)))) {
-    copy(join137(PLUGIN_DIR, part), join137(kept2, "plugins", NAME, part));
+  const kept2 = join138(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join138(PLUGIN_DIR, name2)))) {
+    copy(join138(PLUGIN_DIR, part), join138(kept2, "plugins", NAME, part));
   }
-  mkdirSync38(dirname58(join137(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join137(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync38(dirname58(join138(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join138(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join137(root, "plugins", NAME, "server.mjs");
+  return join138(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -31471,7 +31479,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join137(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join138(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31516,7 +31524,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join138 } from "node:path";
+import { join as join139 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31582,7 +31590,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join138(claudeHome(env), ...path2));
+  return readUserJson(join139(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31594,7 +31602,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join138(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join139(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31624,7 +31632,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join138(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join139(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31865,11 +31873,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname60, join: join141 } = pathFunctionsOf(machine);
+  const { dirname: dirname60, join: join142 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname60(folder)).includes("Claude")
   );
-  return folders.map((folder) => join141(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join142(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31914,9 +31922,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join139 } from "node:path";
+import { join as join140 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join139(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join140(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -33509,7 +33517,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute18, join as join140 } from "node:path";
+import { isAbsolute as isAbsolute18, join as join141 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute18(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -33529,7 +33537,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join140(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join141(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -1,3 +1,5 @@
+// Sorts a task's changes by whether they could make a check pass that should fail.
+
 import { join } from 'node:path';
 import { paced } from '../../base/pace.ts';
 import { relativePath } from '../../base/paths.ts';
