@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "5s+H7FfLeMo";
+var BUILD_ID = "UchfyEf9+Fw";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -24379,7 +24379,7 @@ var ImageCollector = class {
     const { artifacts } = this.saver;
     if (source)
       await this.collect({
-        images: [{ bytes: readFileSync15(source) }],
+        images: [{ bytes: readFileSync15(source.path), prompt: source.prompt }],
         imageFailures: [],
         wasLetOut: false
       });
@@ -24416,10 +24416,7 @@ var ImageCollector = class {
     const last = images.at(-1);
     const isConversion = (bytes) => !!bytes && formatOf(bytes)?.mimeType !== PNG_TYPE;
     const finished = last && isConversion(versions2[0]) ? void 0 : versions2[0];
-    const chosen = finished ? images.find(({ bytes }) => bytes.equals(finished)) ?? {
-      bytes: finished,
-      wantsTransparency: last?.wantsTransparency
-    } : last;
+    const chosen = finished ? images.find(({ bytes }) => bytes.equals(finished)) ?? { ...last, bytes: finished } : last;
     if (!chosen) return void 0;
     for (const [index, file] of files.entries()) {
       const { path: path2, size } = file.target;
@@ -24545,28 +24542,34 @@ function imageNotes(spec, needsImageTool) {
 
 // src/kinds/image-source.ts
 import { readFileSync as readFileSync16 } from "node:fs";
-function keptOriginalOf(store, path2) {
+function keptOriginalOf({ caller, authority }, path2) {
+  const { store } = caller;
   const bytes = readFileSync16(path2);
   const digest2 = digestOf(bytes);
   const isThatOne = (artifact) => artifact.digest ? artifact.digest === digest2 : artifact.path === path2 && artifact.bytes === bytes.length;
-  const artifacts = store.ids().flatMap((taskId2) => store.tryRead(taskId2)?.result.artifacts ?? []);
-  const originals = artifacts.filter(isThatOne).flatMap(({ originalSavedAt }) => originalSavedAt ?? []);
-  return originals.find((original) => targetStats(original)?.isFile());
+  const files = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []).filter(({ cwd }) => isInside(authority.projectRoot, cwd)).flatMap(({ result }) => byPicture(result.artifacts ?? [])).filter((ofPicture) => ofPicture.some(isThatOne)).flat();
+  for (const { originalSavedAt, prompt: prompt2 } of files) {
+    if (prompt2 && originalSavedAt && targetStats(originalSavedAt)?.isFile())
+      return { path: originalSavedAt, prompt: prompt2 };
+  }
+  return void 0;
 }
-async function exportSource(store, image, targets) {
+async function exportSource(planning, targets) {
   const foreign = targets.find(({ path: path2 }) => !isEncodable(path2));
   if (foreign)
     throw invalid(
       `The bridge cannot write the format of ${foreign.path}.`,
       "Give a name that ends in .png, .jpg or .ico."
     );
-  const source = keptOriginalOf(store, image) ?? image;
-  const { obstacle } = await readPixels(readFileSync16(source));
+  const image = planning.images[0];
+  const source = keptOriginalOf(planning, image) ?? { path: image };
+  const { obstacle } = await readPixels(readFileSync16(source.path));
   if (obstacle) throw invalid(`${image} cannot be exported: ${obstacle}.`, "Give a still PNG.");
   return source;
 }
 
 // src/kinds/image-targets.ts
+import { readFileSync as readFileSync17 } from "node:fs";
 import { dirname as dirname51, join as join122, parse as parse13 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
@@ -24582,9 +24585,14 @@ function resolveImageFile({ authority, request, skillName }, name2) {
     advise`Give a name that ends in .png, or leave ${option("imageSize")} out.`
   );
 }
+function usualSize({ request, images, threadImageSize }) {
+  if (!request.isExport) return parseSize(request.outputs ? request.imageSize : threadImageSize);
+  const { width, height } = headerFactsOf(readFileSync17(images[0]));
+  return width && height ? { width, height } : void 0;
+}
 function sizeOf2(name2, own, usual) {
-  if (formatByName(name2)?.mimeType !== ICO_TYPE) return parseSize(own ?? usual);
   const size = parseSize(own);
+  if (formatByName(name2)?.mimeType !== ICO_TYPE) return size ?? usual;
   if (!size || Math.max(size.width, size.height) <= MAX_ICON_SIDE) return size;
   throw invalid(
     `${name2} cannot be ${formatSize(size)}: an icon has at most ${MAX_ICON_SIDE} pixels on a side.`,
@@ -24592,12 +24600,13 @@ function sizeOf2(name2, own, usual) {
   );
 }
 function targetsOf(planning) {
-  const { request, authority, denials, threadImageSize } = planning;
+  const { request, authority, denials } = planning;
   const { outputPath, outputs, imageSize: imageSize2 } = request;
   if (outputPath !== void 0 && outputs)
     throw invalid('"outputPath" and "outputs" were both given.', 'Put every file in "outputs".');
   const isOneFile = outputPath && !endsWithSeparator(outputPath);
   const named5 = outputs ?? (isOneFile ? [{ path: outputPath, size: imageSize2 }] : []);
+  const usual = usualSize(planning);
   const targets = named5.map(({ path: name2, size }) => {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
@@ -24605,7 +24614,7 @@ function targetsOf(planning) {
     const sibling = join122(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
-      size: sizeOf2(name2, size, outputs ? imageSize2 : threadImageSize),
+      size: sizeOf2(name2, size, usual),
       allowsSibling: authority.allows(sibling) && !ruleAgainst("edit", sibling, denials.rules)
     };
   });
@@ -24657,7 +24666,7 @@ function ownWritesOf(planning, targets, folder) {
 }
 var imageKind = {
   async prepare(planning) {
-    const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
+    const { request, caller, authority, threadSkillName, whereItWorks } = planning;
     const folder = realPath(join123(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
@@ -24671,7 +24680,7 @@ var imageKind = {
       setFolder: targets.length === 0 ? namedPaths[0] : void 0,
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : void 0,
       size: parseSize(planning.threadImageSize),
-      source: request.isExport ? await exportSource(caller.store, images[0], targets) : void 0,
+      source: request.isExport ? await exportSource(planning, targets) : void 0,
       redactEmails: caller.settings.redactEmails
     };
     if (!isRequired) return { spec, notes: shapeNote(spec) };
@@ -25349,7 +25358,7 @@ var Turns = class {
 };
 
 // src/jobs/run/variants.ts
-import { readFileSync as readFileSync17 } from "node:fs";
+import { readFileSync as readFileSync18 } from "node:fs";
 
 // src/jobs/run/relay.ts
 function nameOf2({ result }, index) {
@@ -25431,7 +25440,7 @@ async function runAll(plans, { task, store, host, execute: execute2 }) {
 }
 function imageOf({ artifacts }, index) {
   const last = artifacts?.at(-1);
-  return last ? [{ bytes: readFileSync17(last.path), prompt: last.prompt, variant: index + 1 }] : [];
+  return last ? [{ bytes: readFileSync18(last.path), prompt: last.prompt, variant: index + 1 }] : [];
 }
 async function runVariants(plans, sideline, turns) {
   const { task } = sideline;
@@ -25961,7 +25970,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/jobs/plan-variants.ts
-import { readFileSync as readFileSync18 } from "node:fs";
+import { readFileSync as readFileSync19 } from "node:fs";
 
 // src/jobs/planning.ts
 function planRequest(request, caller) {
@@ -25997,7 +26006,7 @@ function lastPictureOf(turns) {
   const made = turns.findLast(({ result }) => result.artifacts?.some(isPicture))?.result.artifacts;
   const { path: path2, originalSavedAt, digest: digest2 } = made?.find(isPicture) ?? {};
   if (originalSavedAt && targetStats(originalSavedAt)) return originalSavedAt;
-  const isAsMade = path2 && unlessThrows(() => digestOf(readFileSync18(path2)) === digest2);
+  const isAsMade = path2 && unlessThrows(() => digestOf(readFileSync19(path2)) === digest2);
   return isAsMade ? path2 : void 0;
 }
 async function asNewThread(request, caller) {
@@ -31093,7 +31102,7 @@ import { existsSync as existsSync39 } from "node:fs";
 import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync19, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync20, statSync as statSync10 } from "node:fs";
 import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join136 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
@@ -31123,7 +31132,7 @@ function copy(from, to) {
     return;
   }
   mkdirSync37(dirname57(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync19(from));
+  writeAtomic(to, readFileSync20(from));
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
@@ -33036,7 +33045,7 @@ function reviewOf2(values) {
   return isWanted ? terms : void 0;
 }
 function outputOf(word2) {
-  const [, path2 = word2, size] = /^(.+)=(\d+[x×]\d+)$/s.exec(word2) ?? [];
+  const [, path2 = word2, size] = /^(.+)=([^.]*)$/s.exec(word2) ?? [];
   return { path: path2, size };
 }
 var COMMANDS = {

@@ -81,7 +81,8 @@ test('finished files', POSIX, async (t) => {
 
     renameSync(w.path('a.png'), w.path('moved.png'));
     const asked = w.codexModel.requests.length;
-    const task = assertCompleted(await exported('moved.png', { path: 'other.png' }));
+    const whole = { path: 'other.png', size: '200x200' };
+    const task = assertCompleted(await exported('moved.png', whole));
     assert.deepEqual(w.read('other.png', null), original);
     assert.equal(w.codexModel.requests.length, asked);
     await settle(task, 'undo');

@@ -58,9 +58,9 @@ function reviewOf(values: Values): JsonObject | null | undefined {
   return isWanted ? terms : undefined;
 }
 
-/** As in "icon.png=192x192". Only what reads as a size is taken for one. */
+/** As in "icon.png=192x192". What follows the last "=" is meant as a size, unless it has a dot, as a file's name does. */
 function outputOf(word: string): JsonObject {
-  const [, path = word, size] = /^(.+)=(\d+[x×]\d+)$/s.exec(word) ?? [];
+  const [, path = word, size] = /^(.+)=([^.]*)$/s.exec(word) ?? [];
   return { path, size };
 }
 

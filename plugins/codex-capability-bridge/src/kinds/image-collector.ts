@@ -24,6 +24,7 @@ import { ImageFile } from './image-file.ts';
 import { fit } from './image-fitting.ts';
 import { nameAfter } from './image-names.ts';
 import { ImageSaver } from './image-saver.ts';
+import type { ImageSource } from './image-source.ts';
 import type { ImageTarget } from './image-targets.ts';
 import type { Collector, TurnYield, Workplace } from './kind.ts';
 import { artifactInvalid, Outputs } from './outputs.ts';
@@ -37,7 +38,7 @@ export interface ImageSpec {
   targets: ImageTarget[];
   setFolder?: string;
   /** Of an export: the picture, which no turn has to make. */
-  source?: string;
+  source?: ImageSource;
   /** Where other images go. Absent where the policy does not allow that folder. */
   folder?: string;
   size?: Size;
@@ -105,7 +106,7 @@ export class ImageCollector implements Collector {
     const { artifacts } = this.saver;
     if (source)
       await this.collect({
-        images: [{ bytes: readFileSync(source) }],
+        images: [{ bytes: readFileSync(source.path), prompt: source.prompt }],
         imageFailures: [],
         wasLetOut: false,
       });
@@ -146,10 +147,7 @@ export class ImageCollector implements Collector {
       !!bytes && formatOf(bytes)?.mimeType !== PNG_TYPE;
     const finished = last && isConversion(versions[0]) ? undefined : versions[0];
     const chosen = finished
-      ? (images.find(({ bytes }) => bytes.equals(finished)) ?? {
-          bytes: finished,
-          wantsTransparency: last?.wantsTransparency,
-        })
+      ? (images.find(({ bytes }) => bytes.equals(finished)) ?? { ...last, bytes: finished })
       : last;
     if (!chosen) return undefined;
     for (const [index, file] of files.entries()) {

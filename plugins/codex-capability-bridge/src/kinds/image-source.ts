@@ -4,39 +4,57 @@ import { readFileSync } from 'node:fs';
 import { invalid } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { digestOf } from '../base/hash.ts';
+import { isInside } from '../base/paths.ts';
 import { isEncodable, readPixels } from '../images/files.ts';
-import type { Artifact } from '../tasks/result.ts';
-import type { Store } from '../tasks/store.ts';
+import { type Artifact, byPicture } from '../tasks/result.ts';
 import type { ImageTarget } from './image-targets.ts';
+import type { Planning } from './kind.ts';
 
-/** Of a picture that the bridge has made, wherever it has been moved since. */
-function keptOriginalOf(store: Store, path: string): string | undefined {
+export interface ImageSource {
+  path: string;
+  /** What the image tool was asked, if it made the picture. */
+  prompt?: string;
+}
+
+/**
+ * Of a picture that the image tool has made in this project, wherever it has been moved since.
+ * Any other original is a copy of someone's file, and may show what was cropped away on purpose.
+ */
+function keptOriginalOf({ caller, authority }: Planning, path: string): ImageSource | undefined {
+  const { store } = caller;
   const bytes = readFileSync(path);
   const digest = digestOf(bytes);
   const isThatOne = (artifact: Artifact): boolean =>
     artifact.digest
       ? artifact.digest === digest
       : artifact.path === path && artifact.bytes === bytes.length;
-  const artifacts = store.ids().flatMap((taskId) => store.tryRead(taskId)?.result.artifacts ?? []);
-  const originals = artifacts
-    .filter(isThatOne)
-    .flatMap(({ originalSavedAt }) => originalSavedAt ?? []);
-  return originals.find((original) => targetStats(original)?.isFile());
+  const files = store
+    .ids()
+    .flatMap((taskId) => store.tryRead(taskId) ?? [])
+    .filter(({ cwd }) => isInside(authority.projectRoot, cwd))
+    .flatMap(({ result }) => byPicture(result.artifacts ?? []))
+    .filter((ofPicture) => ofPicture.some(isThatOne))
+    .flat();
+  for (const { originalSavedAt, prompt } of files) {
+    if (prompt && originalSavedAt && targetStats(originalSavedAt)?.isFile())
+      return { path: originalSavedAt, prompt };
+  }
+  return undefined;
 }
 
 export async function exportSource(
-  store: Store,
-  image: string,
+  planning: Planning,
   targets: ImageTarget[],
-): Promise<string> {
+): Promise<ImageSource> {
   const foreign = targets.find(({ path }) => !isEncodable(path));
   if (foreign)
     throw invalid(
       `The bridge cannot write the format of ${foreign.path}.`,
       'Give a name that ends in .png, .jpg or .ico.',
     );
-  const source = keptOriginalOf(store, image) ?? image;
-  const { obstacle } = await readPixels(readFileSync(source));
+  const image = planning.images[0] as string;
+  const source = keptOriginalOf(planning, image) ?? { path: image };
+  const { obstacle } = await readPixels(readFileSync(source.path));
   if (obstacle) throw invalid(`${image} cannot be exported: ${obstacle}.`, 'Give a still PNG.');
   return source;
 }

@@ -1,5 +1,6 @@
 // The files that a request names for its picture.
 
+import { readFileSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { endsWithSeparator } from '../access/access.ts';
 import { ruleAgainst } from '../access/denials/matcher.ts';
@@ -8,7 +9,7 @@ import { invalid } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { advise, option } from '../base/next.ts';
 import { isInside } from '../base/paths.ts';
-import { formatByName, ICO_TYPE, imageTypeByName } from '../images/files.ts';
+import { formatByName, headerFactsOf, ICO_TYPE, imageTypeByName } from '../images/files.ts';
 import { MAX_ICON_SIDE } from '../images/ico.ts';
 import { formatSize, parseSize, type Size } from '../images/png/format.ts';
 import type { Planning } from './kind.ts';
@@ -36,14 +37,17 @@ function resolveImageFile({ authority, request, skillName }: Planning, name: str
   );
 }
 
+/** Of a file that is given none. An export may start from a larger original, but keeps the size of the file that it names. */
+function usualSize({ request, images, threadImageSize }: Planning): Size | undefined {
+  if (!request.isExport) return parseSize(request.outputs ? request.imageSize : threadImageSize);
+  const { width, height } = headerFactsOf(readFileSync(images[0] as string));
+  return width && height ? { width, height } : undefined;
+}
+
 /** An icon has sizes of its own, so only one that was given for it counts. */
-function sizeOf(
-  name: string,
-  own: string | undefined,
-  usual: string | undefined,
-): Size | undefined {
-  if (formatByName(name)?.mimeType !== ICO_TYPE) return parseSize(own ?? usual);
+function sizeOf(name: string, own: string | undefined, usual: Size | undefined): Size | undefined {
   const size = parseSize(own);
+  if (formatByName(name)?.mimeType !== ICO_TYPE) return size ?? usual;
   if (!size || Math.max(size.width, size.height) <= MAX_ICON_SIDE) return size;
   throw invalid(
     `${name} cannot be ${formatSize(size)}: an icon has at most ${MAX_ICON_SIDE} pixels on a side.`,
@@ -52,12 +56,13 @@ function sizeOf(
 }
 
 export function targetsOf(planning: Planning): ImageTarget[] {
-  const { request, authority, denials, threadImageSize } = planning;
+  const { request, authority, denials } = planning;
   const { outputPath, outputs, imageSize } = request;
   if (outputPath !== undefined && outputs)
     throw invalid('"outputPath" and "outputs" were both given.', 'Put every file in "outputs".');
   const isOneFile = outputPath && !endsWithSeparator(outputPath);
   const named = outputs ?? (isOneFile ? [{ path: outputPath, size: imageSize }] : []);
+  const usual = usualSize(planning);
   const targets = named.map(({ path: name, size }) => {
     if (endsWithSeparator(name))
       throw invalid(`The output ${name} is a folder.`, 'Name a file in it.');
@@ -65,7 +70,7 @@ export function targetsOf(planning: Planning): ImageTarget[] {
     const sibling = join(dirname(path), `${parse(path).name}.png`);
     return {
       path,
-      size: sizeOf(name, size, outputs ? imageSize : threadImageSize),
+      size: sizeOf(name, size, usual),
       allowsSibling: authority.allows(sibling) && !ruleAgainst('edit', sibling, denials.rules),
     };
   });

@@ -60,7 +60,7 @@ function ownWritesOf(planning: Planning, targets: ImageTarget[], folder: string)
 
 export const imageKind: Kind<ImageSpec> = {
   async prepare(planning) {
-    const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
+    const { request, caller, authority, threadSkillName, whereItWorks } = planning;
     const folder = realPath(join(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
@@ -78,9 +78,7 @@ export const imageKind: Kind<ImageSpec> = {
       setFolder: targets.length === 0 ? namedPaths[0] : undefined,
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : undefined,
       size: parseSize(planning.threadImageSize),
-      source: request.isExport
-        ? await exportSource(caller.store, images[0] as string, targets)
-        : undefined,
+      source: request.isExport ? await exportSource(planning, targets) : undefined,
       redactEmails: caller.settings.redactEmails,
     };
     if (!isRequired) return { spec, notes: shapeNote(spec) };

@@ -15,6 +15,7 @@ import type { Caller, TaskRequest } from './request.ts';
 /** Decides what the bridge itself may write in the working folder. */
 export interface WriteAuthority {
   cwd: string;
+  projectRoot: string;
   allows(path: string): boolean;
   /** Each throws where a path is refused. */
   checkOwnWrites(paths: string[]): void;
