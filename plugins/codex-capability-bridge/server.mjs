@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "UchfyEf9+Fw";
+var BUILD_ID = "qevC+9Xvljc";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -635,9 +635,9 @@ function settingPath(value) {
 function bridgeHome(env) {
   return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
-function parseFrom(source, parse15) {
+function parseFrom(source, parse14) {
   try {
-    return parse15();
+    return parse14();
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join140 } = pathFunctionsOf(machine);
+  const { join: join139 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join140(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join139(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join140(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join140(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join140(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join139(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join139(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join139(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -23703,7 +23703,7 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname47(path2)) !== dirname47(path2)) return "failed";
+      if (this.obstacleAt(path2)) return "failed";
       mkdirSync27(dirname47(path2), { recursive: true });
     } catch {
       return "failed";
@@ -23731,14 +23731,21 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname47(path2)) !== dirname47(path2))
-        return "a folder above it became a link during the task.";
+      const obstacle = this.obstacleAt(path2);
+      if (obstacle) return obstacle;
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
       return messageOf(error);
     }
     record({ type: "saved", path: path2 });
     return void 0;
+  }
+  /** The plan cannot check a name that comes from a prompt, a format or a number. */
+  obstacleAt(path2) {
+    if (realPath(dirname47(path2)) !== dirname47(path2))
+      return "a folder above it became a link during the task.";
+    const rule = ruleAgainst("edit", path2, this.workplace.access.rules);
+    return rule && `the user's settings deny ${rule.text}.`;
   }
 };
 
@@ -23806,7 +23813,7 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join123, resolve as resolve34 } from "node:path";
+import { join as join122, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
@@ -24570,7 +24577,7 @@ async function exportSource(planning, targets) {
 
 // src/kinds/image-targets.ts
 import { readFileSync as readFileSync17 } from "node:fs";
-import { dirname as dirname51, join as join122, parse as parse13 } from "node:path";
+import { dirname as dirname51 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24600,7 +24607,7 @@ function sizeOf2(name2, own, usual) {
   );
 }
 function targetsOf(planning) {
-  const { request, authority, denials } = planning;
+  const { request, authority } = planning;
   const { outputPath, outputs, imageSize: imageSize2 } = request;
   if (outputPath !== void 0 && outputs)
     throw invalid('"outputPath" and "outputs" were both given.', 'Put every file in "outputs".');
@@ -24611,11 +24618,10 @@ function targetsOf(planning) {
     if (endsWithSeparator(name2))
       throw invalid(`The output ${name2} is a folder.`, "Name a file in it.");
     const path2 = resolveImageFile(planning, name2);
-    const sibling = join122(dirname51(path2), `${parse13(path2).name}.png`);
     return {
       path: path2,
       size: sizeOf2(name2, size, usual),
-      allowsSibling: authority.allows(sibling) && !ruleAgainst("edit", sibling, denials.rules)
+      allowsSibling: authority.allows(dirname51(path2))
     };
   });
   const paths2 = targets.map(({ path: path2 }) => path2.toLowerCase());
@@ -24667,7 +24673,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join123(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join122(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24727,7 +24733,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join124 } from "node:path";
+import { join as join123 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -24735,7 +24741,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join124(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join123(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24747,8 +24753,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join124(folder, name2)) ?? "";
-    removeFile(join124(folder, name2));
+    const text3 = readText(join123(folder, name2)) ?? "";
+    removeFile(join123(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -28060,14 +28066,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join125 } from "node:path";
+import { join as join124 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join125(path2, name2), until);
+    bytes += await sizeOf3(join124(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -28377,10 +28383,10 @@ async function applyChecked(caller, taskId2, extent) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join127 } from "node:path";
+import { dirname as dirname52, join as join126 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join126 } from "node:path";
+import { join as join125 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -28426,7 +28432,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join126(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join125(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28465,7 +28471,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join127(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname52(join126(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -28513,7 +28519,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join127(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join126(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28659,7 +28665,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join128 } from "node:path";
+import { join as join127 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28683,7 +28689,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join128(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join127(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -28699,7 +28705,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join128(baseline.root, path2);
+      const absolute = join127(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -29165,10 +29171,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join129 } from "node:path";
+import { join as join128 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync32(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join129(gateFolder, "turn-"));
+  return mkdtempSync4(join128(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -29177,13 +29183,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join132 } from "node:path";
-
-// src/jobs/gate/authors-work.ts
 import { join as join131 } from "node:path";
 
-// src/jobs/gate/worktrees.ts
+// src/jobs/gate/authors-work.ts
 import { join as join130 } from "node:path";
+
+// src/jobs/gate/worktrees.ts
+import { join as join129 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -29191,7 +29197,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join130(repository.root, ".git"));
+  const link = repository && linkStats(join129(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29201,7 +29207,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join131(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join130(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29210,14 +29216,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join131(root, path2);
+  const fileOf = ({ path: path2 }) => join130(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join131(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join130(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29226,8 +29232,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join131(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join131(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join130(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join130(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29236,7 +29242,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join131(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join130(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29307,7 +29313,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join132(baseline.folder, "blobs"));
+  const blobs = new Blobs(join131(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29442,14 +29448,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join135, sep as sep17 } from "node:path";
+import { dirname as dirname54, isAbsolute as isAbsolute13, join as join134, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join133 } from "node:path";
+import { join as join132 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join133(settings.codexHome, "config.toml");
+  return join132(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29556,7 +29562,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join134 } from "node:path";
+import { basename as basename35, dirname as dirname53, join as join133 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29579,7 +29585,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join134(dirname53(path2), name2));
+  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join133(dirname53(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29628,7 +29634,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join135(codexHome, "hooks.json");
+  return join134(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29677,7 +29683,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join135(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join134(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -31103,7 +31109,7 @@ import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync20, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join136 } from "node:path";
+import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join135 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -31121,14 +31127,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join136(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join135(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join136(from, name2), join136(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join135(from, name2), join135(to, name2));
     return;
   }
   mkdirSync37(dirname57(to), PRIVATE_FOLDER);
@@ -31136,20 +31142,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join136(root, "plugins", NAME) && existsSync38(join136(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join135(root, "plugins", NAME) && existsSync38(join135(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join136(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join136(PLUGIN_DIR, name2)))) {
-    copy(join136(PLUGIN_DIR, part), join136(kept2, "plugins", NAME, part));
+  const kept2 = join135(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join135(PLUGIN_DIR, name2)))) {
+    copy(join135(PLUGIN_DIR, part), join135(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join136(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join136(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync37(dirname57(join135(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join135(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join136(root, "plugins", NAME, "server.mjs");
+  return join135(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -31159,7 +31165,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join136(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join135(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31204,7 +31210,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join137 } from "node:path";
+import { join as join136 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31270,7 +31276,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join137(claudeHome(env), ...path2));
+  return readUserJson(join136(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31282,7 +31288,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join137(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join136(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31312,7 +31318,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join137(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join136(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31529,7 +31535,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter9, dirname as dirname58, parse as parse14, resolve as resolve38 } from "node:path";
+import { delimiter as delimiter9, dirname as dirname58, parse as parse13, resolve as resolve38 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir19 } from "node:os";
@@ -31553,11 +31559,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join140 } = pathFunctionsOf(machine);
+  const { dirname: dirname59, join: join139 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname59(folder)).includes("Claude")
   );
-  return folders.map((folder) => join140(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join139(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31602,9 +31608,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join138 } from "node:path";
+import { join as join137 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join138(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join137(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -31651,7 +31657,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse14(resolve38()).root, bareEnv(env));
+  await reportHandshake(entry2, parse13(resolve38()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -33197,7 +33203,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join139 } from "node:path";
+import { isAbsolute as isAbsolute17, join as join138 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -33217,7 +33223,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join139(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join138(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -1,9 +1,8 @@
 // The files that a request names for its picture.
 
 import { readFileSync } from 'node:fs';
-import { dirname, join, parse } from 'node:path';
+import { dirname } from 'node:path';
 import { endsWithSeparator } from '../access/access.ts';
-import { ruleAgainst } from '../access/denials/matcher.ts';
 import { IMAGE_SKILL } from '../agents/agent.ts';
 import { invalid } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
@@ -18,7 +17,7 @@ import { resolveOutput } from './outputs.ts';
 export interface ImageTarget {
   path: string;
   size?: Size;
-  /** Whether the picture may go beside it under another extension. */
+  /** Whether the policy lets the picture go beside it, under another name. */
   allowsSibling: boolean;
 }
 
@@ -56,7 +55,7 @@ function sizeOf(name: string, own: string | undefined, usual: Size | undefined):
 }
 
 export function targetsOf(planning: Planning): ImageTarget[] {
-  const { request, authority, denials } = planning;
+  const { request, authority } = planning;
   const { outputPath, outputs, imageSize } = request;
   if (outputPath !== undefined && outputs)
     throw invalid('"outputPath" and "outputs" were both given.', 'Put every file in "outputs".');
@@ -67,11 +66,10 @@ export function targetsOf(planning: Planning): ImageTarget[] {
     if (endsWithSeparator(name))
       throw invalid(`The output ${name} is a folder.`, 'Name a file in it.');
     const path = resolveImageFile(planning, name);
-    const sibling = join(dirname(path), `${parse(path).name}.png`);
     return {
       path,
       size: sizeOf(name, size, usual),
-      allowsSibling: authority.allows(sibling) && !ruleAgainst('edit', sibling, denials.rules),
+      allowsSibling: authority.allows(dirname(path)),
     };
   });
   // Most disks take two spellings for one file.

@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { endsWithSeparator } from '../access/access.ts';
+import { ruleAgainst } from '../access/denials/matcher.ts';
 import { IMAGE_SKILL } from '../agents/agent.ts';
 import { BridgeError, errorCode, invalid, messageOf } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
@@ -79,7 +80,7 @@ export class Outputs {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path: string, bytes: Buffer): 'created' | 'taken' | 'failed' {
     try {
-      if (realPath(dirname(path)) !== dirname(path)) return 'failed';
+      if (this.obstacleAt(path)) return 'failed';
       mkdirSync(dirname(path), { recursive: true });
     } catch {
       return 'failed';
@@ -110,13 +111,21 @@ export class Outputs {
     const { store, taskId, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path), before: null, after };
     try {
-      if (realPath(dirname(path)) !== dirname(path))
-        return 'a folder above it became a link during the task.';
+      const obstacle = this.obstacleAt(path);
+      if (obstacle) return obstacle;
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId, saveAs));
     } catch (error) {
       return messageOf(error);
     }
     record({ type: 'saved', path });
     return undefined;
+  }
+
+  /** The plan cannot check a name that comes from a prompt, a format or a number. */
+  private obstacleAt(path: string): string | undefined {
+    if (realPath(dirname(path)) !== dirname(path))
+      return 'a folder above it became a link during the task.';
+    const rule = ruleAgainst('edit', path, this.workplace.access.rules);
+    return rule && `the user's settings deny ${rule.text}.`;
   }
 }
