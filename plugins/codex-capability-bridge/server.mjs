@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "qevC+9Xvljc";
+var BUILD_ID = "fvse6ciJtxs";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join139 } = pathFunctionsOf(machine);
+  const { join: join142 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join139(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join142(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join139(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join139(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join139(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join142(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join142(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join142(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -6705,7 +6705,7 @@ var ClaudeEvents = class {
 import { readFileSync as readFileSync6 } from "node:fs";
 
 // src/images/files.ts
-import { extname } from "node:path";
+import { extname, parse as parse3 } from "node:path";
 
 // src/images/headers.ts
 var JPEG_TABLES = [196, 200, 204];
@@ -6897,6 +6897,13 @@ async function encodeIco(rasters) {
     parts.push(png);
   }
   return Buffer.concat(parts);
+}
+function isWholeIco(bytes) {
+  const ends2 = Array.from({ length: bytes.readUInt16LE(4) }, (_, index) => {
+    const entry2 = bytes.subarray(HEADER_BYTES + ENTRY_BYTES * index);
+    return entry2.readUInt32LE(12) + entry2.readUInt32LE(8);
+  });
+  return ends2.every((end) => end <= bytes.length);
 }
 function icoFacts(bytes) {
   const sizes = Array.from({ length: bytes.readUInt16LE(4) }, (_, index) => ({
@@ -7123,6 +7130,18 @@ function formatByName(path2) {
 }
 function isEncodable(path2) {
   return [PNG_TYPE, JPEG_TYPE, ICO_TYPE].includes(formatByName(path2)?.mimeType ?? "");
+}
+function needsConversion(path2) {
+  return !!extname(path2) && !isEncodable(path2);
+}
+function suitsName(bytes, path2) {
+  return !!extname(path2) && formatOf(bytes) === formatByName(path2);
+}
+function trueName(bytes, name2) {
+  return suitsName(bytes, name2) ? name2 : `${parse3(name2).name}${formatOf(bytes)?.extensions[0]}`;
+}
+function isPng(bytes) {
+  return imageTypeOf(bytes)?.mimeType === PNG_TYPE;
 }
 function headerFactsOf(bytes) {
   return unlessThrows(() => imageTypeOf(bytes)?.factsOf(bytes)) ?? {};
@@ -7503,7 +7522,7 @@ var claudeAgent = {
 import { homedir as homedir12 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname18, parse as parse3, resolve as resolve12 } from "node:path";
+import { dirname as dirname18, parse as parse4, resolve as resolve12 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var SANDBOX_STATE = "codex/sandbox-state-meta";
 var TURN_METADATA = "x-codex-turn-metadata";
@@ -7512,7 +7531,7 @@ function callersFolder(state) {
   return cwd.startsWith("file:") ? fileURLToPath2(cwd) : cwd;
 }
 function pathOf2({ path: path2, value }, cwd) {
-  if (value?.kind === "root") return parse3(cwd).root;
+  if (value?.kind === "root") return parse4(cwd).root;
   return value?.kind === "project_roots" ? resolve12(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
@@ -7520,7 +7539,7 @@ function exactLimit(state) {
   const cwd = callersFolder(state);
   const limit = { writable: [], readOnly: [], network: network === "enabled" };
   if (type === "external" || files?.type === "unrestricted") {
-    return { ...limit, writable: [asWritable(parse3(cwd).root)] };
+    return { ...limit, writable: [asWritable(parse4(cwd).root)] };
   }
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
@@ -7529,7 +7548,7 @@ function exactLimit(state) {
     const named5 = pathOf2(path2, cwd);
     if (!named5 || targetStats(dirname18(named5))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named5));
-    else if (named5 !== parse3(cwd).root) limit.readOnly.push(realPath(named5));
+    else if (named5 !== parse4(cwd).root) limit.readOnly.push(realPath(named5));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -7623,7 +7642,7 @@ function codexConversation({ meta }) {
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync12 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
-import { isAbsolute as isAbsolute4, join as join36, parse as parse4, sep as sep6 } from "node:path";
+import { isAbsolute as isAbsolute4, join as join36, parse as parse5, sep as sep6 } from "node:path";
 
 // src/agents/codex/user-config.ts
 import { join as join35, resolve as resolve13 } from "node:path";
@@ -7699,7 +7718,7 @@ function patternsFor(scope, below2, folders) {
   if (/^~(\/|$)/.test(scope)) return at(homedir10(), `${scope.slice(1)}/${below2}`);
   const path2 = scope === ":root" ? sep6 : scope;
   if (!isAbsolute4(path2)) return [];
-  const { root } = parse4(path2);
+  const { root } = parse5(path2);
   return at(root, `${path2.slice(root.length).replaceAll(sep6, "/")}/${below2}`);
 }
 function ruleFor(scope, below2, folders) {
@@ -9585,7 +9604,7 @@ function approvalOfGap({ message, cure }, cwd, settings) {
 
 // src/plan/policy.ts
 import { existsSync as existsSync16 } from "node:fs";
-import { basename as basename13, isAbsolute as isAbsolute5, parse as parse5, resolve as resolve18, win32 as win323 } from "node:path";
+import { basename as basename13, isAbsolute as isAbsolute5, parse as parse6, resolve as resolve18, win32 as win323 } from "node:path";
 
 // src/plan/inheritance.ts
 import { resolve as resolve16 } from "node:path";
@@ -9776,7 +9795,7 @@ var Authority = class {
     const lists = settings.policy.writableLists.map(
       (paths2) => paths2.map((path2) => writablePathOf(projectRoot, path2))
     );
-    const everything = settings.policy.readonly ? [] : [{ path: parse5(cwd).root, isFile: false }];
+    const everything = settings.policy.readonly ? [] : [{ path: parse6(cwd).root, isFile: false }];
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
     const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
     const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
@@ -11018,11 +11037,11 @@ import { basename as basename15, join as join48 } from "node:path";
 
 // src/checkout/frame.ts
 import { mkdirSync as mkdirSync10, readdirSync as readdirSync9, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname21, join as join45, parse as parse6, relative as relative2, sep as sep9 } from "node:path";
+import { dirname as dirname21, join as join45, parse as parse7, relative as relative2, sep as sep9 } from "node:path";
 var FOUND_BY_WALKING_UP = [".cargo", ".config", ".mise"];
 var OWN_FILES = ".codex-bridge-frame";
 function wayTo(source) {
-  return relative2(parse6(source).root, source);
+  return relative2(parse7(source).root, source);
 }
 function rootInFrame(frame, source) {
   return join45(frame, wayTo(source));
@@ -17456,7 +17475,7 @@ function dropAgentsConfiguration({ checks, access, worktreeId }, { root, own }) 
 }
 
 // src/judges/checks/denied-reads.ts
-import { parse as parse7 } from "node:path";
+import { parse as parse8 } from "node:path";
 
 // src/access/denials/committed.ts
 import { dirname as dirname34, join as join89, sep as sep12 } from "node:path";
@@ -17544,7 +17563,7 @@ function complaintsIn(lines2) {
 // src/judges/checks/denied-reads.ts
 var CANNOT_REACH = /permission denied|\bE(ACCES|PERM|NOENT|ROFS|BUSY)\b|not permitted|access is denied|read-only file system|resource busy|no such file|cannot find|not ?found|no module named|AccessDenied/i;
 function isNamedIn(line, path2) {
-  const { base, name: name2 } = parse7(path2);
+  const { base, name: name2 } = parse8(path2);
   const asFile = `(?<![\\w.-])${escapeRegExp(base)}(?!\\.?[\\w-])`;
   const asModule = `[/.']${escapeRegExp(name2)}'`;
   return new RegExp(`${asFile}|${asModule}`).test(line);
@@ -20204,7 +20223,7 @@ import { join as join103, sep as sep14 } from "node:path";
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join102, parse as parse8 } from "node:path";
+import { join as join102, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
@@ -20275,7 +20294,7 @@ async function searchDisk(rules, skipped) {
   const search3 = new DiskSearch(skipped);
   const matcher = new RuleMatcher(rules);
   const bases = rules.flatMap(({ patterns }) => patterns.map(({ base }) => base));
-  for (const root of new Set(bases.map((base) => parse8(base).root)))
+  for (const root of new Set(bases.map((base) => parse9(base).root)))
     search3.queue.push({ position: matcher.atFolder(root), real: root, trail: [root] });
   const deadline = performance.now() + waits().searchMs;
   let visited = 0;
@@ -21914,10 +21933,13 @@ function isWholeGif(bytes) {
 var IS_WHOLE = {
   "image/jpeg": isWholeJpeg,
   "image/gif": isWholeGif,
+  [ICO_TYPE]: isWholeIco,
   "image/webp": (bytes) => bytes.length >= 8 + bytes.readUInt32LE(4)
 };
 async function damageOf(bytes) {
-  const mimeType = imageTypeOf(bytes)?.mimeType ?? "";
+  if (bytes.length === 0) return "it is empty";
+  const mimeType = imageTypeOf(bytes)?.mimeType;
+  if (!mimeType) return void 0;
   if (mimeType !== PNG_TYPE) {
     const isWhole = headerFactsOf(bytes).width && unlessThrows(() => IS_WHOLE[mimeType]?.(bytes));
     return isWhole ? void 0 : "it is cut short or damaged";
@@ -23652,14 +23674,14 @@ import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
 import { mkdirSync as mkdirSync27, writeFileSync as writeFileSync16 } from "node:fs";
-import { dirname as dirname47, join as join120, parse as parse9, resolve as resolve33 } from "node:path";
+import { dirname as dirname47, join as join120, parse as parse10, resolve as resolve33 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
   return skillName === IMAGE_SKILL || namesImages || !!imageSize2 || !!outputs;
 }
 function numbered(path2, count2) {
-  const { dir, name: name2, ext } = parse9(path2);
+  const { dir, name: name2, ext } = parse10(path2);
   return join120(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
@@ -23813,71 +23835,37 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join122, resolve as resolve34 } from "node:path";
+import { join as join125, resolve as resolve34 } from "node:path";
 
 // src/kinds/image-collector.ts
-import { readFileSync as readFileSync15 } from "node:fs";
-import { dirname as dirname50, parse as parse12 } from "node:path";
+import { readFileSync as readFileSync16 } from "node:fs";
+import { parse as parse12 } from "node:path";
 
-// src/kinds/image-file.ts
-import { dirname as dirname48, parse as parse10 } from "node:path";
-var ImageFile = class {
-  constructor(target, workplace, outputs, saver) {
-    this.target = target;
-    this.workplace = workplace;
-    this.outputs = outputs;
-    this.saver = saver;
-    this.previous = outputs.capture(target.path);
+// src/kinds/image-conversions.ts
+import { mkdirSync as mkdirSync28, readFileSync as readFileSync15 } from "node:fs";
+import { extname as extname3, join as join121 } from "node:path";
+function conversionName({ path: path2 }, index) {
+  return `converted-${index + 1}${extname3(path2)}`;
+}
+function conversionsOf(targets) {
+  return targets.map((target, index) => ({ ...target, path: conversionName(target, index) })).filter(({ path: path2 }) => needsConversion(path2));
+}
+function readPlainFile(path2) {
+  return unlessThrows(() => linkStats(path2)?.isFile() ? readFileSync15(path2) : void 0);
+}
+function saveConversions(conversions, workplace) {
+  const { access, store, taskId: taskId2 } = workplace;
+  const folder = store.savedFolder(taskId2);
+  for (const { path: name2 } of conversions) {
+    const bytes = access.scratch && readPlainFile(join121(access.scratch.temp, name2));
+    if (!bytes) continue;
+    mkdirSync28(folder, PRIVATE_FOLDER);
+    writeAtomic(join121(folder, name2), bytes);
   }
-  target;
-  workplace;
-  outputs;
-  saver;
-  /** Where its picture is. That is another path if the picture has another format. */
-  deliveredAt;
-  /** Why a good picture is not there. */
-  obstacle;
-  /** What it held before the task, and what the bridge has put there since. */
-  previous;
-  placed;
-  /** Takes back what the agent has written there, and gives it if it is a picture. */
-  async takeAgentsVersion(wasLetOut) {
-    const { access } = this.workplace;
-    const { path: path2 } = this.target;
-    const now = this.outputs.capture(path2);
-    const isClosed = access.isSandboxed && !wasLetOut && !mayWrite(access, path2);
-    if (isClosed && !this.placed) this.previous = now;
-    const expected = this.placed ?? this.previous;
-    if (isClosed || sameBytes(now, expected)) return void 0;
-    await this.outputs.write(path2, expected, "replaced");
-    const bytes = this.outputs.bytesOf(now);
-    return bytes && formatOf(bytes) ? bytes : void 0;
-  }
-  /** `spareFolder` serves where the picture cannot go beside the file. */
-  async deliver(fitted, about, spareFolder) {
-    const { path: path2, allowsSibling } = this.target;
-    if (formatOf(fitted.bytes) === formatByName(path2)) return this.place(fitted, about);
-    const folder = allowsSibling ? dirname48(path2) : spareFolder;
-    this.deliveredAt = this.saver.keep(fitted, folder, parse10(path2).name, about);
-    this.workplace.record({
-      type: "warning",
-      code: "extension_mismatch",
-      message: `The picture is at ${this.deliveredAt}. Nothing converted it to the format of ${path2}, so that was not written.`
-    });
-  }
-  async place(fitted, about) {
-    const { outputs, previous } = this;
-    const { path: path2 } = this.target;
-    const file = outputs.fileOf(fitted.bytes, previous?.mode);
-    const previousSavedAt = outputs.savePrevious(path2, previous);
-    const saveAs = sameBytes(outputs.capture(path2), previous) ? "previous" : "replaced";
-    this.obstacle = await outputs.write(path2, file, saveAs);
-    if (this.obstacle) return;
-    this.placed = file;
-    this.deliveredAt = path2;
-    this.saver.announce(path2, fitted, { ...about, previousSavedAt });
-  }
-};
+}
+function savedConversion(folder, target, index) {
+  return readPlainFile(join121(folder, conversionName(target, index)));
+}
 
 // src/images/jpeg/encode.ts
 import { inflateSync } from "node:zlib";
@@ -24199,9 +24187,8 @@ function leftAsItIs(bytes, obstacle, size) {
     const message2 = `An image was left as it is, and not made ${formatSize(size)}: ${obstacle}.`;
     return { bytes, facts: facts2, warnings: [{ code: "not_resized", message: message2 }] };
   }
-  const isPng = imageTypeOf(bytes)?.mimeType === PNG_TYPE;
   const message = `The pixels of a PNG were not read, and it was left as it is: ${obstacle}.`;
-  return { bytes, facts: facts2, warnings: warningIf(isPng, "image_unread", message) };
+  return { bytes, facts: facts2, warnings: warningIf(isPng(bytes), "image_unread", message) };
 }
 function resizeWarnings(source, kept2, size) {
   const steps = [
@@ -24253,6 +24240,100 @@ async function fit(bytes, size, name2 = "") {
   };
 }
 
+// src/kinds/image-drafts.ts
+function finishedAmong(drafts, hasOtherPicture) {
+  const isFinished = ({ file, own }, index) => {
+    if (!own || !isPng(own)) return false;
+    return index === 0 || !isSameSize(headerFactsOf(own), file.target.size ?? {});
+  };
+  const finished = drafts.find(isFinished)?.own;
+  if (finished || hasOtherPicture) return finished;
+  return drafts.find(({ own }) => own && formatOf(own))?.own;
+}
+async function fitDraft({ file, own }, picture, isOneOfSeveral) {
+  const { path: path2, size } = file.target;
+  const isUsable = own && (isPng(own) || suitsName(own, path2));
+  const source = isUsable && !own.equals(picture) ? own : picture;
+  const fitted = await fit(source, size, path2);
+  const original = isPng(source) ? source : picture;
+  const isDerived = isOneOfSeveral || !fitted.bytes.equals(original);
+  const isPlain2 = isOneOfSeveral && !fitted.isCropped;
+  const warnings = fitted.warnings.filter(({ code }) => !isPlain2 || code !== "image_resized");
+  return { ...fitted, original: isDerived ? original : void 0, warnings };
+}
+
+// src/kinds/image-file.ts
+import { basename as basename31, dirname as dirname48, join as join122 } from "node:path";
+async function unlessBroken(bytes, path2, { record }) {
+  const damage = await damageOf(bytes);
+  if (!damage) return bytes;
+  const message = `What the agent made for ${path2} was not used: ${damage}.`;
+  record({ type: "warning", code: "image_failed", message });
+  return void 0;
+}
+var ImageFile = class {
+  constructor(target, workplace, outputs, saver) {
+    this.target = target;
+    this.workplace = workplace;
+    this.outputs = outputs;
+    this.saver = saver;
+    this.previous = outputs.capture(target.path);
+  }
+  target;
+  workplace;
+  outputs;
+  saver;
+  /** Where its picture is. That is another path if the picture has another format. */
+  deliveredAt;
+  /** Why a good picture is not there. */
+  obstacle;
+  /** What it held before the task, and what the bridge has put there since. */
+  previous;
+  placed;
+  /** Takes back what the agent has written there, and gives it unless it is broken. */
+  async takeAgentsVersion(wasLetOut) {
+    const { access } = this.workplace;
+    const { path: path2 } = this.target;
+    const now = this.outputs.capture(path2);
+    const isClosed = access.isSandboxed && !wasLetOut && !mayWrite(access, path2);
+    if (isClosed && !this.placed) this.previous = now;
+    const expected = this.placed ?? this.previous;
+    if (isClosed || sameBytes(now, expected)) return void 0;
+    await this.outputs.write(path2, expected, "replaced");
+    const bytes = this.outputs.bytesOf(now);
+    return bytes && unlessBroken(bytes, path2, this.workplace);
+  }
+  /** `spareFolder` serves where the picture cannot go beside the file. */
+  async deliver(fitted, about, spareFolder) {
+    const { saver } = this;
+    const { path: path2, allowsSibling } = this.target;
+    const hasItsFormat = suitsName(fitted.bytes, path2);
+    if (hasItsFormat && !about.variant) return this.place(fitted, about);
+    const name2 = trueName(fitted.bytes, basename31(path2));
+    const sibling = join122(dirname48(path2), name2);
+    const folder = allowsSibling ? dirname48(path2) : spareFolder;
+    this.deliveredAt = saver.hasSaved(sibling, fitted.bytes) ? sibling : saver.keep(fitted, folder, name2, about);
+    if (hasItsFormat) return;
+    this.workplace.record({
+      type: "warning",
+      code: "extension_mismatch",
+      message: `The picture is at ${this.deliveredAt}. Nothing converted it to the format of ${path2}, so that was not written.`
+    });
+  }
+  async place(fitted, about) {
+    const { outputs, previous } = this;
+    const { path: path2 } = this.target;
+    const file = outputs.fileOf(fitted.bytes, previous?.mode);
+    const previousSavedAt = outputs.savePrevious(path2, previous);
+    const saveAs = sameBytes(outputs.capture(path2), previous) ? "previous" : "replaced";
+    this.obstacle = await outputs.write(path2, file, saveAs);
+    if (this.obstacle) return;
+    this.placed = file;
+    this.deliveredAt = path2;
+    this.saver.announce(path2, fitted, { ...about, previousSavedAt });
+  }
+};
+
 // src/kinds/image-names.ts
 var NAME_CHARS = 48;
 var SUBJECT_LINE = /^\W*(?:primary request|subject)\W*:(.+)$/im;
@@ -24269,8 +24350,8 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/kinds/image-saver.ts
-import { mkdirSync as mkdirSync28 } from "node:fs";
-import { basename as basename31, dirname as dirname49, join as join121, parse as parse11 } from "node:path";
+import { mkdirSync as mkdirSync29 } from "node:fs";
+import { basename as basename32, dirname as dirname49, join as join123, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -24281,10 +24362,10 @@ var ImageSaver = class {
   artifacts = /* @__PURE__ */ new Map();
   /** Where each is saved, so that the files of one picture share it. */
   originals = /* @__PURE__ */ new Map();
-  /** Saves in `folder`, or else in the bridge's home. Gives the path. */
-  keep(image, folder, stem2, about = {}) {
-    const name2 = `${stem2}${formatOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join121(folder, name2), image.bytes);
+  /** Saves in `folder`, or else in the bridge's home, under its true extension. Gives the path. */
+  keep(image, folder, wanted, about = {}) {
+    const name2 = trueName(image.bytes, wanted);
+    const inProject = folder && this.outputs.createNumbered(join123(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -24293,16 +24374,20 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (inProject && basename31(dirname49(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join121(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (inProject && basename32(dirname49(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join123(dirname49(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
+  }
+  /** Whether this task has put just these bytes at `path`. */
+  hasSaved(path2, bytes) {
+    return this.artifacts.get(path2)?.digest === digestOf(bytes);
   }
   announce(path2, { bytes, original, facts: facts2, warnings }, { isOutput = false, ...about } = {}) {
     const { record } = this.workplace;
     const artifact = {
       path: path2,
-      mimeType: formatOf(bytes)?.mimeType ?? "",
+      mimeType: formatOf(bytes)?.mimeType ?? "application/octet-stream",
       bytes: bytes.length,
       ...facts2,
       ...about,
@@ -24315,17 +24400,17 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join121("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join123("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join121(store.savedFolder(taskId2), name2);
+    const wanted = join123(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync28(dirname49(path2), PRIVATE_FOLDER);
+    mkdirSync29(dirname49(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -24349,9 +24434,7 @@ var ImageCollector = class {
     this.workplace = workplace;
     this.outputs = new Outputs(workplace);
     this.saver = new ImageSaver(workplace, this.outputs);
-    this.files = spec.targets.map(
-      (target) => new ImageFile(target, workplace, this.outputs, this.saver)
-    );
+    this.files = spec.targets.map((target) => this.fileFor(target));
   }
   spec;
   workplace;
@@ -24361,6 +24444,8 @@ var ImageCollector = class {
   /** The paths of the images that should be transparent. */
   meantTransparent = /* @__PURE__ */ new Set();
   files;
+  /** What the named files were last made from. */
+  picture;
   generated = 0;
   async collect(turn) {
     const images = turn.images.filter(({ bytes }) => imageTypeOf(bytes));
@@ -24372,8 +24457,9 @@ var ImageCollector = class {
       });
     }
     this.generated += images.length;
+    saveConversions(this.spec.conversions ?? [], this.workplace);
     if (images.some(({ variant }) => variant)) {
-      for (const image of images) await this.keepVariant(image);
+      for (const image of images) await this.fillVariant(image);
       return;
     }
     const placed2 = await this.fillFiles(images, turn.wasLetOut);
@@ -24386,7 +24472,7 @@ var ImageCollector = class {
     const { artifacts } = this.saver;
     if (source)
       await this.collect({
-        images: [{ bytes: readFileSync15(source.path), prompt: source.prompt }],
+        images: [{ bytes: readFileSync16(source.path), prompt: source.prompt }],
         imageFailures: [],
         wasLetOut: false
       });
@@ -24414,46 +24500,53 @@ var ImageCollector = class {
         this.warn("not_transparent", `Codex asked for transparency, but ${path2} is opaque.`);
     }
   }
+  fileFor(target) {
+    return new ImageFile(target, this.workplace, this.outputs, this.saver);
+  }
   /** Makes the named files from the turn's best image, and gives that image unless one could not be written. */
   async fillFiles(images, wasLetOut) {
     const { files } = this;
-    const versions2 = [];
-    for (const file of files) versions2.push(await file.takeAgentsVersion(wasLetOut));
+    const drafts = [];
+    for (const file of files) drafts.push({ file, own: await file.takeAgentsVersion(wasLetOut) });
     if (files.length === 0 || images.length === 0 && this.failures.length > 0) return void 0;
-    const last = images.at(-1);
-    const isConversion = (bytes) => !!bytes && formatOf(bytes)?.mimeType !== PNG_TYPE;
-    const finished = last && isConversion(versions2[0]) ? void 0 : versions2[0];
-    const chosen = finished ? images.find(({ bytes }) => bytes.equals(finished)) ?? { ...last, bytes: finished } : last;
-    if (!chosen) return void 0;
-    for (const [index, file] of files.entries()) {
-      const { path: path2, size } = file.target;
-      const own = versions2[index];
-      const isConverted = own && isConversion(own) && formatOf(own) === formatByName(path2) && (index === 0 || !isEncodable(path2));
-      const fitted = await fit(isConverted ? own : chosen.bytes, size, path2);
-      const isDerived = files.length > 1 || !fitted.bytes.equals(chosen.bytes);
-      const original = isDerived ? chosen.bytes : void 0;
-      const about = { prompt: index === 0 ? chosen.prompt : void 0, isOutput: index === 0 };
-      const isPlain2 = files.length > 1 && !fitted.isCropped;
-      const warnings = fitted.warnings.filter(({ code }) => !isPlain2 || code !== "image_resized");
-      await file.deliver({ ...fitted, original, warnings }, about, this.spec.folder);
-      if (chosen.wantsTransparency && file.deliveredAt && formatOf(fitted.bytes)?.mimeType !== JPEG_TYPE)
+    const last = images.at(-1) ?? this.picture;
+    const finished = finishedAmong(drafts, !!last);
+    const picture = finished ? images.find(({ bytes }) => bytes.equals(finished)) ?? { ...last, bytes: finished } : last;
+    if (!picture) return void 0;
+    const isNew = picture !== this.picture;
+    this.picture = picture;
+    await this.deliver(picture, isNew ? drafts : drafts.filter(({ own }) => own));
+    return files.some(({ obstacle }) => obstacle) ? void 0 : picture;
+  }
+  /** A variant has the named files too, with its number in their names. */
+  async fillVariant(picture) {
+    const { variant = 1, savedFolder } = picture;
+    const drafts = [];
+    for (const [index, target] of this.spec.targets.entries()) {
+      const path2 = numbered(target.path, variant);
+      const converted = savedFolder ? savedConversion(savedFolder, target, index) : void 0;
+      const own = converted && await unlessBroken(converted, path2, this.workplace);
+      drafts.push({ file: this.fileFor({ ...target, path: path2 }), own });
+    }
+    if (drafts.length > 0) await this.deliver(picture, drafts);
+    else await this.keep(picture);
+  }
+  async deliver(picture, drafts) {
+    const { prompt: prompt2, variant, wantsTransparency: wantsTransparency2 } = picture;
+    const fittings = [];
+    for (const draft of drafts) {
+      const { file } = draft;
+      const fitted = await fitDraft(draft, picture.bytes, this.files.length > 1);
+      fittings.push({ file, fitted, fallsBack: !suitsName(fitted.bytes, file.target.path) });
+    }
+    fittings.sort((one2, other) => Number(one2.fallsBack) - Number(other.fallsBack));
+    for (const [index, { file, fitted }] of fittings.entries()) {
+      const about = index === 0 ? { prompt: prompt2, variant, isOutput: !variant } : { variant };
+      await file.deliver(fitted, about, this.spec.folder);
+      const canBeTransparent = formatOf(fitted.bytes)?.mimeType !== JPEG_TYPE;
+      if (wantsTransparency2 && canBeTransparent && file.deliveredAt)
         this.meantTransparent.add(file.deliveredAt);
     }
-    return files.some(({ obstacle }) => obstacle) ? void 0 : chosen;
-  }
-  /** The user has not named these files, so none is replaced. */
-  async keepVariant({ bytes, prompt: prompt2, variant }) {
-    const { targets, setFolder, folder, size, redactEmails } = this.spec;
-    for (const { path: path2, size: ownSize } of targets) {
-      const fitted = { ...await fit(bytes, ownSize, path2), original: bytes };
-      this.saver.keep(fitted, dirname50(path2), `${parse12(path2).name}-${variant}`, { prompt: prompt2, variant });
-    }
-    if (targets.length > 0) return;
-    const stem2 = setFolder ? nameAfter(prompt2, redactEmails) : this.workplace.taskId;
-    this.saver.keep(await fit(bytes, size), setFolder ?? folder, `${stem2}-${variant}`, {
-      prompt: prompt2,
-      variant
-    });
   }
   /** `index` is negative for an image that the agent finished itself. */
   sayWhichWasPlaced(index, count2) {
@@ -24464,10 +24557,14 @@ var ImageCollector = class {
       advise`For a set, end ${option("outputPath")} with "/".`
     );
   }
-  async keep({ bytes, prompt: prompt2, wantsTransparency: wantsTransparency2 }, title = prompt2) {
+  async keep(picture, title = picture.prompt) {
+    const { bytes, prompt: prompt2, variant, wantsTransparency: wantsTransparency2 } = picture;
     const { setFolder, folder, size, redactEmails } = this.spec;
-    const stem2 = setFolder ? nameAfter(title, redactEmails) : `${this.workplace.taskId}-${this.saver.artifacts.size + 1}`;
-    const path2 = this.saver.keep(await fit(bytes, size), setFolder ?? folder, stem2, { prompt: prompt2 });
+    const stem2 = setFolder ? nameAfter(title, redactEmails) : this.workplace.taskId;
+    const number2 = variant ?? (setFolder ? void 0 : this.saver.artifacts.size + 1);
+    const name2 = number2 ? numbered(stem2, number2) : stem2;
+    const fitted = await fit(bytes, size);
+    const path2 = this.saver.keep(fitted, setFolder ?? folder, name2, { prompt: prompt2, variant });
     if (wantsTransparency2 && this.files.length === 0) this.meantTransparent.add(path2);
   }
   /** Those in the set's folder always count. Others count where the task has no other image. */
@@ -24487,7 +24584,7 @@ var ImageCollector = class {
   async adopt(path2) {
     const { outputs } = this;
     const state = outputs.capture(path2);
-    const bytes = this.imageIn(state);
+    const bytes = await this.imageIn(state, path2);
     if (!bytes) return;
     const fitted = await fit(bytes, this.spec.size, path2);
     const obstacle = fitted.original && await outputs.write(path2, outputs.fileOf(fitted.bytes, state?.mode), "replaced");
@@ -24495,12 +24592,12 @@ var ImageCollector = class {
     else this.saver.announce(path2, fitted);
   }
   async keepCopyOf(path2) {
-    const bytes = this.imageIn(this.outputs.capture(path2));
+    const bytes = await this.imageIn(this.outputs.capture(path2), path2);
     if (bytes) await this.keep({ bytes }, parse12(path2).name);
   }
-  imageIn(state) {
+  async imageIn(state, path2) {
     const bytes = this.outputs.bytesOf(state);
-    return bytes && imageTypeOf(bytes) ? bytes : void 0;
+    return bytes && imageTypeOf(bytes) && unlessBroken(bytes, path2, this.workplace);
   }
   warn(code, message, next) {
     this.workplace.record({ type: "warning", code, message, next });
@@ -24508,8 +24605,10 @@ var ImageCollector = class {
 };
 
 // src/kinds/image-notes.ts
+import { join as join124 } from "node:path";
 var TOOL_ONLY = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
 var TOOL_IF_USED = "If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.";
+var TEMP_FOLDER = process.platform === "win32" ? "$env:TEMP" : "$TMPDIR";
 function placeNote({ targets, setFolder }, needsImageTool) {
   const place = targets[0]?.path ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
   if (!place) return void 0;
@@ -24531,8 +24630,9 @@ function shapeNote({ targets, size }) {
   const shape = shapes.length === 1 ? `The shape of each picture is ${shapes[0]}: say so in an image prompt.` : `The one picture must suit these shapes: ${shapes.join("; ")}.`;
   return `${shape} The caller crops a PNG from the centre and scales it to ${sizes.map(formatSize).join(", ")}, so keep the subject in the middle, and do not resize it yourself.`;
 }
-function conversionNote({ targets }) {
-  const foreign = targets.filter(({ path: path2 }) => !isEncodable(path2) && formatByName(path2));
+function conversionNote({ targets, conversions }) {
+  const inTemp = conversions?.map((each) => ({ ...each, path: join124(TEMP_FOLDER, each.path) }));
+  const foreign = inTemp ?? targets.filter(({ path: path2 }) => needsConversion(path2));
   const files = foreign.map(({ path: path2, size }) => size ? `${path2} at ${formatSize(size)}` : path2);
   if (files.length === 0) return void 0;
   return `There is one exception: the caller cannot write ${files.join(", ")}. If a program that is installed here can, convert the picture to that format with it. If none can, say so. Never just rename a file.`;
@@ -24548,10 +24648,10 @@ function imageNotes(spec, needsImageTool) {
 }
 
 // src/kinds/image-source.ts
-import { readFileSync as readFileSync16 } from "node:fs";
+import { readFileSync as readFileSync17 } from "node:fs";
 function keptOriginalOf({ caller, authority }, path2) {
   const { store } = caller;
-  const bytes = readFileSync16(path2);
+  const bytes = readFileSync17(path2);
   const digest2 = digestOf(bytes);
   const isThatOne = (artifact) => artifact.digest ? artifact.digest === digest2 : artifact.path === path2 && artifact.bytes === bytes.length;
   const files = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []).filter(({ cwd }) => isInside(authority.projectRoot, cwd)).flatMap(({ result }) => byPicture(result.artifacts ?? [])).filter((ofPicture) => ofPicture.some(isThatOne)).flat();
@@ -24570,14 +24670,14 @@ async function exportSource(planning, targets) {
     );
   const image = planning.images[0];
   const source = keptOriginalOf(planning, image) ?? { path: image };
-  const { obstacle } = await readPixels(readFileSync16(source.path));
+  const { obstacle } = await readPixels(readFileSync17(source.path));
   if (obstacle) throw invalid(`${image} cannot be exported: ${obstacle}.`, "Give a still PNG.");
   return source;
 }
 
 // src/kinds/image-targets.ts
-import { readFileSync as readFileSync17 } from "node:fs";
-import { dirname as dirname51 } from "node:path";
+import { readFileSync as readFileSync18 } from "node:fs";
+import { dirname as dirname50 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -24594,7 +24694,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
 }
 function usualSize({ request, images, threadImageSize }) {
   if (!request.isExport) return parseSize(request.outputs ? request.imageSize : threadImageSize);
-  const { width, height } = headerFactsOf(readFileSync17(images[0]));
+  const { width, height } = headerFactsOf(readFileSync18(images[0]));
   return width && height ? { width, height } : void 0;
 }
 function sizeOf2(name2, own, usual) {
@@ -24621,7 +24721,7 @@ function targetsOf(planning) {
     return {
       path: path2,
       size: sizeOf2(name2, size, usual),
-      allowsSibling: authority.allows(dirname51(path2))
+      allowsSibling: authority.allows(dirname50(path2))
     };
   });
   const paths2 = targets.map(({ path: path2 }) => path2.toLowerCase());
@@ -24673,7 +24773,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join122(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join125(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -24690,7 +24790,8 @@ var imageKind = {
       redactEmails: caller.settings.redactEmails
     };
     if (!isRequired) return { spec, notes: shapeNote(spec) };
-    const ofVariant = { isRequired, isExpected: true, targets: [] };
+    const conversions = conversionsOf(targets);
+    const ofVariant = { isRequired, isExpected: true, targets: [], conversions };
     return {
       spec: request.variantOf ? ofVariant : spec,
       outputPaths: namedPaths,
@@ -24732,16 +24833,16 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync29, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join123 } from "node:path";
+import { mkdirSync as mkdirSync30, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
+import { join as join126 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
-  mkdirSync29(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync30(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join123(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join126(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -24753,8 +24854,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join123(folder, name2)) ?? "";
-    removeFile(join123(folder, name2));
+    const text3 = readText(join126(folder, name2)) ?? "";
+    removeFile(join126(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -25036,13 +25137,13 @@ async function checksForReviewer(run2, { task, sweep }) {
 }
 
 // src/jobs/run/refused-edits.ts
-import { basename as basename32 } from "node:path";
+import { basename as basename33 } from "node:path";
 var REFUSAL = /Read-only file system|Operation not permitted|Permission denied|resource busy|\bE(ROFS|PERM|BUSY)\b/i;
 function refusedFiles({ cwd, writable }, { command: command2, output }) {
   if (!REFUSAL.test(output)) return [];
   const files = writable.filter(
     ({ path: path2, isFile }) => isFile && `${command2}
-${output}`.includes(basename32(path2))
+${output}`.includes(basename33(path2))
   );
   return files.map(({ path: path2 }) => relativePath(cwd, path2));
 }
@@ -25364,7 +25465,7 @@ var Turns = class {
 };
 
 // src/jobs/run/variants.ts
-import { readFileSync as readFileSync18 } from "node:fs";
+import { readFileSync as readFileSync19 } from "node:fs";
 
 // src/jobs/run/relay.ts
 function nameOf2({ result }, index) {
@@ -25444,12 +25545,14 @@ async function runAll(plans, { task, store, host, execute: execute2 }) {
   relay.update();
   return results;
 }
-function imageOf({ artifacts }, index) {
+function pictureOf({ artifacts, taskId: taskId2 }, variant, store) {
   const last = artifacts?.at(-1);
-  return last ? [{ bytes: readFileSync18(last.path), prompt: last.prompt, variant: index + 1 }] : [];
+  if (!last || !taskId2) return [];
+  const savedFolder = store.savedFolder(taskId2);
+  return [{ bytes: readFileSync19(last.path), prompt: last.prompt, variant, savedFolder }];
 }
 async function runVariants(plans, sideline, turns) {
-  const { task } = sideline;
+  const { task, store } = sideline;
   const results = await runAll(plans, sideline);
   for (const { usage, model: model2, billing, allowance } of results) {
     task.append({ type: "session", model: model2, billing, allowance });
@@ -25467,7 +25570,7 @@ async function runVariants(plans, sideline, turns) {
       failure: failure2
     }))
   });
-  const images = results.flatMap(imageOf);
+  const images = results.flatMap((result, index) => pictureOf(result, index + 1, store));
   await turns.asWork(() => turns.collect(images));
   task.signal.throwIfAborted();
   for (const [index, { failure: failure2, next = "" }] of results.entries()) {
@@ -25699,12 +25802,12 @@ function execute(plan, store, record, host) {
 }
 
 // src/jobs/race/trial.ts
-import { mkdirSync as mkdirSync30 } from "node:fs";
+import { mkdirSync as mkdirSync31 } from "node:fs";
 async function layOut({ run: run2, isolation, user, snapshot, plan }) {
   const { store, access } = run2;
   const { root } = isolation;
   await buildFrame(isolation, store.home);
-  mkdirSync30(access.cwd, PRIVATE_FOLDER);
+  mkdirSync31(access.cwd, PRIVATE_FOLDER);
   const { repositories, missing } = await openCheckout(snapshot, root, {
     excluded: store.home,
     access
@@ -25976,7 +26079,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/jobs/plan-variants.ts
-import { readFileSync as readFileSync19 } from "node:fs";
+import { readFileSync as readFileSync20 } from "node:fs";
 
 // src/jobs/planning.ts
 function planRequest(request, caller) {
@@ -26012,7 +26115,7 @@ function lastPictureOf(turns) {
   const made = turns.findLast(({ result }) => result.artifacts?.some(isPicture))?.result.artifacts;
   const { path: path2, originalSavedAt, digest: digest2 } = made?.find(isPicture) ?? {};
   if (originalSavedAt && targetStats(originalSavedAt)) return originalSavedAt;
-  const isAsMade = path2 && unlessThrows(() => digestOf(readFileSync19(path2)) === digest2);
+  const isAsMade = path2 && unlessThrows(() => digestOf(readFileSync20(path2)) === digest2);
   return isAsMade ? path2 : void 0;
 }
 async function asNewThread(request, caller) {
@@ -26841,7 +26944,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename33, resolve as resolve35, win32 as win326 } from "node:path";
+import { basename as basename34, resolve as resolve35, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -26886,7 +26989,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename33(path2);
+  const name2 = basename34(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve35(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -26917,7 +27020,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat-settings/safe-agent.ts
-import { basename as basename34, resolve as resolve36 } from "node:path";
+import { basename as basename35, resolve as resolve36 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -26982,7 +27085,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename34(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename35(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -28061,19 +28164,19 @@ var RACE_TOOL = defineTool({
 });
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync35, mkdirSync as mkdirSync31 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync35, mkdirSync as mkdirSync32 } from "node:fs";
 import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join124 } from "node:path";
+import { join as join127 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join124(path2, name2), until);
+    bytes += await sizeOf3(join127(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -28118,7 +28221,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync31(store.home, PRIVATE_FOLDER);
+    mkdirSync32(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf3(store.home, until));
@@ -28383,10 +28486,10 @@ async function applyChecked(caller, taskId2, extent) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join126 } from "node:path";
+import { dirname as dirname51, join as join129 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join125 } from "node:path";
+import { join as join128 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -28432,7 +28535,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join125(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join128(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -28471,7 +28574,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join126(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname51(join129(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -28519,7 +28622,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join126(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join129(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -28665,7 +28768,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join127 } from "node:path";
+import { join as join130 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -28689,7 +28792,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join127(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join130(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -28705,7 +28808,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join127(baseline.root, path2);
+      const absolute = join130(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -29170,11 +29273,11 @@ var approve = (event) => {
 import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync32, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join128 } from "node:path";
+import { mkdirSync as mkdirSync33, mkdtempSync as mkdtempSync4 } from "node:fs";
+import { join as join131 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
-  mkdirSync32(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join128(gateFolder, "turn-"));
+  mkdirSync33(gateFolder, PRIVATE_FOLDER);
+  return mkdtempSync4(join131(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -29183,13 +29286,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join131 } from "node:path";
+import { join as join134 } from "node:path";
 
 // src/jobs/gate/authors-work.ts
-import { join as join130 } from "node:path";
+import { join as join133 } from "node:path";
 
 // src/jobs/gate/worktrees.ts
-import { join as join129 } from "node:path";
+import { join as join132 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -29197,7 +29300,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join129(repository.root, ".git"));
+  const link = repository && linkStats(join132(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29207,7 +29310,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join130(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join133(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29216,14 +29319,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join130(root, path2);
+  const fileOf = ({ path: path2 }) => join133(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join130(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join133(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29232,8 +29335,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join130(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join130(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join133(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join133(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29242,7 +29345,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join130(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join133(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29313,7 +29416,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join131(baseline.folder, "blobs"));
+  const blobs = new Blobs(join134(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -29448,14 +29551,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute13, join as join134, sep as sep17 } from "node:path";
+import { dirname as dirname53, isAbsolute as isAbsolute13, join as join137, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join132 } from "node:path";
+import { join as join135 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join132(settings.codexHome, "config.toml");
+  return join135(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -29561,8 +29664,8 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync33 } from "node:fs";
-import { basename as basename35, dirname as dirname53, join as join133 } from "node:path";
+import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync34 } from "node:fs";
+import { basename as basename36, dirname as dirname52, join as join136 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -29578,14 +29681,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname53(target), dirname53(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname52(target), dirname52(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename35(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join133(dirname53(path2), name2));
+  return namesIn(dirname52(path2)).filter((name2) => name2.startsWith(`${basename36(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join136(dirname52(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -29595,7 +29698,7 @@ function replaceFile2(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync33(dirname53(target), PRIVATE_FOLDER);
+  mkdirSync34(dirname52(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync7(target, mode);
 }
@@ -29634,7 +29737,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join134(codexHome, "hooks.json");
+  return join137(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -29683,7 +29786,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join134(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join137(dirname53(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute13(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -29719,7 +29822,7 @@ function gateFaultInCodex(settings) {
 }
 
 // src/jobs/gate/plan-gate.ts
-import { mkdirSync as mkdirSync34 } from "node:fs";
+import { mkdirSync as mkdirSync35 } from "node:fs";
 var roundsSchema = stored({
   turnId: optional(anyText),
   sendBacks: number(),
@@ -29748,7 +29851,7 @@ async function judgePlan({ sessionId, turnId, cwd, plan }, reviewer, caller) {
   };
   const result = await runOneRound(sendBacks, () => reviewForGate(request, lowest, caller));
   if (!result.blocking) return result;
-  mkdirSync34(store.gateFolder, PRIVATE_FOLDER);
+  mkdirSync35(store.gateFolder, PRIVATE_FOLDER);
   writeState(file, {
     turnId,
     sendBacks: result.sendBacks,
@@ -29790,8 +29893,8 @@ var PLAN_GATE_TOOL = defineTool({
 });
 
 // src/tasks/audit.ts
-import { appendFileSync as appendFileSync4, mkdirSync as mkdirSync35 } from "node:fs";
-import { dirname as dirname55 } from "node:path";
+import { appendFileSync as appendFileSync4, mkdirSync as mkdirSync36 } from "node:fs";
+import { dirname as dirname54 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -29808,7 +29911,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync35(dirname55(file), PRIVATE_FOLDER);
+    mkdirSync36(dirname54(file), PRIVATE_FOLDER);
     appendFileSync4(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -29821,7 +29924,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync36, writeFileSync as writeFileSync18 } from "node:fs";
+import { mkdirSync as mkdirSync37, writeFileSync as writeFileSync18 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -29846,7 +29949,7 @@ var Notice = class {
     return readState(this.store.noticeFile(this.taskId, "call"), callSchema);
   }
   open(call) {
-    mkdirSync36(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
+    mkdirSync37(this.store.noticeFolder(this.taskId), PRIVATE_FOLDER);
     writeState(this.store.noticeFile(this.taskId, "call"), call);
   }
   /** Of several processes that close it at once, only one gets true. */
@@ -29964,7 +30067,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename36 } from "node:path";
+import { basename as basename37 } from "node:path";
 
 // src/images/badge.ts
 var DIGITS = [
@@ -30033,7 +30136,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename36(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename37(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -30579,7 +30682,7 @@ var gateStop = async (event, args) => {
 };
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter7, dirname as dirname56 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname55 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/setup/arguments.ts
@@ -30632,7 +30735,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/stored-settings.ts
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname56(file), "--audit-log", env);
+  existingFolder(dirname55(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -31108,8 +31211,8 @@ import { existsSync as existsSync39 } from "node:fs";
 import { isAbsolute as isAbsolute15 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync38, mkdirSync as mkdirSync37, readdirSync as readdirSync17, readFileSync as readFileSync20, statSync as statSync10 } from "node:fs";
-import { basename as basename37, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute14, join as join135 } from "node:path";
+import { existsSync as existsSync38, mkdirSync as mkdirSync38, readdirSync as readdirSync17, readFileSync as readFileSync21, statSync as statSync10 } from "node:fs";
+import { basename as basename38, delimiter as delimiter8, dirname as dirname56, isAbsolute as isAbsolute14, join as join138 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -31127,35 +31230,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join135(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join138(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join135(from, name2), join135(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join138(from, name2), join138(to, name2));
     return;
   }
-  mkdirSync37(dirname57(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync20(from));
+  mkdirSync38(dirname56(to), PRIVATE_FOLDER);
+  writeAtomic(to, readFileSync21(from));
 }
 function lastingRoot(home) {
-  const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join135(root, "plugins", NAME) && existsSync38(join135(root, MARKETPLACE_FILE));
+  const root = dirname56(dirname56(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join138(root, "plugins", NAME) && existsSync38(join138(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join135(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join135(PLUGIN_DIR, name2)))) {
-    copy(join135(PLUGIN_DIR, part), join135(kept2, "plugins", NAME, part));
+  const kept2 = join138(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join138(PLUGIN_DIR, name2)))) {
+    copy(join138(PLUGIN_DIR, part), join138(kept2, "plugins", NAME, part));
   }
-  mkdirSync37(dirname57(join135(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join135(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync38(dirname56(join138(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join138(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join135(root, "plugins", NAME, "server.mjs");
+  return join138(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -31164,8 +31267,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute14(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename37(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join135(folder, name2)), program];
+function lastingPath(program, env, name2 = basename38(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join138(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31210,7 +31313,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join136 } from "node:path";
+import { join as join139 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31276,7 +31379,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join136(claudeHome(env), ...path2));
+  return readUserJson(join139(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31288,7 +31391,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join136(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join139(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -31318,7 +31421,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join136(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join139(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -31372,7 +31475,7 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync38 } from "node:fs";
+import { mkdirSync as mkdirSync39 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
 
 // src/setup/toml-edit.ts
@@ -31472,7 +31575,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync38(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync39(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -31535,7 +31638,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter9, dirname as dirname58, parse as parse13, resolve as resolve38 } from "node:path";
+import { delimiter as delimiter9, dirname as dirname57, parse as parse13, resolve as resolve38 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir19 } from "node:os";
@@ -31559,11 +31662,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join139 } = pathFunctionsOf(machine);
+  const { dirname: dirname58, join: join142 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname59(folder)).includes("Claude")
+    (folder) => machine.list(dirname58(folder)).includes("Claude")
   );
-  return folders.map((folder) => join139(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join142(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -31608,9 +31711,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join137 } from "node:path";
+import { join as join140 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join137(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join140(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -31631,7 +31734,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname58(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname57(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -33203,7 +33306,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute17, join as join138 } from "node:path";
+import { isAbsolute as isAbsolute17, join as join141 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute17(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -33223,7 +33326,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join138(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join141(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -40,6 +40,7 @@ test('an image that is cut short anywhere is damaged', async () => {
   const whole = {
     png: photo(9, 9),
     jpeg: jpeg.encode(readPicture(photo(9, 9))).data,
+    ico: (await fit(photo(9, 9), { width: 4, height: 4 }, 'a.ico')).bytes,
     gif: Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64'),
     webp: Buffer.from('UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==', 'base64'),
   };

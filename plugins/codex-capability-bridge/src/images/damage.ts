@@ -1,7 +1,8 @@
 // Tells whether an image is whole. An agent passes over a broken one, and its model never sees it.
 
 import { unlessThrows } from '../base/errors.ts';
-import { headerFactsOf, imageTypeOf, PNG_TYPE } from './files.ts';
+import { headerFactsOf, ICO_TYPE, imageTypeOf, PNG_TYPE } from './files.ts';
+import { isWholeIco } from './ico.ts';
 import { decodePng } from './png/decode.ts';
 import { UnreadablePng, UnsupportedPng } from './png/format.ts';
 
@@ -30,12 +31,15 @@ function isWholeGif(bytes: Buffer): boolean {
 const IS_WHOLE: Record<string, (bytes: Buffer) => boolean> = {
   'image/jpeg': isWholeJpeg,
   'image/gif': isWholeGif,
+  [ICO_TYPE]: isWholeIco,
   'image/webp': (bytes) => bytes.length >= 8 + bytes.readUInt32LE(4),
 };
 
-/** A reason, as in "it is cut short". Only a PNG's pixels are decoded. */
+/** A reason, as in "it is cut short". Only a PNG's pixels are decoded, and a format that the bridge does not read passes. */
 export async function damageOf(bytes: Buffer): Promise<string | undefined> {
-  const mimeType = imageTypeOf(bytes)?.mimeType ?? '';
+  if (bytes.length === 0) return 'it is empty';
+  const mimeType = imageTypeOf(bytes)?.mimeType;
+  if (!mimeType) return undefined;
   if (mimeType !== PNG_TYPE) {
     const isWhole = headerFactsOf(bytes).width && unlessThrows(() => IS_WHOLE[mimeType]?.(bytes));
     return isWhole ? undefined : 'it is cut short or damaged';

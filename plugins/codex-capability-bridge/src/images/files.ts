@@ -1,4 +1,4 @@
-import { extname } from 'node:path';
+import { extname, parse } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { gifFacts, type ImageFacts, jpegFacts, pngFacts, webpFacts } from './headers.ts';
 import { icoFacts } from './ico.ts';
@@ -74,6 +74,25 @@ export function formatByName(path: string): Format | undefined {
 /** Whether the bridge itself can write the format that `path` names. */
 export function isEncodable(path: string): boolean {
   return [PNG_TYPE, JPEG_TYPE, ICO_TYPE].includes(formatByName(path)?.mimeType ?? '');
+}
+
+/** Whether only an agent can write the format that `path` names. */
+export function needsConversion(path: string): boolean {
+  return !!extname(path) && !isEncodable(path);
+}
+
+/** An extension that the bridge does not know is taken at its word, unless the bytes have a format that it knows. */
+export function suitsName(bytes: Buffer, path: string): boolean {
+  return !!extname(path) && formatOf(bytes) === formatByName(path);
+}
+
+/** `name`, with the extension that `bytes` call for. */
+export function trueName(bytes: Buffer, name: string): string {
+  return suitsName(bytes, name) ? name : `${parse(name).name}${formatOf(bytes)?.extensions[0]}`;
+}
+
+export function isPng(bytes: Buffer): boolean {
+  return imageTypeOf(bytes)?.mimeType === PNG_TYPE;
 }
 
 export function headerFactsOf(bytes: Buffer): ImageFacts {

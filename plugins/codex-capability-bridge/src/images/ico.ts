@@ -30,6 +30,15 @@ export async function encodeIco(rasters: Raster[]): Promise<Buffer> {
   return Buffer.concat(parts);
 }
 
+/** Whether each picture in its directory ends inside the file. */
+export function isWholeIco(bytes: Buffer): boolean {
+  const ends = Array.from({ length: bytes.readUInt16LE(4) }, (_, index) => {
+    const entry = bytes.subarray(HEADER_BYTES + ENTRY_BYTES * index);
+    return entry.readUInt32LE(12) + entry.readUInt32LE(8);
+  });
+  return ends.every((end) => end <= bytes.length);
+}
+
 /** The size of its largest picture. */
 export function icoFacts(bytes: Buffer): Partial<Size> {
   const sizes = Array.from({ length: bytes.readUInt16LE(4) }, (_, index) => ({

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { dirname, parse } from 'node:path';
-import type { MadeImage } from '../agents/agent.ts';
+import { parse } from 'node:path';
 import type { BridgeError } from '../base/errors.ts';
 import { advise, guideModel, type Next, option } from '../base/next.ts';
 import { isInside } from '../base/paths.ts';
@@ -8,26 +7,26 @@ import { redact } from '../base/redact.ts';
 import { oneLine } from '../base/text.ts';
 import type { WarningName } from '../base/warnings.ts';
 import {
-  formatByName,
   formatOf,
   IMAGE_FORMATS,
   imageTypeByName,
   imageTypeOf,
-  isEncodable,
   JPEG_TYPE,
-  PNG_TYPE,
+  suitsName,
 } from '../images/files.ts';
 import type { Size } from '../images/png/format.ts';
 import type { FileState } from '../patch/patch.ts';
 import type { ImageFailure } from '../tasks/events.ts';
-import { ImageFile } from './image-file.ts';
-import { fit } from './image-fitting.ts';
+import { saveConversions, savedConversion } from './image-conversions.ts';
+import { type Draft, finishedAmong, fitDraft } from './image-drafts.ts';
+import { ImageFile, unlessBroken } from './image-file.ts';
+import { type Fitted, fit } from './image-fitting.ts';
 import { nameAfter } from './image-names.ts';
 import { ImageSaver } from './image-saver.ts';
 import type { ImageSource } from './image-source.ts';
 import type { ImageTarget } from './image-targets.ts';
-import type { Collector, TurnYield, Workplace } from './kind.ts';
-import { artifactInvalid, Outputs } from './outputs.ts';
+import type { Collector, Picture, TurnYield, Workplace } from './kind.ts';
+import { artifactInvalid, numbered, Outputs } from './outputs.ts';
 
 export interface ImageSpec {
   /** The task fails with no image. */
@@ -37,6 +36,8 @@ export interface ImageSpec {
   /** The request names files for one image, or a folder for all, or neither. */
   targets: ImageTarget[];
   setFolder?: string;
+  /** Of a variant: the files that it is to convert its picture to. */
+  conversions?: ImageTarget[];
   /** Of an export: the picture, which no turn has to make. */
   source?: ImageSource;
   /** Where other images go. Absent where the policy does not allow that folder. */
@@ -68,6 +69,8 @@ export class ImageCollector implements Collector {
   /** The paths of the images that should be transparent. */
   private readonly meantTransparent = new Set<string>();
   private readonly files: ImageFile[];
+  /** What the named files were last made from. */
+  private picture?: Picture;
   private generated = 0;
 
   constructor(
@@ -76,9 +79,7 @@ export class ImageCollector implements Collector {
   ) {
     this.outputs = new Outputs(workplace);
     this.saver = new ImageSaver(workplace, this.outputs);
-    this.files = spec.targets.map(
-      (target) => new ImageFile(target, workplace, this.outputs, this.saver),
-    );
+    this.files = spec.targets.map((target) => this.fileFor(target));
   }
 
   async collect(turn: TurnYield): Promise<void> {
@@ -91,8 +92,9 @@ export class ImageCollector implements Collector {
       });
     }
     this.generated += images.length;
+    saveConversions(this.spec.conversions ?? [], this.workplace);
     if (images.some(({ variant }) => variant)) {
-      for (const image of images) await this.keepVariant(image);
+      for (const image of images) await this.fillVariant(image);
       return;
     }
     const placed = await this.fillFiles(images, turn.wasLetOut);
@@ -135,60 +137,60 @@ export class ImageCollector implements Collector {
     }
   }
 
-  /** Makes the named files from the turn's best image, and gives that image unless one could not be written. */
-  private async fillFiles(images: MadeImage[], wasLetOut: boolean): Promise<MadeImage | undefined> {
-    const { files } = this;
-    const versions: (Buffer | undefined)[] = [];
-    for (const file of files) versions.push(await file.takeAgentsVersion(wasLetOut));
-    // An image that the agent put there is its finished version, unless the tool gave it nothing.
-    if (files.length === 0 || (images.length === 0 && this.failures.length > 0)) return undefined;
-    const last = images.at(-1);
-    const isConversion = (bytes?: Buffer): boolean =>
-      !!bytes && formatOf(bytes)?.mimeType !== PNG_TYPE;
-    const finished = last && isConversion(versions[0]) ? undefined : versions[0];
-    const chosen = finished
-      ? (images.find(({ bytes }) => bytes.equals(finished)) ?? { ...last, bytes: finished })
-      : last;
-    if (!chosen) return undefined;
-    for (const [index, file] of files.entries()) {
-      const { path, size } = file.target;
-      const own = versions[index];
-      const isConverted =
-        own &&
-        isConversion(own) &&
-        formatOf(own) === formatByName(path) &&
-        (index === 0 || !isEncodable(path));
-      const fitted = await fit(isConverted ? own : chosen.bytes, size, path);
-      const isDerived = files.length > 1 || !fitted.bytes.equals(chosen.bytes);
-      const original = isDerived ? chosen.bytes : undefined;
-      const about = { prompt: index === 0 ? chosen.prompt : undefined, isOutput: index === 0 };
-      // To scale is what several files are for.
-      const isPlain = files.length > 1 && !fitted.isCropped;
-      const warnings = fitted.warnings.filter(({ code }) => !isPlain || code !== 'image_resized');
-      await file.deliver({ ...fitted, original, warnings }, about, this.spec.folder);
-      if (
-        chosen.wantsTransparency &&
-        file.deliveredAt &&
-        formatOf(fitted.bytes)?.mimeType !== JPEG_TYPE
-      )
-        this.meantTransparent.add(file.deliveredAt);
-    }
-    return files.some(({ obstacle }) => obstacle) ? undefined : chosen;
+  private fileFor(target: ImageTarget): ImageFile {
+    return new ImageFile(target, this.workplace, this.outputs, this.saver);
   }
 
-  /** The user has not named these files, so none is replaced. */
-  private async keepVariant({ bytes, prompt, variant }: MadeImage): Promise<void> {
-    const { targets, setFolder, folder, size, redactEmails } = this.spec;
-    for (const { path, size: ownSize } of targets) {
-      const fitted = { ...(await fit(bytes, ownSize, path)), original: bytes };
-      this.saver.keep(fitted, dirname(path), `${parse(path).name}-${variant}`, { prompt, variant });
+  /** Makes the named files from the turn's best image, and gives that image unless one could not be written. */
+  private async fillFiles(images: Picture[], wasLetOut: boolean): Promise<Picture | undefined> {
+    const { files } = this;
+    const drafts: Draft[] = [];
+    for (const file of files) drafts.push({ file, own: await file.takeAgentsVersion(wasLetOut) });
+    // An image that the agent put there is its finished version, unless the tool gave it nothing.
+    if (files.length === 0 || (images.length === 0 && this.failures.length > 0)) return undefined;
+    const last = images.at(-1) ?? this.picture;
+    const finished = finishedAmong(drafts, !!last);
+    const picture = finished
+      ? (images.find(({ bytes }) => bytes.equals(finished)) ?? { ...last, bytes: finished })
+      : last;
+    if (!picture) return undefined;
+    const isNew = picture !== this.picture;
+    this.picture = picture;
+    await this.deliver(picture, isNew ? drafts : drafts.filter(({ own }) => own));
+    return files.some(({ obstacle }) => obstacle) ? undefined : picture;
+  }
+
+  /** A variant has the named files too, with its number in their names. */
+  private async fillVariant(picture: Picture): Promise<void> {
+    const { variant = 1, savedFolder } = picture;
+    const drafts: Draft[] = [];
+    for (const [index, target] of this.spec.targets.entries()) {
+      const path = numbered(target.path, variant);
+      const converted = savedFolder ? savedConversion(savedFolder, target, index) : undefined;
+      const own = converted && (await unlessBroken(converted, path, this.workplace));
+      drafts.push({ file: this.fileFor({ ...target, path }), own });
     }
-    if (targets.length > 0) return;
-    const stem = setFolder ? nameAfter(prompt, redactEmails) : this.workplace.taskId;
-    this.saver.keep(await fit(bytes, size), setFolder ?? folder, `${stem}-${variant}`, {
-      prompt,
-      variant,
-    });
+    if (drafts.length > 0) await this.deliver(picture, drafts);
+    else await this.keep(picture);
+  }
+
+  private async deliver(picture: Picture, drafts: Draft[]): Promise<void> {
+    const { prompt, variant, wantsTransparency } = picture;
+    const fittings: { file: ImageFile; fitted: Fitted; fallsBack: boolean }[] = [];
+    for (const draft of drafts) {
+      const { file } = draft;
+      const fitted = await fitDraft(draft, picture.bytes, this.files.length > 1);
+      fittings.push({ file, fitted, fallsBack: !suitsName(fitted.bytes, file.target.path) });
+    }
+    // A file that falls back to another extension comes last, or it could take another output's name.
+    fittings.sort((one, other) => Number(one.fallsBack) - Number(other.fallsBack));
+    for (const [index, { file, fitted }] of fittings.entries()) {
+      const about = index === 0 ? { prompt, variant, isOutput: !variant } : { variant };
+      await file.deliver(fitted, about, this.spec.folder);
+      const canBeTransparent = formatOf(fitted.bytes)?.mimeType !== JPEG_TYPE;
+      if (wantsTransparency && canBeTransparent && file.deliveredAt)
+        this.meantTransparent.add(file.deliveredAt);
+    }
   }
 
   /** `index` is negative for an image that the agent finished itself. */
@@ -201,15 +203,15 @@ export class ImageCollector implements Collector {
     );
   }
 
-  private async keep(
-    { bytes, prompt, wantsTransparency }: MadeImage,
-    title = prompt,
-  ): Promise<void> {
+  private async keep(picture: Picture, title = picture.prompt): Promise<void> {
+    const { bytes, prompt, variant, wantsTransparency } = picture;
     const { setFolder, folder, size, redactEmails } = this.spec;
-    const stem = setFolder
-      ? nameAfter(title, redactEmails)
-      : `${this.workplace.taskId}-${this.saver.artifacts.size + 1}`;
-    const path = this.saver.keep(await fit(bytes, size), setFolder ?? folder, stem, { prompt });
+    const stem = setFolder ? nameAfter(title, redactEmails) : this.workplace.taskId;
+    // In a set, the prompt tells the pictures apart.
+    const number = variant ?? (setFolder ? undefined : this.saver.artifacts.size + 1);
+    const name = number ? numbered(stem, number) : stem;
+    const fitted = await fit(bytes, size);
+    const path = this.saver.keep(fitted, setFolder ?? folder, name, { prompt, variant });
     // Beside the named files, the others are drafts.
     if (wantsTransparency && this.files.length === 0) this.meantTransparent.add(path);
   }
@@ -232,7 +234,7 @@ export class ImageCollector implements Collector {
   private async adopt(path: string): Promise<void> {
     const { outputs } = this;
     const state = outputs.capture(path);
-    const bytes = this.imageIn(state);
+    const bytes = await this.imageIn(state, path);
     if (!bytes) return;
     const fitted = await fit(bytes, this.spec.size, path);
     const obstacle =
@@ -243,13 +245,13 @@ export class ImageCollector implements Collector {
   }
 
   private async keepCopyOf(path: string): Promise<void> {
-    const bytes = this.imageIn(this.outputs.capture(path));
+    const bytes = await this.imageIn(this.outputs.capture(path), path);
     if (bytes) await this.keep({ bytes }, parse(path).name);
   }
 
-  private imageIn(state: FileState | null): Buffer | undefined {
+  private async imageIn(state: FileState | null, path: string): Promise<Buffer | undefined> {
     const bytes = this.outputs.bytesOf(state);
-    return bytes && imageTypeOf(bytes) ? bytes : undefined;
+    return bytes && imageTypeOf(bytes) && unlessBroken(bytes, path, this.workplace);
   }
 
   private warn(code: WarningName, message: string, next?: Next): void {

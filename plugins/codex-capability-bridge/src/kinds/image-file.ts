@@ -1,14 +1,28 @@
 // One named file of an image task. It gets bytes of its own format, or stays as it was.
 
-import { dirname, parse } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { mayWrite } from '../access/access.ts';
-import { formatByName, formatOf } from '../images/files.ts';
+import { damageOf } from '../images/damage.ts';
+import { suitsName, trueName } from '../images/files.ts';
 import { type FileState, sameBytes } from '../patch/patch.ts';
 import type { Fitted } from './image-fitting.ts';
 import type { About, ImageSaver } from './image-saver.ts';
 import type { ImageTarget } from './image-targets.ts';
 import type { Workplace } from './kind.ts';
 import type { Outputs } from './outputs.ts';
+
+/** What an agent has written for `path`, if it is whole. */
+export async function unlessBroken(
+  bytes: Buffer,
+  path: string,
+  { record }: Workplace,
+): Promise<Buffer | undefined> {
+  const damage = await damageOf(bytes);
+  if (!damage) return bytes;
+  const message = `What the agent made for ${path} was not used: ${damage}.`;
+  record({ type: 'warning', code: 'image_failed', message });
+  return undefined;
+}
 
 export class ImageFile {
   /** Where its picture is. That is another path if the picture has another format. */
@@ -28,7 +42,7 @@ export class ImageFile {
     this.previous = outputs.capture(target.path);
   }
 
-  /** Takes back what the agent has written there, and gives it if it is a picture. */
+  /** Takes back what the agent has written there, and gives it unless it is broken. */
   async takeAgentsVersion(wasLetOut: boolean): Promise<Buffer | undefined> {
     const { access } = this.workplace;
     const { path } = this.target;
@@ -40,15 +54,23 @@ export class ImageFile {
     if (isClosed || sameBytes(now, expected)) return undefined;
     await this.outputs.write(path, expected, 'replaced');
     const bytes = this.outputs.bytesOf(now);
-    return bytes && formatOf(bytes) ? bytes : undefined;
+    return bytes && unlessBroken(bytes, path, this.workplace);
   }
 
   /** `spareFolder` serves where the picture cannot go beside the file. */
   async deliver(fitted: Fitted, about: About, spareFolder?: string): Promise<void> {
+    const { saver } = this;
     const { path, allowsSibling } = this.target;
-    if (formatOf(fitted.bytes) === formatByName(path)) return this.place(fitted, about);
+    const hasItsFormat = suitsName(fitted.bytes, path);
+    // The user has not named a variant's file, so that replaces none.
+    if (hasItsFormat && !about.variant) return this.place(fitted, about);
+    const name = trueName(fitted.bytes, basename(path));
+    const sibling = join(dirname(path), name);
     const folder = allowsSibling ? dirname(path) : spareFolder;
-    this.deliveredAt = this.saver.keep(fitted, folder, parse(path).name, about);
+    this.deliveredAt = saver.hasSaved(sibling, fitted.bytes)
+      ? sibling
+      : saver.keep(fitted, folder, name, about);
+    if (hasItsFormat) return;
     this.workplace.record({
       type: 'warning',
       code: 'extension_mismatch',

@@ -7,6 +7,7 @@ import {
   ICO_TYPE,
   imageTypeOf,
   isEncodable,
+  isPng,
   JPEG_TYPE,
   PNG_TYPE,
   readPixels,
@@ -43,9 +44,8 @@ function leftAsItIs(bytes: Buffer, obstacle?: string, size?: Size): Fitted {
     const message = `An image was left as it is, and not made ${formatSize(size)}: ${obstacle}.`;
     return { bytes, facts, warnings: [{ code: 'not_resized', message }] };
   }
-  const isPng = imageTypeOf(bytes)?.mimeType === PNG_TYPE;
   const message = `The pixels of a PNG were not read, and it was left as it is: ${obstacle}.`;
-  return { bytes, facts, warnings: warningIf(isPng, 'image_unread', message) };
+  return { bytes, facts, warnings: warningIf(isPng(bytes), 'image_unread', message) };
 }
 
 function resizeWarnings(source: Size, kept: Size, size: Size): Warning[] {

@@ -1,7 +1,8 @@
 // What the agent of an image task is told.
 
+import { join } from 'node:path';
 import { paragraphs } from '../base/text.ts';
-import { formatByName, ICO_TYPE, isEncodable } from '../images/files.ts';
+import { formatByName, ICO_TYPE, needsConversion } from '../images/files.ts';
 import { ICON_SIZES } from '../images/ico.ts';
 import { formatSize, type Size } from '../images/png/format.ts';
 import type { ImageSpec } from './image-collector.ts';
@@ -11,6 +12,7 @@ const TOOL_ONLY =
   'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
 const TOOL_IF_USED =
   'If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.';
+const TEMP_FOLDER = process.platform === 'win32' ? '$env:TEMP' : '$TMPDIR';
 
 function placeNote({ targets, setFolder }: ImageSpec, needsImageTool: boolean): string | undefined {
   const place =
@@ -42,8 +44,9 @@ export function shapeNote({ targets, size }: ImageSpec): string | undefined {
   return `${shape} The caller crops a PNG from the centre and scales it to ${sizes.map(formatSize).join(', ')}, so keep the subject in the middle, and do not resize it yourself.`;
 }
 
-function conversionNote({ targets }: ImageSpec): string | undefined {
-  const foreign = targets.filter(({ path }) => !isEncodable(path) && formatByName(path));
+function conversionNote({ targets, conversions }: ImageSpec): string | undefined {
+  const inTemp = conversions?.map((each) => ({ ...each, path: join(TEMP_FOLDER, each.path) }));
+  const foreign = inTemp ?? targets.filter(({ path }) => needsConversion(path));
   const files = foreign.map(({ path, size }) => (size ? `${path} at ${formatSize(size)}` : path));
   if (files.length === 0) return undefined;
   return `There is one exception: the caller cannot write ${files.join(', ')}. If a program that is installed here can, convert the picture to that format with it. If none can, say so. Never just rename a file.`;

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { linkStats, PRIVATE_FOLDER, writeAtomic } from '../base/files.ts';
 import { digestOf } from '../base/hash.ts';
-import { formatOf } from '../images/files.ts';
+import { formatOf, trueName } from '../images/files.ts';
 import type { Artifact } from '../tasks/result.ts';
 import { IGNORE_FILE, OUTPUT_FOLDER } from '../work/image-folder.ts';
 import type { Fitted } from './image-fitting.ts';
@@ -25,9 +25,9 @@ export class ImageSaver {
     private readonly outputs: Outputs,
   ) {}
 
-  /** Saves in `folder`, or else in the bridge's home. Gives the path. */
-  keep(image: Fitted, folder: string | undefined, stem: string, about: About = {}): string {
-    const name = `${stem}${formatOf(image.bytes)?.extensions[0]}`;
+  /** Saves in `folder`, or else in the bridge's home, under its true extension. Gives the path. */
+  keep(image: Fitted, folder: string | undefined, wanted: string, about: About = {}): string {
+    const name = trueName(image.bytes, wanted);
     const inProject = folder && this.outputs.createNumbered(join(folder, name), image.bytes);
     const path = inProject ?? this.saveAtHome(name, image.bytes);
     this.announce(path, image, about);
@@ -43,6 +43,11 @@ export class ImageSaver {
     return path;
   }
 
+  /** Whether this task has put just these bytes at `path`. */
+  hasSaved(path: string, bytes: Buffer): boolean {
+    return this.artifacts.get(path)?.digest === digestOf(bytes);
+  }
+
   announce(
     path: string,
     { bytes, original, facts, warnings }: Fitted,
@@ -51,7 +56,7 @@ export class ImageSaver {
     const { record } = this.workplace;
     const artifact = {
       path,
-      mimeType: formatOf(bytes)?.mimeType ?? '',
+      mimeType: formatOf(bytes)?.mimeType ?? 'application/octet-stream',
       bytes: bytes.length,
       ...facts,
       ...about,

@@ -10,6 +10,7 @@ import { paragraphs } from '../base/text.ts';
 import { parseSize } from '../images/png/format.ts';
 import { OUTPUT_FOLDER } from '../work/image-folder.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
+import { conversionsOf } from './image-conversions.ts';
 import { imageNotes, shapeNote } from './image-notes.ts';
 import { exportSource } from './image-source.ts';
 import { type ImageTarget, targetsOf } from './image-targets.ts';
@@ -82,8 +83,9 @@ export const imageKind: Kind<ImageSpec> = {
       redactEmails: caller.settings.redactEmails,
     };
     if (!isRequired) return { spec, notes: shapeNote(spec) };
+    const conversions = conversionsOf(targets);
     // A variant only makes the picture. The task above it brings that into shape, and saves it.
-    const ofVariant = { isRequired, isExpected: true, targets: [] };
+    const ofVariant = { isRequired, isExpected: true, targets: [], conversions };
     return {
       spec: request.variantOf ? ofVariant : spec,
       outputPaths: namedPaths,

@@ -82,9 +82,14 @@ export interface Workplace {
   changedSoFar(): Promise<string[]>;
 }
 
+export interface Picture extends MadeImage {
+  /** Of a variant: the saved folder of the task that made it. */
+  savedFolder?: string;
+}
+
 /** What one turn brought back, unmasked. */
 export interface TurnYield {
-  images: MadeImage[];
+  images: Picture[];
   imageFailures: ImageFailure[];
   /** Whether the user has let the agent out of its sandbox, in this turn or before. */
   wasLetOut: boolean;

@@ -1,13 +1,14 @@
 // Makes a task's pictures side by side. One thread would make them in turn, so each variant is a task with its own.
 
 import { readFileSync } from 'node:fs';
-import type { MadeImage } from '../../agents/agent.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { thisProcess } from '../../base/process-tree.ts';
 import { paragraphs } from '../../base/text.ts';
+import type { Picture } from '../../kinds/kind.ts';
 import type { Plan } from '../../plan/shape.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { failedWith, type TaskResult } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
 import { createRecord } from './first-record.ts';
 import { RELAY_MS, Relay } from './relay.ts';
 import type { Sideline } from './side-reviews.ts';
@@ -32,14 +33,16 @@ async function runAll(
   return results;
 }
 
-function imageOf({ artifacts }: TaskResult, index: number): MadeImage[] {
+function pictureOf({ artifacts, taskId }: TaskResult, variant: number, store: Store): Picture[] {
   const last = artifacts?.at(-1);
-  return last ? [{ bytes: readFileSync(last.path), prompt: last.prompt, variant: index + 1 }] : [];
+  if (!last || !taskId) return [];
+  const savedFolder = store.savedFolder(taskId);
+  return [{ bytes: readFileSync(last.path), prompt: last.prompt, variant, savedFolder }];
 }
 
 /** It fails only where no variant has made a picture. */
 export async function runVariants(plans: Plan[], sideline: Sideline, turns: Turns): Promise<void> {
-  const { task } = sideline;
+  const { task, store } = sideline;
   const results = await runAll(plans, sideline);
   for (const { usage, model, billing, allowance } of results) {
     task.append({ type: 'session', model, billing, allowance });
@@ -57,7 +60,7 @@ export async function runVariants(plans: Plan[], sideline: Sideline, turns: Turn
       failure,
     })),
   });
-  const images = results.flatMap(imageOf);
+  const images = results.flatMap((result, index) => pictureOf(result, index + 1, store));
   await turns.asWork(() => turns.collect(images));
   task.signal.throwIfAborted();
   for (const [index, { failure, next = '' }] of results.entries()) {
