@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "fvse6ciJtxs";
+var BUILD_ID = "tbUjXYMSQYY";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -30236,10 +30236,15 @@ function briefCheck(check) {
   const output = lines2.length > PASSED_OUTPUT.lines ? lines2.slice(-PASSED_OUTPUT.lines).join("\n") : check.output;
   return { ...check, output: cutMiddle(output, PASSED_OUTPUT.chars) };
 }
+function briefArtifact(artifact, _index, all) {
+  const { digest: _digest, originalSavedAt, ...shown } = artifact;
+  const first = all.find((each) => each.originalSavedAt === originalSavedAt);
+  return originalSavedAt && first === artifact ? { ...shown, originalSavedAt } : shown;
+}
 function withoutDetail(outcome2) {
   return {
     ...outcome2,
-    artifacts: outcome2.artifacts?.map(({ digest: _digest, ...shown }) => shown),
+    artifacts: outcome2.artifacts?.map(briefArtifact),
     checks: outcome2.checks?.map(briefCheck)
   };
 }

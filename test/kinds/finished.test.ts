@@ -43,6 +43,8 @@ test('finished files', POSIX, async (t) => {
       { previews: previewsOf(task).length, codes: codesOf(task) },
       { previews: 1, codes: [] },
     );
+    const naming = task.artifacts.filter(({ originalSavedAt }) => originalSavedAt);
+    assert.deepEqual(naming, [task.artifacts[0]]);
     await settle(task, 'undo');
     assert.deepEqual(treeOf(w.project), before);
   });

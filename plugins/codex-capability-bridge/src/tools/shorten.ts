@@ -1,7 +1,7 @@
 import { LIMITS } from '../base/limits.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
 import { cutMiddle, sliceWhole } from '../base/text.ts';
-import { type CheckResult, NAMING_FIELDS } from '../tasks/result.ts';
+import { type Artifact, type CheckResult, NAMING_FIELDS } from '../tasks/result.ts';
 import type { Outcome } from './tool.ts';
 
 /** Empty means something in these. */
@@ -75,11 +75,18 @@ function briefCheck(check: CheckResult): CheckResult {
   return { ...check, output: cutMiddle(output, PASSED_OUTPUT.chars) };
 }
 
+/** The files of one picture share an original, so only the first names it. */
+function briefArtifact(artifact: Artifact, _index: number, all: Artifact[]): Artifact {
+  const { digest: _digest, originalSavedAt, ...shown } = artifact;
+  const first = all.find((each) => each.originalSavedAt === originalSavedAt);
+  return originalSavedAt && first === artifact ? { ...shown, originalSavedAt } : shown;
+}
+
 /** Without what a model has no use for. A passing check's whole output is in the events. */
 export function withoutDetail(outcome: Outcome): Outcome {
   return {
     ...outcome,
-    artifacts: outcome.artifacts?.map(({ digest: _digest, ...shown }) => shown),
+    artifacts: outcome.artifacts?.map(briefArtifact),
     checks: outcome.checks?.map(briefCheck),
   };
 }
