@@ -43,6 +43,8 @@ test('finished files', POSIX, async (t) => {
       { previews: previewsOf(task).length, codes: codesOf(task) },
       { previews: 1, codes: [] },
     );
+    const naming = task.artifacts.filter(({ originalSavedAt }) => originalSavedAt);
+    assert.deepEqual(naming, [task.artifacts[0]]);
     await settle(task, 'undo');
     assert.deepEqual(treeOf(w.project), before);
   });
@@ -81,7 +83,8 @@ test('finished files', POSIX, async (t) => {
 
     renameSync(w.path('a.png'), w.path('moved.png'));
     const asked = w.codexModel.requests.length;
-    const task = assertCompleted(await exported('moved.png', { path: 'other.png' }));
+    const whole = { path: 'other.png', size: '200x200' };
+    const task = assertCompleted(await exported('moved.png', whole));
     assert.deepEqual(w.read('other.png', null), original);
     assert.equal(w.codexModel.requests.length, asked);
     await settle(task, 'undo');

@@ -10,6 +10,7 @@ import { paragraphs } from '../base/text.ts';
 import { parseSize } from '../images/png/format.ts';
 import { OUTPUT_FOLDER } from '../work/image-folder.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
+import { conversionsOf } from './image-conversions.ts';
 import { imageNotes, shapeNote } from './image-notes.ts';
 import { exportSource } from './image-source.ts';
 import { type ImageTarget, targetsOf } from './image-targets.ts';
@@ -60,7 +61,7 @@ function ownWritesOf(planning: Planning, targets: ImageTarget[], folder: string)
 
 export const imageKind: Kind<ImageSpec> = {
   async prepare(planning) {
-    const { request, caller, authority, images, threadSkillName, whereItWorks } = planning;
+    const { request, caller, authority, threadSkillName, whereItWorks } = planning;
     const folder = realPath(join(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
@@ -78,14 +79,13 @@ export const imageKind: Kind<ImageSpec> = {
       setFolder: targets.length === 0 ? namedPaths[0] : undefined,
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : undefined,
       size: parseSize(planning.threadImageSize),
-      source: request.isExport
-        ? await exportSource(caller.store, images[0] as string, targets)
-        : undefined,
+      source: request.isExport ? await exportSource(planning, targets) : undefined,
       redactEmails: caller.settings.redactEmails,
     };
     if (!isRequired) return { spec, notes: shapeNote(spec) };
+    const conversions = conversionsOf(targets);
     // A variant only makes the picture. The task above it brings that into shape, and saves it.
-    const ofVariant = { isRequired, isExpected: true, targets: [] };
+    const ofVariant = { isRequired, isExpected: true, targets: [], conversions };
     return {
       spec: request.variantOf ? ofVariant : spec,
       outputPaths: namedPaths,

@@ -39,7 +39,7 @@ async function checkImage(path: string, cwd: string, isExport: boolean): Promise
       'Convert it, or name it in the task instead.',
     );
   }
-  const damage = mimeType !== ICO_TYPE && (await damageOf(bytes));
+  const damage = await damageOf(bytes);
   if (damage)
     throw invalid(`The image ${path} cannot be read: ${damage}.`, 'Save or download it again.');
 }
