@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "5s+H7FfLeMo";
+var BUILD_ID = "6e1V58e0po0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -12456,6 +12456,11 @@ var Work = class {
     }
     return this.state === "open" ? this.readWorktree() : this.keptContent();
   }
+  /** As `content`, but a worktree that has been deleted counts as it was last seen. */
+  async contentToShow() {
+    const isDeleted = this.isIsolated && !isFolder(this.isolation.root);
+    return isDeleted ? this.keptContent() : this.content();
+  }
   /** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
   readWorktree() {
     const reported = this.turns.flatMap((turn) => this.measuredTurn(turn)?.changes ?? []);
@@ -12883,7 +12888,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 
 // src/work/version.ts
 async function versionOfWork(work) {
-  const { changes } = isFolder(work.isolation.root) || !work.isIsolated ? await work.content() : work.keptContent();
+  const { changes } = await work.contentToShow();
   const files = changes.map(({ path: path2, after }) => JSON.stringify([path2, after?.hash, after?.mode])).sort();
   const turns = tasksOfThread(work.store, work.record).map(({ taskId: taskId2 }) => taskId2);
   return digestOf(Buffer.from([...turns, ...files].join("\n")));
@@ -13597,7 +13602,7 @@ import { createHash as createHash5 } from "node:crypto";
 
 // src/patch/hunks.ts
 var CONTEXT_LINES = 3;
-var HEADING_BYTES = 80;
+var HEADING = /^.{0,80}(?![\x80-\xbf])/s;
 function linesIn(bytes) {
   return bytes.length === 0 ? [] : bytes.toString("latin1").split(/(?<=\n)/);
 }
@@ -13623,7 +13628,7 @@ function marked(mark, lines2) {
 `;
 }
 function headingAmong(lines2) {
-  return lines2.findLast((line) => /^[A-Za-z_$]/.test(line))?.slice(0, HEADING_BYTES).replace(/[ \t\r\n]+$/, "");
+  return lines2.findLast((line) => /^[A-Za-z_$]/.test(line))?.match(HEADING)?.[0].replace(/[ \t\r\n]+$/, "");
 }
 function hunksOf(before, after, edits) {
   let text3 = "";
@@ -13649,7 +13654,7 @@ function hunksOf(before, after, edits) {
     }
     text3 += marked(" ", before.slice(position, position + tail));
   }
-  return Buffer.from(text3, "latin1").toString();
+  return Buffer.from(text3, "latin1");
 }
 
 // src/patch/line-diff.ts
@@ -13728,6 +13733,32 @@ function editsBetween(before, after) {
   return edits;
 }
 
+// src/patch/raw-bytes.ts
+import { isUtf8 } from "node:buffer";
+var MARK = "‹0x([89A-F][0-9A-F])›";
+var SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
+function marksFor(bytes) {
+  return Array.from(bytes, (byte) => `‹0x${byte.toString(16).toUpperCase()}›`).join("");
+}
+function withBytesMarked(bytes) {
+  if (isUtf8(bytes) && !bytes.includes("‹0x")) return bytes.toString();
+  const text3 = bytes.toString("latin1");
+  return text3.replace(SEQUENCE, (sequence, at) => {
+    const own = Buffer.from(sequence, "latin1");
+    const opensMark = own.toString() === "‹" && text3.startsWith("0x", at + sequence.length);
+    return isUtf8(own) && !opensMark ? own.toString() : marksFor(own);
+  });
+}
+function bytesOfMarked(text3) {
+  const parts = text3.split(new RegExp(MARK));
+  return Buffer.concat(parts.map((part, index) => Buffer.from(part, index % 2 ? "hex" : "utf8")));
+}
+function markedSpellings(value, marked2) {
+  const parts = value.split(/\ufffd+/);
+  if (parts.length === 1) return [];
+  return marked2.match(new RegExp(parts.map(escapeRegExp).join(`(?:${MARK})+`), "g")) ?? [];
+}
+
 // src/patch/diff.ts
 var MAX_DIFF_BYTES = 64 * MIB;
 var SNIFFED_BYTES = 8e3;
@@ -13772,19 +13803,19 @@ function headerOf2(before, after) {
   return [...modes, `rename from ${quoted(before.name)}`, `rename to ${quoted(after.name)}`];
 }
 function bodyOf(before, after) {
-  if (before.bytes.equals(after.bytes)) return "";
+  if (before.bytes.equals(after.bytes)) return [];
   const from = before.mode ? quoted(`a/${before.name}`) : "/dev/null";
   const to = after.mode ? quoted(`b/${after.name}`) : "/dev/null";
   if (isBinary(before.bytes) || isBinary(after.bytes))
-    return `Binary files ${from} and ${to} differ
-`;
+    return [Buffer.from(`Binary files ${from} and ${to} differ
+`)];
   const oldLines = linesIn(before.bytes);
   const newLines = linesIn(after.bytes);
   const ended = (name2) => name2.includes(" ") ? `${name2}	` : name2;
   const hunks = hunksOf(oldLines, newLines, editsBetween(oldLines, newLines));
-  return `--- ${ended(from)}
+  return [Buffer.from(`--- ${ended(from)}
 +++ ${ended(to)}
-${hunks}`;
+`), hunks];
 }
 function sectionOf(before, after) {
   const lines2 = headerOf2(before, after);
@@ -13792,10 +13823,10 @@ function sectionOf(before, after) {
     const mode = before.mode === after.mode ? ` ${after.mode}` : "";
     lines2.push(`index ${objectId(before)}..${objectId(after)}${mode}`);
   }
-  if (lines2.length === 0) return "";
+  if (lines2.length === 0) return [];
   const title = `diff --git ${quoted(`a/${before.name}`)} ${quoted(`b/${after.name}`)}`;
-  return `${[title, ...lines2].join("\n")}
-${bodyOf(before, after)}`;
+  return [Buffer.from(`${[title, ...lines2].join("\n")}
+`), ...bodyOf(before, after)];
 }
 function byKind(change) {
   const { before, after } = change;
@@ -13812,14 +13843,39 @@ function isText(change, blobs) {
   const isReadable = (state) => !isBinary(sideOf("", state, blobs).bytes);
   return hasCopies(change, blobs) && isReadable(change.before) && isReadable(change.after);
 }
-function diffOfFile(change, blobs) {
-  const sections = byKind(change).map(
+function bytesOfDiff(change, blobs) {
+  const sections = byKind(change).flatMap(
     ({ path: path2, movedFrom = path2, before, after }) => sectionOf(sideOf(movedFrom, before, blobs), sideOf(path2, after, blobs))
   );
-  return sections.join("");
+  return Buffer.concat(sections);
 }
-async function diffOf(patch, blobs, isDenied) {
-  let notes = "";
+function diffOfFile(change, blobs) {
+  return bytesOfDiff(change, blobs).toString();
+}
+function modeNote({ path: path2, before, after }, usual) {
+  if (after === null || before === after) return "";
+  const isUsual = (mode) => mode === null || usual.includes(mode);
+  if (isUsual(before) && isUsual(after)) return "";
+  const octal = (mode) => mode.toString(8).padStart(3, "0");
+  const earlier = before === null ? "" : ` (was ${octal(before)})`;
+  return `# Mode ${octal(after)}${earlier}: ${quoted(path2)}
+`;
+}
+function modeNotes(patch, folders) {
+  const umask = process.umask();
+  const usual = [438 & ~umask, 511 & ~umask];
+  const usualOfFolders = process.platform === "win32" ? usual : usual.slice(1);
+  const modeOf = (state) => state?.kind === "file" ? state.mode : null;
+  const ofFiles = patch.map(
+    ({ path: path2, before, after }) => modeNote({ path: path2, before: modeOf(before), after: modeOf(after) }, usual)
+  );
+  const ofFolders = folders.map(
+    (folder) => modeNote({ ...folder, path: `${folder.path}/` }, usualOfFolders)
+  );
+  return [...ofFiles, ...ofFolders].join("");
+}
+async function diffOf(patch, blobs, isDenied, folders = []) {
+  let notes = modeNotes(patch, folders);
   let text3 = "";
   for await (const change of paced(patch)) {
     const name2 = quoted(change.path);
@@ -13829,7 +13885,7 @@ ${text3}`;
     if (isDenied(change.path))
       notes += `# Not shown, as the user's settings deny reading it: ${name2}
 `;
-    else if (hasCopies(change, blobs)) text3 += diffOfFile(change, blobs);
+    else if (hasCopies(change, blobs)) text3 += withBytesMarked(bytesOfDiff(change, blobs));
     else notes += `# Not shown, as no copy was kept: ${name2}
 `;
   }
@@ -20927,7 +20983,7 @@ import { readFileSync as readFileSync12 } from "node:fs";
 import { basename as basename27, dirname as dirname38, join as join109 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
-import { isUtf8 } from "node:buffer";
+import { isUtf8 as isUtf82 } from "node:buffer";
 
 // src/catalog/disk/yaml.ts
 var ESCAPES3 = {
@@ -21108,7 +21164,7 @@ function isFence(line) {
   return line.trim() === "---";
 }
 function fencedLines(file) {
-  if (!isUtf8(file)) reject("The file is not UTF-8 text. Save it as UTF-8 without a BOM.");
+  if (!isUtf82(file)) reject("The file is not UTF-8 text. Save it as UTF-8 without a BOM.");
   const text3 = file.toString();
   if (text3.startsWith("\uFEFF")) {
     reject("The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.");
@@ -28661,11 +28717,10 @@ function showsAllTurns({ isIsolated, record }) {
 }
 async function changesToShow(work) {
   const { taskId: taskId2, result } = work.record;
-  if (work.record.isSum) return readBase(work.store, taskId2)?.laid ?? [];
-  if (showsAllTurns(work))
-    return (isFolder(work.isolation.root) ? await work.content() : work.keptContent()).changes;
+  if (work.record.isSum) return { changes: readBase(work.store, taskId2)?.laid ?? [] };
+  if (showsAllTurns(work)) return work.contentToShow();
   const measured = work.measuredTurn();
-  if (measured) return measured.changes;
+  if (measured) return measured;
   throw new BridgeError(
     "not_found",
     `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
@@ -28735,8 +28790,16 @@ async function plainDiff(caller, record) {
   }
   const work = new Work(store, record);
   const root = diffRootOf(work);
-  const changes = rebase(await changesToShow(work), work.root, root);
-  return diffOf(changes, work.blobs, deniedIn(caller, record, root));
+  const { changes, folders = [] } = await changesToShow(work);
+  return diffOf(
+    rebase(changes, work.root, root),
+    work.blobs,
+    deniedIn(caller, record, root),
+    folders.map((folder) => ({
+      ...folder,
+      path: relativePath(root, join128(work.root, folder.path))
+    }))
+  );
 }
 async function maskerForDiff(caller, { cwd }, diff) {
   const ofSecrets = diff.split(/^(?=diff --git )/m).filter((part) => isFileOfSecrets(/^diff --git .* "?b\/(.*?)"?$/m.exec(part)?.[1] ?? ""));
@@ -28747,7 +28810,8 @@ async function maskerForDiff(caller, { cwd }, diff) {
   const top = repositoryAround(cwd) ?? cwd;
   const { matches } = await readingDeniedIn(caller, top);
   const present = await secretValuesOf(top, matches, caller.store.home);
-  return new Masker(caller.settings.redactEmails, [...shown, ...present]);
+  const marked2 = present.flatMap((value) => markedSpellings(value, diff));
+  return new Masker(caller.settings.redactEmails, [...shown, ...present, ...marked2]);
 }
 
 // src/jobs/query/pages.ts
@@ -29019,6 +29083,21 @@ function definedName(name2) {
   return [...SHORT_NAMES].find(([, short]) => short === name2)?.[0] ?? name2;
 }
 
+// src/tools/wording/unseen.ts
+var MISLEADING = /[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
+var UNSEEN = /[^\P{Cc}\t\r]|[\p{Cf}\p{Zl}\p{Zp}]/gu;
+function codeOf(character) {
+  const digits = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  return `‹U+${digits.padStart(4, "0")}›`;
+}
+function revealerFor(content) {
+  const isAllCrlf = content.every((line) => line.endsWith("\r"));
+  return (line) => {
+    const bare = isAllCrlf ? line.replace(/\r$/, "") : line;
+    return bare.replaceAll("\r", "␍").replace(UNSEEN, codeOf);
+  };
+}
+
 // src/tools/wording/printable.ts
 var COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 var DEFAULT_COLUMNS = 80;
@@ -29032,7 +29111,7 @@ function lookOf(stream) {
   };
 }
 function printable(text3) {
-  return text3.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
+  return text3.replace(/\r\n/g, "\n").replaceAll("\r", "�").replace(MISLEADING, "�");
 }
 function printableDeep(data) {
   return JSON.parse(
@@ -29042,8 +29121,8 @@ function printableDeep(data) {
 }
 function printableJson(data, indent = 2) {
   return JSON.stringify(data, null, indent).replace(
-    /[\x7f-\x9f]/g,
-    (code) => `\\u00${code.charCodeAt(0).toString(16)}`
+    MISLEADING,
+    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`
   );
 }
 
@@ -32449,15 +32528,18 @@ function renderDiagnoses(checks, { isTerminal, columns, paint }) {
   });
   return lines2.join("\n");
 }
-function renderDiff(diff, { paint }) {
+function renderFileDiff(diff, { paint }) {
   const lines2 = diff.replace(/\n$/, "").split("\n");
-  let isInHeader = false;
-  const painted = lines2.map((line) => {
-    if (line.startsWith("diff ")) isInHeader = true;
-    if (line.startsWith("@@")) isInHeader = false;
-    return paint(isInHeader ? "bold" : DIFF_COLOURS[line.charAt(0)], line);
-  });
-  return painted.join("\n");
+  const firstHunk = lines2.findIndex((line) => line.startsWith("@@"));
+  const headerEnd = firstHunk < 0 ? lines2.length : firstHunk;
+  const reveal = revealerFor(lines2.slice(headerEnd).filter((line) => /^[ +-]/.test(line)));
+  return lines2.map(
+    (line, index) => paint(index < headerEnd ? "bold" : DIFF_COLOURS[line.charAt(0)], reveal(line))
+  );
+}
+function renderDiff(diff, look) {
+  const files = diff.split(/(?<=\n)(?=diff --git )/);
+  return files.flatMap((file) => renderFileDiff(file, look)).join("\n");
 }
 function section(title, items, line) {
   if (!items?.length) return void 0;
@@ -33528,9 +33610,10 @@ function printOutcome(outcome2) {
   const err = lookOf(process.stderr);
   const safe = printableDeep(outcome2);
   const shown = out.isTerminal ? safe : outcome2;
-  const diff = shown.diff;
-  const body = diff === void 0 ? renderBody(shown, out) : renderDiff(diff, out);
+  const diff = outcome2.diff;
+  const body = diff === void 0 ? renderBody(shown, out) : out.isTerminal && renderDiff(diff, out);
   if (body) console.log(body);
+  else if (diff) process.stdout.write(bytesOfMarked(diff));
   if (diff !== void 0 && !err.isTerminal) return;
   const verdict = diff === void 0 ? renderVerdict(safe, err) : renderWarnings(safe, err);
   const gap = body && out.isTerminal && err.isTerminal ? "\n" : "";
@@ -34598,8 +34681,22 @@ var Board = class {
   }
 };
 
-// src/page/client/dom.ts
+// src/tools/wording/unseen.ts
 var MISLEADING = /[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
+var UNSEEN = /[^\P{Cc}\t\r]|[\p{Cf}\p{Zl}\p{Zp}]/gu;
+function codeOf(character) {
+  const digits = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  return `‹U+${digits.padStart(4, "0")}›`;
+}
+function revealerFor(content) {
+  const isAllCrlf = content.every((line) => line.endsWith("\r"));
+  return (line) => {
+    const bare = isAllCrlf ? line.replace(/\r$/, "") : line;
+    return bare.replaceAll("\r", "␍").replace(UNSEEN, codeOf);
+  };
+}
+
+// src/page/client/dom.ts
 function nodesOf(children) {
   return children.flatMap((child) => {
     if (Array.isArray(child)) return nodesOf(child);
@@ -35622,6 +35719,7 @@ var Activity = class {
 
 // src/page/client/diff-parse.ts
 var FILE_HEADER = "diff --git ";
+var MODE_NOTE = /^(Mode [^:]+): (.*[^/"]"?)$/s;
 var ESCAPES = {
   a: "\x07",
   b: "\b",
@@ -35634,11 +35732,13 @@ var ESCAPES = {
 function unescaped(_escape, code) {
   return code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : ESCAPES[code] ?? code;
 }
+function unquoted2(name) {
+  return name.startsWith('"') ? name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescaped) : name;
+}
 function pathIn(header) {
   const both = header.slice(FILE_HEADER.length);
   const first = both.slice(0, (both.length - 1) / 2);
-  if (!first.startsWith('"')) return first.slice("a/".length);
-  return first.slice('"a/'.length, -1).replace(/\\([0-7]{3}|.)/g, unescaped);
+  return unquoted2(first).slice("a/".length);
 }
 function readHeader(file, line) {
   if (line.endsWith(" 120000")) file.lines.push({ kind: "note", text: "A symbolic link" });
@@ -35663,6 +35763,17 @@ function pairMoves(files) {
     source.twin = file.path;
     file.twin = source.path;
   }
+}
+function withModesAtFiles({ files, notes }) {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  for (const note of notes) {
+    const [, text, name] = MODE_NOTE.exec(note) ?? [];
+    if (!text || !name) continue;
+    const path = unquoted2(name);
+    const file = byPath.get(path) ?? { path, added: 0, removed: 0, lines: [] };
+    byPath.set(path, { ...file, lines: [{ kind: "note", text }, ...file.lines] });
+  }
+  return { files: [...byPath.values()], notes: notes.filter((note) => !MODE_NOTE.test(note)) };
 }
 function parseDiff(diff) {
   const files = [];
@@ -35695,8 +35806,9 @@ function parseDiff(diff) {
       file.lines.push({ kind: "note", text: line.replace(/^\\ /, "") });
     }
   }
-  pairMoves(files);
-  return { files, notes };
+  const parsed = withModesAtFiles({ files, notes });
+  pairMoves(parsed.files);
+  return parsed;
 }
 function statOf(files) {
   return {
@@ -35712,24 +35824,24 @@ var HEADING_HEIGHT = 48;
 var LINE_CHARS2 = 2e3;
 var FEW_FILES = 200;
 var RUNNING_PAUSE_MS = 2e3;
-function codeOf(text) {
+function codeOf2(text) {
   const code = el("code", "", text.slice(0, LINE_CHARS2));
   const rest = text.length - LINE_CHARS2;
   if (rest > 0) code.append(button(`${counted(rest, "more character")}`, () => fill(code, text)));
   return code;
 }
 function lineOf({ kind, text, before, after }) {
-  const line = el("div", `line ${kind}`, codeOf(text));
+  const line = el("div", `line ${kind}`, codeOf2(text));
   line.dataset.before = String(before ?? "");
   line.dataset.after = String(after ?? "");
   return line;
 }
-function withLineEnds(lines) {
-  const changed = lines.filter(({ kind }) => kind === "added" || kind === "removed");
-  const hasBoth = new Set(changed.map(({ text }) => text.endsWith("\r"))).size > 1;
-  if (!hasBoth) return lines;
-  const marked = lines.map((line) => ({ ...line, text: line.text.replace(/\r$/, "␍") }));
-  return [{ kind: "note", text: "The line ends differ. ␍ marks CRLF." }, ...marked];
+function revealed(lines) {
+  const content = lines.filter(({ kind }) => kind !== "hunk" && kind !== "note");
+  const reveal = revealerFor(content.map(({ text }) => text));
+  const shown = lines.map((line) => ({ ...line, text: reveal(line.text) }));
+  if (!shown.some(({ text }) => text.endsWith("␍"))) return shown;
+  return [{ kind: "note", text: "The line ends differ. ␍ marks CRLF." }, ...shown];
 }
 var DiffView = class {
   /** `onChange` follows each tick and each new diff. */
@@ -35800,7 +35912,7 @@ var DiffView = class {
     fill(
       this.files,
       notes.length > 0 && notice("plain", ...notes),
-      files.length === 0 && el("p", "dim", "No changes."),
+      files.length + notes.length === 0 && el("p", "dim", "No changes."),
       lazyRows(files, fileHeight, drawFile, files.length <= FEW_FILES)
     );
   }
@@ -35830,7 +35942,7 @@ var DiffView = class {
       mark,
       lineCounts(file)
     );
-    const body = el("div", "lines", lazyRows(withLineEnds(lines), LINE_HEIGHT, lineOf, isFew));
+    const body = el("div", "lines", lazyRows(revealed(lines), LINE_HEIGHT, lineOf, isFew));
     const details = withProps(el("details", "", heading, body), {
       open: this.isUnfolded.get(path) ?? !move,
       ontoggle: () => this.isUnfolded.set(path, details.open)

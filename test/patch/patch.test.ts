@@ -16,6 +16,10 @@ import {
   rebase,
   without,
 } from '../../plugins/codex-capability-bridge/src/patch/patch.ts';
+import {
+  bytesOfMarked,
+  withBytesMarked,
+} from '../../plugins/codex-capability-bridge/src/patch/raw-bytes.ts';
 import { POSIX } from '../support/machine.ts';
 import { createRandom } from '../support/random.ts';
 import { createBareWorld } from '../support/world.ts';
@@ -188,4 +192,49 @@ test('a move is found, also with an edit', async (t) => {
     moves.map(({ movedFrom }) => movedFrom),
     [undefined, 'a', 'bin', undefined],
   );
+});
+
+test(
+  "a diff names each mode that git's lines do not tell, and git applies it",
+  POSIX,
+  async (t) => {
+    const w = await createBareWorld(t, { files: { 'c.js': 'x', 'run.sh': 'x' } });
+    const umask = process.umask(0o022);
+    t.after(() => process.umask(umask));
+    const blobs = new Blobs(join(w.root, 'blobs'));
+    const file = (mode) => mode && { kind: 'file', mode, hash: blobs.put(Buffer.from('x')) };
+    const chmod = (path, before, after) => ({ path, before: file(before), after: file(after) });
+    const patch = [
+      chmod('c.js', 0o644, 0o4755),
+      chmod('key', 0o600, 0o644),
+      chmod('new', null, 0o666),
+      chmod('plain', null, 0o644),
+      chmod('run.sh', 0o644, 0o755),
+    ];
+    const folders = [
+      { path: 'open', before: 0o755, after: 0o777 },
+      { path: 'made', before: null, after: 0o755 },
+    ];
+    const diff = await diffOf(patch, blobs, () => false, folders);
+    assert.deepEqual(diff.match(/^#.*/gm), [
+      '# Mode 4755 (was 644): c.js',
+      '# Mode 644 (was 600): key',
+      '# Mode 666: new',
+      '# Mode 777 (was 755): open/',
+    ]);
+    w.git('apply', w.write(join(w.root, 'diff'), diff));
+    assert.equal(w.read('new'), 'x');
+  },
+);
+
+test('bytes that are not UTF-8 are marked, and come back as they were', () => {
+  const latin1 = Buffer.from('caf\xe9 ', 'latin1');
+  assert.equal(withBytesMarked(Buffer.concat([latin1, Buffer.from('中')])), 'caf‹0xE9› 中');
+  const random = createRandom(1);
+  const texts = ['a', '\n', 'é', '中', '😀', '‹0xE9›', '‹', '0x', '\ufffd', '\ufeff'];
+  const piece = () => Buffer.from(random.chance() ? random.pick(texts) : [random.int(0x80, 0xff)]);
+  for (let round = 0; round < 2000; round++) {
+    const bytes = Buffer.concat(Array.from({ length: random.int(0, 8) }, piece));
+    assert.deepEqual(bytesOfMarked(withBytesMarked(bytes)), bytes, `round ${round}`);
+  }
 });

@@ -1,3 +1,4 @@
+import { bytesOfMarked } from '../patch/raw-bytes.ts';
 import { withoutEmptyFields } from '../tools/shorten.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { lookOf, printableDeep, printableJson } from '../tools/wording/printable.ts';
@@ -14,9 +15,11 @@ export function printOutcome(outcome: Outcome): void {
   const err = lookOf(process.stderr);
   const safe = printableDeep(outcome);
   const shown = out.isTerminal ? safe : outcome;
-  const diff = shown.diff as string | undefined;
-  const body = diff === undefined ? renderBody(shown, out) : renderDiff(diff, out);
+  const diff = outcome.diff as string | undefined;
+  const body =
+    diff === undefined ? renderBody(shown, out) : out.isTerminal && renderDiff(diff, out);
   if (body) console.log(body);
+  else if (diff) process.stdout.write(bytesOfMarked(diff));
   if (diff !== undefined && !err.isTerminal) return;
   const verdict = diff === undefined ? renderVerdict(safe, err) : renderWarnings(safe, err);
   const gap = body && out.isTerminal && err.isTerminal ? '\n' : '';

@@ -8,6 +8,7 @@ import type { Outcome } from '../tools/tool.ts';
 import { pathWithSize } from '../tools/wording/artifacts.ts';
 import { type Colour, type Look, printableJson } from '../tools/wording/printable.ts';
 import { withLocalTimes } from '../tools/wording/times.ts';
+import { revealerFor } from '../tools/wording/unseen.ts';
 import { wrap } from './layout.ts';
 import { renderAttempts } from './race-view.ts';
 import { renderTasks } from './task-list.ts';
@@ -47,15 +48,20 @@ export function renderDiagnoses(checks: Diagnosis[], { isTerminal, columns, pain
   return lines.join('\n');
 }
 
-export function renderDiff(diff: string, { paint }: Look): string {
+function renderFileDiff(diff: string, { paint }: Look): string[] {
   const lines = diff.replace(/\n$/, '').split('\n');
-  let isInHeader = false;
-  const painted = lines.map((line) => {
-    if (line.startsWith('diff ')) isInHeader = true;
-    if (line.startsWith('@@')) isInHeader = false;
-    return paint(isInHeader ? 'bold' : DIFF_COLOURS[line.charAt(0)], line);
-  });
-  return painted.join('\n');
+  const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
+  const headerEnd = firstHunk < 0 ? lines.length : firstHunk;
+  const reveal = revealerFor(lines.slice(headerEnd).filter((line) => /^[ +-]/.test(line)));
+  return lines.map((line, index) =>
+    paint(index < headerEnd ? 'bold' : DIFF_COLOURS[line.charAt(0)], reveal(line)),
+  );
+}
+
+/** For a terminal. It makes the diff printable, and loses none of it. */
+export function renderDiff(diff: string, look: Look): string {
+  const files = diff.split(/(?<=\n)(?=diff --git )/);
+  return files.flatMap((file) => renderFileDiff(file, look)).join('\n');
 }
 
 function section<T>(

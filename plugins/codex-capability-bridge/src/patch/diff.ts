@@ -6,7 +6,8 @@ import { paced } from '../base/pace.ts';
 import type { Blobs } from './blobs.ts';
 import { hunksOf, linesIn } from './hunks.ts';
 import { editsBetween } from './line-diff.ts';
-import type { Change, FileState, Patch } from './patch.ts';
+import type { Change, FileState, FolderChange, Patch } from './patch.ts';
+import { withBytesMarked } from './raw-bytes.ts';
 
 export const MAX_DIFF_BYTES = 64 * MIB;
 /** Git takes a file for binary by a zero in this many bytes. */
@@ -72,29 +73,29 @@ function headerOf(before: Side, after: Side): string[] {
   return [...modes, `rename from ${quoted(before.name)}`, `rename to ${quoted(after.name)}`];
 }
 
-function bodyOf(before: Side, after: Side): string {
-  if (before.bytes.equals(after.bytes)) return '';
+function bodyOf(before: Side, after: Side): Buffer[] {
+  if (before.bytes.equals(after.bytes)) return [];
   const from = before.mode ? quoted(`a/${before.name}`) : '/dev/null';
   const to = after.mode ? quoted(`b/${after.name}`) : '/dev/null';
   if (isBinary(before.bytes) || isBinary(after.bytes))
-    return `Binary files ${from} and ${to} differ\n`;
+    return [Buffer.from(`Binary files ${from} and ${to} differ\n`)];
   const oldLines = linesIn(before.bytes);
   const newLines = linesIn(after.bytes);
   // A tab shows where a name with spaces ends.
   const ended = (name: string): string => (name.includes(' ') ? `${name}\t` : name);
   const hunks = hunksOf(oldLines, newLines, editsBetween(oldLines, newLines));
-  return `--- ${ended(from)}\n+++ ${ended(to)}\n${hunks}`;
+  return [Buffer.from(`--- ${ended(from)}\n+++ ${ended(to)}\n`), hunks];
 }
 
-function sectionOf(before: Side, after: Side): string {
+function sectionOf(before: Side, after: Side): Buffer[] {
   const lines = headerOf(before, after);
   if (objectId(before) !== objectId(after)) {
     const mode = before.mode === after.mode ? ` ${after.mode}` : '';
     lines.push(`index ${objectId(before)}..${objectId(after)}${mode}`);
   }
-  if (lines.length === 0) return '';
+  if (lines.length === 0) return [];
   const title = `diff --git ${quoted(`a/${before.name}`)} ${quoted(`b/${after.name}`)}`;
-  return `${[title, ...lines].join('\n')}\n${bodyOf(before, after)}`;
+  return [Buffer.from(`${[title, ...lines].join('\n')}\n`), ...bodyOf(before, after)];
 }
 
 /** A file that becomes a link, or the reverse, is one removal and one addition. */
@@ -118,12 +119,42 @@ export function isText(change: Change, blobs: Blobs): boolean {
   return hasCopies(change, blobs) && isReadable(change.before) && isReadable(change.after);
 }
 
-/** The bytes on both sides must have been kept. */
-export function diffOfFile(change: Move, blobs: Blobs): string {
-  const sections = byKind(change).map(({ path, movedFrom = path, before, after }) =>
+function bytesOfDiff(change: Move, blobs: Blobs): Buffer {
+  const sections = byKind(change).flatMap(({ path, movedFrom = path, before, after }) =>
     sectionOf(sideOf(movedFrom, before, blobs), sideOf(path, after, blobs)),
   );
-  return sections.join('');
+  return Buffer.concat(sections);
+}
+
+/** The bytes on both sides must have been kept. */
+export function diffOfFile(change: Move, blobs: Blobs): string {
+  return bytesOfDiff(change, blobs).toString();
+}
+
+/** A line that git skips, for a new mode that its own lines do not tell. It writes only the `usual` ones. */
+function modeNote({ path, before, after }: FolderChange, usual: number[]): string {
+  if (after === null || before === after) return '';
+  const isUsual = (mode: number | null): boolean => mode === null || usual.includes(mode);
+  if (isUsual(before) && isUsual(after)) return '';
+  const octal = (mode: number): string => mode.toString(8).padStart(3, '0');
+  const earlier = before === null ? '' : ` (was ${octal(before)})`;
+  return `# Mode ${octal(after)}${earlier}: ${quoted(path)}\n`;
+}
+
+function modeNotes(patch: Patch, folders: FolderChange[]): string {
+  const umask = process.umask();
+  const usual = [0o666 & ~umask, 0o777 & ~umask];
+  // Windows calls nothing executable, not even a folder.
+  const usualOfFolders = process.platform === 'win32' ? usual : usual.slice(1);
+  const modeOf = (state: FileState | null): number | null =>
+    state?.kind === 'file' ? state.mode : null;
+  const ofFiles = patch.map(({ path, before, after }) =>
+    modeNote({ path, before: modeOf(before), after: modeOf(after) }, usual),
+  );
+  const ofFolders = folders.map((folder) =>
+    modeNote({ ...folder, path: `${folder.path}/` }, usualOfFolders),
+  );
+  return [...ofFiles, ...ofFolders].join('');
 }
 
 /** Of a file that `isDenied`, it gives only the name. */
@@ -131,8 +162,9 @@ export async function diffOf(
   patch: Patch,
   blobs: Blobs,
   isDenied: (path: string) => boolean,
+  folders: FolderChange[] = [],
 ): Promise<string> {
-  let notes = '';
+  let notes = modeNotes(patch, folders);
   let text = '';
   for await (const change of paced(patch)) {
     const name = quoted(change.path);
@@ -140,7 +172,7 @@ export async function diffOf(
       return `${notes}# The diff is cut short: it is too large.\n${text}`;
     if (isDenied(change.path))
       notes += `# Not shown, as the user's settings deny reading it: ${name}\n`;
-    else if (hasCopies(change, blobs)) text += diffOfFile(change, blobs);
+    else if (hasCopies(change, blobs)) text += withBytesMarked(bytesOfDiff(change, blobs));
     else notes += `# Not shown, as no copy was kept: ${name}\n`;
   }
   return notes + text;

@@ -3,7 +3,8 @@
 import type { Edit } from './line-diff.ts';
 
 const CONTEXT_LINES = 3;
-const HEADING_BYTES = 80;
+/** Up to 80 bytes, and no half of a character. */
+const HEADING = /^.{0,80}(?![\x80-\xbf])/s;
 
 export function linesIn(bytes: Buffer): string[] {
   return bytes.length === 0 ? [] : bytes.toString('latin1').split(/(?<=\n)/);
@@ -36,11 +37,11 @@ function marked(mark: string, lines: string[]): string {
 function headingAmong(lines: string[]): string | undefined {
   return lines
     .findLast((line) => /^[A-Za-z_$]/.test(line))
-    ?.slice(0, HEADING_BYTES)
+    ?.match(HEADING)?.[0]
     .replace(/[ \t\r\n]+$/, '');
 }
 
-export function hunksOf(before: string[], after: string[], edits: Edit[]): string {
+export function hunksOf(before: string[], after: string[], edits: Edit[]): Buffer {
   let text = '';
   let heading = '';
   let searchedTo = 0;
@@ -63,5 +64,5 @@ export function hunksOf(before: string[], after: string[], edits: Edit[]): strin
     }
     text += marked(' ', before.slice(position, position + tail));
   }
-  return Buffer.from(text, 'latin1').toString();
+  return Buffer.from(text, 'latin1');
 }

@@ -1,14 +1,12 @@
 // Tells whether a work is still what a person was shown.
 
 import { BridgeError } from '../base/errors.ts';
-import { isFolder } from '../base/files.ts';
 import { digestOf } from '../base/hash.ts';
 import { tasksOfThread } from '../tasks/threads.ts';
 import type { Work } from './work.ts';
 
 export async function versionOfWork(work: Work): Promise<string> {
-  const { changes } =
-    isFolder(work.isolation.root) || !work.isIsolated ? await work.content() : work.keptContent();
+  const { changes } = await work.contentToShow();
   const files = changes
     .map(({ path, after }) => JSON.stringify([path, after?.hash, after?.mode]))
     .sort();

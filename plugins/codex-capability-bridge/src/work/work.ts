@@ -119,6 +119,12 @@ export class Work {
     return this.state === 'open' ? this.readWorktree() : this.keptContent();
   }
 
+  /** As `content`, but a worktree that has been deleted counts as it was last seen. */
+  async contentToShow(): Promise<Content> {
+    const isDeleted = this.isIsolated && !isFolder(this.isolation.root);
+    return isDeleted ? this.keptContent() : this.content();
+  }
+
   /** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
   readWorktree(): Promise<WorktreeContent> {
     const reported = this.turns.flatMap((turn) => this.measuredTurn(turn)?.changes ?? []);

@@ -5,10 +5,9 @@ import { isGranted } from '../../access/access.ts';
 import { ruleAgainst } from '../../access/denials/matcher.ts';
 import { isFileOfSecrets, secretValuesOf } from '../../access/secret-files.ts';
 import { BridgeError, hasKind } from '../../base/errors.ts';
-import { isFolder } from '../../base/files.ts';
 import { Masker } from '../../base/masker.ts';
 import { advise } from '../../base/next.ts';
-import { relocated } from '../../base/paths.ts';
+import { relativePath, relocated } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
 import { secretValuesIn } from '../../base/secret-values.ts';
 import { measureChanges } from '../../checkout/changes.ts';
@@ -16,13 +15,14 @@ import { repositoryAround } from '../../git/repository.ts';
 import type { Caller } from '../../kinds/request.ts';
 import { Blobs, isEmptyFile } from '../../patch/blobs.ts';
 import { diffOf } from '../../patch/diff.ts';
-import { type Patch, rebase } from '../../patch/patch.ts';
+import { rebase } from '../../patch/patch.ts';
+import { markedSpellings } from '../../patch/raw-bytes.ts';
 import { readDenials, readingDeniedIn } from '../../plan/denials.ts';
 import { isGroup, membersOf, shownMember } from '../../tasks/group.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { readBase } from '../../work/base.ts';
-import { Work } from '../../work/work.ts';
+import { type Content, Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
 import { loadRecoveryState } from '../run/recovery-state.ts';
 import { waitFor } from './tasks.ts';
@@ -40,13 +40,12 @@ function showsAllTurns({ isIsolated, record }: Work): boolean {
   return isIsolated && record.result.status !== 'running';
 }
 
-async function changesToShow(work: Work): Promise<Patch> {
+async function changesToShow(work: Work): Promise<Pick<Content, 'changes' | 'folders'>> {
   const { taskId, result } = work.record;
-  if (work.record.isSum) return readBase(work.store, taskId)?.laid ?? [];
-  if (showsAllTurns(work))
-    return (isFolder(work.isolation.root) ? await work.content() : work.keptContent()).changes;
+  if (work.record.isSum) return { changes: readBase(work.store, taskId)?.laid ?? [] };
+  if (showsAllTurns(work)) return work.contentToShow();
   const measured = work.measuredTurn();
-  if (measured) return measured.changes;
+  if (measured) return measured;
   throw new BridgeError(
     'not_found',
     `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
@@ -133,8 +132,16 @@ export async function plainDiff(caller: Caller, record: TaskRecord): Promise<str
   }
   const work = new Work(store, record);
   const root = diffRootOf(work);
-  const changes = rebase(await changesToShow(work), work.root, root);
-  return diffOf(changes, work.blobs, deniedIn(caller, record, root));
+  const { changes, folders = [] } = await changesToShow(work);
+  return diffOf(
+    rebase(changes, work.root, root),
+    work.blobs,
+    deniedIn(caller, record, root),
+    folders.map((folder) => ({
+      ...folder,
+      path: relativePath(root, join(work.root, folder.path)),
+    })),
+  );
 }
 
 /** With the project's secrets as they are now, and those that the diff itself shows of a file of secrets. */
@@ -153,5 +160,6 @@ export async function maskerForDiff(
   const top = repositoryAround(cwd) ?? cwd;
   const { matches } = await readingDeniedIn(caller, top);
   const present = await secretValuesOf(top, matches, caller.store.home);
-  return new Masker(caller.settings.redactEmails, [...shown, ...present]);
+  const marked = present.flatMap((value) => markedSpellings(value, diff));
+  return new Masker(caller.settings.redactEmails, [...shown, ...present, ...marked]);
 }

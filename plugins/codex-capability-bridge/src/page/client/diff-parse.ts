@@ -22,6 +22,8 @@ interface Diff {
 }
 
 const FILE_HEADER = 'diff --git ';
+/** A folder's name ends in a slash, and its note stays among the others. */
+const MODE_NOTE = /^(Mode [^:]+): (.*[^/"]"?)$/s;
 const ESCAPES: Record<string, string> = {
   a: '\x07',
   b: '\b',
@@ -38,12 +40,15 @@ function unescaped(_escape: string, code: string): string {
     : (ESCAPES[code] ?? code);
 }
 
+function unquoted(name: string): string {
+  return name.startsWith('"') ? name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescaped) : name;
+}
+
 /** The header names the path twice, so half of it is the path, whatever spaces that has. */
 function pathIn(header: string): string {
   const both = header.slice(FILE_HEADER.length);
   const first = both.slice(0, (both.length - 1) / 2);
-  if (!first.startsWith('"')) return first.slice('a/'.length);
-  return first.slice('"a/'.length, -1).replace(/\\([0-7]{3}|.)/g, unescaped);
+  return unquoted(first).slice('a/'.length);
 }
 
 function readHeader(file: FileDiff, line: string): void {
@@ -72,6 +77,19 @@ function pairMoves(files: FileDiff[]): void {
     source.twin = file.path;
     file.twin = source.path;
   }
+}
+
+/** A file whose mode alone has changed may have no section, and is a change all the same. */
+function withModesAtFiles({ files, notes }: Diff): Diff {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  for (const note of notes) {
+    const [, text, name] = MODE_NOTE.exec(note) ?? [];
+    if (!text || !name) continue;
+    const path = unquoted(name);
+    const file = byPath.get(path) ?? { path, added: 0, removed: 0, lines: [] };
+    byPath.set(path, { ...file, lines: [{ kind: 'note', text }, ...file.lines] });
+  }
+  return { files: [...byPath.values()], notes: notes.filter((note) => !MODE_NOTE.test(note)) };
 }
 
 export function parseDiff(diff: string): Diff {
@@ -106,8 +124,9 @@ export function parseDiff(diff: string): Diff {
       file.lines.push({ kind: 'note', text: line.replace(/^\\ /, '') });
     }
   }
-  pairMoves(files);
-  return { files, notes };
+  const parsed = withModesAtFiles({ files, notes });
+  pairMoves(parsed.files);
+  return parsed;
 }
 
 export function statOf(files: FileDiff[]): { files: number; added: number; removed: number } {

@@ -1,6 +1,7 @@
 import { deferred, sleep } from '../../base/time.ts';
 import type { DiffStat } from '../../tasks/result.ts';
 import type { Outcome } from '../../tools/tool.ts';
+import { revealerFor } from '../../tools/wording/unseen.ts';
 import type { Progress } from '../protocol.ts';
 import { callTool, oneAtATime } from './connection.ts';
 import { type DiffLine, type FileDiff, parseDiff, statOf } from './diff-parse.ts';
@@ -38,13 +39,12 @@ function lineOf({ kind, text, before, after }: DiffLine): HTMLElement {
   return line;
 }
 
-/** Where the changed lines end in both ways, the difference would not show. */
-function withLineEnds(lines: DiffLine[]): DiffLine[] {
-  const changed = lines.filter(({ kind }) => kind === 'added' || kind === 'removed');
-  const hasBoth = new Set(changed.map(({ text }) => text.endsWith('\r'))).size > 1;
-  if (!hasBoth) return lines;
-  const marked = lines.map((line) => ({ ...line, text: line.text.replace(/\r$/, '␍') }));
-  return [{ kind: 'note', text: 'The line ends differ. ␍ marks CRLF.' }, ...marked];
+function revealed(lines: DiffLine[]): DiffLine[] {
+  const content = lines.filter(({ kind }) => kind !== 'hunk' && kind !== 'note');
+  const reveal = revealerFor(content.map(({ text }) => text));
+  const shown = lines.map((line) => ({ ...line, text: reveal(line.text) }));
+  if (!shown.some(({ text }) => text.endsWith('␍'))) return shown;
+  return [{ kind: 'note', text: 'The line ends differ. ␍ marks CRLF.' }, ...shown];
 }
 
 /** A task's changes, by file. */
@@ -122,7 +122,7 @@ export class DiffView {
     fill(
       this.files,
       notes.length > 0 && notice('plain', ...notes),
-      files.length === 0 && el('p', 'dim', 'No changes.'),
+      files.length + notes.length === 0 && el('p', 'dim', 'No changes.'),
       lazyRows(files, fileHeight, drawFile, files.length <= FEW_FILES),
     );
   }
@@ -155,7 +155,7 @@ export class DiffView {
       mark,
       lineCounts(file),
     );
-    const body = el('div', 'lines', lazyRows(withLineEnds(lines), LINE_HEIGHT, lineOf, isFew));
+    const body = el('div', 'lines', lazyRows(revealed(lines), LINE_HEIGHT, lineOf, isFew));
     const details = withProps(el('details', '', heading, body), {
       open: this.isUnfolded.get(path) ?? !move,
       ontoggle: () => this.isUnfolded.set(path, details.open),

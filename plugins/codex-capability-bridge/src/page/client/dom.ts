@@ -1,10 +1,9 @@
 // Everything is built from nodes, so no text can become markup.
 
+import { MISLEADING } from '../../tools/wording/unseen.ts';
+
 export type Child = Node | string | false | undefined | Child[];
 type Tags = HTMLElementTagNameMap;
-
-/** Control codes, and the marks that would show text in another order than it has. */
-const MISLEADING = /[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 function nodesOf(children: Child[]): (Node | string)[] {
   return children.flatMap((child) => {

@@ -1,5 +1,7 @@
 // What may be written to a terminal, and how it looks there.
 
+import { MISLEADING } from './unseen.ts';
+
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 const DEFAULT_COLUMNS = 80;
 
@@ -26,7 +28,7 @@ export function lookOf(stream: NodeJS.WriteStream): Look {
 
 /** An agent's text must not be able to drive the terminal. */
 export function printable(text: string): string {
-  return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+  return text.replace(/\r\n/g, '\n').replaceAll('\r', '\ufffd').replace(MISLEADING, '\ufffd');
 }
 
 /** Makes data printable before colours are added, whose codes must stay. */
@@ -36,10 +38,10 @@ export function printableDeep<T extends object>(data: T): T {
   );
 }
 
-/** `JSON.stringify` leaves DEL and the 8-bit control codes as they are, and terminals obey those too. */
+/** `JSON.stringify` leaves DEL, the 8-bit control codes and the marks of direction as they are, and terminals obey those too. */
 export function printableJson(data: unknown, indent = 2): string {
   return JSON.stringify(data, null, indent).replace(
-    /[\x7f-\x9f]/g,
-    (code) => `\\u00${code.charCodeAt(0).toString(16)}`,
+    MISLEADING,
+    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
