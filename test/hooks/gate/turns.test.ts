@@ -84,6 +84,24 @@ test('committed and moved work is reviewed once, and a denied file never', async
   assert.equal(codexPrompts(w).length, 1);
 });
 
+test('the gate skips what a review has just passed, and else has its own effort', async (t) => {
+  const { w, start, stop } = await gateWorld(t, {
+    config: { reviewGate: 'high', gateEffort: 'low' },
+    codexScript: () => codexFinds(),
+  });
+  const efforts = () => w.codexModel.requests.map(({ body }) => body.reasoning.effort);
+  await start();
+  w.write('src/price.js', BUG);
+  await w.cli(['review', '--effort', 'high']);
+  await stop();
+  assert.deepEqual(efforts(), ['high']);
+
+  await start();
+  w.write('src/price.js', `${BUG} // Changed since\n`);
+  await stop();
+  assert.deepEqual(efforts(), ['high', 'low']);
+});
+
 test("the author's work is followed wherever the turn takes it", async (t) => {
   const { w, start, stop } = await gateWorld(t, { codexScript: () => codexFinds() });
   const reviewed = () =>

@@ -90,3 +90,25 @@ test('a branch that is refused for changed tests leaves no worktree', POSIX, asy
   assert.equal(w.git('worktree', 'list').split('\n').length, 1);
   assertFails(refused, 'check_failed', /a\.test\.sh/, /changesTests/);
 });
+
+test(
+  'work that needs a git filter makes no branch, and the filter never runs',
+  POSIX,
+  async (t) => {
+    const { w, run, settle } = await openStacks(t, {
+      files: { '.gitattributes': '*.bin filter=x\n' },
+    });
+    w.git('config', 'filter.x.clean', `touch ${w.root}/ran; cat`);
+    const task = await run('echo 1 > data.bin');
+    assertFails(
+      await settle(task, 'branch', { branch: 'x' }),
+      'invalid_request',
+      /need a git filter.*: data\.bin/,
+      /"apply"/,
+    );
+    assert.deepEqual(
+      { branch: w.git('branch', '--list', 'x'), hasRun: w.exists(`${w.root}/ran`) },
+      { branch: '', hasRun: false },
+    );
+  },
+);
