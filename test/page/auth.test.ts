@@ -83,7 +83,7 @@ test('no secret, another Origin or another Host gets nothing', needsOnLinux(), a
   for (const headers of strangers) assertRefused(await send('/api/open', ticket, {}, headers), 403);
   const { secret } = await redeem();
   assert.deepEqual(await redeem(), { refusal: 'used' });
-  for (const name of ['call', 'list', 'news', 'picture']) {
+  for (const name of ['call', 'forecast', 'list', 'news', 'picture']) {
     const path = `/api/${name}`;
     for (const token of [undefined, ticket, '0'.repeat(64)])
       assertRefused(await send(path, token), 401);
@@ -103,6 +103,7 @@ test('no secret, another Origin or another Host gets nothing', needsOnLinux(), a
   assert.equal(outcome.failure.kind, 'policy_denied');
   const diff = JSON.parse((await call('get_bridge_task', { taskId, detail: 'diff' })).body);
   assert.deepEqual(Object.keys(diff), ['outcome']);
+  assert.equal((await send('/api/forecast', secret, { taskId, action: 'undo' })).body, '{}');
   assertRefused(await send('/api/picture', secret, { taskId, index: 0 }), 404);
   const listing = JSON.parse((await send('/api/list', secret, { isFresh: true })).body);
   assert.deepEqual(listing.outcome.tasks, []);

@@ -88,8 +88,7 @@ export const WARNINGS = {
   not_undone: 'A stored copy is damaged or missing, so some files could not be restored',
   not_in_folder: 'Undo did not find the work in some files. It may be stashed or on another branch',
   still_staged: "Undone work is still in git's index, which the bridge never writes",
-  unchecked_work:
-    'Applied work never ran its checks, or files that were named had been edited after them',
+  unchecked_work: 'The work never ran its checks, or was edited after them',
   partly_settled: 'Only the named paths were settled, and others remain',
   turns_remain: 'Other turns of the thread were not undone',
   branch_kept: 'A branch stays, as it is checked out or has commits of yours',

@@ -96,10 +96,10 @@ async function callTool(command: CliCommand, values: Values, words: string[]): P
     console.error('Nothing was changed.');
     return EXIT_CANCELLED;
   }
-  const [tool, args] = call;
+  const [tool, args, shown] = call;
   const outcome = command.follows
     ? await watchTask(session, String(args.taskId), !!values.json)
-    : await callWhole(session.call, tool, args);
+    : await callWhole((name, page) => session.call(name, page, shown), tool, args);
   session.host.view.close();
   await shutDownAgents();
   if (values.json) printJson(outcome, command.follows ? 0 : 2);

@@ -1,9 +1,10 @@
 import type { JsonObject } from '../base/schema.ts';
+import type { Shown } from '../rpc/mcp-server.ts';
 import type { Outcome } from '../tools/tool.ts';
 import type { Manual, Values } from './flags.ts';
 import type { TerminalClient } from './terminal-client.ts';
 
-type Call = [tool: string, args: JsonObject];
+export type Call = [tool: string, args: JsonObject, shown?: Shown[]];
 
 /** A command is a translation of its command line into one call of a core tool. */
 export interface CliCommand extends Manual {

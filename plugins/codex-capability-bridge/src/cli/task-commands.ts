@@ -4,7 +4,7 @@ import { invalid } from '../base/errors.ts';
 import { type CliCommand, numeric } from './command.ts';
 import { many, one, toggle } from './flags.ts';
 import { readStandardInput } from './standard-input.ts';
-import { confirmTaskId, findTaskId, findTaskIds } from './task-ids.ts';
+import { confirmLatest, findTaskId, findTaskIds } from './task-ids.ts';
 
 const RUNNING = { prefersRunning: true };
 const LATEST_RUNNING = 'With no ID, it is the latest task that still runs.';
@@ -37,17 +37,16 @@ function settling(action?: string): Pick<CliCommand, 'options' | 'toCall'> {
       const chosen = action ?? words[1];
       if (!chosen)
         throw invalid('Give a task id and an action.', 'The actions are apply, discard and undo.');
-      const taskId = await confirmTaskId(session, words[0], chosen);
-      if (taskId === undefined) return undefined;
       const paths = words.slice(action ? 1 : 2);
       const args = {
-        taskId,
         taskIds: await findTaskIds(session, values.with),
         action: chosen,
         paths: paths.length > 0 ? paths : undefined,
         wholeThread: values['whole-thread'],
       };
-      return ['settle_bridge_task', args];
+      if (words.length === 0) return confirmLatest(session, args);
+      const taskId = await findTaskId(session, words.slice(0, 1));
+      return ['settle_bridge_task', { ...args, taskId }];
     },
   };
 }

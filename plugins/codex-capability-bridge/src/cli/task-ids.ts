@@ -1,10 +1,17 @@
 // Finds the task that a person means by the start of an id, or by none.
 
 import { BridgeError, invalid } from '../base/errors.ts';
+import type { JsonObject } from '../base/schema.ts';
 import { listSome } from '../base/text.ts';
+import { type Effect, effectsOf } from '../jobs/effect.ts';
 import type { TaskSummary } from '../jobs/query/list.ts';
+import { userStore } from '../tasks/store.ts';
+import { settlingOf } from '../tools/core/tasks.ts';
+import { effectFacts, effectLine } from '../tools/wording/effect-line.ts';
+import { localTime } from '../tools/wording/times.ts';
+import type { Call } from './command.ts';
 import type { Values } from './flags.ts';
-import { describeTask } from './task-list.ts';
+import { fit } from './layout.ts';
 import type { TerminalClient } from './terminal-client.ts';
 
 const PREFIX = /^[0-9a-f]{1,11}$/;
@@ -52,21 +59,33 @@ export async function findTaskId(
   return (await latestTask(session, prefersRunning)).taskId;
 }
 
-/** The latest task is settled only after a yes. Undefined is a no. */
-export async function confirmTaskId(
+/** The latest task is settled only after a yes, and only as it was described. Undefined is a no. */
+export async function confirmLatest(
   session: TerminalClient,
-  word: string | undefined,
-  action: string,
-): Promise<string | undefined> {
-  if (word !== undefined) return wholeId(session, word);
+  args: JsonObject,
+): Promise<Call | undefined> {
   const { ask, signal } = session.host;
+  const { action } = args;
   if (!ask) {
     const message = `Give one task id. With no terminal, nobody can be asked whether to ${action} the latest.`;
     throw invalid(message, LIST_THEM);
   }
-  const task = await latestTask(session);
-  const question = `The latest task is ${describeTask(task)}\nDo you want to ${action} it?`;
-  return (await ask(question, signal)) === 'approved' ? task.taskId : undefined;
+  const { taskId, label, title, createdAt, settled, status } = await latestTask(session);
+  const { ids, ...intent } = settlingOf({ ...args, taskId });
+  const effects = await effectsOf(userStore(), ids, intent);
+  const [own, ...others] = effects as [Effect, ...Effect[]];
+  const lines = [
+    `The latest task is ${taskId}: ${fit(label ?? title, 45)}`,
+    `  started ${localTime(createdAt)}, ${settled ?? status}, ${effectFacts(own)}`,
+    ...others.map((other) => `  with ${effectLine(other)}`),
+    `Do you want to ${action} it?`,
+  ];
+  if ((await ask(lines.join('\n'), signal)) !== 'approved') return undefined;
+  // A discard lands nothing, and is of all the attempts of a race.
+  if (action === 'discard') return ['settle_bridge_task', { ...args, taskId }];
+  // A race may have another winner by now, so the attempt itself is named.
+  const described = own.attempt ? own.taskId : taskId;
+  return ['settle_bridge_task', { ...args, taskId: described }, effects.map(({ shown }) => shown)];
 }
 
 /** For a flag that can be repeated. */

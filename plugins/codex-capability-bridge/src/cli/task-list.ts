@@ -98,16 +98,3 @@ export function renderTasks(tasks: TaskSummary[], look: Look): string {
   if (tasks.length === 0) return 'This project has no tasks.';
   return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join('\n');
 }
-
-/** Two lines, by which a person can tell whether it is the task that they mean. */
-export function describeTask(task: TaskSummary): string {
-  const { taskId, label, title, createdAt, diffStat, settled, status } = task;
-  const verdict = verdictOf(task);
-  const facts = [
-    `started ${localTime(createdAt)}`,
-    settled ?? status,
-    diffStat && describeDiffStat(diffStat),
-    verdict && `checks ${verdict}`,
-  ];
-  return `${taskId}: ${fit(label ?? title, 45)}\n  ${facts.filter(Boolean).join(', ')}`;
-}

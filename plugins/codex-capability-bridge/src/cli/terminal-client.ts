@@ -1,6 +1,7 @@
 import type { Flags } from '../base/config.ts';
 import { inWords } from '../base/next.ts';
 import type { JsonObject } from '../base/schema.ts';
+import type { Shown } from '../rpc/mcp-server.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { forPerson } from '../tools/wording/for-terminal.ts';
@@ -11,7 +12,7 @@ import { type TerminalHost, terminalHost } from './host.ts';
 /** One command's way to the tools, and to the person who typed it. */
 export interface TerminalClient {
   host: TerminalHost;
-  call(tool: string, args: JsonObject): Promise<Outcome>;
+  call(tool: string, args: JsonObject, shown?: Shown[]): Promise<Outcome>;
 }
 
 /** JSON has the same words as a model gets. */
@@ -36,6 +37,7 @@ export function openTerminalClient(values: Values): TerminalClient {
   const voice = voiceFor(values.json);
   return {
     host,
-    call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome,
+    call: async (tool, args, shown) =>
+      (await dispatch(tool, args, flags, { ...host, shown }, voice)).outcome,
   };
 }

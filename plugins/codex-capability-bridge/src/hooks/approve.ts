@@ -1,11 +1,15 @@
+import { messageOf } from '../base/errors.ts';
 import { NAME } from '../base/product.ts';
+import type { JsonObject } from '../base/schema.ts';
+import { effectsOf } from '../jobs/effect.ts';
 import { userStore } from '../tasks/store.ts';
+import { settlingOf } from '../tools/core/tasks.ts';
 import { ALL_TOOLS } from '../tools/registry.ts';
 import { definedName } from '../tools/short-names.ts';
 import { runsUnasked } from '../tools/tool.ts';
+import { effectLine } from '../tools/wording/effect-line.ts';
 import { printable } from '../tools/wording/printable.ts';
 import type { Answer, Hook, HookEvent } from './hook.ts';
-import { workLine } from './work-line.ts';
 
 const PREFIX = `mcp__plugin_${NAME}_codex__`;
 
@@ -17,14 +21,15 @@ export function isUnaskedCall({ tool_name: fullName }: HookEvent): boolean {
   return tools.length > 0 && tools.every(runsUnasked);
 }
 
+async function lineFor(input: JsonObject): Promise<string> {
+  const { ids, ...intent } = settlingOf(input);
+  return (await effectsOf(userStore(), ids, intent)).map(effectLine).join('; ');
+}
+
 /** The prompt shows the call's arguments and no message of a hook's, so what the ids stand for becomes one. */
 async function aboutSettling({ tool_input: input = {} }: HookEvent): Promise<Answer | undefined> {
-  const ids = [...new Set([input.taskId ?? [], input.taskIds ?? []].flat().map(String))];
-  if (ids.length === 0) return undefined;
-  const lines = await Promise.all(
-    ids.map((id) => workLine(userStore(), id).catch(() => 'unknown')),
-  );
-  const updatedInput = { ...input, work: printable(lines.join('; ')) };
+  const line = await lineFor(input).catch(messageOf);
+  const updatedInput = { ...input, work: printable(line) };
   return { output: { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput } } };
 }
 

@@ -1,12 +1,13 @@
 // Claude Code folds a result away, and draws no image. So the person is told in a line how a task ended.
 
 import { isObject, parseOrUndefined } from '../base/schema.ts';
+import { effectOf } from '../jobs/effect.ts';
 import { isPicture, type TaskResult } from '../tasks/result.ts';
 import { userStore } from '../tasks/store.ts';
 import { pathWithSize } from '../tools/wording/artifacts.ts';
+import { effectLine } from '../tools/wording/effect-line.ts';
 import { printable } from '../tools/wording/printable.ts';
 import type { Hook, HookEvent } from './hook.ts';
-import { workLine } from './work-line.ts';
 
 /** A tool's result comes as JSON text, which is one of several blocks where there are images. */
 function resultIn({ tool_response: response, error }: HookEvent): Partial<TaskResult> {
@@ -18,7 +19,7 @@ export const outcome: Hook = async (event) => {
   const { taskId, status, artifacts = [] } = resultIn(event);
   if (!taskId || status === 'running' || event.tool_input?.detail) return undefined;
   const lines = [
-    await workLine(userStore(), taskId),
+    effectLine(await effectOf(userStore(), taskId)),
     ...artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`),
   ];
   return { output: { systemMessage: printable(lines.join('\n')) } };

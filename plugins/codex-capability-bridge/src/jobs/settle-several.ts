@@ -12,7 +12,7 @@ import { settleAny } from './settle/group.ts';
 import { dropSum, openWorks, runSum } from './sum.ts';
 
 /** The sum that has brought all of these into the folder. */
-function sumOf(store: Store, works: Work[]): string | undefined {
+export function sumOf(store: Store, works: Work[]): string | undefined {
   const [first = [], ...others] = works.map(({ id }) => carriersOf(store, id).map(({ by }) => by));
   const shared = first.filter((id) => others.every((carriers) => carriers.includes(id)));
   return shared.findLast(

@@ -9,11 +9,13 @@ import type { Caller } from '../kinds/request.ts';
 import { obtainApproval } from '../plan/approval.ts';
 import { resolveChecks } from '../plan/checks.ts';
 import type { Plan } from '../plan/shape.ts';
+import { shownMember } from '../tasks/group.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import { removeTask } from '../tasks/remove.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { readBase } from '../work/base.ts';
+import { refuseIfChanged } from '../work/version.ts';
 import { Work } from '../work/work.ts';
 import { removeIsolation } from '../work/worktree-state.ts';
 import { planRequest } from './planning.ts';
@@ -41,12 +43,14 @@ export async function openWorks(caller: Caller, taskIds: string[]): Promise<Work
   for (const taskId of taskIds) {
     const { result } = await openTask(caller, taskId);
     if (result.status === 'running') throw stillRunning(taskId);
-    works.push(workNamed(caller.store, taskId));
+    // A follow-up may have given a race another winner than its stored record has.
+    works.push(workNamed(caller.store, shownMember(result) ?? taskId));
   }
   const running = works
     .flatMap(({ turns }) => turns)
     .find(({ result }) => result.status === 'running');
   if (running) throw stillRunning(running.taskId);
+  for (const work of works) await refuseIfChanged(work, caller.host.shown);
   return works;
 }
 

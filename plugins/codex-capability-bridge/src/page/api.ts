@@ -1,8 +1,8 @@
 // What a page that has the secret may ask for.
 import { anyObject, choice, flag, number, object, optional } from '../base/schema.ts';
-import { anyText } from '../base/stored.ts';
+import { anyText, many } from '../base/stored.ts';
 import type { Content } from './assets.ts';
-import { answerCall, callsOf, type Site } from './calls.ts';
+import { answerCall, callsOf, forecastFor, type Site } from './calls.ts';
 import { NewsWatch } from './news.ts';
 import { pictureFor } from './pictures.ts';
 import { type Listing, PAGE_TOOLS } from './protocol.ts';
@@ -15,7 +15,7 @@ const CALL = object({
   args: anyObject(),
   approved: optional(anyText),
   pageId: optional(anyText),
-  shown: optional(object({ workId: anyText, version: anyText })),
+  shown: optional(many(object({ workId: anyText, version: anyText }))),
 });
 const LIST = object({ isFresh: flag() });
 const NEWS = object({ since: count, waits: flag() });
@@ -45,6 +45,8 @@ export class Api {
     switch (path) {
       case '/api/call':
         return asJson(await answerCall(this.site, CALL.parse(body, ''), signal));
+      case '/api/forecast':
+        return asJson(await forecastFor(this.site, anyObject().parse(body, ''), signal));
       case '/api/list':
         if (LIST.parse(body, '').isFresh || (await this.isOutdated())) this.listing = this.list();
         return asJson(await this.listing);

@@ -8,18 +8,22 @@ import { inWords } from '../base/next.ts';
 import { pacedFilter } from '../base/pace.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { Tree } from '../base/tree.ts';
+import { effectOf } from '../jobs/effect.ts';
 import { diffRootOf } from '../jobs/query/diff.ts';
 import { NO_COPIES } from '../patch/blobs.ts';
-import { pathsOf, rebase, sameState } from '../patch/patch.ts';
+import { type Patch, pathsOf, rebase, sameState } from '../patch/patch.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { isTaskId } from '../tasks/record.ts';
 import type { Store } from '../tasks/store.ts';
+import { settlingOf } from '../tools/core/tasks.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import { type Call, callWhole } from '../tools/whole.ts';
+import { effectFacts } from '../tools/wording/effect-line.ts';
 import { forPage } from '../tools/wording/for-page.ts';
+import { carrierOf, standingCarriers } from '../work/layers.ts';
 import { versionOfWork } from '../work/version.ts';
 import { Work } from '../work/work.ts';
-import type { CallReply, CallRequest, Progress } from './protocol.ts';
+import type { CallReply, CallRequest, Forecast, Progress } from './protocol.ts';
 
 /** What the page takes over from the command that opened it. */
 export interface Site {
@@ -57,20 +61,44 @@ async function withWholePaths({ store }: Site, call: Call, args: JsonObject): Pr
   return { ...args, paths: paths.map((path) => resolve(root, String(path))) };
 }
 
+/** Its steps that are in the folder, by its own apply or by that of a sum or stack. */
+function landedSteps(work: Work): Patch {
+  const { store, id, root } = work;
+  const carried = standingCarriers(store, id).flatMap(({ by, layer }) =>
+    rebase(layer.changes, new Work(store, store.read(by)).root, root),
+  );
+  return [...work.standing, ...carried];
+}
+
 async function progressOf(store: Store, taskId: string): Promise<Progress> {
   const work = new Work(store, store.read(taskId));
   const tree = new Tree(work.root);
   // The user may have taken it out again, as with "git checkout".
   const standing = await pacedFilter(
-    work.standing,
+    landedSteps(work),
     ({ path, before }) => !sameState(work.blobs.capture(tree, path, NO_COPIES), before),
   );
   return {
     inFolder: pathsOf(rebase(standing, work.root, diffRootOf(work))),
     isOpen: work.hasWorktree,
     hasSeveralTurns: work.turns.length > 1,
+    carrierId: carrierOf(work),
     shown: { workId: work.id, version: await versionOfWork(work) },
   };
+}
+
+export async function forecastFor(
+  site: Site,
+  args: JsonObject,
+  signal: AbortSignal,
+): Promise<Forecast> {
+  const call = callsOf(site, signal);
+  // The tool refuses a task of another project.
+  const { taskId } = await call('get_bridge_task', { taskId: args.taskId });
+  if (!taskId) return {};
+  const intent = settlingOf(await withWholePaths(site, call, args));
+  const effect = await effectOf(site.store, taskId, intent);
+  return { facts: effectFacts(effect), shown: effect.shown };
 }
 
 async function diffReply({ store }: Site, call: Call, args: JsonObject): Promise<CallReply> {

@@ -1,5 +1,6 @@
 // What the page's server and its client say to each other. Each request is a POST of JSON to /api/NAME.
 import type { JsonObject } from '../base/schema.ts';
+import type { Shown } from '../rpc/mcp-server.ts';
 import type { Outcome } from '../tools/tool.ts';
 
 /** The page starts no task. */
@@ -23,8 +24,8 @@ export interface CallRequest {
   approved?: string;
   /** The task whose page asks, where that is not the one in `args`. */
   pageId?: string;
-  /** Of an apply or an undo: what the page has shown. */
-  shown?: Progress['shown'];
+  /** Of a settling: each work as the page has shown it. */
+  shown?: Shown[];
 }
 
 /** How far an ended task's work has been settled, as the disk has it now. */
@@ -34,8 +35,13 @@ export interface Progress {
   /** It still has its worktree, where a later turn may have changed those files again. */
   isOpen: boolean;
   hasSeveralTurns: boolean;
-  shown: { workId: string; version: string };
+  /** The sum or stack that has brought it into the folder. */
+  carrierId?: string;
+  shown: Shown;
 }
+
+/** What a settling of one task would do. The request is that call's `args`. */
+export type Forecast = { facts: string; shown: Shown } | { facts?: undefined; shown?: undefined };
 
 export interface CallReply {
   outcome: Outcome;

@@ -16,6 +16,12 @@ export const HOST_GONE = 'host gone';
 
 export type Approval = 'approved' | 'declined' | 'unanswered';
 
+/** A work as a person has it before them. */
+export interface Shown {
+  workId: string;
+  version: string;
+}
+
 /** What one call can ask of whoever made it. */
 export interface Host {
   signal: AbortSignal;
@@ -26,8 +32,8 @@ export interface Host {
   watch?(event: { at: string; type: string }): void;
   /** The call was typed at a terminal, so the files that it names are the user's own choice. */
   isTerminal?: boolean;
-  /** The work that the person has before them. It is settled only if it is still at that version. */
-  shown?: { workId: string; version: string };
+  /** Each is settled only if it is still at that version. */
+  shown?: Shown[];
   /** The file of the conversation, where a hook of Claude Code makes the call. */
   transcript?: string;
   /** Where the host saves what it sees now only once the hook has answered, as Claude Code does after a rewind. */

@@ -77,6 +77,39 @@ function nothingToApply({ work, record }: SettleRequest): Settlement {
   );
 }
 
+interface Choice {
+  /** The work's own changes that an apply may bring in. */
+  ordinary: Patch;
+  /** Those, with what it stands on. */
+  patch: Patch;
+  clashes: Clash[];
+  isChosen(path: string): boolean;
+  chosen: Patch;
+  others: Patch;
+}
+
+async function choose(request: SettleRequest, changes: Patch, standing: Patch): Promise<Choice> {
+  const { work } = request;
+  const ordinary = changes.filter(({ reason }) => !reason);
+  const { patch, clashes } = await landingOf(work, ordinary, standing);
+  const all = [...patch, ...(await withdrawn(work, patch, without(standing, pathsOf(clashes))))];
+  const isChosen = selectorFor(request, work.root, pathsOf([...all, ...clashes, ...ordinary]));
+  const chosen = all.filter(({ path }) => isChosen(path));
+  return { ordinary, patch, clashes, isChosen, chosen, others: without(all, pathsOf(chosen)) };
+}
+
+/** What an apply of the work's `changes` would do to the user's folder now. A file that would clash counts too. */
+export async function stepsOfApply(request: SettleRequest, changes: Patch): Promise<Patch> {
+  const { work } = request;
+  const standing = standingSteps(ledgerOf(work));
+  const { chosen, clashes, isChosen } = await choose(request, changes, standing);
+  const merged = await mergeChanges(work.root, chosen, work.blobs, standing);
+  const ofLayers = clashes
+    .filter(({ path }) => isChosen(path))
+    .map(({ path, theirs }) => ({ path, before: null, after: theirs }));
+  return [...merged.steps, ...only(chosen, pathsOf(merged.clashes)), ...ofLayers];
+}
+
 export async function prepareApply(request: SettleRequest): Promise<Settlement> {
   const { work, record, unfinished } = request;
   const { taskId, result } = record;
@@ -88,13 +121,9 @@ export async function prepareApply(request: SettleRequest): Promise<Settlement> 
   const isStacked = work.store.has(work.id, 'base');
   if (content.changes.length + standing.length === 0 && !unfinished && !isStacked)
     return nothingToApply(request);
-  const ordinary = content.changes.filter(({ reason }) => !reason);
-  const { patch, clashes } = await landingOf(work, ordinary, standing);
-  const all = [...patch, ...(await withdrawn(work, patch, without(standing, pathsOf(clashes))))];
-  const isChosen = selectorFor(request, root, pathsOf([...all, ...clashes, ...ordinary]));
+  const choice = await choose(request, content.changes, standing);
+  const { ordinary, patch, clashes, isChosen, chosen, others } = choice;
   const chosenClashes = clashes.filter(({ path }) => isChosen(path));
-  const chosen = all.filter(({ path }) => isChosen(path));
-  const others = without(all, pathsOf(chosen));
   const { steps, edited, uncopied } = await merge(request, chosen, standing, chosenClashes);
   const unchecked = await uncheckedEdits(request, ordinary);
 

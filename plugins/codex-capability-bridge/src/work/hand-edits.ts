@@ -21,18 +21,25 @@ export class EditedSinceChecks extends BridgeError {
   ) {
     super(
       'conflict',
-      `These files were edited in the worktree after the checks ran: ${listSome(paths)}.`,
+      describeEdits(paths),
       'Nothing was changed. Apply it again, and the checks will run on it.',
     );
   }
 }
 
+/** Whether it has yet to land, and its last turn has run checks. */
+function awaitsWithVerdict({ turns, state }: Work): boolean {
+  const { checks, status, settled } = turns.at(-1)?.result ?? {};
+  if (!checks || status === 'running') return false;
+  return state === 'open' || (state === 'closed' && settled === 'discarded');
+}
+
 /** The paths at which work that has yet to land, with `changes`, is no longer what its last checks saw. */
-function editedSinceChecks(work: Work, changes: Patch): string[] {
+export function editedSinceChecks(work: Work, changes: Patch): string[] {
   const { store, id, turns, state } = work;
   const last = turns.at(-1);
-  const wasDiscarded = state === 'closed' && last?.result.settled === 'discarded';
-  if (!last?.result.checks || (state !== 'open' && !wasDiscarded)) return [];
+  if (!last || !awaitsWithVerdict(work)) return [];
+  const wasDiscarded = state === 'closed';
   const statesOf = (patch: Patch): Map<string, FileState | null> =>
     new Map(patch.map(({ path, after }) => [path, after]));
   const now = statesOf(changes);
@@ -46,6 +53,17 @@ function editedSinceChecks(work: Work, changes: Patch): string[] {
   const isLater = (path: string): boolean =>
     wasDiscarded || !!lastChangeNear(tree, path, measuredAt);
   return [...new Set([...now.keys(), ...byTurns.keys()])].filter(isByHand).filter(isLater);
+}
+
+/** The same, for whoever shows the checks' verdict. A worktree that cannot be read has none. */
+export async function editsAfterChecks(work: Work): Promise<string[]> {
+  if (!awaitsWithVerdict(work)) return [];
+  const content = await work.content().catch(() => undefined);
+  return content ? editedSinceChecks(work, content.changes) : [];
+}
+
+export function describeEdits(paths: string[]): string {
+  return `These files were edited in the worktree after the checks ran: ${listSome(paths)}.`;
 }
 
 /**

@@ -68,6 +68,22 @@ export function standingCarriers(store: Store, id: string): Carrier[] {
   });
 }
 
+/** The task whose undo takes `work` out of the folder, where that is not its own. */
+export function carrierOf(work: Work): string | undefined {
+  return work.standing.length > 0 ? undefined : standingCarriers(work.store, work.id)[0]?.by;
+}
+
+/** Those of the layers under `work` that land with it, or that leave with it. */
+export function layersMovedBy({ store, id }: Work, action: 'apply' | 'undo'): Layer[] {
+  return (readBase(store, id)?.layers ?? []).filter((layer) => {
+    const base = workOf(store, layer.id);
+    if (!base) return true;
+    const isThereByItself = !base.hasWorktree && base.standing.length > 0;
+    if (action === 'apply') return !isThereByItself && base.record.result.settled !== 'applied';
+    return !isThereByItself && standingCarriers(store, base.id).some(({ by }) => by === id);
+  });
+}
+
 /** The layers of `work`, with its own on top. Their bytes go into `blobs`. */
 export async function takeLayers(work: Work, blobs: Blobs): Promise<Layer[]> {
   const { store, id, turns } = work;

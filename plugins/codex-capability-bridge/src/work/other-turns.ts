@@ -45,27 +45,32 @@ function vouchesFor(later: TaskRecord, turns: TaskRecord[]): boolean {
 }
 
 /** The turns whose work failed, or was never checked, and that no later turn has proved. */
-export function doubtsAbout(turns: TaskRecord[]): Warning[] {
-  return turns.flatMap((turn, index): Warning[] => {
-    const { taskId, result } = turn;
+export function doubtfulAmong(turns: TaskRecord[]): TaskRecord[] {
+  return turns.filter((turn, index) => {
+    const { result } = turn;
     const soFar = turns.slice(0, index + 1);
     const isMadeGood = (later: TaskRecord): boolean =>
       result.failure?.kind === 'review_failed'
         ? later.result.review?.verdict === 'clean'
         : vouchesFor(later, soFar);
-    if (turns.slice(index + 1).some(isMadeGood)) return [];
+    if (turns.slice(index + 1).some(isMadeGood)) return false;
     const hasWork = result.changedFiles?.length !== 0;
     const hasFailed = hasWork || result.checks || index === turns.length - 1;
-    if (result.failure && hasFailed) {
-      const message = `This work includes task ${taskId}, which had failed: ${result.failure.message}`;
-      return [{ code: 'task_had_failed', message }];
-    }
+    if (result.failure && hasFailed) return true;
     const ofThread = soFar.filter((each) => holderOf(each) === holderOf(turn));
     const wasToBeChecked = ofThread.some((each) => each.hasChecks || each.result.checks);
     const hasPassed = result.status === 'completed' && !!result.checks;
-    if (!hasWork || !wasToBeChecked || hasPassed) return [];
-    const message = `This work includes task ${taskId}, which never passed its thread's checks: they did not run on what it left.`;
-    return [{ code: 'unchecked_work', message }];
+    return hasWork && wasToBeChecked && !hasPassed;
+  });
+}
+
+export function doubtsAbout(turns: TaskRecord[]): Warning[] {
+  return doubtfulAmong(turns).map(({ taskId, result: { failure } }): Warning => {
+    const lead = `This work includes task ${taskId}, which`;
+    if (failure)
+      return { code: 'task_had_failed', message: `${lead} had failed: ${failure.message}` };
+    const message = `${lead} never passed its thread's checks: they did not run on what it left.`;
+    return { code: 'unchecked_work', message };
   });
 }
 
@@ -78,7 +83,12 @@ export function mayHaveInstalled({ turns }: Work): boolean {
 
 /** The turns of all that `work` stands on, lowest first, and then its own. */
 export function turnsWithBase({ store, id, turns }: Work): TaskRecord[] {
-  const ids = new Set(readBase(store, id)?.layers.map((layer) => layer.id));
-  const below = [...ids].flatMap((each) => store.tryRead(each) ?? []);
-  return [...below.flatMap((record) => new Work(store, record).turns), ...turns];
+  const takenAt = new Map(readBase(store, id)?.layers.map((layer) => [layer.id, layer.takenAt]));
+  const below = [...takenAt].flatMap(([baseId, time]) => {
+    const record = store.tryRead(baseId);
+    const all = record ? new Work(store, record).turns : [];
+    // What a later turn has mended or broken is not in the layer.
+    return all.filter(({ createdAt }) => Date.parse(createdAt) <= time);
+  });
+  return [...below, ...turns];
 }

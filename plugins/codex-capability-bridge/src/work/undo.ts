@@ -229,18 +229,19 @@ function notInFolder(
   return withoutEffect('undo', root, warnings, next);
 }
 
-export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
-  const { record, unfinished } = request;
-  const parts = partsOf(request);
+function pathsIn(root: string, parts: Part[], pick: (ledger: Ledger) => string[]): string[] {
+  return parts.flatMap((part) => pick(part.ledger).map((path) => fromRoot(root, part, path)));
+}
+
+/** The parts with only the steps that the request names, and as they will be once those are undone. */
+function choose(
+  request: SettleRequest,
+  parts: Part[],
+): { root: string; chosen: Part[]; afterwards: Part[] } {
   // The folders of one thread's turns lie in one another.
-  const [root = record.cwd] = parts.map(({ work }) => work.root).sort();
-  const pathsIn = (some: Part[], pick: (ledger: Ledger) => string[]): string[] =>
-    some.flatMap((part) => pick(part.ledger).map((path) => fromRoot(root, part, path)));
-  const isChosen = selectorFor(
-    request,
-    root,
-    pathsIn(parts, ({ steps }) => pathsOf(steps)),
-  );
+  const [root = request.record.cwd] = parts.map(({ work }) => work.root).sort();
+  const changed = pathsIn(root, parts, ({ steps }) => pathsOf(steps));
+  const isChosen = selectorFor(request, root, changed);
   const chosen: Part[] = [];
   const afterwards: Part[] = [];
   for (const part of parts) {
@@ -248,6 +249,25 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     chosen.push({ ...part, ledger: { ...part.ledger, steps } });
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps)) });
   }
+  return { root, chosen, afterwards };
+}
+
+/** What an undo would do to the user's folder now. A file that would clash counts too. */
+export async function stepsOfUndo(request: SettleRequest): Promise<Patch> {
+  const { blobs } = request.work;
+  const { root, chosen } = choose(request, partsOf(request));
+  // The lines that go can be counted only from the bytes that each part wrote.
+  for (const { work, ledger } of chosen)
+    for await (const { after } of paced(ledger.steps)) blobs.adopt(after, work.blobs);
+  const { past } = await sortSteps(request.work, root, chosen);
+  const { steps, clashes } = await rewind(root, past, blobs);
+  return [...sparingIgnoreFile(root, steps), ...clashes];
+}
+
+export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
+  const { unfinished } = request;
+  const parts = partsOf(request);
+  const { root, chosen, afterwards } = choose(request, parts);
   const { steps, leftOut, warnings, isAbsent } = await takeBack(request, root, chosen);
   if (isAbsent) return notInFolder(request, root, warnings);
   const hasWork = (part: Part): boolean =>
@@ -256,7 +276,7 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     const all = [...warnings, ...remainingTurns(request, parts)];
     return withoutEffect('undo', root, all, 'There is nothing to undo: the task changed no file.');
   }
-  const remaining = pathsIn(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
+  const remaining = pathsIn(root, afterwards, (ledger) => pathsOf(standingSteps(ledger)));
   const isSettled = (part: Part): boolean =>
     hasWork(part) && standingSteps(part.ledger).length === 0 && !part.work.hasWorktree;
   const finished = afterwards.filter(isSettled);
@@ -265,7 +285,7 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     root,
     steps: sparingIgnoreFile(root, steps),
     newFolders: [],
-    oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    oldFolders: pathsIn(root, parts, ({ newFolders }) => newFolders),
     folders: foldersToRestore(root, finished),
     removedFolders: await repositoriesToRemove(root, finished),
     leftOut,

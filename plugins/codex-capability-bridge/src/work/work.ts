@@ -236,3 +236,10 @@ export function worksOfThread(store: Store, record: TaskRecord): Work[] {
   const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
   return [...parts.values()].reverse().map((turn) => new Work(store, turn));
 }
+
+/** A turn in place builds on what the thread's earlier turns have left in the folder. Oldest first. */
+export function withEarlierTurns(work: Work): Work[] {
+  const isBelow = (each: Work): boolean =>
+    each.record.turn < work.record.turn && each.id !== work.id && each.standing.length > 0;
+  return [...worksOfThread(work.store, work.record).filter(isBelow).reverse(), work];
+}

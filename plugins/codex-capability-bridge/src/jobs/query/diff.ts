@@ -19,9 +19,10 @@ import { rebase } from '../../patch/patch.ts';
 import { markedSpellings } from '../../patch/raw-bytes.ts';
 import { readDenials, readingDeniedIn } from '../../plan/denials.ts';
 import { isGroup, membersOf, shownMember } from '../../tasks/group.ts';
-import { holderOf, type TaskRecord } from '../../tasks/record.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { readBase } from '../../work/base.ts';
+import { layersMovedBy } from '../../work/layers.ts';
 import { type Content, Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
 import { loadRecoveryState } from '../run/recovery-state.ts';
@@ -110,13 +111,15 @@ async function diffOfGroup(caller: Caller, { result }: TaskRecord): Promise<stri
   return text;
 }
 
-/** A diff shows only a task's own work. This line, which git skips, says what else an apply brings in. */
+/** A diff shows only a task's own work. This line, which git skips, says what else is settled with it. */
 export function baseNote(store: Store, record: TaskRecord): string {
-  if (record.isSum || record.result.settled === 'applied') return '';
-  const ids = new Set(readBase(store, holderOf(record))?.layers.map(({ id }) => id));
-  const missing = [...ids].filter((id) => store.tryRead(id)?.result.settled !== 'applied');
-  if (missing.length === 0) return '';
-  return `# An apply also lands the work on which this stands. Read the diff of: ${missing.join(', ')}\n`;
+  if (record.isSum) return '';
+  const isApplied = record.result.settled === 'applied';
+  const layers = layersMovedBy(new Work(store, record), isApplied ? 'undo' : 'apply');
+  if (layers.length === 0) return '';
+  const lead = isApplied ? 'An undo also takes back' : 'An apply also lands';
+  const ids = [...new Set(layers.map(({ id }) => id))];
+  return `# ${lead} the work on which this stands. Read the diff of: ${ids.join(', ')}\n`;
 }
 
 /** Unmasked. */

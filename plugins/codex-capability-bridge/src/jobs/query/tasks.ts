@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { hasKind } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
+import { relativePath } from '../../base/paths.ts';
 import { isSameProcess, killTree } from '../../base/process-tree.ts';
 import { sleep, whenAborted } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
@@ -9,6 +11,8 @@ import { groupIdOf, shownMember } from '../../tasks/group.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { describeEdits, editsAfterChecks } from '../../work/hand-edits.ts';
+import { Work } from '../../work/work.ts';
 import { currentRecord } from '../current-record.ts';
 import { latestTurnOf } from '../race/present.ts';
 import { nextStepOf } from '../run/ending.ts';
@@ -28,6 +32,17 @@ export function resultOf(store: Store, record: TaskRecord): TaskResult {
   const result = { ...record.result, answer, next: nextStepOf(store, record) };
   if (result.status !== 'running') return { ...result, resume: resumeOf(store, record) };
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
+}
+
+/** As `resultOf`, for a later look, by which the user may have edited the worktree. */
+export async function resultAsItStands(store: Store, record: TaskRecord): Promise<TaskResult> {
+  const result = resultOf(store, record);
+  const work = new Work(store, store.tryRead(shownMember(result) ?? record.taskId) ?? record);
+  const edited = await editsAfterChecks(work);
+  if (edited.length === 0) return result;
+  const paths = edited.map((path) => relativePath(record.cwd, join(work.root, path)));
+  const message = `${describeEdits(paths)} The verdict is of the work as it was before.`;
+  return withWarning(result, { code: 'unchecked_work', message });
 }
 
 /** The record of a task whose folder lies inside the caller's roots, or has been moved there. */

@@ -7,7 +7,7 @@ import { isSamePatch } from '../../patch/patch.ts';
 import { amend } from '../../tasks/amend.ts';
 import { addCarrier, type Layer, readBase } from '../../work/base.ts';
 import { closeWorktree } from '../../work/close.ts';
-import { standingCarriers } from '../../work/layers.ts';
+import { carrierOf, standingCarriers } from '../../work/layers.ts';
 import { Work } from '../../work/work.ts';
 import { lock } from '../run/lock.ts';
 
@@ -18,11 +18,11 @@ export function noteCarrying(work: Work): void {
 }
 
 export function refuseIfCarried(work: Work): void {
-  const [carrier] = work.standing.length > 0 ? [] : standingCarriers(work.store, work.id);
+  const carrier = carrierOf(work);
   if (!carrier) return;
   throw invalid(
-    `The work of task ${work.id} came into the folder as a part of task ${carrier.by}.`,
-    advise`${settling(carrier.by, 'undo')} takes it all back. Then apply what is to stay.`,
+    `The work of task ${work.id} came into the folder as a part of task ${carrier}.`,
+    advise`${settling(carrier, 'undo')} takes it all back. Then apply what is to stay.`,
   );
 }
 

@@ -186,8 +186,7 @@ export async function settle(
     const work = new Work(store, record);
     const unfinished = readJournal(store, holderOf(record));
     const request = { ...extent, store, record, work, unfinished };
-    if (host.shown?.workId === work.id && !unfinished)
-      await refuseIfChanged(work, host.shown.version);
+    if (!unfinished) await refuseIfChanged(work, host.shown);
     if (action === 'undo') refuseIfCarried(work);
     const made = await resume(request, action);
     const adopted = unfinished ? mendFromJournal(work, unfinished) : [];

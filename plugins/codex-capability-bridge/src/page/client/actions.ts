@@ -3,10 +3,11 @@
 import type { SettleAction } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { listSome } from '../../base/text.ts';
+import type { Shown } from '../../rpc/mcp-server.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import type { CallReply, CallRequest } from '../protocol.ts';
 import { checksPart } from './checks-part.ts';
-import { callTool } from './connection.ts';
+import { callTool, forecast } from './connection.ts';
 import { confirmed } from './dialog.ts';
 import type { DiffView } from './diff-view.ts';
 import { button, type Child, el, fill, withProps } from './dom.ts';
@@ -49,10 +50,27 @@ export interface Settling {
   isPrimary?: boolean;
   paths?: string[];
   wholeThread?: boolean;
+  /** No one line can say what that does. */
+  isOfAllAttempts?: boolean;
   /** What else it does. */
   more?: string;
   /** The diff that stands for the work. */
   diff?: DiffView;
+}
+
+/** The line on what a settling would do, and the versions of all that the person has then seen. */
+export async function look(
+  args: JsonObject,
+  diff?: DiffView,
+): Promise<{ facts: Child; shown: Shown[] }> {
+  await diff?.loaded;
+  // As it was when the button was pressed, since the page goes on changing behind the dialog.
+  const ofDiff = diff?.progress?.shown;
+  const { facts, shown } = await forecast(args);
+  return {
+    facts: facts && el('p', 'forecast', el('strong', '', facts)),
+    shown: [ofDiff, shown].filter((each) => each !== undefined),
+  };
 }
 
 /** Undefined where the policy asked, and the person said no. */
@@ -132,13 +150,16 @@ export class Actions {
 
   private async settle(settling: Settling): Promise<void> {
     const { action, taskId, what, paths, wholeThread, more, diff } = settling;
-    if (action !== 'discard') await diff?.loaded;
-    // As it was when the button was pressed, since the page goes on changing behind the dialog.
-    const shown = action === 'discard' ? undefined : diff?.progress?.shown;
-    const { verb, effect } = SETTLING[action];
-    const detail = [paths && el('p', 'mono', listSome(paths)), el('p', '', effect, ' ', more)];
-    if (!(await confirmed(`${verb} ${what}?`, detail, verb))) return;
     const args = { taskId, action, paths, wholeThread };
+    const looking = look(args, action === 'discard' ? undefined : diff);
+    const { verb, effect } = SETTLING[action];
+    const detail = looking.then(({ facts }) => [
+      !settling.isOfAllAttempts && facts,
+      paths && el('p', 'mono', listSome(paths)),
+      el('p', '', effect, ' ', more),
+    ]);
+    if (!(await confirmed(`${verb} ${what}?`, detail, verb))) return;
+    const shown = action === 'discard' ? undefined : (await looking).shown;
     const describe = (outcome: Outcome): Child => {
       this.advice = (outcome.failure && outcome.next) || '';
       if (!outcome.failure) diff?.untick();
@@ -147,28 +168,31 @@ export class Actions {
     await this.run('settle_bridge_task', args, describe, shown);
   }
 
-  applyTogether(taskIds: string[]): Promise<unknown> {
+  applyTogether(taskIds: string[], shown: Shown[]): Promise<unknown> {
     const describe = (outcome: Outcome): Child => [
       failureOf(outcome) ?? settledNotice('apply', outcome),
       outcome.failure && checksPart(outcome),
     ];
-    return this.run('settle_bridge_task', { taskIds, action: 'apply' }, describe);
+    return this.run('settle_bridge_task', { taskIds, action: 'apply' }, describe, shown);
   }
 
-  makeBranch(taskId: string, branch: string, message?: string): Promise<unknown> {
+  makeBranch(
+    terms: { taskId: string; branch: string; message?: string },
+    shown: Shown[],
+  ): Promise<unknown> {
     const describe = (outcome: Outcome): Child => [
       failureOf(outcome) ?? notice('good', sentence(outcome.next ?? '')),
       warningsOf(outcome),
       outcome.failure && checksPart(outcome),
     ];
-    return this.run('settle_bridge_task', { taskId, action: 'branch', branch, message }, describe);
+    return this.run('settle_bridge_task', { ...terms, action: 'branch' }, describe, shown);
   }
 
   private run(
     tool: CallRequest['tool'],
     args: JsonObject,
     describe: (outcome: Outcome) => Child,
-    shown?: CallRequest['shown'],
+    shown?: Shown[],
   ): Promise<Outcome | undefined> {
     const running = this.queue.then(async () => {
       document.body.ariaBusy = 'true';

@@ -1,6 +1,12 @@
 import type { JsonObject } from '../../base/schema.ts';
 import type { Outcome } from '../../tools/tool.ts';
-import { type Admission, type CallReply, type CallRequest, TICKET_MARK } from '../protocol.ts';
+import {
+  type Admission,
+  type CallReply,
+  type CallRequest,
+  type Forecast,
+  TICKET_MARK,
+} from '../protocol.ts';
 import { askForSecret, shareSecret } from './secret.ts';
 
 const ASK_MS = 1500;
@@ -34,6 +40,11 @@ export async function postJson<T>(name: string, body: object): Promise<T> {
 
 export function callTool(call: CallRequest): Promise<CallReply> {
   return postJson('call', call);
+}
+
+/** It is empty where the bridge does not answer, which the settling itself will then report. */
+export function forecast(args: JsonObject): Promise<Forecast> {
+  return postJson<Forecast>('forecast', args).catch(() => ({}));
 }
 
 export async function getTask(args: JsonObject): Promise<Outcome> {

@@ -33,7 +33,8 @@ export interface Offer extends Pick<Outcome, 'status' | 'settled'> {
   attempt?: Pick<Attempt, 'taskId' | 'number'>;
   /** The other work that waits to be applied. */
   others: TaskSummary[];
-  hasBase: boolean;
+  /** The sum or stack that has brought it into the folder, and whose undo alone takes it out. */
+  carrierId?: string;
   /** None of its files is in the folder, whatever is on record. */
   isMissing: boolean;
   isRace: boolean;
@@ -63,13 +64,14 @@ export function buttonsOf(offer: Offer, actions: Actions, diff?: DiffView): Chil
   const offersUndo = (isInFolder && !offer.isMissing) || offer.needsUndo;
   const what = attempt ? `attempt ${attempt.number}` : 'this work';
   const own = { taskId: attempt?.taskId ?? taskId, what, diff };
-  const more = [
-    offer.hasBase && 'The work that it stands on lands too.',
-    (isRace || offer.hasRivals) && RIVALS_GO,
-  ];
+  const carrier = offer.carrierId && {
+    taskId: offer.carrierId,
+    what: 'all that landed with this work',
+  };
   const mayCombine = isOpen && offersApply && hasChanges;
   return [
     !isOpen &&
+      !carrier &&
       offer.hasOtherTurns &&
       offersUndo &&
       actions.settleButton({
@@ -79,17 +81,24 @@ export function buttonsOf(offer: Offer, actions: Actions, diff?: DiffView): Chil
         label: 'Undo the thread',
         wholeThread: true,
       }),
-    offersUndo && actions.settleButton({ ...own, action: 'undo' }),
+    offersUndo && actions.settleButton({ ...own, ...carrier, action: 'undo' }),
     isOpen &&
-      actions.settleButton({ action: 'discard', taskId, what: isRace ? 'all attempts' : what }),
-    mayCombine && branchButton(own.taskId, actions),
-    mayCombine && offer.others.length > 0 && togetherButton(own.taskId, offer.others, actions),
+      actions.settleButton({
+        action: 'discard',
+        taskId,
+        what: isRace ? 'all attempts' : what,
+        isOfAllAttempts: isRace,
+      }),
+    mayCombine && branchButton(own.taskId, actions, diff),
+    mayCombine &&
+      offer.others.length > 0 &&
+      togetherButton(own.taskId, offer.others, actions, diff),
     offersApply &&
       actions.settleButton({
         ...own,
         action: 'apply',
         isPrimary: isOpen,
-        more: more.filter(Boolean).join(' '),
+        more: isRace || offer.hasRivals ? RIVALS_GO : undefined,
       }),
   ];
 }

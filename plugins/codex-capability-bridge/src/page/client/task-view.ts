@@ -172,6 +172,7 @@ export class TaskView implements View {
     if (!task) return;
     this.race.show(task, board);
     const { shownDiff } = this;
+    const carrierId = shownDiff?.progress?.carrierId;
     const attempt = task.attempts?.find((each) => each.taskId === shownMember(task));
     const whose = attempt ? ` of attempt ${attempt.number}` : '';
     const { status = '', settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
@@ -208,7 +209,7 @@ export class TaskView implements View {
       settled,
       attempt: attempt && { taskId: attempt.taskId, number: attempt.number },
       others: board?.othersToApply(task) ?? [],
-      hasBase: [task, ...turns].some((turn) => turn.from?.length),
+      carrierId,
       isMissing,
       isRace,
       isIsolated,
@@ -221,7 +222,7 @@ export class TaskView implements View {
     });
     const paths = [...diff.ticked];
     const offersApply = !!task.branch || !paths.every(isInFolder) || actions.isAdvised('apply');
-    const offersUndo = paths.some(isInFolder) || actions.isAdvised('undo');
+    const offersUndo = (paths.some(isInFolder) && !carrierId) || actions.isAdvised('undo');
     this.forTicked.show({ paths, offersApply, offersUndo, hasRivals });
     this.element.classList.toggle('ended', status !== 'running');
     this.notices.show({ status: task.status, settled, failure, next, warnings });

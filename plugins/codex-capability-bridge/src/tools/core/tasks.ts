@@ -2,16 +2,40 @@ import { invalid } from '../../base/errors.ts';
 import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
 import { applyChecked } from '../../jobs/apply-checked.ts';
+import type { Intent } from '../../jobs/effect.ts';
 import { makeBranch } from '../../jobs/make-branch.ts';
 import { eventPageOf } from '../../jobs/query/event-pages.ts';
 import { listTasks, summaryOf } from '../../jobs/query/list.ts';
 import { pageOf } from '../../jobs/query/pages.ts';
 import { steerTask } from '../../jobs/query/steer.ts';
-import { cancelTask, getFirst, getTask, resultOf } from '../../jobs/query/tasks.ts';
+import { cancelTask, getFirst, getTask, resultAsItStands } from '../../jobs/query/tasks.ts';
 import { settleAny } from '../../jobs/settle/group.ts';
 import { settleSeveral } from '../../jobs/settle-several.ts';
 import { taskId, taskText } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
+
+const SETTLING = object({
+  taskId: optional(taskId),
+  taskIds: optional(list(taskId, { min: 1, max: 32 }), 'Several, merged and checked together.'),
+  action: choice('apply', 'discard', 'undo', 'branch'),
+  branch: optional(word({ max: 200 })),
+  message: optional(word({ max: 20_000 })),
+  paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
+  wholeThread: optional(flag(), 'Undo every turn of the thread.'),
+  work: optional(taskText, 'Leave it out.'),
+});
+
+function idsOf(id?: string, more: string[] = []): string[] {
+  const ids = [...new Set(id === undefined ? more : [id, ...more])];
+  if (ids.length === 0) throw invalid('"taskId" is required.', 'Add it, or "taskIds".');
+  return ids;
+}
+
+/** What a call of settle_bridge_task with these arguments would ask for. */
+export function settlingOf(args: unknown): Intent & { ids: string[] } {
+  const { taskId: id, taskIds, action, paths, wholeThread } = SETTLING.parse(args, '');
+  return { ids: idsOf(id, taskIds), action, paths, wholeThread };
+}
 
 export const TASK_TOOLS: Tool[] = [
   defineTool({
@@ -46,7 +70,8 @@ export const TASK_TOOLS: Tool[] = [
       if (id === undefined) return listTasks(caller);
       const record = await getTask(caller, id, waitSeconds);
       if (detail === 'events') return eventPageOf(caller.store, record, offset ?? 0);
-      return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);
+      if (detail) return pageOf(caller, record, detail, offset ?? 0);
+      return resultAsItStands(caller.store, record);
     },
   }),
   defineTool({
@@ -74,19 +99,9 @@ export const TASK_TOOLS: Tool[] = [
     effect: 'write',
     description:
       'apply: merge isolated work into the folder, or bring back undone work. discard: drop it. undo: take work out of the folder. branch: commit it on a new branch from HEAD.',
-    input: object({
-      taskId: optional(taskId),
-      taskIds: optional(list(taskId, { min: 1, max: 32 }), 'Several, merged and checked together.'),
-      action: choice('apply', 'discard', 'undo', 'branch'),
-      branch: optional(word({ max: 200 })),
-      message: optional(word({ max: 20_000 })),
-      paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
-      wholeThread: optional(flag(), 'Undo every turn of the thread.'),
-      work: optional(taskText, 'Leave it out.'),
-    }),
+    input: SETTLING,
     async run({ taskId: id, taskIds, action, branch, message, work: _shown, ...extent }, caller) {
-      const ids = [...new Set([id ?? [], taskIds ?? []].flat())];
-      if (ids.length === 0) throw invalid('"taskId" is required.', 'Add it, or "taskIds".');
+      const ids = idsOf(id, taskIds);
       if (action !== 'branch' && (branch ?? message) !== undefined)
         throw invalid(
           '"branch" and "message" are only for the action "branch".',
