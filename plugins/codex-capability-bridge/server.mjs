@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "jtgChn0s80U";
+var BUILD_ID = "SxT59Y3MMOE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -26115,7 +26115,7 @@ async function settleSeveral(caller, taskIds, action) {
   };
 }
 
-// src/jobs/effect.ts
+// src/jobs/forecast.ts
 async function wholeOf(work, own) {
   const patches = [];
   for (const part of withEarlierTurns(work)) {
@@ -26155,7 +26155,7 @@ async function measure3(work, content, { action, paths: paths2, wholeThread }) {
   };
 }
 function untold(error) {
-  trace("effect", error);
+  trace("forecast", error);
 }
 function turnsConcerned(work, { action, wholeThread }) {
   if (action === "discard") return work.turns;
@@ -26163,7 +26163,7 @@ function turnsConcerned(work, { action, wholeThread }) {
   if (wholeThread) return worksOfThread(work.store, work.record).reverse().flatMap(turnsWithBase);
   return turnsWithBase(work);
 }
-async function effectOf(store, taskId2, given2 = {}) {
+async function forecastOf(store, taskId2, given2 = {}) {
   const named5 = await currentRecord(store, taskId2);
   const work = new Work(store, store.read(shownMember(named5.result) ?? taskId2));
   const intent = { ...given2, action: given2.action ?? (work.hasWorktree ? "apply" : void 0) };
@@ -26188,11 +26188,11 @@ async function effectOf(store, taskId2, given2 = {}) {
     shown: { workId: work.id, version: content ? versionWith(work, content) : "" }
   };
 }
-function effectsOf(store, taskIds, intent) {
+function forecastsOf(store, taskIds, intent) {
   const records = taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? []);
   const works = records.map((record) => new Work(store, record));
   const sum = intent.action === "undo" && works.length > 1 && sumOf4(store, works);
-  return Promise.all((sum ? [sum] : taskIds).map((taskId2) => effectOf(store, taskId2, intent)));
+  return Promise.all((sum ? [sum] : taskIds).map((taskId2) => forecastOf(store, taskId2, intent)));
 }
 
 // src/doctor/doctor.ts
@@ -29290,7 +29290,7 @@ function repeatsRound(checks) {
   return checks.some(({ failedBefore }) => failedBefore !== void 0);
 }
 
-// src/tools/wording/effect-line.ts
+// src/tools/wording/forecast-line.ts
 var NAME_CHARS2 = 50;
 var quoted3 = (name2) => `“${oneLine(name2, NAME_CHARS2)}”`;
 var listed = (facts2) => facts2.filter(Boolean).join(", ");
@@ -29310,21 +29310,21 @@ function verdictsOf({ status, failure: failure2, checks, passedWithOriginals, re
     review && `review ${review.verdict}`
   ]);
 }
-function effectFacts(effect) {
-  const { size, bases, verdict, verdictOf: verdictOf2, edited, attempt: attempt3 } = effect;
+function forecastFacts(forecast) {
+  const { size, bases, verdict, verdictOf: verdictOf2, edited, attempt: attempt3 } = forecast;
   if (verdict.findings && !verdict.review) return counted(verdict.findings.length, "finding");
   const isIdle = !size?.files && verdict.status === "completed" && !verdict.checks;
   const whose = verdictOf2 ? ` in ${quoted3(verdictOf2)}` : "";
   return listed([
     attempt3 && `attempt ${attempt3}`,
-    sizeOf4(effect),
+    sizeOf4(forecast),
     bases > 0 && `including the work of ${counted(bases, "other task")}`,
     !isIdle && verdictsOf(verdict) + whose,
     edited.length > 0 && `but ${counted(edited.length, "file")} EDITED since the checks`
   ]);
 }
-function effectLine(effect) {
-  return `${quoted3(effect.name)}: ${effectFacts(effect)}`;
+function forecastLine(forecast) {
+  return `${quoted3(forecast.name)}: ${forecastFacts(forecast)}`;
 }
 
 // src/tools/wording/unseen.ts
@@ -29380,7 +29380,7 @@ function isUnaskedCall({ tool_name: fullName }) {
 }
 async function lineFor(input2) {
   const { ids, ...intent } = settlingOf(input2);
-  return (await effectsOf(userStore(), ids, intent)).map(effectLine).join("; ");
+  return (await forecastsOf(userStore(), ids, intent)).map(forecastLine).join("; ");
 }
 async function aboutSettling({ tool_input: input2 = {} }) {
   const line = await lineFor(input2).catch(messageOf);
@@ -31236,7 +31236,7 @@ var outcome = async (event) => {
   const { taskId: taskId2, status, artifacts = [] } = resultIn(event);
   if (!taskId2 || status === "running" || event.tool_input?.detail) return void 0;
   const lines2 = [
-    effectLine(await effectOf(userStore(), taskId2)),
+    forecastLine(await forecastOf(userStore(), taskId2)),
     ...artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`)
   ];
   return { output: { systemMessage: printable(lines2.join("\n")) } };
@@ -33074,18 +33074,22 @@ async function confirmLatest(session, args) {
   }
   const { taskId: taskId2, label, title, createdAt, settled, status } = await latestTask(session);
   const { ids, ...intent } = settlingOf({ ...args, taskId: taskId2 });
-  const effects = await effectsOf(userStore(), ids, intent);
-  const [own, ...others] = effects;
+  const forecasts = await forecastsOf(userStore(), ids, intent);
+  const [own, ...others] = forecasts;
   const lines2 = [
     `The latest task is ${taskId2}: ${fit3(label ?? title, 45)}`,
-    `  started ${localTime(createdAt)}, ${settled ?? status}, ${effectFacts(own)}`,
-    ...others.map((other) => `  with ${effectLine(other)}`),
+    `  started ${localTime(createdAt)}, ${settled ?? status}, ${forecastFacts(own)}`,
+    ...others.map((other) => `  with ${forecastLine(other)}`),
     `Do you want to ${action} it?`
   ];
   if (await ask(lines2.join("\n"), signal) !== "approved") return void 0;
   if (action === "discard") return ["settle_bridge_task", { ...args, taskId: taskId2 }];
   const described2 = own.attempt ? own.taskId : taskId2;
-  return ["settle_bridge_task", { ...args, taskId: described2 }, effects.map(({ shown }) => shown)];
+  return [
+    "settle_bridge_task",
+    { ...args, taskId: described2 },
+    forecasts.map(({ shown }) => shown)
+  ];
 }
 async function findTaskIds(session, starts) {
   if (!Array.isArray(starts)) return void 0;
@@ -34033,8 +34037,8 @@ async function forecastFor(site, args, signal) {
   const { taskId: taskId2 } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return {};
   const intent = settlingOf(await withWholePaths(site, call, args));
-  const effect = await effectOf(site.store, taskId2, intent);
-  return { facts: effectFacts(effect), shown: effect.shown };
+  const forecast = await forecastOf(site.store, taskId2, intent);
+  return { facts: forecastFacts(forecast), shown: forecast.shown };
 }
 async function diffReply({ store }, call, args) {
   const progress = await progressOf(store, String(args.taskId)).catch(() => void 0);
@@ -35691,7 +35695,7 @@ async function look(args, diff) {
   const ofDiff = diff?.progress?.shown;
   const { facts, shown } = await forecast(args);
   return {
-    facts: facts && el("p", "forecast", el("strong", "", facts)),
+    facts: facts && el("p", "", el("strong", "", facts)),
     shown: [ofDiff, shown].filter((each) => each !== void 0)
   };
 }

@@ -3,11 +3,11 @@
 import { BridgeError, invalid } from '../base/errors.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { listSome } from '../base/text.ts';
-import { type Effect, effectsOf } from '../jobs/effect.ts';
+import { type Forecast, forecastsOf } from '../jobs/forecast.ts';
 import type { TaskSummary } from '../jobs/query/list.ts';
 import { userStore } from '../tasks/store.ts';
 import { settlingOf } from '../tools/core/tasks.ts';
-import { effectFacts, effectLine } from '../tools/wording/effect-line.ts';
+import { forecastFacts, forecastLine } from '../tools/wording/forecast-line.ts';
 import { localTime } from '../tools/wording/times.ts';
 import type { Call } from './command.ts';
 import type { Values } from './flags.ts';
@@ -72,12 +72,12 @@ export async function confirmLatest(
   }
   const { taskId, label, title, createdAt, settled, status } = await latestTask(session);
   const { ids, ...intent } = settlingOf({ ...args, taskId });
-  const effects = await effectsOf(userStore(), ids, intent);
-  const [own, ...others] = effects as [Effect, ...Effect[]];
+  const forecasts = await forecastsOf(userStore(), ids, intent);
+  const [own, ...others] = forecasts as [Forecast, ...Forecast[]];
   const lines = [
     `The latest task is ${taskId}: ${fit(label ?? title, 45)}`,
-    `  started ${localTime(createdAt)}, ${settled ?? status}, ${effectFacts(own)}`,
-    ...others.map((other) => `  with ${effectLine(other)}`),
+    `  started ${localTime(createdAt)}, ${settled ?? status}, ${forecastFacts(own)}`,
+    ...others.map((other) => `  with ${forecastLine(other)}`),
     `Do you want to ${action} it?`,
   ];
   if ((await ask(lines.join('\n'), signal)) !== 'approved') return undefined;
@@ -85,7 +85,11 @@ export async function confirmLatest(
   if (action === 'discard') return ['settle_bridge_task', { ...args, taskId }];
   // A race may have another winner by now, so the attempt itself is named.
   const described = own.attempt ? own.taskId : taskId;
-  return ['settle_bridge_task', { ...args, taskId: described }, effects.map(({ shown }) => shown)];
+  return [
+    'settle_bridge_task',
+    { ...args, taskId: described },
+    forecasts.map(({ shown }) => shown),
+  ];
 }
 
 /** For a flag that can be repeated. */

@@ -1,13 +1,13 @@
 import { messageOf } from '../base/errors.ts';
 import { NAME } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
-import { effectsOf } from '../jobs/effect.ts';
+import { forecastsOf } from '../jobs/forecast.ts';
 import { userStore } from '../tasks/store.ts';
 import { settlingOf } from '../tools/core/tasks.ts';
 import { ALL_TOOLS } from '../tools/registry.ts';
 import { definedName } from '../tools/short-names.ts';
 import { runsUnasked } from '../tools/tool.ts';
-import { effectLine } from '../tools/wording/effect-line.ts';
+import { forecastLine } from '../tools/wording/forecast-line.ts';
 import { printable } from '../tools/wording/printable.ts';
 import type { Answer, Hook, HookEvent } from './hook.ts';
 
@@ -23,7 +23,7 @@ export function isUnaskedCall({ tool_name: fullName }: HookEvent): boolean {
 
 async function lineFor(input: JsonObject): Promise<string> {
   const { ids, ...intent } = settlingOf(input);
-  return (await effectsOf(userStore(), ids, intent)).map(effectLine).join('; ');
+  return (await forecastsOf(userStore(), ids, intent)).map(forecastLine).join('; ');
 }
 
 /** The prompt shows the call's arguments and no message of a hook's, so what the ids stand for becomes one. */

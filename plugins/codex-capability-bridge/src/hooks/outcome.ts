@@ -1,11 +1,11 @@
 // Claude Code folds a result away, and draws no image. So the person is told in a line how a task ended.
 
 import { isObject, parseOrUndefined } from '../base/schema.ts';
-import { effectOf } from '../jobs/effect.ts';
+import { forecastOf } from '../jobs/forecast.ts';
 import { isPicture, type TaskResult } from '../tasks/result.ts';
 import { userStore } from '../tasks/store.ts';
 import { pathWithSize } from '../tools/wording/artifacts.ts';
-import { effectLine } from '../tools/wording/effect-line.ts';
+import { forecastLine } from '../tools/wording/forecast-line.ts';
 import { printable } from '../tools/wording/printable.ts';
 import type { Hook, HookEvent } from './hook.ts';
 
@@ -19,7 +19,7 @@ export const outcome: Hook = async (event) => {
   const { taskId, status, artifacts = [] } = resultIn(event);
   if (!taskId || status === 'running' || event.tool_input?.detail) return undefined;
   const lines = [
-    effectLine(await effectOf(userStore(), taskId)),
+    forecastLine(await forecastOf(userStore(), taskId)),
     ...artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`),
   ];
   return { output: { systemMessage: printable(lines.join('\n')) } };

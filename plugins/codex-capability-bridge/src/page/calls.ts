@@ -8,7 +8,7 @@ import { inWords } from '../base/next.ts';
 import { pacedFilter } from '../base/pace.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { Tree } from '../base/tree.ts';
-import { effectOf } from '../jobs/effect.ts';
+import { forecastOf } from '../jobs/forecast.ts';
 import { diffRootOf } from '../jobs/query/diff.ts';
 import { NO_COPIES } from '../patch/blobs.ts';
 import { type Patch, pathsOf, rebase, sameState } from '../patch/patch.ts';
@@ -18,12 +18,12 @@ import type { Store } from '../tasks/store.ts';
 import { settlingOf } from '../tools/core/tasks.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import { type Call, callWhole } from '../tools/whole.ts';
-import { effectFacts } from '../tools/wording/effect-line.ts';
 import { forPage } from '../tools/wording/for-page.ts';
+import { forecastFacts } from '../tools/wording/forecast-line.ts';
 import { carrierOf, standingCarriers } from '../work/layers.ts';
 import { versionOfWork } from '../work/version.ts';
 import { Work } from '../work/work.ts';
-import type { CallReply, CallRequest, Forecast, Progress } from './protocol.ts';
+import type { CallReply, CallRequest, ForecastReply, Progress } from './protocol.ts';
 
 /** What the page takes over from the command that opened it. */
 export interface Site {
@@ -91,14 +91,14 @@ export async function forecastFor(
   site: Site,
   args: JsonObject,
   signal: AbortSignal,
-): Promise<Forecast> {
+): Promise<ForecastReply> {
   const call = callsOf(site, signal);
   // The tool refuses a task of another project.
   const { taskId } = await call('get_bridge_task', { taskId: args.taskId });
   if (!taskId) return {};
   const intent = settlingOf(await withWholePaths(site, call, args));
-  const effect = await effectOf(site.store, taskId, intent);
-  return { facts: effectFacts(effect), shown: effect.shown };
+  const forecast = await forecastOf(site.store, taskId, intent);
+  return { facts: forecastFacts(forecast), shown: forecast.shown };
 }
 
 async function diffReply({ store }: Site, call: Call, args: JsonObject): Promise<CallReply> {

@@ -41,7 +41,8 @@ export interface Progress {
 }
 
 /** What a settling of one task would do. The request is that call's `args`. */
-export type Forecast = { facts: string; shown: Shown } | { facts?: undefined; shown?: undefined };
+export type ForecastReply =
+  { facts: string; shown: Shown } | { facts?: undefined; shown?: undefined };
 
 export interface CallReply {
   outcome: Outcome;

@@ -68,7 +68,7 @@ export async function look(
   const ofDiff = diff?.progress?.shown;
   const { facts, shown } = await forecast(args);
   return {
-    facts: facts && el('p', 'forecast', el('strong', '', facts)),
+    facts: facts && el('p', '', el('strong', '', facts)),
     shown: [ofDiff, shown].filter((each) => each !== undefined),
   };
 }

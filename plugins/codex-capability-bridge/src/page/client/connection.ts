@@ -4,7 +4,7 @@ import {
   type Admission,
   type CallReply,
   type CallRequest,
-  type Forecast,
+  type ForecastReply,
   TICKET_MARK,
 } from '../protocol.ts';
 import { askForSecret, shareSecret } from './secret.ts';
@@ -43,8 +43,8 @@ export function callTool(call: CallRequest): Promise<CallReply> {
 }
 
 /** It is empty where the bridge does not answer, which the settling itself will then report. */
-export function forecast(args: JsonObject): Promise<Forecast> {
-  return postJson<Forecast>('forecast', args).catch(() => ({}));
+export function forecast(args: JsonObject): Promise<ForecastReply> {
+  return postJson<ForecastReply>('forecast', args).catch(() => ({}));
 }
 
 export async function getTask(args: JsonObject): Promise<Outcome> {

@@ -2,7 +2,7 @@ import { invalid } from '../../base/errors.ts';
 import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
 import { applyChecked } from '../../jobs/apply-checked.ts';
-import type { Intent } from '../../jobs/effect.ts';
+import type { Intent } from '../../jobs/forecast.ts';
 import { makeBranch } from '../../jobs/make-branch.ts';
 import { eventPageOf } from '../../jobs/query/event-pages.ts';
 import { listTasks, summaryOf } from '../../jobs/query/list.ts';

@@ -26,7 +26,7 @@ export interface Intent extends Pick<Extent, 'paths' | 'wholeThread'> {
   action?: SettleAction | 'branch';
 }
 
-export interface Effect {
+export interface Forecast {
   /** Of a race, this is the attempt's. */
   taskId: string;
   name: string;
@@ -81,7 +81,7 @@ async function measure(
   work: Work,
   content: Content,
   { action, paths, wholeThread }: Intent,
-): Promise<Pick<Effect, 'size' | 'bases'>> {
+): Promise<Pick<Forecast, 'size' | 'bases'>> {
   const { store, record } = work;
   const unfinished = readJournal(store, work.id);
   const request = { store, record, work, paths, wholeThread, unfinished };
@@ -96,7 +96,7 @@ async function measure(
 }
 
 function untold(error: unknown): undefined {
-  trace('effect', error);
+  trace('forecast', error);
 }
 
 /** Oldest first. */
@@ -107,7 +107,11 @@ function turnsConcerned(work: Work, { action, wholeThread }: Intent): TaskRecord
   return turnsWithBase(work);
 }
 
-export async function effectOf(store: Store, taskId: string, given: Intent = {}): Promise<Effect> {
+export async function forecastOf(
+  store: Store,
+  taskId: string,
+  given: Intent = {},
+): Promise<Forecast> {
   const named = await currentRecord(store, taskId);
   const work = new Work(store, store.read(shownMember(named.result) ?? taskId));
   const intent = { ...given, action: given.action ?? (work.hasWorktree ? 'apply' : undefined) };
@@ -136,9 +140,9 @@ export async function effectOf(store: Store, taskId: string, given: Intent = {})
 }
 
 /** One for each task. But what has landed as one sum is undone as that. */
-export function effectsOf(store: Store, taskIds: string[], intent: Intent): Promise<Effect[]> {
+export function forecastsOf(store: Store, taskIds: string[], intent: Intent): Promise<Forecast[]> {
   const records = taskIds.flatMap((taskId) => store.tryRead(taskId) ?? []);
   const works = records.map((record) => new Work(store, record));
   const sum = intent.action === 'undo' && works.length > 1 && sumOf(store, works);
-  return Promise.all((sum ? [sum] : taskIds).map((taskId) => effectOf(store, taskId, intent)));
+  return Promise.all((sum ? [sum] : taskIds).map((taskId) => forecastOf(store, taskId, intent)));
 }

@@ -1,7 +1,7 @@
 // One line on a task's work, for the person who must decide on it.
 
 import { counted, oneLine } from '../../base/text.ts';
-import type { Effect } from '../../jobs/effect.ts';
+import type { Forecast } from '../../jobs/forecast.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import { linesChanged } from './facts.ts';
 
@@ -10,7 +10,7 @@ const NAME_CHARS = 50;
 const quoted = (name: string): string => `“${oneLine(name, NAME_CHARS)}”`;
 const listed = (facts: unknown[]): string => facts.filter(Boolean).join(', ');
 
-function sizeOf({ size }: Effect): string {
+function sizeOf({ size }: Forecast): string {
   if (!size) return 'changes not known';
   if (size.files === 0) return 'no changes';
   const deleted = size.deleted > 0 ? ` (${size.deleted} deleted)` : '';
@@ -34,20 +34,20 @@ function verdictsOf({ status, failure, checks, passedWithOriginals, review }: Ta
 }
 
 /** The line without the task's name. */
-export function effectFacts(effect: Effect): string {
-  const { size, bases, verdict, verdictOf, edited, attempt } = effect;
+export function forecastFacts(forecast: Forecast): string {
+  const { size, bases, verdict, verdictOf, edited, attempt } = forecast;
   if (verdict.findings && !verdict.review) return counted(verdict.findings.length, 'finding');
   const isIdle = !size?.files && verdict.status === 'completed' && !verdict.checks;
   const whose = verdictOf ? ` in ${quoted(verdictOf)}` : '';
   return listed([
     attempt && `attempt ${attempt}`,
-    sizeOf(effect),
+    sizeOf(forecast),
     bases > 0 && `including the work of ${counted(bases, 'other task')}`,
     !isIdle && verdictsOf(verdict) + whose,
     edited.length > 0 && `but ${counted(edited.length, 'file')} EDITED since the checks`,
   ]);
 }
 
-export function effectLine(effect: Effect): string {
-  return `${quoted(effect.name)}: ${effectFacts(effect)}`;
+export function forecastLine(forecast: Forecast): string {
+  return `${quoted(forecast.name)}: ${forecastFacts(forecast)}`;
 }
