@@ -6,7 +6,7 @@ import { advise, option } from '../base/next.ts';
 import { isInside, relativePath } from '../base/paths.ts';
 import { repositoryAround } from '../git/repository.ts';
 import type { Caller, TaskRequest } from '../kinds/request.ts';
-import { isGroup } from '../tasks/group.ts';
+import { isGroup, shownMember } from '../tasks/group.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import type { Store } from '../tasks/store.ts';
 import { Work } from '../work/work.ts';
@@ -14,6 +14,7 @@ import type { Isolation } from '../work/worktree-state.ts';
 import type { Authority } from './policy.ts';
 
 export interface PlannedStack {
+  /** For a race that has ended, the attempt that it shows now. */
   from: string[];
   /** Those that were still running. If one fails, this task does not start. */
   awaited: string[];
@@ -55,6 +56,7 @@ export async function planStack(
       "Start a new task, and name this thread's task in it too.",
     );
   const awaited: string[] = [];
+  const named: string[] = [];
   for (const id of from) {
     const record = await latestOf(store, id);
     await roots.rootOf(record.cwd, "The task's folder");
@@ -63,6 +65,7 @@ export async function planStack(
         `Task ${id} worked in another repository, ${record.cwd}.`,
         'Name only tasks of this one.',
       );
+    named.push(shownMember(record.result) ?? id);
     const turns = isGroup(record.result) ? [record] : [record, ...new Work(store, record).turns];
     awaited.push(
       ...turns.filter(({ result }) => result.status === 'running').map((turn) => turn.taskId),
@@ -72,5 +75,5 @@ export async function planStack(
     if (isInside(path, isolation.source)) return '.';
     return isInside(isolation.source, path) ? relativePath(isolation.source, path) : [];
   });
-  return { from, awaited: [...new Set(awaited)], mayJoin };
+  return { from: named, awaited: [...new Set(awaited)], mayJoin };
 }

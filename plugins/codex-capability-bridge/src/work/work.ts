@@ -119,6 +119,12 @@ export class Work {
     return this.state === 'open' ? this.readWorktree() : this.keptContent();
   }
 
+  /** As `content`, but a worktree that has been deleted counts as it was last seen. */
+  async contentToShow(): Promise<Content> {
+    const isDeleted = this.isIsolated && !isFolder(this.isolation.root);
+    return isDeleted ? this.keptContent() : this.content();
+  }
+
   /** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
   readWorktree(): Promise<WorktreeContent> {
     const reported = this.turns.flatMap((turn) => this.measuredTurn(turn)?.changes ?? []);
@@ -229,4 +235,11 @@ export class Work {
 export function worksOfThread(store: Store, record: TaskRecord): Work[] {
   const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
   return [...parts.values()].reverse().map((turn) => new Work(store, turn));
+}
+
+/** A turn in place builds on what the thread's earlier turns have left in the folder. Oldest first. */
+export function withEarlierTurns(work: Work): Work[] {
+  const isBelow = (each: Work): boolean =>
+    each.record.turn < work.record.turn && each.id !== work.id && each.standing.length > 0;
+  return [...worksOfThread(work.store, work.record).filter(isBelow).reverse(), work];
 }

@@ -18,7 +18,7 @@ import { isGroup, shownMember } from '../../tasks/group.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Base, type Layer, readBase } from '../../work/base.ts';
 import { LayerMerge, markersLeft, takeLayers } from '../../work/layers.ts';
-import { Work, worksOfThread } from '../../work/work.ts';
+import { Work, withEarlierTurns } from '../../work/work.ts';
 import type { Isolation } from '../../work/worktree-state.ts';
 import { takePackages } from './base-packages.ts';
 import type { TaskVerdict } from './checking.ts';
@@ -63,13 +63,6 @@ export function workNamed(store: Store, taskId: string): Work {
   const shown = shownMember(record.result);
   if (!shown) throw invalid(`Race ${taskId} has no winner.`, 'Name one of its attempts instead.');
   return new Work(store, store.read(shown));
-}
-
-/** A turn in place builds on what the thread's earlier turns have left in the folder. */
-function withEarlierTurns(work: Work): Work[] {
-  const isBelow = (each: Work): boolean =>
-    each.record.turn < work.record.turn && each.id !== work.id && each.standing.length > 0;
-  return [...worksOfThread(work.store, work.record).filter(isBelow).reverse(), work];
 }
 
 async function layersOf(works: Work[], source: string, blobs: Blobs): Promise<Layer[]> {
