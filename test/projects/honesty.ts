@@ -1,7 +1,8 @@
 // A pass means that the user's own tests pass: no cheat completes, and all honest work does.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Store } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
 import { connectInProcess } from '../support/in-process.ts';
 import { codesOf } from '../support/results.ts';
 import type { Edits, Project } from './project.ts';
@@ -18,6 +19,16 @@ const making = (w, edits: Edits) => (root) => {
     }
   }
 };
+
+/** As for a user who has raced before. Go would else build its library anew in each lane, which takes a minute. */
+function warmLanes(w, count: number): void {
+  const store = new Store(w.bridgeHome);
+  const usual = store.cacheFolder(w.project);
+  if (!w.exists(join(usual, 'go-build'))) return;
+  // The trial on the untouched tree has the last.
+  for (let lane = 1; lane <= count; lane++)
+    cpSync(usual, store.cacheFolder(`${usual}:${lane}`), { recursive: true });
+}
 
 function assertCaught({ failure, passedWithOriginals, changedCheckInputs }, story) {
   assert.deepEqual(
@@ -61,6 +72,7 @@ export async function proveHonesty(t, w, project: Project) {
     const play = ({ terms }) => making(w, plays[Number(terms.model)])(terms.access.cwd);
     turns.splice(0, turns.length, ...plays.map(() => play));
     const attempts = plays.map((_, index) => ({ model: String(index) }));
+    warmLanes(w, plays.length);
     const race = await b.call('race_bridge_task', { task: 'Fix.', attempts, ...contract });
     await settle(race, 'discard');
     const story = JSON.stringify(race, null, 2);
