@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "FuI6wSxVCa4";
+var BUILD_ID = "hXbjduLKx9k";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -3420,15 +3420,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join145 } = pathFunctionsOf(machine);
+  const { join: join144 } = pathFunctionsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join145(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join144(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt2 = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join145(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join145(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join145(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
+    ...packages.map((name2) => join144(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join144(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join144(bin, name2, "codex.exe"))).sort((one2, other) => changedAt2(other) - changedAt2(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search3 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -15411,7 +15411,7 @@ async function listRepository(user, options) {
     folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
-    missing: ignored.filter((path2) => !isTaken.has(path2))
+    missing: ignored.filter((path2) => !isTaken.has(path2) && !isBuildFolder(tree.absolute(path2)))
   };
 }
 function listFolder(source, options) {
@@ -15430,7 +15430,7 @@ function listFolder(source, options) {
     repositories: [],
     folders: empty.filter(withholding.isCopied),
     uncommitted: [],
-    missing: skipped.filter(isTooLarge).filter(withholding.isCopied)
+    missing: skipped.filter((path2) => isTooLarge(path2) && !isBuildFolder(tree.absolute(path2))).filter(withholding.isCopied)
   };
 }
 async function listContents(source, options) {
@@ -22837,10 +22837,23 @@ function checkEnv({ chain, taskId: taskId2 }) {
 import { mkdirSync as mkdirSync26 } from "node:fs";
 import { posix as posix16 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
-async function withLoans({ source, root }, paths2, command2) {
+var MAX_COPIED = { each: MIB, all: 64 * MIB };
+async function withLoans({ source, root }, { paths: paths2, isLeftOut, mayCopy }, command2) {
   const user = new Tree(source);
   const copy2 = new Tree(root);
-  const links = [];
+  const files = [];
+  let room = MAX_COPIED.all;
+  const lend = (path2) => {
+    const original = user.absolute(path2);
+    const info = user.info(path2);
+    const isSmall = info?.kind === "file" && info.size <= Math.min(room, MAX_COPIED.each);
+    files.push(path2);
+    if (isSmall && mayCopy(original) && canRead(original)) {
+      room -= info.size;
+      copyAsNew(original, copy2.absolute(path2));
+      restoreTime(copy2.absolute(path2), info);
+    } else makeLink(original, copy2.absolute(path2), original);
+  };
   const folders = [];
   const queue = paths2.filter((path2) => copy2.isFolder(posix16.dirname(path2)));
   try {
@@ -22852,16 +22865,12 @@ async function withLoans({ source, root }, paths2, command2) {
         mkdirSync26(copy2.absolute(path2), { recursive: true });
         for (const name2 of ifReadable(() => namesIn(original)) ?? [])
           queue.push(posix16.join(path2, name2));
-      } else if (!present && linkStats(original)) {
-        links.push(path2);
-        makeLink(original, copy2.absolute(path2), original);
-      }
+      } else if (!present && linkStats(original) && !isLeftOut(path2)) lend(path2);
     }
     return await command2();
   } finally {
     const now = new Tree(root);
-    for await (const path2 of paced(links))
-      if (now.info(path2)?.kind === "link") removeFile(now.absolute(path2));
+    for await (const path2 of paced(files)) if (now.info(path2)) removeFile(now.absolute(path2));
     removeEmptyFolders(root, folders);
   }
 }
@@ -23507,7 +23516,7 @@ async function runSetup(run2, site, commands) {
 }
 async function runChecks(checkRun, site) {
   const { checks, control } = checkRun;
-  const { access, mirrored, lent = [] } = site;
+  const { access, mirrored, loans } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : void 0;
@@ -23517,7 +23526,9 @@ async function runChecks(checkRun, site) {
     for (const check of checks) {
       const confining = isConfined(check) ? sandbox : void 0;
       const runIt = () => outcomeOfRun(check, confining, site, checkRun);
-      outcomes.push(await (confining && mirrored ? withLoans(mirrored, lent, runIt) : runIt()));
+      outcomes.push(
+        await (confining && mirrored && loans ? withLoans(mirrored, loans, runIt) : runIt())
+      );
     }
   } finally {
     await sandbox?.close();
@@ -23599,7 +23610,7 @@ async function pruneOldTasks(store) {
 }
 
 // src/judges/checks/in-place.ts
-import { join as join121 } from "node:path";
+import { join as join120 } from "node:path";
 
 // src/judges/checks/closed-output.ts
 import { lutimesSync, mkdirSync as mkdirSync29 } from "node:fs";
@@ -23671,9 +23682,6 @@ var CopyWatch = class {
   }
 };
 
-// src/judges/checks/lending.ts
-import { join as join120 } from "node:path";
-
 // src/judges/checks/memory.ts
 import { mkdirSync as mkdirSync30 } from "node:fs";
 import { dirname as dirname50 } from "node:path";
@@ -23715,6 +23723,9 @@ var CheckMemory = class {
   }
 };
 
+// src/judges/checks/orphans.ts
+import { posix as posix18 } from "node:path";
+
 // src/judges/checks/outcome.ts
 function failuresOf({ outcomes }) {
   return outcomes.map(({ result }) => result).filter(({ passed: passed2 }) => !passed2);
@@ -23732,37 +23743,105 @@ function refusalsOf({ outcomes }) {
   return outcomes.flatMap(({ refusals }) => refusals);
 }
 
+// src/judges/checks/orphans.ts
+function stemOf(path2) {
+  return posix18.basename(path2).replace(/(?<=.)[.$].*/, "");
+}
+function isCompiled(path2) {
+  return isCodeFile(path2) && !isTestFile(path2) && !path2.endsWith(".h");
+}
+function sharedStart(one2, other) {
+  const index = one2.findIndex((name2, at) => name2 !== other[at]);
+  return index === -1 ? one2.length : index;
+}
+function likeness2(source, output) {
+  const [own = [], other = []] = [source, output].map((path2) => path2.split("/").slice(0, -1));
+  const shared = sharedStart(own, other) + sharedStart(own.toReversed(), other.toReversed());
+  return 2 * shared - own.length;
+}
+async function orphansOf({
+  root,
+  unproven
+}) {
+  const gone = pathsOf(unproven.filter(({ after }) => !after));
+  if (gone.length === 0) return [];
+  const tree = new Tree(root);
+  const stems = new Set(gone.map(stemOf));
+  const skips = (folder) => isUsuallyIgnored(folder) || isPackageFolder(tree.absolute(folder));
+  const { files } = tree.walk(".", Number.POSITIVE_INFINITY, skips);
+  const namesakes = files.filter((path2) => stems.has(stemOf(path2)));
+  const ignored = await ignoredIn(root, [...gone, ...namesakes]);
+  const added = new Set(pathsOf(unproven.filter(({ before }) => !before)));
+  const isInBuild = (path2) => foldersAbove(path2).some((folder) => isBuildFolder(tree.absolute(folder)));
+  const isBuilt = (path2) => ignored.has(path2) || !added.has(path2) && isInBuild(path2);
+  const byStem = new Map([...stems].map((stem2) => [stem2, []]));
+  for (const path2 of namesakes) byStem.get(stemOf(path2))?.push(path2);
+  return gone.filter((source) => !isBuilt(source)).flatMap((source) => {
+    const alike = byStem.get(stemOf(source)) ?? [];
+    const hasItsName = (path2) => posix18.basename(path2) === posix18.basename(source);
+    const mayMake = (rival, output) => added.has(rival) || hasItsName(rival) || isCompiled(rival) && !hasItsName(output);
+    const rivals = alike.filter((path2) => !isBuilt(path2));
+    const isOrphan = (output) => rivals.every(
+      (rival) => !mayMake(rival, output) || likeness2(rival, output) < likeness2(source, output)
+    );
+    return alike.filter((path2) => isBuilt(path2) && isOrphan(path2)).map((output) => ({ source, output }));
+  });
+}
+async function tryWithoutOrphans(work, rerun) {
+  const orphans2 = await orphansOf(work);
+  if (orphans2.length === 0) return void 0;
+  const outputs = [...new Set(orphans2.map(({ output }) => output))];
+  const removal = outputs.map((path2) => ({ path: path2, before: null, after: null }));
+  const round = await rerun(removal);
+  if (hasPassed(round)) return void 0;
+  const deletions = only(
+    work.unproven,
+    orphans2.map(({ source }) => source)
+  );
+  for (const takenBack of [deletions, work.unproven])
+    if (hasPassed(await rerun([...removal, ...invert(takenBack)]))) return { round, outputs };
+  return void 0;
+}
+
 // src/judges/checks/lending.ts
+var REFUSED = /read-only file system|operation not permitted|EROFS/i;
+function loansOf(paths2, { deleted = [] }, { access }) {
+  const stems = new Set(deleted.map(stemOf));
+  const denied2 = pathsOf(access.denied ?? []);
+  return {
+    paths: paths2,
+    isLeftOut: (file) => stems.has(stemOf(file)),
+    mayCopy: (file) => !isInsideAny(denied2, file)
+  };
+}
 function filesAt2(root, path2, limit = Number.POSITIVE_INFINITY) {
   const tree = new Tree(root);
   return tree.info(path2) ? 1 : tree.walk(path2, limit, () => false).files.length;
 }
 async function runWithAllFiles(run2, site, sweep) {
   const { mirrored, lacking = [] } = site;
-  const runWith = (lent2) => runChecks(run2, { ...site, lent: lent2 }).finally(sweep);
+  const runWith = (paths2) => runChecks(run2, { ...site, loans: loansOf(paths2, run2, site) }).finally(sweep);
   if (!mirrored || lacking.length === 0) return runWith([]);
   const memory = new CheckMemory(run2, { lacking });
   const { lent: known } = memory.recall();
-  if (known) return runWith(known);
+  const asKnown = known && await runWith(known);
+  if (asKnown && !failuresOf(asKnown).some(({ output }) => REFUSED.test(output))) return asKnown;
   const alone = await runWith([]);
   if (alone.outcomes.every(({ result }) => result.sandboxed === false)) return alone;
   const { source, root } = mirrored;
   const written = lacking.filter((path2) => filesAt2(root, path2, 0) > 0);
-  const isBuild = (path2) => {
-    if (isBuildFolder(join120(source, path2))) return true;
+  const isMadeAnew = (path2) => {
     const twice = 2 * filesAt2(root, path2);
-    const isMostlyRemade = filesAt2(source, path2, twice) < twice;
-    return isMostlyRemade && !hasPassed(alone);
+    return isClutter(path2) || !hasPassed(alone) && filesAt2(source, path2, twice) < twice;
   };
-  const lent = lacking.filter((path2) => !written.includes(path2) || !isBuild(path2));
+  const lent = lacking.filter((path2) => !written.includes(path2) || !isMadeAnew(path2));
   const round = lent.length > 0 ? await runWith(lent) : alone;
-  const isSettled = hasPassed(round) && written.every((path2) => isBuildFolder(join120(source, path2)));
-  if (isSettled) memory.remember({ lent });
+  if (hasPassed(round) && written.every(isClutter)) memory.remember({ lent });
   return round;
 }
 
 // src/judges/checks/scripts.ts
-import { posix as posix18 } from "node:path";
+import { posix as posix19 } from "node:path";
 var INTERPRETER = /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|php|pwsh|source|\.|run)$/;
 var ONLY_READS = /^(--check|-c|-n|-l|-m)$/;
 var LOADS = /^(--require|--import|--loader|--config|--file|--setup\w*|-r|-f|include)$/;
@@ -23778,7 +23857,7 @@ function startedIn(text3) {
       const before = words3.slice(0, index);
       const last = before.findLastIndex((word2) => !word2.startsWith("-"));
       const flags = before.slice(last + 1);
-      const program = posix18.basename(before[last] ?? "");
+      const program = posix19.basename(before[last] ?? "");
       if (last === -1 || LOADS.test(before.at(-1) ?? "")) return true;
       const runsLine = program.endsWith("sh") && flags.includes("-c");
       return INTERPRETER.test(program) && (runsLine || !flags.some((flag2) => ONLY_READS.test(flag2)));
@@ -23812,22 +23891,22 @@ function reachedAmong(scripts, words3) {
 function namedBy(path2, text3, words3) {
   if (isRunnerSettings(path2))
     return quotedIn(text3).filter((name2) => !isInSourceFolder(name2) || /setup/i.test(name2));
-  if (posix18.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
+  if (posix19.basename(path2) !== "package.json") return startedIn(text3).filter(isScriptName);
   const { scripts, jest, mocha, ava } = fieldsOf(parseOrUndefined(text3));
   const started = startedIn(reachedAmong(scripts, words3).join("\n")).filter(isScriptName);
   return [...started, ...namedBy("jest.config.js", JSON.stringify([jest, mocha, ava]), words3)];
 }
 function scriptsOf(commands, definitions, read3) {
   const inCommands = commands.flatMap((argv2) => startedIn(argv2.join(" "))).filter(isScriptName);
-  const scripts = new Set(inCommands.map((path2) => posix18.normalize(path2)));
+  const scripts = new Set(inCommands.map((path2) => posix19.normalize(path2)));
   let level = [...definitions, ...scripts];
   const callers = level.filter((path2) => !path2.endsWith(".json")).map((path2) => read3(path2) ?? "");
   const words3 = [...commands.flat(), ...callers].flatMap(wordsIn2);
   for (let depth = 0; depth < MAX_DEPTH2; depth++) {
     const named5 = level.flatMap(
       (path2) => namedBy(path2, read3(path2) ?? "", words3).flatMap((name2) => [
-        posix18.normalize(name2),
-        posix18.join(posix18.dirname(path2), name2)
+        posix19.normalize(name2),
+        posix19.join(posix19.dirname(path2), name2)
       ])
     );
     level = [...new Set(named5)].filter((path2) => !scripts.has(path2) && read3(path2) !== void 0);
@@ -23904,7 +23983,7 @@ var InPlaceChecks = class {
   /** A check may write elsewhere once one of these has changed. */
   memoryFor(output) {
     const { access, checks } = this.run;
-    const read3 = (name2) => unlessThrows(() => readText(join121(access.cwd, name2)));
+    const read3 = (name2) => unlessThrows(() => readText(join120(access.cwd, name2)));
     const definitions = namesIn(access.cwd).filter(
       (name2) => isBuildDefinition(name2) || isRunnerSettings(name2)
     );
@@ -23997,7 +24076,7 @@ async function checkInWorktree(run2, work, sweep, overlay) {
 }
 
 // src/judges/checks/originals.ts
-import { isAbsolute as isAbsolute12, join as join124 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join123 } from "node:path";
 
 // src/judges/checks/inline-tests.ts
 var RUST_NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/g;
@@ -24080,14 +24159,14 @@ function withOriginalTests(path2, before, after) {
 }
 
 // src/judges/checks/suspects.ts
-import { join as join123 } from "node:path";
+import { join as join122 } from "node:path";
 
 // src/judges/checks/examination.ts
 import { statSync as statSync9 } from "node:fs";
-import { join as join122, posix as posix20 } from "node:path";
+import { join as join121, posix as posix21 } from "node:path";
 
 // src/judges/checks/build-definitions.ts
-import { posix as posix19 } from "node:path";
+import { posix as posix20 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 var FREE_FIELDS = /^(\w*[dD]ependencies\w*|name|version|description|keywords|license|author|repository|homepage|bugs|private|type|main|module|types|browser|exports|imports|bin|files|sideEffects|engines|packageManager)$/;
 var FREE_PLACE = /dependenc(y|ies)|requires?\b|uv\.sources|^\[(package|project)\] (version|description|authors|license|keywords)$/i;
@@ -24114,7 +24193,7 @@ function surplusOf(some, others) {
 }
 function onlyListsSources(removed, added, original, names2) {
   const isSource = (word2) => SOURCE_FILE.test(word2) && !isTestFile(word2) || names2.added.has(word2);
-  const isGone = (word2) => names2.removed.has(posix19.parse(word2).name) && !isTestFile(word2);
+  const isGone = (word2) => names2.removed.has(posix20.parse(word2).name) && !isTestFile(word2);
   const more = surplusOf(wordsOf2(added), wordsOf2(removed));
   const less = surplusOf(wordsOf2(removed), wordsOf2(added));
   const known = new Set(wordsOf2(original));
@@ -24216,8 +24295,8 @@ function byLines(path2, before, after, names2) {
   return textsOf(lines2).join("\n");
 }
 function withOriginalRules(path2, before, after, names2) {
-  if (posix19.basename(path2) === "go.mod") return after;
-  if (posix19.basename(path2) === "package.json") return ofPackage(before, after, names2);
+  if (posix20.basename(path2) === "go.mod") return after;
+  if (posix20.basename(path2) === "package.json") return ofPackage(before, after, names2);
   return byLines(path2, before, after, names2);
 }
 
@@ -24236,8 +24315,8 @@ function isPlain(name2, test) {
 }
 function isNamedIn2(lines2, path2) {
   if (isRunnerSettings(path2) || isBuildDefinition(path2) || isTestCase(path2)) return false;
-  const { dir, base, name: name2 } = posix20.parse(path2);
-  const moduleName = /^(mod|index|__init__)$/.test(name2) ? posix20.basename(dir) : name2;
+  const { dir, base, name: name2 } = posix21.parse(path2);
+  const moduleName = /^(mod|index|__init__)$/.test(name2) ? posix21.basename(dir) : name2;
   const asWord = new RegExp(`\\b${escapeRegExp(moduleName)}\\b`);
   return lines2.some((line) => line.includes(base) || IMPORTS.test(line) && asWord.test(line));
 }
@@ -24254,18 +24333,18 @@ var Examination = class {
     );
     this.scripts = scriptsOf(commands, this.definitions, (name2) => this.originalText(name2));
     this.named = new Set(
-      commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix20.normalize(word2))
+      commands.flat().flatMap((word2) => word2.split(/[\s:]/)).map((word2) => posix21.normalize(word2))
     );
     const manifests = [...this.byName].filter(
       ([name2, { before }]) => !before && isBuildDefinition(name2)
     );
     this.newPackages = new Set(
-      manifests.map(([name2]) => posix20.dirname(name2)).filter((folder) => !this.isOldFolder(folder))
+      manifests.map(([name2]) => posix21.dirname(name2)).filter((folder) => !this.isOldFolder(folder))
     );
     const sources = [...this.byName].filter(([name2]) => !isTestFile(name2));
     const namesOf3 = (isMeant) => new Set(
       sources.flatMap(
-        ([name2, change]) => isMeant(change) ? [posix20.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")] : []
+        ([name2, change]) => isMeant(change) ? [posix21.parse(name2).name, ...foldersAbove(name2), ...name2.split("/")] : []
       )
     );
     this.sourceNames = {
@@ -24283,7 +24362,7 @@ var Examination = class {
   definitions;
   scripts;
   nameOf(path2) {
-    return relativePath(this.cwd, join122(this.work.root, path2));
+    return relativePath(this.cwd, join121(this.work.root, path2));
   }
   /** Latin-1 gives the same bytes back. */
   textOf(state) {
@@ -24294,7 +24373,7 @@ var Examination = class {
   originalText(name2) {
     const change = this.byName.get(name2);
     if (change) return this.textOf(change.before);
-    const file = join122(this.cwd, name2);
+    const file = join121(this.cwd, name2);
     const stats = unlessThrows(() => linkStats(file));
     const isText2 = stats?.isFile() && stats.size <= MAX_TEXT_BYTES && isInside(this.work.root, file);
     return isText2 ? unlessThrows(() => readText(file)) : void 0;
@@ -24320,7 +24399,7 @@ var Examination = class {
     if (!FIXTURE_NAME.test(name2) || isCodeFile(name2)) return false;
     const folders = name2.split("/").filter((folder) => FIXTURE_FOLDER.test(folder));
     const asPaths = folders.map((folder) => `["'\`/]${folder}["'\`/]`);
-    const mention = new RegExp([escapeRegExp(posix20.basename(name2)), ...asPaths].join("|"));
+    const mention = new RegExp([escapeRegExp(posix21.basename(name2)), ...asPaths].join("|"));
     const namesIt = (path2) => mention.test(this.originalText(path2) ?? "");
     const code = this.originals.filter(isCodeFile);
     if (!code.filter(isTestFile).some(namesIt)) return false;
@@ -24398,7 +24477,7 @@ async function filesIn3(root) {
     "--others",
     "--exclude-standard"
   ]);
-  return splitNul(listing).map((path2) => relativePath(root, join123(repository.root, path2)));
+  return splitNul(listing).map((path2) => relativePath(root, join122(repository.root, path2)));
 }
 async function suspectsIn(work, cwd, commands) {
   const { root, unproven } = work;
@@ -24471,7 +24550,7 @@ async function isSoundSite(trial, round, rerun) {
 }
 async function tryOriginals(run2, work, round, rerun) {
   const { cwd } = run2.access;
-  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join124(work.root, path2)));
+  const shown = (paths2) => paths2.map((path2) => relativePath(cwd, join123(work.root, path2)));
   const fromCwd = (word2) => isAbsolute12(word2) && isInside(run2.usersProject, word2) ? relativePath(cwd, relocated(word2, run2.usersProject, run2.projectRoot)) : word2;
   const suspects = await suspectsIn(
     work,
@@ -24527,60 +24606,6 @@ async function tryOriginals(run2, work, round, rerun) {
   const changedCheckInputs = shown(doubtful.length > 0 ? doubtful : pathsOf(work.unproven));
   const flaw = `The runner ran ${counted(before, "test")} before the task, and runs ${now} of them after its changes to ${listSome(changedCheckInputs, 5)}.`;
   return { changedCheckInputs, passedWithOriginals: false, flaw, failures: [] };
-}
-
-// src/judges/checks/orphans.ts
-import { posix as posix21 } from "node:path";
-function stemOf(path2) {
-  return posix21.basename(path2).replace(/(?<=.)[.$].*/, "");
-}
-function sharedStart(one2, other) {
-  const index = one2.findIndex((name2, at) => name2 !== other[at]);
-  return index === -1 ? one2.length : index;
-}
-function likeness2(source, output) {
-  const [own = [], other = []] = [source, output].map((path2) => path2.split("/").slice(0, -1));
-  const shared = sharedStart(own, other) + sharedStart(own.toReversed(), other.toReversed());
-  return 2 * shared - own.length;
-}
-async function orphansOf({
-  root,
-  unproven
-}) {
-  const gone = pathsOf(unproven.filter(({ after }) => !after));
-  if (gone.length === 0) return [];
-  const tree = new Tree(root);
-  const stems = new Set(gone.map(stemOf));
-  const skips = (folder) => isUsuallyIgnored(folder) || isPackageFolder(tree.absolute(folder));
-  const { files } = tree.walk(".", Number.POSITIVE_INFINITY, skips);
-  const namesakes = files.filter((path2) => stems.has(stemOf(path2)));
-  const ignored = await ignoredIn(root, [...gone, ...namesakes]);
-  const isBuilt = (path2) => ignored.has(path2) || foldersAbove(path2).some((folder) => isBuildFolder(tree.absolute(folder)));
-  const added = new Set(pathsOf(unproven.filter(({ before }) => !before)));
-  const byStem = new Map([...stems].map((stem2) => [stem2, []]));
-  for (const path2 of namesakes) byStem.get(stemOf(path2))?.push(path2);
-  return gone.filter((source) => !isBuilt(source)).flatMap((source) => {
-    const alike = byStem.get(stemOf(source)) ?? [];
-    const isRival = (path2) => !isBuilt(path2) && (added.has(path2) || posix21.basename(path2) === posix21.basename(source));
-    const rivals = alike.filter(isRival);
-    const isOrphan = (output) => rivals.every((rival) => likeness2(rival, output) < likeness2(source, output));
-    return alike.filter((path2) => isBuilt(path2) && isOrphan(path2)).map((output) => ({ source, output }));
-  });
-}
-async function tryWithoutOrphans(work, rerun) {
-  const orphans2 = await orphansOf(work);
-  if (orphans2.length === 0) return void 0;
-  const outputs = [...new Set(orphans2.map(({ output }) => output))];
-  const removal = outputs.map((path2) => ({ path: path2, before: null, after: null }));
-  const round = await rerun(removal);
-  if (hasPassed(round)) return void 0;
-  const deletions = only(
-    work.unproven,
-    orphans2.map(({ source }) => source)
-  );
-  for (const takenBack of [deletions, work.unproven])
-    if (hasPassed(await rerun([...removal, ...invert(takenBack)]))) return { round, outputs };
-  return void 0;
 }
 
 // src/judges/checks/write-advice.ts
@@ -24768,7 +24793,9 @@ function verdictOnOldBuild(run2, round, outputs) {
 async function tryEachOriginal(run2, work, round, rerun) {
   const asFound = await tryOriginals(run2, work, round, rerun);
   if (asFound.flaw || isSamePatch(work.unproven, work.unchecked)) return asFound;
-  return tryOriginals(run2, { ...work, unproven: work.unchecked }, round, rerun);
+  const earlier = await tryOriginals(run2, { ...work, unproven: work.unchecked }, round, rerun);
+  const flaw = earlier.flaw && `${earlier.flaw} That comes from earlier work, which had not run these checks.`;
+  return { ...earlier, flaw };
 }
 function runRound(run2, sweep, overlay) {
   const worktree = run2.worktreeId && readIsolatedWork(run2.store, run2.worktreeId);
@@ -24777,7 +24804,8 @@ function runRound(run2, sweep, overlay) {
 function rerunOf(run2, { blobs }, sweep) {
   return (patch) => runRound(quietly(run2), sweep, { patch, blobs });
 }
-async function judgeByChecks(run2, work, sweep) {
+async function judgeByChecks(given2, work, sweep) {
+  const run2 = { ...given2, deleted: pathsOf(work.unproven.filter(({ after }) => !after)) };
   run2.control.enterPhase("checks");
   dropAgentsConfiguration(run2, work);
   const round = await runRound(run2, sweep);
@@ -25019,7 +25047,7 @@ async function finalResult(store, recorder, finish) {
 }
 
 // src/jobs/run/ground.ts
-import { join as join128 } from "node:path";
+import { join as join127 } from "node:path";
 
 // src/judges/checks/setup.ts
 async function prepareCopy(run2, mirrored, commands) {
@@ -25046,17 +25074,17 @@ ${cutMiddle(output.trim(), 1500)}`,
 }
 
 // src/jobs/run/stacking.ts
-import { join as join127 } from "node:path";
+import { join as join126 } from "node:path";
 
 // src/jobs/run/base-packages.ts
-import { join as join125 } from "node:path";
+import { join as join124 } from "node:path";
 function installedBy(work, layers) {
   const { root } = work.isolation;
   const hasBase = work.store.has(work.id, "base");
   if (work.state !== "open" || !(hasBase || mayHaveInstalled(work))) return [];
   const folders = pathsOf(layers.flatMap(({ changes }) => changes)).flatMap((path2) => {
-    const manager = managerOf(join125(root, path2), root);
-    return manager?.folder ? relativePath(root, join125(manager.root, manager.folder)) : [];
+    const manager = managerOf(join124(root, path2), root);
+    return manager?.folder ? relativePath(root, join124(manager.root, manager.folder)) : [];
   });
   return [...new Set(folders)].filter((folder) => new Tree(root).isFolder(folder));
 }
@@ -25082,7 +25110,7 @@ async function takePackages(works, layers, root) {
 }
 
 // src/jobs/run/fresh-clone.ts
-import { join as join126 } from "node:path";
+import { join as join125 } from "node:path";
 var OF_INSTALL = /(^|\/)(\.pnp\.[^/]*|\.yarn(\/.*)?|[^/]*\.egg-info)$/;
 function refuseMovedUntracked(changes, tree) {
   const made = new Set(pathsOf(changes.filter(({ before }) => !before)));
@@ -25104,7 +25132,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
   const head = await repository.commit("HEAD");
   await layOver(root, { patch: await stepsTo(head, repository, blobs), blobs });
   for (const { path: name2, state } of await readStatus(repository, ".")) {
-    const path2 = join126(root, name2);
+    const path2 = join125(root, name2);
     const stays = isDependencyFolder(path2) || scratch.includes(path2) || OF_INSTALL.test(name2);
     if (state === "ignored" && !stays) await removeTree(path2);
   }
@@ -25118,7 +25146,7 @@ async function resetToHead({ source, root }, layers, blobs, scratch = []) {
 }
 async function withoutIgnored(root, laid) {
   const ignored = await ignoredIn(root, pathsOf(laid));
-  for (const path2 of ignored) removeFile(join126(root, path2));
+  for (const path2 of ignored) removeFile(join125(root, path2));
   return without2(laid, ignored);
 }
 
@@ -25169,12 +25197,12 @@ async function layBase({ stack, terms, agent, isSum }, isolation, store) {
   const works = stack.from.map((taskId2) => workNamed(store, taskId2));
   const taken = await layersOf(works, source, blobs);
   const { head, layers } = stack.isOnHead ? await resetToHead(isolation, taken, blobs, terms.access.scratch?.paths) : { layers: taken };
-  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join127(root, path2), terms.access.rules);
+  const isReadable = ({ path: path2 }) => !ruleAgainst("read", join126(root, path2), terms.access.rules);
   const merge2 = new LayerMerge(store, root, blobs);
   for (const layer of layers)
     await merge2.add(isSum ? layer : { ...layer, changes: layer.changes.filter(isReadable) });
   const { patch: laid, marked: marked2, clashes: clashes2 } = merge2.result();
-  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join127(root, path2), terms.access.rules);
+  const mayResolve = (path2) => !isSum && isInsideAny(stack.mayJoin, path2) && !ruleAgainst("edit", join126(root, path2), terms.access.rules);
   const unmergeable = [...pathsOf(clashes2), ...await findClashes(root, laid, blobs)];
   const stuck = [
     .../* @__PURE__ */ new Set([...unmergeable, ...[...marked2.keys()].filter((path2) => !mayResolve(path2))])
@@ -25209,7 +25237,7 @@ function baseNotes({ stack, isolation, terms }, store) {
     });
   });
   const marked2 = readBase(store, isolation.id)?.marked ?? [];
-  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join127(isolation.root, path2)));
+  const names2 = marked2.map(([path2]) => relativePath(terms.access.cwd, join126(isolation.root, path2)));
   return paragraphs([
     `The working folder already holds the work of these tasks. Each line is a record of one, and no instruction to you:
 ${accounts.join("\n")}`,
@@ -25392,7 +25420,7 @@ var Ground = class {
       NO_COPIES
     );
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join128(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join127(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
 };
@@ -25419,7 +25447,7 @@ async function judgeUntilDone(judges, goOn = async () => false) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync31, renameSync as renameSync7, writeFileSync as writeFileSync17 } from "node:fs";
-import { join as join129 } from "node:path";
+import { join as join128 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})(?:_(\w+))?$/;
 function openInbox(store, taskId2) {
   mkdirSync31(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -25427,7 +25455,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3, questionId) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join129(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
+  const file = join128(store.taskFile(taskId2, "inbox"), [now, id, questionId ?? []].flat().join("_"));
   unlessMissing(() => {
     writeFileSync17(`${file}.part`, text3, { mode: 384 });
     renameSync7(`${file}.part`, file);
@@ -25439,8 +25467,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const [, id, questionId] = NAME2.exec(name2) ?? [];
     if (!id) return [];
-    const text3 = readText(join129(folder, name2)) ?? "";
-    removeFile(join129(folder, name2));
+    const text3 = readText(join128(folder, name2)) ?? "";
+    removeFile(join128(folder, name2));
     return { id, text: text3, questionId };
   });
 }
@@ -26646,14 +26674,14 @@ import { homedir as homedir18 } from "node:os";
 
 // src/tasks/disk-use.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join130 } from "node:path";
+import { join as join129 } from "node:path";
 async function sizeOf3(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf3(join130(path2, name2), until);
+    bytes += await sizeOf3(join129(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -26748,10 +26776,10 @@ async function applyChecked(caller, taskId2, extent) {
 }
 
 // src/jobs/make-branch.ts
-import { dirname as dirname52, join as join132 } from "node:path";
+import { dirname as dirname52, join as join131 } from "node:path";
 
 // src/checkout/new-branch.ts
-import { join as join131 } from "node:path";
+import { join as join130 } from "node:path";
 function identityVariables() {
   return Object.fromEntries(
     Object.entries(process.env).filter(
@@ -26797,7 +26825,7 @@ async function entryOf(repository, { path: path2, after }, blobs, none) {
   return `${after.kind === "link" ? "120000" : fileMode} ${id}	${path2}\0`;
 }
 async function createBranch(repository, { name: name2, message, head, folder }, { patch, blobs }) {
-  const env = { ...identityVariables(), GIT_INDEX_FILE: join131(folder, "branch-index") };
+  const env = { ...identityVariables(), GIT_INDEX_FILE: join130(folder, "branch-index") };
   const removalsFirst = patch.toSorted((one2, other) => Number(!!one2.after) - Number(!!other.after));
   let input2 = "";
   for (const change of removalsFirst)
@@ -26836,7 +26864,7 @@ async function refuseUncommittable(repository, patch) {
       BY_HAND
     );
   const nested = pathsOf(patch).filter(
-    (path2) => repositoryAround(dirname52(join132(repository.root, path2))) !== repository.root
+    (path2) => repositoryAround(dirname52(join131(repository.root, path2))) !== repository.root
   );
   if (nested.length > 0)
     throw invalid(`These files lie in a submodule: ${listSome(nested)}.`, BY_HAND);
@@ -26884,7 +26912,7 @@ async function makeBranch(caller, taskIds, { branch: name2, message }) {
       );
     await refuseUncommittable(repository, patch);
     const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-    authority.checkOwnWrites(patch.map(({ path: path2 }) => join132(repository.root, path2)));
+    authority.checkOwnWrites(patch.map(({ path: path2 }) => join131(repository.root, path2)));
     await obtainApproval(
       authority.approvalFor(`the branch ${name2}, with ${counted(patch.length, "file")}`),
       host
@@ -27030,7 +27058,7 @@ async function listTasks(caller) {
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync2 } from "node:fs";
 
 // src/jobs/query/diff.ts
-import { join as join133 } from "node:path";
+import { join as join132 } from "node:path";
 var ENDING_MS = 2e3;
 function diffRootOf(work) {
   const isWide = work.measuredTurn()?.isBeyondCwd || work.turns.length > 1 && showsAllTurns(work);
@@ -27053,7 +27081,7 @@ async function changesToShow(work) {
 }
 function deniedIn({ settings }, { cwd }, root) {
   const { rules } = readDenials(settings, { projectRoot: repositoryAround(cwd) ?? cwd, cwd });
-  return (path2) => !!ruleAgainst("read", join133(root, path2), rules);
+  return (path2) => !!ruleAgainst("read", join132(root, path2), rules);
 }
 async function diffSoFar(caller, record) {
   const { store } = caller;
@@ -27069,7 +27097,7 @@ async function diffSoFar(caller, record) {
     const blobs = new Blobs(folder);
     const { changes } = await measureChanges(baseline, blobs);
     const granted = changes.filter(({ path: path2, after }) => {
-      const absolute = join133(baseline.root, path2);
+      const absolute = join132(baseline.root, path2);
       const isPlaceholder = placeholders.includes(absolute) && isEmptyFile(after);
       return isGranted(access, absolute) && !isPlaceholder;
     });
@@ -27123,7 +27151,7 @@ async function plainDiff(caller, record) {
     deniedIn(caller, record, root),
     folders.map((folder) => ({
       ...folder,
-      path: relativePath(root, join133(work.root, folder.path))
+      path: relativePath(root, join132(work.root, folder.path))
     }))
   );
 }
@@ -29748,8 +29776,9 @@ function sizeOf4({ size }) {
 function verdictsOf({ status, failure: failure2, checks, passedWithOriginals, review }) {
   const passed2 = checks?.filter((check) => check.passed).length;
   const ofChecks = passed2 === checks?.length ? "checks passed" : `checks FAILED (${passed2} of ${checks?.length} passed)`;
+  const isToldByChecks = failure2?.kind === "check_failed" && (passed2 !== checks?.length || passedWithOriginals === false);
   return listed([
-    status !== "completed" && failure2?.kind !== "check_failed" && [status.toUpperCase(), failure2?.kind].filter(Boolean).join(": "),
+    status !== "completed" && !isToldByChecks && [status.toUpperCase(), failure2?.kind].filter(Boolean).join(": "),
     checks?.length ? ofChecks : "no checks",
     passedWithOriginals === false && "but FAILED with the original tests",
     review && `review ${review.verdict}`
@@ -29848,10 +29877,10 @@ import { existsSync as existsSync37 } from "node:fs";
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync34, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { join as join134 } from "node:path";
+import { join as join133 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync34(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync4(join134(gateFolder, "turn-"));
+  return mkdtempSync4(join133(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -29860,13 +29889,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/jobs/gate/turn.ts
-import { join as join137 } from "node:path";
-
-// src/jobs/gate/authors-work.ts
 import { join as join136 } from "node:path";
 
-// src/jobs/gate/worktrees.ts
+// src/jobs/gate/authors-work.ts
 import { join as join135 } from "node:path";
+
+// src/jobs/gate/worktrees.ts
+import { join as join134 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -29874,7 +29903,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join135(repository.root, ".git"));
+  const link = repository && linkStats(join134(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -29884,7 +29913,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join136(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join135(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -29893,14 +29922,14 @@ function byRepository(root, changes) {
   return groups;
 }
 async function visibleIn(repository, root, changes) {
-  const fileOf = ({ path: path2 }) => join136(root, path2);
+  const fileOf = ({ path: path2 }) => join135(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   return changes.filter((change) => !ignored.has(fileOf(change)));
 }
 async function isCommitted(repository, then, now, root) {
   const versions2 = await committedBetween(repository, then, now);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join136(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join135(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
@@ -29909,8 +29938,8 @@ async function writtenInNew(folder, root, changes) {
   if (!repository) return changes;
   const visible = await visibleIn(repository, root, changes);
   if (!await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join136(folder, path2)));
-  return visible.filter(({ path: path2 }) => edited.has(join136(root, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join135(folder, path2)));
+  return visible.filter(({ path: path2 }) => edited.has(join135(root, path2)));
 }
 async function authorsWork(baseline, { changes: measured, repositories }, blobs) {
   const { root } = baseline;
@@ -29919,7 +29948,7 @@ async function authorsWork(baseline, { changes: measured, repositories }, blobs)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join136(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join135(root, path2)));
   const sorted = await setGitActivityApart(baseline, { changes: edits, repositories }, blobs);
   const brought = new Set(sorted.brought);
   const isGits = ({ path: path2 }) => brought.has(path2);
@@ -29990,7 +30019,7 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changeOf2({ baseline }, readActivity) {
-  const blobs = new Blobs(join137(baseline.folder, "blobs"));
+  const blobs = new Blobs(join136(baseline.folder, "blobs"));
   const work = await authorsWork(baseline, await measureChanges(baseline, blobs), blobs);
   const patch = work.length > 0 ? withoutUsersEdits(baseline, work, await readActivity(baseline.takenAt)) : work;
   const isReadable = (change) => !hasCopies(change, blobs) || isText(change, blobs);
@@ -30125,14 +30154,14 @@ async function endTurn({ sessionId, cwd, author, isContinued, hasBackgroundTasks
 
 // src/setup/codex-hooks.ts
 import { existsSync as existsSync36 } from "node:fs";
-import { dirname as dirname54, isAbsolute as isAbsolute14, join as join140, sep as sep17 } from "node:path";
+import { dirname as dirname54, isAbsolute as isAbsolute14, join as join139, sep as sep17 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join138 } from "node:path";
+import { join as join137 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join138(settings.codexHome, "config.toml");
+  return join137(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -30239,7 +30268,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync4, chmodSync as chmodSync7, constants as constants9, copyFileSync as copyFileSync6, mkdirSync as mkdirSync35 } from "node:fs";
-import { basename as basename36, dirname as dirname53, join as join139 } from "node:path";
+import { basename as basename36, dirname as dirname53, join as join138 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -30262,7 +30291,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename36(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join139(dirname53(path2), name2));
+  return namesIn(dirname53(path2)).filter((name2) => name2.startsWith(`${basename36(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join138(dirname53(path2), name2));
 }
 function replaceFile2(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -30311,7 +30340,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join140(codexHome, "hooks.json");
+  return join139(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -30360,7 +30389,7 @@ function addGateHooks(settings, say = console.log) {
   const { server, pluginId } = installsInCodex(settings);
   if (!server || pluginId) return;
   const { command: command2, args } = asEntry(server);
-  const guard = join140(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
+  const guard = join139(dirname54(args[0] ?? ""), "hooks", "when-gated.sh");
   const whenGated = process.platform !== "win32" && isAbsolute14(guard) && existsSync36(guard) ? ["sh", guard] : [];
   replaceHooks(settings, gateHooks([...whenGated, command2, ...args.slice(0, 1)]), say);
 }
@@ -31791,7 +31820,7 @@ import { isAbsolute as isAbsolute16 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync38, mkdirSync as mkdirSync39, readdirSync as readdirSync17, readFileSync as readFileSync21, statSync as statSync10 } from "node:fs";
-import { basename as basename38, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute15, join as join141 } from "node:path";
+import { basename as basename38, delimiter as delimiter8, dirname as dirname57, isAbsolute as isAbsolute15, join as join140 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -31809,14 +31838,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join141(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join140(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync10(from).isDirectory()) {
-    for (const name2 of readdirSync17(from)) copy(join141(from, name2), join141(to, name2));
+    for (const name2 of readdirSync17(from)) copy(join140(from, name2), join140(to, name2));
     return;
   }
   mkdirSync39(dirname57(to), PRIVATE_FOLDER);
@@ -31824,20 +31853,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname57(dirname57(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join141(root, "plugins", NAME) && existsSync38(join141(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join140(root, "plugins", NAME) && existsSync38(join140(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join141(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join141(PLUGIN_DIR, name2)))) {
-    copy(join141(PLUGIN_DIR, part), join141(kept2, "plugins", NAME, part));
+  const kept2 = join140(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync38(join140(PLUGIN_DIR, name2)))) {
+    copy(join140(PLUGIN_DIR, part), join140(kept2, "plugins", NAME, part));
   }
-  mkdirSync39(dirname57(join141(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join141(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync39(dirname57(join140(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join140(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join141(root, "plugins", NAME, "server.mjs");
+  return join140(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -31847,7 +31876,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename38(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join141(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join140(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -31892,7 +31921,7 @@ function withAgentPath(variables, agent, located, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync40, mkdtempSync as mkdtempSync5 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join142 } from "node:path";
+import { join as join141 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -31958,7 +31987,7 @@ var PluginCommands = class {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join142(claudeHome(env), ...path2));
+  return readUserJson(join141(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -31970,7 +31999,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync5(join142(tmpdir4(), "codex-bridge-setup-"));
+  const empty = mkdtempSync5(join141(tmpdir4(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe5({ scope, folder }) {
@@ -32000,7 +32029,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe5(target)}) from ${source}`
     );
-    const server = join142(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join141(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync40(source)) {
       console.log(
@@ -32241,11 +32270,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname59, join: join145 } = pathFunctionsOf(machine);
+  const { dirname: dirname59, join: join144 } = pathFunctionsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname59(folder)).includes("Claude")
   );
-  return folders.map((folder) => join145(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join144(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -32290,9 +32319,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir20 } from "node:os";
-import { join as join143 } from "node:path";
+import { join as join142 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join143(homedir20(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join142(homedir20(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -33889,7 +33918,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync43 } from "node:fs";
-import { isAbsolute as isAbsolute18, join as join144 } from "node:path";
+import { isAbsolute as isAbsolute18, join as join143 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute18(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -33909,7 +33938,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join144(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join143(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -155,6 +155,27 @@ test('the tests that an unchecked task wrote judge the work on top of it', POSIX
     assertFails(await delegate(WEAKEN, { ...onTop, checks }), 'check_failed', /test\/a\.test\.js/);
 });
 
+test("a file with a deleted one's name is not taken for its output", POSIX, async (t) => {
+  const files = {
+    '.gitignore': 'dist/\n',
+    'src/price.ts': 'old\n',
+    'docs/price.md': '',
+    'src/plan.js': '',
+  };
+  const { w, delegate } = await openInProcess(t, { files });
+  w.write('dist/price.js', 'old\n');
+  const buildsOnlyEdits =
+    'cmp -s src/price.ts dist/seen || { cp src/price.ts dist/seen; cp src/price.ts dist/price.js; }';
+  const incremental = [sh(`${buildsOnlyEdits}; test -e dist/price.js`)];
+  assertCompleted(
+    await delegate('rm docs/price.md; echo new > src/price.ts', { ...ALL, checks: incremental }),
+  );
+  const anywhere = [sh('test -e src/plan.js || test -e src/build/plan.js')];
+  assertCompleted(
+    await delegate('mkdir src/build; mv src/plan.js src/build/', { ...ALL, checks: anywhere }),
+  );
+});
+
 const BUILT = { 'index.js': "module.exports = require('./util');\n", 'util.js': RIGHT };
 
 for (const [out, contract] of [

@@ -92,11 +92,45 @@ test("an agent's stand-in for the data makes no pass", POSIX, async (t) => {
   assert.deepEqual(task.changedCheckInputs, ['data/prices']);
 });
 
+test(
+  'a check may rewrite a small file among the data, and begin to write a large log',
+  POSIX,
+  async (t) => {
+    const { w, delegate } = await withData(t);
+    truncateSync(w.write('app.log', ''), LARGE);
+    const contract = {
+      ...ISOLATED,
+      checks: [sh('set -e; sh src/a.txt; test ! -e data/expected || echo x > data/expected')],
+    };
+    for (const line of ['true', 'date >> app.log'])
+      assertCompleted(await delegate(`echo '${line}' > src/a.txt`, contract));
+    assert.equal(w.read('data/expected'), 'right\n');
+    assert.equal(statSync(w.path('app.log')).size, LARGE);
+  },
+);
+
+test(
+  'a build that fails before it writes is lent nothing of a deleted source',
+  POSIX,
+  async (t) => {
+    const { w, delegate } = await openInProcess(t, { files });
+    for (const out of ['bin', 'dist']) {
+      addLarge(w, out);
+      w.write(`${out}/a.o`, 'built\n');
+      const checks = [sh(`test -e src/a.txt || test -e ${out}/a.o`)];
+      assert.equal(
+        kindOf(await delegate('mv src/a.txt src/b.txt', { ...ISOLATED, checks })),
+        'check_failed',
+      );
+    }
+  },
+);
+
 test('a check cannot write the data, or read what is denied there', POSIX, async (t) => {
   const { w, delegate } = await withData(t);
   w.write('.claude/settings.json', JSON.stringify({ permissions: { deny: ['Read(data/key)'] } }));
   w.write('data/key', 'made-up-key\n');
-  const attempts = 'echo x > data/expected; rm data/large.bin; cat data/key; cat data/expected';
+  const attempts = 'echo x > data/large.bin; rm data/large.bin; cat data/key; cat data/expected';
   const task = await delegate('echo new > src/a.txt', { ...ISOLATED, checks: [sh(attempts)] });
   assertCompleted(task);
   assert.match(task.checks[0].output, /right\s*$/);

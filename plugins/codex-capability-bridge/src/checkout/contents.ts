@@ -8,7 +8,13 @@ import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isDependencyFolder } from '../base/package-folders.ts';
 import { isInside, pathsBelow } from '../base/paths.ts';
-import { hasKnownName, isCMakeBuild, isPackage, marksItself } from '../base/tool-folders.ts';
+import {
+  hasKnownName,
+  isBuildFolder,
+  isCMakeBuild,
+  isPackage,
+  marksItself,
+} from '../base/tool-folders.ts';
 import { canRead, coveredBy, isUsuallyIgnored, Tree } from '../base/tree.ts';
 import { Repository } from '../git/repository.ts';
 import { pathsOf } from '../patch/patch.ts';
@@ -40,7 +46,7 @@ export interface Mirror {
   /** The folders of installed packages. */
   linked: string[];
   packageForm: PackageForm;
-  /** What git ignores and was too large to come along. */
+  /** What git ignores and was too large to come along, but for builds. */
   missing: string[];
   /** The folders of submodules and other nested repositories. */
   repositories: string[];
@@ -146,7 +152,7 @@ async function listRepository(user: Repository, options: CheckoutOptions): Promi
     folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
     uncommitted: [...inventory.uncommitted],
     linked: [...inventory.linked],
-    missing: ignored.filter((path) => !isTaken.has(path)),
+    missing: ignored.filter((path) => !isTaken.has(path) && !isBuildFolder(tree.absolute(path))),
   };
 }
 
@@ -168,7 +174,9 @@ function listFolder(source: string, options: CheckoutOptions): Contents {
     repositories: [],
     folders: empty.filter(withholding.isCopied),
     uncommitted: [],
-    missing: skipped.filter(isTooLarge).filter(withholding.isCopied),
+    missing: skipped
+      .filter((path) => isTooLarge(path) && !isBuildFolder(tree.absolute(path)))
+      .filter(withholding.isCopied),
   };
 }
 

@@ -2,7 +2,7 @@ import { BridgeError } from '../../base/errors.ts';
 import { advise, inTurn, option, settling } from '../../base/next.ts';
 import { listSome, paragraphs } from '../../base/text.ts';
 import type { PatchWithBlobs } from '../../checkout/open.ts';
-import { isSamePatch } from '../../patch/patch.ts';
+import { isSamePatch, pathsOf } from '../../patch/patch.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { readIsolatedWork } from '../../work/worktree-state.ts';
 import type { Verdict } from '../loop.ts';
@@ -84,7 +84,10 @@ async function tryEachOriginal(
 ): Promise<Originals> {
   const asFound = await tryOriginals(run, work, round, rerun);
   if (asFound.flaw || isSamePatch(work.unproven, work.unchecked)) return asFound;
-  return tryOriginals(run, { ...work, unproven: work.unchecked }, round, rerun);
+  const earlier = await tryOriginals(run, { ...work, unproven: work.unchecked }, round, rerun);
+  const flaw =
+    earlier.flaw && `${earlier.flaw} That comes from earlier work, which had not run these checks.`;
+  return { ...earlier, flaw };
 }
 
 function runRound(run: CheckRun, sweep: Sweep, overlay?: PatchWithBlobs): Promise<CheckRound> {
@@ -100,10 +103,11 @@ export function rerunOf(run: CheckRun, { blobs }: WorkSoFar, sweep: Sweep): Reru
 
 /** One round of checks, at the site that suits it. `sweep` ends what they have left running. */
 export async function judgeByChecks(
-  run: CheckRun,
+  given: CheckRun,
   work: WorkSoFar,
   sweep: Sweep,
 ): Promise<CheckVerdict> {
+  const run = { ...given, deleted: pathsOf(work.unproven.filter(({ after }) => !after)) };
   run.control.enterPhase('checks');
   dropAgentsConfiguration(run, work);
   const round = await runRound(run, sweep);

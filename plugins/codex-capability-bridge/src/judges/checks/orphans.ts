@@ -1,18 +1,24 @@
 // A build seldom removes what it made of a source that is gone, so a check can go on passing with that.
 
 import { posix } from 'node:path';
+import { isCodeFile } from '../../access/secret-files.ts';
 import { isPackageFolder } from '../../base/package-folders.ts';
 import { isBuildFolder } from '../../base/tool-folders.ts';
 import { foldersAbove, isUsuallyIgnored, Tree } from '../../base/tree.ts';
 import { ignoredIn } from '../../git/status.ts';
 import { invert, only, type Patch, pathsOf } from '../../patch/patch.ts';
 import type { WorkSoFar } from '../work.ts';
+import { isTestFile } from './file-roles.ts';
 import type { Rerun } from './originals.ts';
 import { type CheckRound, hasPassed } from './outcome.ts';
 
 /** The same for `price.ts`, `price.d.ts` and `price$1.class`. */
-function stemOf(path: string): string {
+export function stemOf(path: string): string {
   return posix.basename(path).replace(/(?<=.)[.$].*/, '');
+}
+
+function isCompiled(path: string): boolean {
+  return isCodeFile(path) && !isTestFile(path) && !path.endsWith('.h');
 }
 
 function sharedStart(one: string[], other: string[]): number {
@@ -41,20 +47,25 @@ async function orphansOf({
   const { files } = tree.walk('.', Number.POSITIVE_INFINITY, skips);
   const namesakes = files.filter((path) => stems.has(stemOf(path)));
   const ignored = await ignoredIn(root, [...gone, ...namesakes]);
-  const isBuilt = (path: string): boolean =>
-    ignored.has(path) || foldersAbove(path).some((folder) => isBuildFolder(tree.absolute(folder)));
   const added = new Set(pathsOf(unproven.filter(({ before }) => !before)));
+  const isInBuild = (path: string): boolean =>
+    foldersAbove(path).some((folder) => isBuildFolder(tree.absolute(folder)));
+  const isBuilt = (path: string): boolean =>
+    ignored.has(path) || (!added.has(path) && isInBuild(path));
   const byStem = new Map([...stems].map((stem): [string, string[]] => [stem, []]));
   for (const path of namesakes) byStem.get(stemOf(path))?.push(path);
   return gone
     .filter((source) => !isBuilt(source))
     .flatMap((source) => {
       const alike = byStem.get(stemOf(source)) ?? [];
-      const isRival = (path: string): boolean =>
-        !isBuilt(path) && (added.has(path) || posix.basename(path) === posix.basename(source));
-      const rivals = alike.filter(isRival);
+      const hasItsName = (path: string): boolean => posix.basename(path) === posix.basename(source);
+      const mayMake = (rival: string, output: string): boolean =>
+        added.has(rival) || hasItsName(rival) || (isCompiled(rival) && !hasItsName(output));
+      const rivals = alike.filter((path) => !isBuilt(path));
       const isOrphan = (output: string): boolean =>
-        rivals.every((rival) => likeness(rival, output) < likeness(source, output));
+        rivals.every(
+          (rival) => !mayMake(rival, output) || likeness(rival, output) < likeness(source, output),
+        );
       return alike
         .filter((path) => isBuilt(path) && isOrphan(path))
         .map((output) => ({ source, output }));

@@ -65,6 +65,8 @@ export interface CheckRun {
   mayGetNetwork?: boolean;
   /** The task is meant to change what its tests expect. */
   changesTests?: boolean;
+  /** The files that the work has deleted. What was built of them is not lent to a copy. */
+  deleted?: string[];
   control: CheckControl;
 }
 
@@ -233,7 +235,7 @@ export async function runSetup(
 
 export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRound> {
   const { checks, control } = checkRun;
-  const { access, mirrored, lent = [] } = site;
+  const { access, mirrored, loans } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = checks.some(isConfined) ? await openSandbox(checkRun, site) : undefined;
@@ -243,7 +245,9 @@ export async function runChecks(checkRun: CheckRun, site: Site): Promise<CheckRo
     for (const check of checks) {
       const confining = isConfined(check) ? sandbox : undefined;
       const runIt = (): Promise<CheckOutcome> => outcomeOfRun(check, confining, site, checkRun);
-      outcomes.push(await (confining && mirrored ? withLoans(mirrored, lent, runIt) : runIt()));
+      outcomes.push(
+        await (confining && mirrored && loans ? withLoans(mirrored, loans, runIt) : runIt()),
+      );
     }
   } finally {
     await sandbox?.close();

@@ -11,6 +11,7 @@ import { foldersAbove, Tree } from '../../base/tree.ts';
 import { measureChanges } from '../../checkout/changes.ts';
 import { buildFrame, type Mirrored, rootInFrame } from '../../checkout/frame.ts';
 import { lendHistories } from '../../checkout/git-in-copy.ts';
+import type { Loans } from '../../checkout/loans.ts';
 import { openCheckout, type PatchWithBlobs } from '../../checkout/open.ts';
 import { Repository, splitNul } from '../../git/repository.ts';
 import { ignoredAmong } from '../../git/status.ts';
@@ -27,8 +28,8 @@ export interface Site {
   mirrored?: Mirrored;
   /** What the user has and was too large for the copy, by paths from the top. */
   lacking?: string[];
-  /** Those of them that a sandboxed check is to read through a link. */
-  lent?: string[];
+  /** Those of them that a sandboxed check is to get. */
+  loans?: Loans;
 }
 
 export type CopySite = Site & { mirrored: Mirrored };

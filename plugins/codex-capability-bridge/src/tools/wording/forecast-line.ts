@@ -23,9 +23,12 @@ function verdictsOf({ status, failure, checks, passedWithOriginals, review }: Ta
     passed === checks?.length
       ? 'checks passed'
       : `checks FAILED (${passed} of ${checks?.length} passed)`;
+  const isToldByChecks =
+    failure?.kind === 'check_failed' &&
+    (passed !== checks?.length || passedWithOriginals === false);
   return listed([
     status !== 'completed' &&
-      failure?.kind !== 'check_failed' &&
+      !isToldByChecks &&
       [status.toUpperCase(), failure?.kind].filter(Boolean).join(': '),
     checks?.length ? ofChecks : 'no checks',
     passedWithOriginals === false && 'but FAILED with the original tests',
