@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "hXbjduLKx9k";
+var BUILD_ID = "T3/tB/+CcFE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -17161,7 +17161,9 @@ async function settle(caller, taskId2, action, extent = {}) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
       await obtainApproval(authority.approvalFor(what), host);
     }
-    const locked = paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2;
+    const folders = [...pathsOf(settlement.folders ?? []), ...settlement.removedFolders ?? []];
+    const touched = [...paths2, ...folders.map((folder) => join84(settlement.root, folder))];
+    const locked = touched.length > MAX_LOCKED_PATHS ? [cwd] : touched;
     claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
     if (action === "apply") noteCarrying(work);
     await carryOut(request, settlement, made);

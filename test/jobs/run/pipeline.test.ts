@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { runAsWorker } from '../../../plugins/codex-capability-bridge/src/jobs/background.ts';
@@ -137,4 +138,20 @@ test('a worker of another build starts nothing, and says to restart', async (t) 
   assert.equal(status, 'failed');
   assert.match(next, /^Restart/);
   assert.equal(inputs.length, 0);
+});
+
+test('an undo of only a folder waits for a task that works there', async (t) => {
+  const env = { CODEX_BRIDGE_WAITS: '{"lockMs":1}' };
+  const { w, call, delegate } = await inProcess(t, { files: { 'src/a.js': '' }, env });
+  const contract = { writablePaths: ['src'] };
+  const { taskId } = await delegate([() => mkdirSync(w.path('src/empty'))], contract);
+  const undo = () => call('settle_bridge_task', { taskId, action: 'undo' });
+  let meanwhile: Awaited<ReturnType<typeof undo>>;
+  const undoes = async () => {
+    meanwhile = await undo();
+  };
+  await delegate([undoes], contract);
+  assert.equal(meanwhile.failure?.kind, 'project_busy');
+  await undo();
+  assert.equal(w.exists('src/empty'), false);
 });

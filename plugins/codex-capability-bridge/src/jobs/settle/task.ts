@@ -8,7 +8,7 @@ import { removeFile } from '../../base/removal.ts';
 import { listSome } from '../../base/text.ts';
 import { stepsMade } from '../../checkout/transaction.ts';
 import type { Caller } from '../../kinds/request.ts';
-import { changedFilesOf, type Patch, rebase } from '../../patch/patch.ts';
+import { changedFilesOf, type Patch, pathsOf, rebase } from '../../patch/patch.ts';
 import { obtainApproval } from '../../plan/approval.ts';
 import { Authority } from '../../plan/policy.ts';
 import { amend } from '../../tasks/amend.ts';
@@ -209,7 +209,9 @@ export async function settle(
       const what = `the ${action} of task ${taskId} to change ${paths.length} files`;
       await obtainApproval(authority.approvalFor(what), host);
     }
-    const locked = paths.length > MAX_LOCKED_PATHS ? [cwd] : paths;
+    const folders = [...pathsOf(settlement.folders ?? []), ...(settlement.removedFolders ?? [])];
+    const touched = [...paths, ...folders.map((folder) => join(settlement.root, folder))];
+    const locked = touched.length > MAX_LOCKED_PATHS ? [cwd] : touched;
     claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
     if (action === 'apply') noteCarrying(work);
     await carryOut(request, settlement, made);
