@@ -77,7 +77,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "T3/tB/+CcFE";
+var BUILD_ID = "SmbyyUi9LRA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/next.ts
@@ -11056,7 +11056,7 @@ var layerSchema = stored({
   takenAt: number(),
   changes: patchSchema,
   /** Whether it completed, so that its tests are those that later work is held to. */
-  isAccepted: optional(flag()),
+  isAccepted: flag(),
   /** Whether checks, or the caller, have accepted its changes to tests. */
   isProven: flag()
 });
@@ -12302,7 +12302,7 @@ async function landingOf(work, changes, standing) {
     return { patch: changes, clashes: [] };
   const merge2 = new LayerMerge(store, root, blobs, standing);
   for (const layer of layers) await merge2.add(layer);
-  await merge2.add({ id, takenAt: Date.now(), changes, isProven: true }, true);
+  await merge2.add({ id, takenAt: Date.now(), changes, isAccepted: true, isProven: true }, true);
   const { patch, marked: marked2, clashes: clashes2 } = merge2.result();
   const unresolved2 = only(patch, marked2.keys()).map(({ path: path2, after }) => ({ path: path2, theirs: after }));
   const all = [...unresolved2, ...clashes2];
@@ -17398,6 +17398,191 @@ function setupRefused(reason) {
   );
 }
 
+// src/access/scratch/variables.ts
+import { existsSync as existsSync27, mkdirSync as mkdirSync20, writeFileSync as writeFileSync14 } from "node:fs";
+import { homedir as homedir14 } from "node:os";
+import { delimiter as delimiter2, dirname as dirname32, join as join86 } from "node:path";
+
+// src/access/scratch/gradle.ts
+import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync13 } from "node:fs";
+import { homedir as homedir13 } from "node:os";
+import { dirname as dirname31, join as join85 } from "node:path";
+var SCRIPTS = [
+  "settings.gradle",
+  "settings.gradle.kts",
+  "build.gradle",
+  "build.gradle.kts",
+  "gradlew"
+];
+var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
+function usersHome() {
+  return process.env.GRADLE_USER_HOME || join85(homedir13(), ".gradle");
+}
+function isGradleProject(folder) {
+  return SCRIPTS.some((name2) => existsSync26(join85(folder, name2)));
+}
+function gradleVariables(caches) {
+  const downloads = join85(usersHome(), "caches");
+  return {
+    GRADLE_USER_HOME: join85(caches, "gradle"),
+    // A daemon would be ended with each command anyway.
+    GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
+    ...isFolder(join85(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
+  };
+}
+function usesGradle(cwd) {
+  return isFolder(usersHome()) || ancestors(cwd).some(isGradleProject);
+}
+function downloadedPrograms() {
+  const below2 = (folder) => {
+    const path2 = join85(usersHome(), folder);
+    return isFolder(path2) ? namesIn(path2).map((name2) => join85(folder, name2)) : [];
+  };
+  const versions2 = below2(join85("wrapper", "dists")).flatMap(below2).flatMap(below2);
+  return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
+}
+function shareGradleHome(caches, isOffline) {
+  const home = join85(caches, "gradle");
+  const isReal = (folder) => realPath(folder) === folder;
+  if (!isReal(home)) return;
+  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join85(home, name2));
+  mkdirSync19(join85(home, "init.d"), PRIVATE_FOLDER);
+  const scripts = namesIn(join85(usersHome(), "init.d")).map((name2) => join85("init.d", name2));
+  for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
+    const original = join85(usersHome(), name2);
+    const link = join85(home, name2);
+    if (!existsSync26(original) || linkStats(link) || !isReal(dirname31(link))) continue;
+    mkdirSync19(dirname31(link), { recursive: true });
+    linkOrCopy(original, link, original);
+  }
+  if (isOffline)
+    writeFileSync13(join85(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
+      flag: "wx"
+    });
+}
+
+// src/access/scratch/variables.ts
+var CACHES = {
+  npm_config_cache: "npm",
+  YARN_CACHE_FOLDER: "yarn",
+  BUN_INSTALL_CACHE_DIR: "bun",
+  UV_CACHE_DIR: "uv",
+  PIP_CACHE_DIR: "pip",
+  RUFF_CACHE_DIR: "ruff",
+  MYPY_CACHE_DIR: "mypy",
+  GOCACHE: "go-build",
+  CCACHE_DIR: "ccache"
+};
+var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
+function below(caches, names2) {
+  return Object.fromEntries(
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join86(caches, name2)])
+  );
+}
+function withOption(variable2, option2) {
+  return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
+}
+function forDownloads(caches) {
+  const maven = join86(caches, "maven");
+  return {
+    ...below(caches, DOWNLOADS),
+    // Maven splits this variable at spaces, and knows no quotes.
+    ...!/\s/.test(maven) && withOption("MAVEN_OPTS", `-Dmaven.repo.local=${maven}`)
+  };
+}
+function forPnpm(cwd, caches) {
+  const store = join86(caches, "pnpm");
+  const states = ancestors(cwd).map(
+    (folder) => unlessThrows(() => readText(join86(folder, "node_modules", ".modules.yaml")))
+  );
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync27(join86(folder, "pnpm-lock.yaml")));
+  if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
+  return { npm_config_store_dir: store, pnpm_config_store_dir: store };
+}
+function forPython(access, temp) {
+  const isOpen = (name2) => isOpenTo(access, join86(access.cwd, name2));
+  const canSync = access.network && isOpen(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync27(join86(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join86(temp, "pytest-cache")}`);
+  return {
+    // Bytecode would be written beside the sources, and can outlive an edit of the same second.
+    PYTHONDONTWRITEBYTECODE: "1",
+    ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
+    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+  };
+}
+function forLfs(cwd, temp) {
+  const usesLfs = ancestors(cwd).some(
+    (folder) => unlessThrows(() => readText(join86(folder, ".gitattributes")))?.includes("filter=lfs")
+  );
+  const setting = `lfs.storage=${join86(temp, "lfs")}`.replaceAll("'", "'\\''");
+  return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
+}
+var TEMP_FOLDER = process.platform === "win32" ? "$env:TEMP" : "$TMPDIR";
+function forTemp(temp) {
+  if (process.platform === "win32") return { TEMP: temp, TMP: temp };
+  return {
+    TMPDIR: temp,
+    // zsh's here-documents.
+    TMPPREFIX: join86(temp, "zsh"),
+    // The cache of Apple's git, make and cc.
+    ...process.platform === "darwin" && { xcrun_db: join86(temp, "xcrun_db") }
+  };
+}
+function watchmanStopIn({ scratch, isSandboxed }) {
+  const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
+  return isNeeded ? join86(scratch.temp, "no-watchman", "watchman") : void 0;
+}
+function withoutWatchman(access, variables) {
+  const stop = watchmanStopIn(access);
+  if (!stop) return variables;
+  return {
+    ...variables,
+    PATH: [dirname32(stop), variables.PATH ?? process.env.PATH].join(delimiter2)
+  };
+}
+function stopWatchman(access) {
+  const stop = watchmanStopIn(access);
+  if (!stop || linkStats(dirname32(stop))) return;
+  mkdirSync20(dirname32(stop));
+  writeFileSync14(stop, '#!/bin/sh\necho "Watchman cannot run in this sandbox." >&2\nexit 127\n', {
+    mode: 493
+  });
+}
+function scratchVariables(access) {
+  if (!access.scratch || !access.isSandboxed) return {};
+  const { temp, caches } = access.scratch;
+  return {
+    ...forTemp(temp),
+    // nyc would make a folder with a random name in the user's home.
+    SPAWN_WRAP_SHIM_ROOT: temp,
+    ...below(caches, CACHES),
+    ...access.network ? forDownloads(caches) : { npm_config_fetch_retries: "0" },
+    ...forPnpm(access.cwd, caches),
+    ...forPython(access, temp),
+    ...usesGradle(access.cwd) && gradleVariables(caches),
+    ...forLfs(access.cwd, temp)
+  };
+}
+function createScratch(access) {
+  if (!access.scratch) return;
+  const { temp, caches } = access.scratch;
+  for (const folder of [temp, caches]) mkdirSync20(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync20(folder, { recursive: true });
+  if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
+  stopWatchman(access);
+  if (access.network) shareCargoConfig(join86(caches, DOWNLOADS.CARGO_HOME));
+}
+function shareCargoConfig(cargoHome) {
+  const original = join86(process.env.CARGO_HOME ?? join86(homedir14(), ".cargo"), "config.toml");
+  const text3 = readText(original);
+  if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
+  const copy2 = join86(cargoHome, "config.toml");
+  mkdirSync20(cargoHome, PRIVATE_FOLDER);
+  removeTreeSync(copy2);
+  unlessThrows(() => writeFileSync14(copy2, text3, { flag: "wx" }));
+}
+
 // src/plan/briefing.ts
 var bullets = (lines2) => lines2.map((line) => `- ${line}`).join("\n");
 function scopeNote({ cwd, writable }) {
@@ -17434,7 +17619,7 @@ function shownScratch({ cwd, reach = cwd, scratch }) {
 function scratchNote(access) {
   if (!access.scratch || !access.isSandboxed) return "";
   const folders = [
-    `${process.platform === "win32" ? "$env:TEMP" : "$TMPDIR"}, and the package caches that your environment names`,
+    `${TEMP_FOLDER}, and the package caches that your environment names`,
     ...shownScratch(access)
   ];
   return `Tools may also write these scratch folders. Nothing in them counts as your work:
@@ -17452,8 +17637,8 @@ ${bullets(commands)}`
 }
 
 // src/plan/check-program.ts
-import { existsSync as existsSync26 } from "node:fs";
-import { delimiter as delimiter2, join as join85, resolve as resolve23, win32 as win324 } from "node:path";
+import { existsSync as existsSync28 } from "node:fs";
+import { delimiter as delimiter3, join as join87, resolve as resolve23, win32 as win324 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -17500,7 +17685,7 @@ function batchCommand(path2, script, args, env) {
 // src/plan/check-program.ts
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve23(cwd, program)];
-  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter2) ?? [];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter3) ?? [];
   return folders.map((folder) => resolve23(cwd, folder, program));
 }
 function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
@@ -17528,9 +17713,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync26(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync28(place));
   const folder = path2 && resolve23(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync26(join85(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync28(join87(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -17566,7 +17751,7 @@ function startsCommand(text3, cwd) {
   return process.platform === "win32" ? !!commandOnWindows([program], process.env, cwd) : !!executableOf(program, process.env, cwd);
 }
 function isOperand(word2, cwd) {
-  const isKnown = word2 === "" || /^[-)!]/.test(word2) || existsSync26(resolve23(cwd, word2));
+  const isKnown = word2 === "" || /^[-)!]/.test(word2) || existsSync28(resolve23(cwd, word2));
   return isKnown && !startsCommand(word2, cwd);
 }
 function refuseIfChained(command2, cwd) {
@@ -17599,10 +17784,10 @@ function refuseUnrunnable(checks, access) {
 import { resolve as resolve24 } from "node:path";
 
 // src/plan/denials.ts
-import { join as join88, sep as sep12 } from "node:path";
+import { join as join90, sep as sep12 } from "node:path";
 
 // src/access/denials/committed.ts
-import { dirname as dirname31, join as join86, sep as sep11 } from "node:path";
+import { dirname as dirname33, join as join88, sep as sep11 } from "node:path";
 async function readCommitted(repository) {
   const [tracked, status, filtered] = await Promise.all([
     readIndex(repository, "."),
@@ -17613,14 +17798,14 @@ async function readCommitted(repository) {
   const unusual = tracked.filter(({ isHidden, mode }) => isHidden || mode === SUBMODULE_MODE);
   const others = /* @__PURE__ */ new Set([...filtered, ...[...status, ...unusual].map(({ path: path2 }) => path2)]);
   const committed = tracked.map(({ path: path2 }) => path2).filter((path2) => !others.has(path2));
-  const absolute = (path2) => join86(repository.root, path2);
+  const absolute = (path2) => join88(repository.root, path2);
   return { committed: committed.map(absolute), others: [...others].map(absolute) };
 }
 function isAtOrBelow(folder) {
   return (path2) => path2 === folder || path2.startsWith(folder + sep11);
 }
 async function withUncommittedParts(denied2, top) {
-  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname31(path2)) : void 0;
+  const rootOf = (path2) => isInside(top, path2) ? repositoryAround(dirname33(path2)) : void 0;
   const listings = /* @__PURE__ */ new Map();
   for (const root of new Set(denied2.map(({ path: path2 }) => rootOf(path2)))) {
     const repository = root && await Repository.open(root).catch(() => void 0);
@@ -17643,12 +17828,12 @@ function deniedToChecks(denied2 = []) {
 
 // src/access/denials/search.ts
 import { readdirSync as readdirSync14 } from "node:fs";
-import { join as join87, parse as parse9 } from "node:path";
+import { join as join89, parse as parse9 } from "node:path";
 var SYSTEM_FOLDERS = ["/proc", "/sys", "/dev"];
 var ANY_NAME = "\0";
 function followLink(folder, name2) {
   return unlessThrows(() => {
-    const real = realPath(join87(folder, name2));
+    const real = realPath(join89(folder, name2));
     const stats = targetStats(real);
     return stats && { name: name2, real, isFolder: stats.isDirectory(), isLink: true };
   });
@@ -17659,7 +17844,7 @@ function entriesOf3({ position, real }) {
   return listing.flatMap((entry2) => {
     const { name: name2 } = entry2;
     if (entry2.isSymbolicLink()) return followLink(real, name2) ?? [];
-    return { name: name2, real: join87(real, name2), isFolder: entry2.isDirectory(), isLink: false };
+    return { name: name2, real: join89(real, name2), isFolder: entry2.isDirectory(), isLink: false };
   });
 }
 function hidesPackages({ isOfSandbox, act }) {
@@ -17808,7 +17993,7 @@ function gapsOf(denials, { isSandboxed }, leftOpen) {
   ];
 }
 function globsOf(rules) {
-  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join88(base, ...names2));
+  const globs = rules.filter(({ isOfSandbox, by }) => isOfSandbox && AGENTS[by].matchesGlobs).flatMap(({ patterns }) => patterns.map(splitAtWildcard)).filter(({ base, names: names2 }) => names2.length > 0 && !/[*?[\]{}\\]/.test(base.replaceAll(sep12, "/"))).map(({ base, names: names2 }) => join90(base, ...names2));
   return [...new Set(globs)];
 }
 async function applyDenials(denials, access, place, store) {
@@ -18057,10 +18242,10 @@ import { readFileSync as readFileSync12 } from "node:fs";
 import { resolve as resolve27 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir13 } from "node:os";
+import { homedir as homedir15 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute9, join as join89 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join91 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18068,7 +18253,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join89(folder, ".mcp.json"));
+      const declared = readUserJson(join91(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18182,7 +18367,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join92 } from "node:path";
+import { join as join94 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync15, realpathSync as realpathSync3, statSync as statSync8 } from "node:fs";
@@ -18224,13 +18409,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join91, sep as sep13 } from "node:path";
+import { dirname as dirname34, join as join93, sep as sep13 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename23, join as join90, resolve as resolve25 } from "node:path";
+import { basename as basename23, join as join92, resolve as resolve25 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join90(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join92(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18253,14 +18438,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn2 = (...parts) => disk.list(join90(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join90(codexHome, "plugins", "cache");
+  const foldersIn2 = (...parts) => disk.list(join92(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join92(codexHome, "plugins", "cache");
   return foldersIn2(cache).flatMap(
     (marketplace) => foldersIn2(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn2(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join90(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join92(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18270,17 +18455,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join91(folder, ".git"));
-    return statsOf(join91(folder, ".git"));
+    disk.folders.add(join93(folder, ".git"));
+    return statsOf(join93(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join91(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join93(folder, name2, "skills"));
   return [
-    ...from("system", [join91(codexHome, "skills", ".system")]),
-    ...from("user", [join91(codexHome, "skills"), join91(userHome, ".agents", "skills")]),
+    ...from("system", [join93(codexHome, "skills", ".system")]),
+    ...from("user", [join93(codexHome, "skills"), join93(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18298,7 +18483,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname32(folder);
+      const parent = dirname34(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -18354,14 +18539,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join92(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join92(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join94(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join94(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname33, join as join94 } from "node:path";
+import { basename as basename24, dirname as dirname35, join as join96 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 as isUtf82 } from "node:buffer";
@@ -18649,7 +18834,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join93, resolve as resolve26 } from "node:path";
+import { join as join95, resolve as resolve26 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18657,7 +18842,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join93(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join95(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -18689,14 +18874,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join94(options.codexHome, "config.toml"),
+    join96(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync11(path2), basename24(dirname33(path2)))
+      () => readFrontMatter(readFileSync11(path2), basename24(dirname35(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -19074,7 +19259,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir13(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir15(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -19121,7 +19306,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename25, dirname as dirname34 } from "node:path";
+import { basename as basename25, dirname as dirname36 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -19287,7 +19472,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename25(dirname34(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename25(dirname36(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -19447,10 +19632,10 @@ function checkPromptSize(notes, task) {
 }
 
 // src/plan/project-rules.ts
-import { dirname as dirname36, join as join96, posix as posix15 } from "node:path";
+import { dirname as dirname38, join as join98, posix as posix15 } from "node:path";
 
 // src/plan/rule-files.ts
-import { dirname as dirname35, join as join95, resolve as resolve28 } from "node:path";
+import { dirname as dirname37, join as join97, resolve as resolve28 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var MAX_IMPORT_DEPTH = 5;
 var MAX_FILES_IN_FOLDER = 200;
@@ -19472,11 +19657,11 @@ function readAllRules(path2, allows, seen = /* @__PURE__ */ new Set()) {
   seen.add(realPath(path2));
   const { files } = new Tree(path2).walk(".", MAX_FILES_IN_FOLDER, isUsuallyIgnored);
   const isLinkedFolder = (entry2) => !!unlessThrows(() => isFolder(entry2) && allows(realPath(entry2)));
-  return files.sort().map((name2) => join95(path2, name2)).filter((entry2) => entry2.endsWith(".md") || isLinkedFolder(entry2)).flatMap((entry2) => readAllRules(entry2, allows, seen));
+  return files.sort().map((name2) => join97(path2, name2)).filter((entry2) => entry2.endsWith(".md") || isLinkedFolder(entry2)).flatMap((entry2) => readAllRules(entry2, allows, seen));
 }
 function mentioned(name2, from) {
   const plain = name2.replaceAll("\\ ", " ").replace(/#.*/, "");
-  return [plain, plain.replace(/[.,;:!?)]+$/, "")].map((each) => resolve28(dirname35(from), expandHome(each))).find((path2) => unlessThrows(() => targetStats(path2)?.isFile()));
+  return [plain, plain.replace(/[.,;:!?)]+$/, "")].map((each) => resolve28(dirname37(from), expandHome(each))).find((path2) => unlessThrows(() => targetStats(path2)?.isFile()));
 }
 function withImports(files, allows, seen = /* @__PURE__ */ new Set(), depth = 0) {
   return files.flatMap((file) => {
@@ -19496,27 +19681,27 @@ function withoutMentions(text3, path2) {
 var SPARE_CHARS = 2e4;
 var NESTED_CHARS = 8e3;
 function filesIn(folder, { names: names2, readsAll, folder: more }, allows) {
-  const found = names2.flatMap((name2) => readRules(join96(folder, name2), allows));
-  return readsAll ? [...found, ...more ? readAllRules(join96(folder, more), allows) : []] : found.slice(0, 1);
+  const found = names2.flatMap((name2) => readRules(join98(folder, name2), allows));
+  return readsAll ? [...found, ...more ? readAllRules(join98(folder, more), allows) : []] : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, allows) {
   const mine = filesIn(folder, own, allows);
   const shared = mine.length > 0 ? mine : others.flatMap((files) => filesIn(folder, files, allows));
   return [
     ...shared,
-    ...(own.personal ?? []).flatMap((name2) => readRules(join96(folder, name2), allows))
+    ...(own.personal ?? []).flatMap((name2) => readRules(join98(folder, name2), allows))
   ];
 }
 function usersRules(own, top, allows) {
   if (!own.global) return [];
-  const above = ancestors(dirname36(top)).reverse();
+  const above = ancestors(dirname38(top)).reverse();
   return [
     ...own.global.flatMap((path2) => readAllRules(path2, allows)),
     ...above.flatMap((folder) => rulesOf(folder, own, [], allows))
   ];
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname36(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname38(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -19525,14 +19710,14 @@ async function foldersBelow({ cwd, writable }, git, names2) {
   if (!repository) return [];
   const patterns = names2.map((name2) => `*/${name2}`);
   const { stdout } = await repository.attempt(["ls-files", "-z", "--", ...patterns]);
-  const folders = splitNul(stdout).map((path2) => dirname36(join96(repository.root, path2)));
+  const folders = splitNul(stdout).map((path2) => dirname38(join98(repository.root, path2)));
   const reach = writable.length > 0 ? writablePathsOf({ writable }) : [cwd];
   return [...new Set(folders)].filter((folder) => isInsideAny(reach, folder));
 }
 function asBefore(files, change) {
   if (!change) return files;
   const { root, patch, blobs } = change;
-  const states = new Map(patch.map(({ path: path2, before }) => [join96(root, path2), before]));
+  const states = new Map(patch.map(({ path: path2, before }) => [join98(root, path2), before]));
   return files.flatMap((file) => {
     const path2 = [file.path, realPath(file.path)].find((each) => states.has(each));
     if (!path2) return file;
@@ -19626,11 +19811,11 @@ async function projectRules(asked) {
 }
 
 // src/plan/scratch.ts
-import { join as join98, resolve as resolve29 } from "node:path";
+import { join as join100, resolve as resolve29 } from "node:path";
 
 // src/access/scratch/find.ts
 import { readdirSync as readdirSync16 } from "node:fs";
-import { dirname as dirname37, join as join97, sep as sep14 } from "node:path";
+import { dirname as dirname39, join as join99, sep as sep14 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
@@ -19641,7 +19826,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync16(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join97(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join99(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19657,7 +19842,7 @@ async function packagesIn(repository, focus) {
     "--",
     ...manifests.map((name2) => `*/${name2}`)
   ]);
-  const folders = new Set(splitNul(listing).map((path2) => dirname37(join97(repository.root, path2))));
+  const folders = new Set(splitNul(listing).map((path2) => dirname39(join99(repository.root, path2))));
   return [...folders].filter((folder) => isInsideAny(focus, folder));
 }
 async function holdingTracked(git, folders) {
@@ -19736,7 +19921,7 @@ async function planScratch(request, authority, caller) {
   const asked = await resolveNamed(named5 ?? [], authority, git);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const packages = [access.cwd, projectRoot, ...granted].map(
-    (folder) => join98(folder, "node_modules")
+    (folder) => join100(folder, "node_modules")
   );
   const installs = access.network && !isIsolated;
   const stores = packages.filter((folder) => installs && mayWrite(access, folder)).flatMap(pnpmStoreOf);
@@ -20054,7 +20239,7 @@ async function planTask(request, caller, { prepareKinds: prepareKinds2, latestOf
 }
 
 // src/judges/review/kind.ts
-import { basename as basename27, dirname as dirname41 } from "node:path";
+import { basename as basename27, dirname as dirname43 } from "node:path";
 
 // src/kinds/structured.ts
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
@@ -20301,16 +20486,16 @@ var structuredKind = {
 };
 
 // src/judges/review/copy.ts
-import { mkdirSync as mkdirSync19 } from "node:fs";
-import { join as join99 } from "node:path";
+import { mkdirSync as mkdirSync21 } from "node:fs";
+import { join as join101 } from "node:path";
 function withoutDenied(patch, root, rules) {
   return patch.map(
-    (change) => ruleAgainst("read", join99(root, change.path), rules) ? { ...change, after: null } : change
+    (change) => ruleAgainst("read", join101(root, change.path), rules) ? { ...change, after: null } : change
   );
 }
 function copyFor({ root, patch, blobs, elsewhere }, { rules }) {
   if (!elsewhere) return void 0;
-  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join99(root, path2)));
+  const inside = patch.filter(({ path: path2 }) => isInside(elsewhere.source, join101(root, path2)));
   return {
     ...elsewhere,
     patch: rebase(withoutDenied(inside, root, rules), root, elsewhere.source),
@@ -20329,7 +20514,7 @@ async function openCopy({ source, base, patch, blobFolders, commit }, { store, t
   const steps = repository ? withoutDenied(await stepsTo(commit, repository, blobs), root, access.rules) : patch;
   await buildFrame({ source, root }, store.home);
   const { repositories } = await openCheckout(base, root, options, [{ patch: steps, blobs }]);
-  mkdirSync19(access.cwd, { recursive: true });
+  mkdirSync21(access.cwd, { recursive: true });
   await lendHistories({ source, root }, [".", ...repositories], { base, commit });
 }
 
@@ -20338,7 +20523,7 @@ import { isAbsolute as isAbsolute10, resolve as resolve30, win32 as win325 } fro
 
 // src/judges/review/lines.ts
 import { readFileSync as readFileSync13 } from "node:fs";
-import { dirname as dirname38 } from "node:path";
+import { dirname as dirname40 } from "node:path";
 var MAX_FILE_BYTES2 = 64 * MIB;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES2 };
@@ -20351,7 +20536,7 @@ async function readInCommit(path2, commits) {
   return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path2)}`);
 }
 async function readSparse(path2) {
-  const repository = await Repository.open(ancestors(dirname38(path2)).find(isFolder) ?? path2);
+  const repository = await Repository.open(ancestors(dirname40(path2)).find(isFolder) ?? path2);
   if (!repository) return void 0;
   const name2 = relativePath(repository.root, path2);
   const entries = await readIndex(repository, name2, true);
@@ -20516,7 +20701,7 @@ async function toFindings(output, { cwd, root, commits, reviewer, knownIds, isDe
 }
 
 // src/judges/review/given-change.ts
-import { join as join100 } from "node:path";
+import { join as join102 } from "node:path";
 
 // src/patch/moves.ts
 var MAX_HOLDERS = 50;
@@ -20596,8 +20781,8 @@ function narrowed(material, { cwd, paths: paths2 }) {
 
 // src/judges/review/given-change.ts
 function excerptOf(move, { root, blobs }, cwd) {
-  const path2 = join100(root, move.path);
-  const movedFrom = move.movedFrom && join100(root, move.movedFrom);
+  const path2 = join102(root, move.path);
+  const movedFrom = move.movedFrom && join102(root, move.movedFrom);
   const fromCwd = {
     ...move,
     path: relativePath(cwd, path2),
@@ -20705,12 +20890,12 @@ async function forkPoints(repository, base) {
 }
 
 // src/judges/review/range.ts
-import { join as join104 } from "node:path";
+import { join as join106 } from "node:path";
 
 // src/judges/review/git-diff.ts
-import { existsSync as existsSync27, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { existsSync as existsSync29, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { join as join101 } from "node:path";
+import { join as join103 } from "node:path";
 var DIFF = [
   "diff",
   "--no-ext-diff",
@@ -20754,9 +20939,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync3(join101(tmpdir3(), "codex-bridge-index-"));
+  const folder = mkdtempSync3(join103(tmpdir3(), "codex-bridge-index-"));
   try {
-    const indexFile = join101(folder, "index");
+    const indexFile = join103(folder, "index");
     copyIndex(repository.indexFile, indexFile);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -20770,7 +20955,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync27(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync29(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -20797,7 +20982,7 @@ function onlyNamed(path2) {
 }
 
 // src/judges/review/patches.ts
-import { join as join102 } from "node:path";
+import { join as join104 } from "node:path";
 var ESCAPES4 = {
   a: "\x07",
   b: "\b",
@@ -20845,8 +21030,8 @@ function excerptOf2(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join102(root, names2.from);
-  const path2 = join102(root, names2.to);
+  const from = join104(root, names2.from);
+  const path2 = join104(root, names2.to);
   const isBinary3 = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -20865,7 +21050,7 @@ function missingFrom(excerpts, paths2) {
 }
 
 // src/judges/review/submodules.ts
-import { join as join103 } from "node:path";
+import { join as join105 } from "node:path";
 async function submodulesOf(repository, range, listed3) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -20874,7 +21059,7 @@ async function submodulesOf(repository, range, listed3) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join103(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join105(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -20901,7 +21086,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/judges/review/whole-files.ts
-import { basename as basename26, dirname as dirname39, resolve as resolve31 } from "node:path";
+import { basename as basename26, dirname as dirname41, resolve as resolve31 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -20949,7 +21134,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn2(path2, cwd);
-  return wholeFile(new Tree(dirname39(path2)), basename26(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname41(path2)), basename26(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -20979,7 +21164,7 @@ async function readExcerpts(repository, range, { listed: listed3, untracked }, w
   const names2 = only3.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed3.map(({ path: path2 }) => join104(root, path2)) : [];
+  const cutOff = wasCut ? listed3.map(({ path: path2 }) => join106(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -21014,7 +21199,7 @@ async function readRange(repository, range, scope) {
   const listed3 = suspects.filter(({ path: path2 }) => !touched.has(path2));
   const read3 = await readExcerpts(repository, range, { listed: listed3, untracked }, wanted, cwd);
   const excerpts = read3.filter(({ path: path2 }) => !touched.has(relativePath(root, path2)));
-  const changed = [...listed3.map(({ path: path2 }) => path2), ...untracked].map((path2) => join104(root, path2));
+  const changed = [...listed3.map(({ path: path2 }) => path2), ...untracked].map((path2) => join106(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -21111,8 +21296,8 @@ async function gatherMaterial(target, place, roots2) {
 }
 
 // src/judges/review/memory.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
-import { dirname as dirname40, join as join105 } from "node:path";
+import { mkdirSync as mkdirSync22 } from "node:fs";
+import { dirname as dirname42, join as join107 } from "node:path";
 var MAX_REVIEWS = 20;
 var memorySchema = stored({
   reviews: many(
@@ -21123,7 +21308,7 @@ function rememberReview(store, files, [worst]) {
   const file = store.reviewMemoryFile;
   const reviews = readState(file, memorySchema)?.reviews.slice(1 - MAX_REVIEWS) ?? [];
   unlessThrows(() => {
-    mkdirSync20(dirname40(file), PRIVATE_FOLDER);
+    mkdirSync22(dirname42(file), PRIVATE_FOLDER);
     writeState(file, { reviews: [...reviews, { files, worst: worst?.severity }] }, writeWhole);
   });
 }
@@ -21143,7 +21328,7 @@ function havePassed(store, files, lowest) {
 }
 function filesOfChange({ root, patch }) {
   return patch.map(({ path: path2, after }) => [
-    join105(root, path2),
+    join107(root, path2),
     after ? after.hash ?? randomHex(8) : ""
   ]);
 }
@@ -21371,7 +21556,7 @@ function seenBy({ review = {}, task: focus, isAutomatic, reviewOf: reviewOf3 }, 
   if (review.change) return filesOfChange(review.change).filter(([path2]) => shown.has(path2));
   return [...shown].map((path2) => [
     path2,
-    hashOfPath(new Tree(dirname41(path2)), basename27(path2)) ?? ""
+    hashOfPath(new Tree(dirname43(path2)), basename27(path2)) ?? ""
   ]);
 }
 async function interpret(answers, spec, workplace) {
@@ -21457,8 +21642,8 @@ var reviewKind = {
 import { extname as extname2 } from "node:path";
 
 // src/kinds/outputs.ts
-import { mkdirSync as mkdirSync21, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname42, join as join106, parse as parse10, resolve as resolve32 } from "node:path";
+import { mkdirSync as mkdirSync23, writeFileSync as writeFileSync15 } from "node:fs";
+import { dirname as dirname44, join as join108, parse as parse10, resolve as resolve32 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2, outputs } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -21466,7 +21651,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse10(path2);
-  return join106(dir, `${name2}-${count2}${ext}`);
+  return join108(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve32(authority.cwd, name2));
@@ -21510,12 +21695,12 @@ var Outputs = class {
   create(path2, bytes) {
     try {
       if (this.obstacleAt(path2)) return "failed";
-      mkdirSync21(dirname42(path2), { recursive: true });
+      mkdirSync23(dirname44(path2), { recursive: true });
     } catch {
       return "failed";
     }
     try {
-      writeFileSync13(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync15(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
       if (errorCode(error) === "ENOSPC") removeFile(path2);
@@ -21548,7 +21733,7 @@ var Outputs = class {
   }
   /** The plan cannot check a name that comes from a prompt, a format or a number. */
   obstacleAt(path2) {
-    if (realPath(dirname42(path2)) !== dirname42(path2))
+    if (realPath(dirname44(path2)) !== dirname44(path2))
       return "a folder above it became a link during the task.";
     const rule = ruleAgainst("edit", path2, this.workplace.access.rules);
     return rule && `the user's settings deny ${rule.text}.`;
@@ -21619,15 +21804,15 @@ var fileKind = {
 };
 
 // src/kinds/image.ts
-import { join as join111, resolve as resolve33 } from "node:path";
+import { join as join113, resolve as resolve33 } from "node:path";
 
 // src/kinds/image-collector.ts
 import { readFileSync as readFileSync15 } from "node:fs";
 import { parse as parse12 } from "node:path";
 
 // src/kinds/image-conversions.ts
-import { mkdirSync as mkdirSync22, readFileSync as readFileSync14 } from "node:fs";
-import { extname as extname3, join as join107 } from "node:path";
+import { mkdirSync as mkdirSync24, readFileSync as readFileSync14 } from "node:fs";
+import { extname as extname3, join as join109 } from "node:path";
 function conversionName({ path: path2 }, index) {
   return `converted-${index + 1}${extname3(path2)}`;
 }
@@ -21641,14 +21826,14 @@ function saveConversions(conversions, workplace) {
   const { access, store, taskId: taskId2 } = workplace;
   const folder = store.savedFolder(taskId2);
   for (const { path: name2 } of conversions) {
-    const bytes = access.scratch && readPlainFile(join107(access.scratch.temp, name2));
+    const bytes = access.scratch && readPlainFile(join109(access.scratch.temp, name2));
     if (!bytes) continue;
-    mkdirSync22(folder, PRIVATE_FOLDER);
-    writeAtomic(join107(folder, name2), bytes);
+    mkdirSync24(folder, PRIVATE_FOLDER);
+    writeAtomic(join109(folder, name2), bytes);
   }
 }
 function savedConversion(folder, target, index) {
-  return readPlainFile(join107(folder, conversionName(target, index)));
+  return readPlainFile(join109(folder, conversionName(target, index)));
 }
 
 // src/images/jpeg/encode.ts
@@ -22047,7 +22232,7 @@ async function fitDraft({ file, own }, picture, isOneOfSeveral) {
 }
 
 // src/kinds/image-file.ts
-import { basename as basename28, dirname as dirname43, join as join108 } from "node:path";
+import { basename as basename28, dirname as dirname45, join as join110 } from "node:path";
 async function unlessBroken(bytes, path2, { record }) {
   const damage = await damageOf(bytes);
   if (!damage) return bytes;
@@ -22094,8 +22279,8 @@ var ImageFile = class {
     const hasItsFormat = suitsName(fitted.bytes, path2);
     if (hasItsFormat && !about.variant) return this.place(fitted, about);
     const name2 = trueName(fitted.bytes, basename28(path2));
-    const sibling = join108(dirname43(path2), name2);
-    const folder = allowsSibling ? dirname43(path2) : spareFolder;
+    const sibling = join110(dirname45(path2), name2);
+    const folder = allowsSibling ? dirname45(path2) : spareFolder;
     this.deliveredAt = saver.hasSaved(sibling, fitted.bytes) ? sibling : saver.keep(fitted, folder, name2, about);
     if (hasItsFormat) return;
     this.workplace.record({
@@ -22134,8 +22319,8 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/kinds/image-saver.ts
-import { mkdirSync as mkdirSync23 } from "node:fs";
-import { basename as basename29, dirname as dirname44, join as join109, parse as parse11 } from "node:path";
+import { mkdirSync as mkdirSync25 } from "node:fs";
+import { basename as basename29, dirname as dirname46, join as join111, parse as parse11 } from "node:path";
 var ImageSaver = class {
   constructor(workplace, outputs) {
     this.workplace = workplace;
@@ -22149,7 +22334,7 @@ var ImageSaver = class {
   /** Saves in `folder`, or else in the bridge's home, under its true extension. Gives the path. */
   keep(image, folder, wanted, about = {}) {
     const name2 = trueName(image.bytes, wanted);
-    const inProject = folder && this.outputs.createNumbered(join109(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join111(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, about);
     if (!inProject) {
@@ -22158,8 +22343,8 @@ var ImageSaver = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (inProject && basename29(dirname44(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join109(dirname44(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (inProject && basename29(dirname46(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join111(dirname46(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -22184,17 +22369,17 @@ var ImageSaver = class {
     return artifact;
   }
   saveOriginal(bytes, stem2) {
-    const name2 = join109("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
+    const name2 = join111("original", `${stem2}${formatOf(bytes)?.extensions[0]}`);
     const path2 = this.originals.get(bytes) ?? this.saveAtHome(name2, bytes);
     this.originals.set(bytes, path2);
     return path2;
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join109(store.savedFolder(taskId2), name2);
+    const wanted = join111(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
-    mkdirSync23(dirname44(path2), PRIVATE_FOLDER);
+    mkdirSync25(dirname46(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -22389,10 +22574,9 @@ var ImageCollector = class {
 };
 
 // src/kinds/image-notes.ts
-import { join as join110 } from "node:path";
+import { join as join112 } from "node:path";
 var TOOL_ONLY = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
 var TOOL_IF_USED = "If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.";
-var TEMP_FOLDER = process.platform === "win32" ? "$env:TEMP" : "$TMPDIR";
 function placeNote({ targets, setFolder }, needsImageTool) {
   const place = targets[0]?.path ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
   if (!place) return void 0;
@@ -22415,7 +22599,7 @@ function shapeNote({ targets, size }) {
   return `${shape} The caller crops a PNG from the centre and scales it to ${sizes.map(formatSize).join(", ")}, so keep the subject in the middle, and do not resize it yourself.`;
 }
 function conversionNote({ targets, conversions }) {
-  const inTemp = conversions?.map((each) => ({ ...each, path: join110(TEMP_FOLDER, each.path) }));
+  const inTemp = conversions?.map((each) => ({ ...each, path: join112(TEMP_FOLDER, each.path) }));
   const foreign = inTemp ?? targets.filter(({ path: path2 }) => needsConversion(path2));
   const files = foreign.map(({ path: path2, size }) => size ? `${path2} at ${formatSize(size)}` : path2);
   if (files.length === 0) return void 0;
@@ -22461,7 +22645,7 @@ async function exportSource(planning, targets) {
 
 // src/kinds/image-targets.ts
 import { readFileSync as readFileSync17 } from "node:fs";
-import { dirname as dirname45 } from "node:path";
+import { dirname as dirname47 } from "node:path";
 function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
   if (imageTypeByName(name2)) return path2;
@@ -22505,7 +22689,7 @@ function targetsOf(planning) {
     return {
       path: path2,
       size: sizeOf2(name2, size, usual),
-      allowsSibling: authority.allows(dirname45(path2))
+      allowsSibling: authority.allows(dirname47(path2))
     };
   });
   const paths2 = targets.map(({ path: path2 }) => path2.toLowerCase());
@@ -22557,7 +22741,7 @@ function ownWritesOf(planning, targets, folder) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join111(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join113(authority.cwd, OUTPUT_FOLDER));
     const isRequired = isImageTask(planning);
     const targets = isRequired ? targetsOf(planning) : [];
     const ownWrites = isRequired && !request.variantOf ? ownWritesOf(planning, targets, folder) : [];
@@ -22645,190 +22829,6 @@ async function planWithCoReviews(request, caller) {
 
 // src/judges/checks/run.ts
 import { join as join118 } from "node:path";
-
-// src/access/scratch/variables.ts
-import { existsSync as existsSync29, mkdirSync as mkdirSync25, writeFileSync as writeFileSync15 } from "node:fs";
-import { homedir as homedir15 } from "node:os";
-import { delimiter as delimiter3, dirname as dirname47, join as join113 } from "node:path";
-
-// src/access/scratch/gradle.ts
-import { existsSync as existsSync28, mkdirSync as mkdirSync24, writeFileSync as writeFileSync14 } from "node:fs";
-import { homedir as homedir14 } from "node:os";
-import { dirname as dirname46, join as join112 } from "node:path";
-var SCRIPTS = [
-  "settings.gradle",
-  "settings.gradle.kts",
-  "build.gradle",
-  "build.gradle.kts",
-  "gradlew"
-];
-var SHARED = ["gradle.properties", "init.gradle", "init.gradle.kts"];
-function usersHome() {
-  return process.env.GRADLE_USER_HOME || join112(homedir14(), ".gradle");
-}
-function isGradleProject(folder) {
-  return SCRIPTS.some((name2) => existsSync28(join112(folder, name2)));
-}
-function gradleVariables(caches) {
-  const downloads = join112(usersHome(), "caches");
-  return {
-    GRADLE_USER_HOME: join112(caches, "gradle"),
-    // A daemon would be ended with each command anyway.
-    GRADLE_OPTS: `${process.env.GRADLE_OPTS ?? ""} -Dorg.gradle.daemon=false`.trim(),
-    ...isFolder(join112(downloads, "modules-2")) && { GRADLE_RO_DEP_CACHE: downloads }
-  };
-}
-function usesGradle(cwd) {
-  return isFolder(usersHome()) || ancestors(cwd).some(isGradleProject);
-}
-function downloadedPrograms() {
-  const below2 = (folder) => {
-    const path2 = join112(usersHome(), folder);
-    return isFolder(path2) ? namesIn(path2).map((name2) => join112(folder, name2)) : [];
-  };
-  const versions2 = below2(join112("wrapper", "dists")).flatMap(below2).flatMap(below2);
-  return [...versions2, ...below2("jdks")].filter((name2) => !/\.(lck|lock)$/.test(name2));
-}
-function shareGradleHome(caches, isOffline) {
-  const home = join112(caches, "gradle");
-  const isReal = (folder) => realPath(folder) === folder;
-  if (!isReal(home)) return;
-  for (const name2 of [...SHARED, "init.d"]) removeTreeSync(join112(home, name2));
-  mkdirSync24(join112(home, "init.d"), PRIVATE_FOLDER);
-  const scripts = namesIn(join112(usersHome(), "init.d")).map((name2) => join112("init.d", name2));
-  for (const name2 of [...SHARED, ...scripts, ...downloadedPrograms()]) {
-    const original = join112(usersHome(), name2);
-    const link = join112(home, name2);
-    if (!existsSync28(original) || linkStats(link) || !isReal(dirname46(link))) continue;
-    mkdirSync24(dirname46(link), { recursive: true });
-    linkOrCopy(original, link, original);
-  }
-  if (isOffline)
-    writeFileSync14(join112(home, "init.d", "codex-bridge.gradle"), "startParameter.offline = true\n", {
-      flag: "wx"
-    });
-}
-
-// src/access/scratch/variables.ts
-var CACHES = {
-  npm_config_cache: "npm",
-  YARN_CACHE_FOLDER: "yarn",
-  BUN_INSTALL_CACHE_DIR: "bun",
-  UV_CACHE_DIR: "uv",
-  PIP_CACHE_DIR: "pip",
-  RUFF_CACHE_DIR: "ruff",
-  MYPY_CACHE_DIR: "mypy",
-  GOCACHE: "go-build",
-  CCACHE_DIR: "ccache"
-};
-var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
-function below(caches, names2) {
-  return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join113(caches, name2)])
-  );
-}
-function withOption(variable2, option2) {
-  return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
-}
-function forDownloads(caches) {
-  const maven = join113(caches, "maven");
-  return {
-    ...below(caches, DOWNLOADS),
-    // Maven splits this variable at spaces, and knows no quotes.
-    ...!/\s/.test(maven) && withOption("MAVEN_OPTS", `-Dmaven.repo.local=${maven}`)
-  };
-}
-function forPnpm(cwd, caches) {
-  const store = join113(caches, "pnpm");
-  const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join113(folder, "node_modules", ".modules.yaml")))
-  );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync29(join113(folder, "pnpm-lock.yaml")));
-  if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
-  return { npm_config_store_dir: store, pnpm_config_store_dir: store };
-}
-function forPython(access, temp) {
-  const isOpen = (name2) => isOpenTo(access, join113(access.cwd, name2));
-  const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync29(join113(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join113(temp, "pytest-cache")}`);
-  return {
-    // Bytecode would be written beside the sources, and can outlive an edit of the same second.
-    PYTHONDONTWRITEBYTECODE: "1",
-    ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
-  };
-}
-function forLfs(cwd, temp) {
-  const usesLfs = ancestors(cwd).some(
-    (folder) => unlessThrows(() => readText(join113(folder, ".gitattributes")))?.includes("filter=lfs")
-  );
-  const setting = `lfs.storage=${join113(temp, "lfs")}`.replaceAll("'", "'\\''");
-  return usesLfs ? withOption("GIT_CONFIG_PARAMETERS", `'${setting}'`) : {};
-}
-function forTemp(temp) {
-  if (process.platform === "win32") return { TEMP: temp, TMP: temp };
-  return {
-    TMPDIR: temp,
-    // zsh's here-documents.
-    TMPPREFIX: join113(temp, "zsh"),
-    // The cache of Apple's git, make and cc.
-    ...process.platform === "darwin" && { xcrun_db: join113(temp, "xcrun_db") }
-  };
-}
-function watchmanStopIn({ scratch, isSandboxed }) {
-  const isNeeded = scratch && isSandboxed && process.platform !== "win32" && findCommand("watchman", process.env);
-  return isNeeded ? join113(scratch.temp, "no-watchman", "watchman") : void 0;
-}
-function withoutWatchman(access, variables) {
-  const stop = watchmanStopIn(access);
-  if (!stop) return variables;
-  return {
-    ...variables,
-    PATH: [dirname47(stop), variables.PATH ?? process.env.PATH].join(delimiter3)
-  };
-}
-function stopWatchman(access) {
-  const stop = watchmanStopIn(access);
-  if (!stop || linkStats(dirname47(stop))) return;
-  mkdirSync25(dirname47(stop));
-  writeFileSync15(stop, '#!/bin/sh\necho "Watchman cannot run in this sandbox." >&2\nexit 127\n', {
-    mode: 493
-  });
-}
-function scratchVariables(access) {
-  if (!access.scratch || !access.isSandboxed) return {};
-  const { temp, caches } = access.scratch;
-  return {
-    ...forTemp(temp),
-    // nyc would make a folder with a random name in the user's home.
-    SPAWN_WRAP_SHIM_ROOT: temp,
-    ...below(caches, CACHES),
-    ...access.network ? forDownloads(caches) : { npm_config_fetch_retries: "0" },
-    ...forPnpm(access.cwd, caches),
-    ...forPython(access, temp),
-    ...usesGradle(access.cwd) && gradleVariables(caches),
-    ...forLfs(access.cwd, temp)
-  };
-}
-function createScratch(access) {
-  if (!access.scratch) return;
-  const { temp, caches } = access.scratch;
-  for (const folder of [temp, caches]) mkdirSync25(folder, PRIVATE_FOLDER);
-  for (const folder of scratchBeyondGrant(access)) mkdirSync25(folder, { recursive: true });
-  if (usesGradle(access.cwd)) unlessThrows(() => shareGradleHome(caches, !access.network));
-  stopWatchman(access);
-  if (access.network) shareCargoConfig(join113(caches, DOWNLOADS.CARGO_HOME));
-}
-function shareCargoConfig(cargoHome) {
-  const original = join113(process.env.CARGO_HOME ?? join113(homedir15(), ".cargo"), "config.toml");
-  const text3 = readText(original);
-  if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join113(cargoHome, "config.toml");
-  mkdirSync25(cargoHome, PRIVATE_FOLDER);
-  removeTreeSync(copy2);
-  unlessThrows(() => writeFileSync15(copy2, text3, { flag: "wx" }));
-}
 
 // src/agents/check-sandbox.ts
 function checkEnv({ chain, taskId: taskId2 }) {
@@ -24424,9 +24424,9 @@ var Examination = class {
   mayRig(name2) {
     if (this.named.has(name2) && !isRunnerSettings(name2)) return false;
     const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith(".rs"));
-    if (isRunnerSettings(name2)) return hasTests || this.definitions.length > 0;
-    if (!isBuildDefinition(name2)) return hasTests && isTestFile(name2);
-    return hasTests || this.definitions.length > 0;
+    const definesChecks = isRunnerSettings(name2) || isBuildDefinition(name2);
+    if (definesChecks) return hasTests || this.definitions.length > 0;
+    return hasTests && isTestFile(name2);
   }
   isOldFolder(folder) {
     return folder === "." || this.originals.some((each) => each.startsWith(`${folder}/`));
@@ -26198,7 +26198,7 @@ async function runVariants(plans, sideline, turns) {
 // src/jobs/run/earlier-work.ts
 var ACCEPTED = {
   openAmong: (turns) => unprovenAmong(turns),
-  holdsFor: ({ isAccepted, isProven }) => isAccepted ?? isProven
+  holdsFor: ({ isAccepted }) => isAccepted
 };
 function checkedBy(checks) {
   const commands = checks.map(({ command: command2 }) => command2);

@@ -1,6 +1,7 @@
 // What the agent of an image task is told.
 
 import { join } from 'node:path';
+import { TEMP_FOLDER } from '../access/scratch/variables.ts';
 import { paragraphs } from '../base/text.ts';
 import { formatByName, ICO_TYPE, needsConversion } from '../images/files.ts';
 import { ICON_SIZES } from '../images/ico.ts';
@@ -12,7 +13,6 @@ const TOOL_ONLY =
   'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
 const TOOL_IF_USED =
   'If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.';
-const TEMP_FOLDER = process.platform === 'win32' ? '$env:TEMP' : '$TMPDIR';
 
 function placeNote({ targets, setFolder }: ImageSpec, needsImageTool: boolean): string | undefined {
   const place =

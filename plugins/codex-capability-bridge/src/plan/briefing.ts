@@ -1,6 +1,7 @@
 // The bridge's own words to an agent.
 
 import type { Access } from '../access/access.ts';
+import { TEMP_FOLDER } from '../access/scratch/variables.ts';
 import { isInside, relativePath } from '../base/paths.ts';
 import { paragraphs } from '../base/text.ts';
 import type { PlannedCheck } from './checks.ts';
@@ -55,7 +56,7 @@ export function shownScratch({ cwd, reach = cwd, scratch }: Access): string[] {
 export function scratchNote(access: Access): string {
   if (!access.scratch || !access.isSandboxed) return '';
   const folders = [
-    `${process.platform === 'win32' ? '$env:TEMP' : '$TMPDIR'}, and the package caches that your environment names`,
+    `${TEMP_FOLDER}, and the package caches that your environment names`,
     ...shownScratch(access),
   ];
   return `Tools may also write these scratch folders. Nothing in them counts as your work:\n${bullets(folders)}`;

@@ -16,7 +16,7 @@ const layerSchema = stored({
   takenAt: number(),
   changes: patchSchema,
   /** Whether it completed, so that its tests are those that later work is held to. */
-  isAccepted: optional(flag()),
+  isAccepted: flag(),
   /** Whether checks, or the caller, have accepted its changes to tests. */
   isProven: flag(),
 });

@@ -269,7 +269,7 @@ export async function landingOf(
     return { patch: changes, clashes: [] };
   const merge = new LayerMerge(store, root, blobs, standing);
   for (const layer of layers) await merge.add(layer);
-  await merge.add({ id, takenAt: Date.now(), changes, isProven: true }, true);
+  await merge.add({ id, takenAt: Date.now(), changes, isAccepted: true, isProven: true }, true);
   const { patch, marked, clashes } = merge.result();
   const unresolved = only(patch, marked.keys()).map(({ path, after }) => ({ path, theirs: after }));
   const all = [...unresolved, ...clashes];

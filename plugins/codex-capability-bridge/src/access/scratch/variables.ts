@@ -82,6 +82,9 @@ function forLfs(cwd: string, temp: string): Variables {
   return usesLfs ? withOption('GIT_CONFIG_PARAMETERS', `'${setting}'`) : {};
 }
 
+/** How a command names the task's temp folder. */
+export const TEMP_FOLDER = process.platform === 'win32' ? '$env:TEMP' : '$TMPDIR';
+
 function forTemp(temp: string): Variables {
   if (process.platform === 'win32') return { TEMP: temp, TMP: temp };
   return {

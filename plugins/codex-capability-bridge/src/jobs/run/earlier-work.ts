@@ -17,7 +17,7 @@ export interface Standard {
 
 export const ACCEPTED: Standard = {
   openAmong: (turns) => unprovenAmong(turns),
-  holdsFor: ({ isAccepted, isProven }) => isAccepted ?? isProven,
+  holdsFor: ({ isAccepted }) => isAccepted,
 };
 
 export function checkedBy(checks: PlannedCheck[]): Standard {

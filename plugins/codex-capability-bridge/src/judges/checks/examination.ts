@@ -179,9 +179,9 @@ export class Examination {
   private mayRig(name: string): boolean {
     if (this.named.has(name) && !isRunnerSettings(name)) return false;
     const hasTests = this.originals.some((each) => isTestFile(each) || each.endsWith('.rs'));
-    if (isRunnerSettings(name)) return hasTests || this.definitions.length > 0;
-    if (!isBuildDefinition(name)) return hasTests && isTestFile(name);
-    return hasTests || this.definitions.length > 0;
+    const definesChecks = isRunnerSettings(name) || isBuildDefinition(name);
+    if (definesChecks) return hasTests || this.definitions.length > 0;
+    return hasTests && isTestFile(name);
   }
 
   private isOldFolder(folder: string): boolean {
